@@ -1,0 +1,69 @@
+cmake_minimum_required(VERSION 3.25)
+project(Forelink VERSION 0.1.0 LANGUAGES CXX)
+
+option(FORELINK_TESTS "Build the tests" OFF)
+option(FORELINK_SANITIZE "Build with the address and undefined-behavior sanitizers" OFF)
+option(FORELINK_WERROR "Make compiler warnings errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(EXPAT REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenMP REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(Utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(Xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+add_compile_options(-Wall -Wextra -Wshadow -fno-math-errno $<$<BOOL:${FORELINK_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # g++ 12 raises this inside std::string on correct code.
+  add_compile_options(-Wno-restrict)
+endif()
+if(FORELINK_SANITIZE)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+list(REMOVE_ITEM library_sources ${cli_sources})
+
+add_library(forelink_library STATIC ${library_sources})
+add_library(Forelink::forelink ALIAS forelink_library)
+set_target_properties(forelink_library PROPERTIES OUTPUT_NAME forelink)
+target_include_directories(forelink_library PUBLIC include PRIVATE src)
+target_link_libraries(forelink_library PRIVATE
+  Eigen3::Eigen EXPAT::EXPAT fmt::fmt OpenMP::OpenMP_CXX simdjson::simdjson SQLite::SQLite3 ZLIB::ZLIB
+  PkgConfig::Highway PkgConfig::Utf8proc PkgConfig::Xxhash)
+# The kernels are built for AVX-512, AVX2 or NEON, and for plain C++. They keep vectors in arrays, which
+# the scalable instruction sets do not allow.
+target_compile_definitions(forelink_library PRIVATE
+  EIGEN_DONT_PARALLELIZE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+set_source_files_properties(src/api/study.cpp PROPERTIES COMPILE_DEFINITIONS
+  "FORELINK_VERSION=\"${PROJECT_VERSION}\";FORELINK_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
+
+add_executable(forelink ${cli_sources})
+target_include_directories(forelink PRIVATE src)
+target_link_libraries(forelink PRIVATE forelink_library CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+# Parsing flags is never hot, and this halves the slowest file's compile time.
+set_source_files_properties(src/cli/arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+if(FORELINK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

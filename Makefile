@@ -1,0 +1,65 @@
+JOBS ?= $(shell nproc 2>/dev/null || echo 2)
+FORELINK_SHARED ?= ../shared
+export FORELINK_SHARED := $(abspath $(FORELINK_SHARED))
+VENV := .venv
+CXX_FILES = $(shell find include src tests -name '*.cpp' -o -name '*.h')
+
+.PHONY: build demo test sanitize bench lint format example clean
+
+# $(call configure,FOLDER,OPTIONS): CMake runs again by itself when its files change.
+configure = @test -f $(1)/build.ninja || cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) $(CMAKE_FLAGS)
+
+build:
+	@scripts/install-packages build
+	$(call configure,build)
+	@cmake --build build -j $(JOBS) --target forelink
+
+demo: build
+	@rm -f build/demo.forelink
+	build/forelink discover examples/genes/papers.tsv.gz --vocab examples/genes/genes.tsv.gz --study build/demo.forelink
+	@echo
+	@echo "Ask about a gene of your own: build/forelink predict build/demo.forelink --term LRRK2"
+
+test:
+	@scripts/install-packages build test
+	$(call configure,build,-DFORELINK_TESTS=ON)
+	@grep -q '^FORELINK_TESTS:BOOL=ON' build/CMakeCache.txt || cmake build --log-level=WARNING -DFORELINK_TESTS=ON
+	@cmake --build build -j $(JOBS)
+	@ctest --test-dir build -j $(JOBS) --output-on-failure
+
+sanitize:
+	@scripts/install-packages build test
+	$(call configure,build-sanitize,-DFORELINK_TESTS=ON -DFORELINK_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug)
+	@cmake --build build-sanitize -j $(JOBS)
+	@ctest --test-dir build-sanitize -j $(JOBS) --output-on-failure --label-exclude real_data
+
+bench: build $(VENV)/bench.txt
+	$(VENV)/bin/python bench/run.py $(BENCH_FLAGS)
+
+lint: $(VENV)/lint.txt
+	@scripts/install-packages build test lint
+	@cmake -S . -B build -G Ninja --log-level=WARNING -DFORELINK_TESTS=ON $(CMAKE_FLAGS)
+	clang-format-19 --dry-run --Werror $(CXX_FILES)
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/mypy
+	shellcheck .ci/run scripts/install-packages
+	run-clang-tidy-19 -p build -quiet -j $(JOBS) > build/tidy.log 2>&1 || { cat build/tidy.log; exit 1; }
+
+format: $(VENV)/lint.txt
+	@scripts/install-packages lint
+	@clang-format-19 -i $(CXX_FILES)
+	@$(VENV)/bin/ruff format
+
+example:
+	@scripts/install-packages python
+	python3 scripts/make_example.py
+
+clean:
+	rm -rf build build-sanitize $(VENV)
+
+$(VENV)/%.txt: scripts/requirements/%.txt
+	@scripts/install-packages python
+	@test -x $(VENV)/bin/python || python3 -m venv $(VENV)
+	$(VENV)/bin/python -m pip install --quiet -r $<
+	@cp $< $@

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "forelink/dates.h"
+
+namespace forelink {
+
+inline constexpr std::array<std::size_t, 3> kBacktestDepths{100, 1'000, 10'000};
+
+struct BacktestOptions {
+  /// Trained afresh, and not stored. The baselines are always added.
+  std::vector<std::string> models{"walk"};
+  /// The cut-off; the test window follows it. By default one horizon before the latest paper.
+  std::optional<Month> until;
+  std::optional<Span> horizon;
+  std::uint64_t seed = 0;
+};
+
+/// The candidates whose probability is at least `from` and below `to`.
+struct CalibrationBin {
+  double from = 0;
+  double to = 0;
+  std::uint64_t pairs = 0;
+  /// The sum of their probabilities.
+  double expected = 0;
+  std::uint64_t linked = 0;
+};
+
+/// How one ranking of all candidates fared.
+struct BacktestRow {
+  std::string model;
+  /// At each of `kBacktestDepths`. A list shorter than the depth counts the rest as misses.
+  std::array<double, kBacktestDepths.size()> precision{};
+  /// Precision of each term's ten best partners, averaged over the terms that gained a link.
+  double term_precision = 0;
+  double average_precision = 0;
+  double auc = 0;
+  /// The mean probability down to the last depth: the precision there that the model itself expected.
+  /// A baseline's score is no probability, so it has neither this nor `calibration`.
+  std::optional<double> expected_precision;
+  std::vector<CalibrationBin> calibration;
+};
+
+struct Backtest {
+  Month until = 0;
+  Span horizon;
+  std::size_t terms = 0;
+  std::uint64_t candidates = 0;
+  std::size_t new_links = 0;
+  std::vector<BacktestRow> rows;
+};
+
+/// How a query fared when it was asked one horizon earlier, of a model that saw only the papers until then.
+struct TrackRecord {
+  Month until = 0;
+  Span horizon;
+  std::size_t listed = 0;
+  std::size_t came_true = 0;
+  /// The share of all the query's candidates that came true.
+  double base_rate = 0;
+};
+
+}  // namespace forelink

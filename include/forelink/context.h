@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+namespace forelink {
+
+/// How a call runs and reports. Every callback is optional, and runs on the calling thread.
+struct Context {
+  /// Zero means every core. Results do not depend on it.
+  int threads = 0;
+  /// A long step's name and the share of it that is done, from 0 to 1.
+  std::function<void(std::string_view step, double done)> on_progress;
+  /// What was done or chosen, such as a default.
+  std::function<void(std::string_view)> on_note;
+  /// Something that may make the result other than the user expects.
+  std::function<void(std::string_view)> on_warning;
+  /// Polled during long steps; true makes the call throw `Cancelled`.
+  std::function<bool()> cancelled;
+
+  void note(std::string_view text) const {
+    if (on_note) on_note(text);
+  }
+  void warn(std::string_view text) const {
+    if (on_warning) on_warning(text);
+  }
+};
+
+}  // namespace forelink

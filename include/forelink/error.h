@@ -1,0 +1,31 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace forelink {
+
+/// Bad data or a failed job. The message names the file, the place and the remedy.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A wrong call: no data could make these options work.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The papers cover too little time to train or to backtest at the horizon asked for.
+class ShortHistory : public Error {
+ public:
+  using Error::Error;
+};
+
+/// `Context::cancelled` returned true. The step that was under way left nothing in the study.
+class Cancelled : public Error {
+ public:
+  Cancelled() : Error("interrupted; the step that was under way left nothing behind.") {}
+};
+
+}  // namespace forelink

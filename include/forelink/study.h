@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "forelink/backtest.h"
+#include "forelink/context.h"
+#include "forelink/error.h"
+#include "forelink/forecast.h"
+#include "forelink/papers.h"
+
+namespace forelink {
+
+struct StudyInfo {
+  int format_version = 0;
+  TermsFrom terms_from = TermsFrom::kBoth;
+  std::size_t max_terms = kDefaultMaxTerms;
+  /// Papers in use, each counted once.
+  std::size_t papers = 0;
+  std::size_t papers_without_terms = 0;
+  std::size_t papers_over_max_terms = 0;
+  /// Records that describe a paper which another record describes too.
+  std::size_t records_merged = 0;
+  /// Records of papers that are retracted or have no date.
+  std::size_t records_left_out = 0;
+  std::size_t terms = 0;
+  std::size_t linked_terms = 0;
+  std::size_t links = 0;
+  std::size_t vocabulary_entries = 0;
+  std::map<int, std::size_t> papers_by_year;
+  /// Whether a file said that its years are estimates.
+  bool years_estimated = false;
+  /// The one trained last comes first.
+  std::vector<ModelInfo> models;
+};
+
+class Store;
+
+/// One SQLite file of papers, terms and trained models. Every method throws `Error` or a subclass, and
+/// none prints. Use a `Study` from one thread at a time.
+class Study {
+ public:
+  /// Opens a study that exists.
+  static Study open(const std::filesystem::path& path, Context context = {});
+  /// Opens a study or creates it. A new one that never receives anything is removed again.
+  static Study open_or_create(const std::filesystem::path& path, Context context = {});
+  /// A study that lasts as long as the object.
+  static Study temporary(Context context = {});
+
+  Study(Study&& other) noexcept;
+  Study& operator=(Study&& other) noexcept;
+  ~Study();
+
+  /// Adds and updates. Each file goes in whole or not at all; those before a failing one stay.
+  IngestSummary ingest(const IngestOptions& options);
+  [[nodiscard]] StudyInfo info() const;
+
+  /// Trains a model and stores it in place of any with the same name.
+  ModelInfo train(const TrainOptions& options = {});
+  [[nodiscard]] Forecast predict(const PredictOptions& options = {}) const;
+  /// One hypothesis for each pair, in order, ranked among these pairs alone.
+  [[nodiscard]] Forecast predict_pairs(const std::vector<TermPair>& pairs,
+                                       const std::optional<std::string>& model = {}) const;
+
+  [[nodiscard]] Backtest backtest(const BacktestOptions& options = {}) const;
+  /// Repeats a query in the last window before the model's cut-off. Throws `ShortHistory` if the papers
+  /// before that window are too few to train on, or did not yet link the query's term.
+  [[nodiscard]] TrackRecord track_record(const PredictOptions& options = {}) const;
+
+ private:
+  Study(std::unique_ptr<Store> store, Context context);
+
+  std::unique_ptr<Store> store_;
+  Context context_;
+};
+
+struct BuildInfo {
+  std::string version;
+  int study_format_version = 0;
+  std::string compiler;
+  /// The instruction set chosen for this machine.
+  std::string simd;
+  std::size_t threads = 0;
+  std::vector<std::string> devices;
+  std::vector<std::string> models;
+  std::vector<std::string> formats;
+};
+
+BuildInfo build_info();
+
+}  // namespace forelink

@@ -1,0 +1,128 @@
+#include "api/file_scan.h"
+
+#include <fmt/format.h>
+
+#include "base/parallel.h"
+#include "base/progress.h"
+#include "base/text.h"
+#include "read/formats.h"
+#include "read/read_ahead.h"
+
+namespace forelink {
+namespace {
+
+constexpr std::size_t kProblemsShown = 5;
+constexpr std::size_t kRecordsPerReport = 256;
+
+class FileScan : public PaperSink {
+ public:
+  FileScan(const Context& context, const InputFile& file, const ReadOptions& options, FileConsumer& consumer,
+           std::function<void(std::uint64_t)> report_position)
+      : context_(&context),
+        options_(&options),
+        consumer_(&consumer),
+        report_position_(std::move(report_position)),
+        text_(file.path),
+        report_{text_.name()} {}
+
+  void run() {
+    const auto read = [this](PaperSink& sink) { read_any_format(text_, *options_, sink); };
+    worker_count(*context_) > 1 ? read_ahead(read, *this) : read(*this);
+    if (report_.broken > report_.records) {
+      throw Error(fmt::format(
+          "{}: {} of {} cannot be read, the first on {}. Mend the file, or export it again.", report_.name,
+          grouped(report_.broken), counted(report_.broken + report_.records, "record"), problems_[0]));
+    }
+    if (report_.records + report_.deletions == 0) {
+      throw WrongFormat(
+          fmt::format("{} holds no records. Check the search or export that made it.", report_.name));
+    }
+    consumer_->finish(report_);
+    warn_of_repairs();
+  }
+
+  void paper(const Paper& paper) override {
+    if (++report_.records % kRecordsPerReport == 0) report_position_(text_.position());
+    consumer_->paper(paper);
+  }
+
+  void deletion(const std::string& pmid, int version) override {
+    ++report_.deletions;
+    consumer_->deletion(pmid, version);
+  }
+
+  void broken(std::size_t line, std::string_view problem) override {
+    if (options_->strict)
+      text_.fail(line, fmt::format("{}. Mend it, or leave out --strict to skip it.", problem));
+    if (++report_.broken <= kProblemsShown) problems_.push_back(fmt::format("line {}: {}", line, problem));
+  }
+
+  void warning(std::string_view text) override { context_->warn(fmt::format("{} {}", report_.name, text)); }
+  void years_are_estimates() override { report_.years_estimated = true; }
+
+ private:
+  void warn_of_repairs() {
+    for (const auto& problem : problems_)
+      context_->warn(fmt::format("{}, {}. Skipped.", report_.name, problem));
+    if (report_.broken > problems_.size())
+      warning(fmt::format("has {} in all.", counted(report_.broken, "broken record")));
+    if (const auto controls = text_.decoder().controls(); controls > 0) {
+      warning(fmt::format("has {}, read as spaces.", counted(controls, "control character")));
+    }
+    if (const auto bytes = text_.decoder().legacy_bytes(); bytes > 0) {
+      context_->note(
+          fmt::format("{} is not UTF-8: read {} as Windows-1252.", report_.name, counted(bytes, "byte")));
+    }
+  }
+
+  const Context* context_;
+  const ReadOptions* options_;
+  FileConsumer* consumer_;
+  std::function<void(std::uint64_t)> report_position_;
+  TextStream text_;
+  FileReport report_;
+  std::vector<std::string> problems_;
+};
+
+}  // namespace
+
+void check_options(const IngestOptions& options) {
+  if (options.terms_from == TermsFrom::kText) {
+    throw UsageError(
+        "this version does not tag titles and abstracts, so --terms-from text is not available. Use "
+        "given or both, which take the records' own terms.");
+  }
+  if (options.max_terms && *options.max_terms < 2) {
+    throw UsageError("--max-terms must be 2 or more, since a link takes two terms.");
+  }
+}
+
+std::size_t scan_files(const Context& context, const std::vector<InputFile>& files,
+                       const ReadOptions& options,
+                       const std::function<std::unique_ptr<FileConsumer>()>& make_consumer) {
+  std::uint64_t total = 0;
+  for (const auto& file : files) total += file.bytes;
+  Progress progress(context, "Reading papers", total);
+  std::uint64_t done = 0;
+  std::size_t skipped = 0;
+  for (const auto& file : files) {
+    try {
+      const auto consumer = make_consumer();
+      FileScan(context, file, options, *consumer, [&](std::uint64_t position) {
+        progress.reach(done + position);
+      }).run();
+    } catch (const WrongFormat& error) {
+      if (!file.in_folder) throw;
+      context.warn(fmt::format("skipped a file: {}", error.what()));
+      ++skipped;
+    }
+    progress.reach(done += file.bytes);
+  }
+  if (skipped > 0 && skipped == files.size()) {
+    throw Error(fmt::format("no file in {} holds papers. Give one of: {}.",
+                            files[0].path.parent_path().string(), join(readable_formats(), ", ")));
+  }
+  return skipped;
+}
+
+}  // namespace forelink

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "forelink/context.h"
+#include "graph/graph.h"
+#include "graph/timeline.h"
+#include "study/store.h"
+
+namespace forelink {
+
+// Whether a study's papers can bear a forecast, and what the user should know about them.
+
+/// Throws, with the cause, if no paper of the corpus links two terms. `until` is what it was loaded with.
+Timeline require_links(const Store& store, const Corpus& corpus, std::optional<Month> until);
+
+/// The horizon asked for, or else the default. Throws if it is in months and the papers have only years.
+Span choose_horizon(const Store& store, const Corpus& corpus, std::optional<Span> asked);
+
+/// Throws `ShortHistory` if all the links date from one unit of time.
+void require_history(const Store& store, Timeline timeline, Span horizon);
+
+/// Warns if the last unit up to `end` has under half the papers of the one before.
+void warn_if_incomplete(const Context& context, const Corpus& corpus, Month end, Span horizon);
+
+/// Warns of any term but a check tag that is in most papers.
+void warn_if_one_topic(const Context& context, const Graph& graph);
+
+}  // namespace forelink

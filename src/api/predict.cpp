@@ -1,0 +1,119 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "api/forecaster.h"
+#include "api/term_finder.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "forelink/study.h"
+#include "rank/bridges.h"
+#include "rank/ranking.h"
+
+namespace forelink {
+namespace {
+
+constexpr std::size_t kBridgesShown = 3;
+constexpr std::size_t kFailuresExplained = 5;
+
+/// One hypothesis for each pair, in order and without its rank.
+std::vector<Hypothesis> describe_pairs(const Context& context, const Graph& graph,
+                                       std::span<const ScoredPair> pairs) {
+  const BridgeFinder bridges(context, graph);
+  std::vector<Hypothesis> hypotheses(pairs.size());
+  parallel_blocks(context, pairs.size(), 256, [&](std::size_t begin, std::size_t end, std::size_t) {
+    for (auto k = begin; k < end; ++k) {
+      const Term& a = graph.term(pairs[k].pair.a);
+      const Term& b = graph.term(pairs[k].pair.b);
+      hypotheses[k] = {std::nullopt, a.name, b.name, a.id, b.id, probability_of(pairs[k].score), {}, ""};
+      for (const TermId bridge : bridges.strongest(pairs[k].pair, kBridgesShown)) {
+        hypotheses[k].bridges.push_back(graph.term(bridge).name);
+      }
+    }
+  });
+  return hypotheses;
+}
+
+/// Why two terms are no candidate; empty if they are one.
+std::string objection(const Graph& graph, TermFinder::Found a, TermFinder::Found b) {
+  if (a.term == nullptr || b.term == nullptr) return a.term == nullptr ? "unknown term_a" : "unknown term_b";
+  if (!a.id || !b.id) return a.id ? "term_b has no links" : "term_a has no links";
+  if (*a.id == *b.id) return "the same term";
+  const auto link = graph.link(*a.id, *b.id);
+  return link ? fmt::format("already linked in {}", year_of(graph.first_linked()[*link])) : "";
+}
+
+void report_unknown(const Context& context, const TermFinder& finder, std::vector<std::string> unknown,
+                    bool all_rows) {
+  if (all_rows) throw Error("no pair has two known terms; for one, " + finder.explain_failure(unknown[0]));
+  std::ranges::sort(unknown);
+  unknown.erase(std::unique(unknown.begin(), unknown.end()), unknown.end());
+  for (const auto& text : std::span(unknown).first(std::min(unknown.size(), kFailuresExplained))) {
+    context.warn(finder.explain_failure(text));
+  }
+}
+
+}  // namespace
+
+Forecast Study::predict(const PredictOptions& options) const {
+  const Forecaster forecaster(context_, *store_, options.model);
+  const Graph& graph = forecaster.graph;
+  const Query query = make_query(context_, forecaster.corpus, graph, options);
+  const auto ranked = rank_candidates(context_, graph, *forecaster.scorer, query, forecaster.model.info.seed);
+  Forecast forecast{forecaster.model.info, describe_pairs(context_, graph, ranked)};
+  for (std::size_t k = 0; k < ranked.size(); ++k) forecast.hypotheses[k].rank = k + 1;
+  if (ranked.empty() && query.top > 0) {
+    const bool filtered = query.rank == Rank::kUseful || !query.kinds.empty();
+    context_.warn(fmt::format("no unlinked pair fits this query{}.",
+                              filtered ? "; --rank likely, without --types, filters nothing" : ""));
+  }
+  return forecast;
+}
+
+Forecast Study::predict_pairs(const std::vector<TermPair>& pairs,
+                              const std::optional<std::string>& model) const {
+  const Forecaster forecaster(context_, *store_, model);
+  const Graph& graph = forecaster.graph;
+  const TermFinder finder(forecaster.corpus, graph);
+  Forecast forecast{forecaster.model.info, {}};
+  std::vector<Pair> candidates;
+  std::vector<std::size_t> rows;
+  std::vector<std::string> unknown;
+  for (const auto& [text_a, text_b] : pairs) {
+    const auto a = finder.find(text_a);
+    const auto b = finder.find(text_b);
+    Hypothesis& row = forecast.hypotheses.emplace_back();
+    std::tie(row.term_a, row.id_a) =
+        a.term != nullptr ? std::pair(a.term->name, a.term->id) : std::pair(text_a, std::string());
+    std::tie(row.term_b, row.id_b) =
+        b.term != nullptr ? std::pair(b.term->name, b.term->id) : std::pair(text_b, std::string());
+    row.note = objection(graph, a, b);
+    if (!a.id || !b.id) {
+      unknown.push_back(a.id ? text_b : text_a);
+    } else if (row.note.empty()) {
+      candidates.push_back({*a.id, *b.id});
+      rows.push_back(forecast.hypotheses.size() - 1);
+    }
+  }
+  if (!unknown.empty()) report_unknown(context_, finder, unknown, unknown.size() == pairs.size());
+  if (candidates.size() < pairs.size()) {
+    context_.warn(fmt::format("no probability for {} of {}; the note column says why.",
+                              grouped(pairs.size() - candidates.size()), counted(pairs.size(), "pair")));
+  }
+
+  const auto scores = score_pairs(context_, *forecaster.scorer, candidates);
+  std::vector<ScoredPair> scored;
+  for (std::size_t k = 0; k < candidates.size(); ++k) scored.push_back({scores[k], candidates[k]});
+  auto described = describe_pairs(context_, graph, scored);
+  std::vector<std::size_t> order(scored.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, RankOrder(forecast.model.seed), [&](std::size_t k) { return scored[k]; });
+  for (std::size_t place = 0; place < order.size(); ++place) {
+    described[order[place]].rank = place + 1;
+    forecast.hypotheses[rows[order[place]]] = std::move(described[order[place]]);
+  }
+  return forecast;
+}
+
+}  // namespace forelink

@@ -1,0 +1,75 @@
+#include "forelink/study.h"
+
+#include "base/parallel.h"
+#include "compute/dense.h"
+#include "graph/graph.h"
+#include "models/model.h"
+#include "read/formats.h"
+#include "study/load_corpus.h"
+#include "study/stored_models.h"
+#include "study/stored_vocabulary.h"
+
+namespace forelink {
+namespace {
+
+std::unique_ptr<Store> named_store(const std::filesystem::path& path, Store::Mode mode) {
+  if (path.empty()) throw UsageError("the study's name is empty. Name a file, such as my.forelink.");
+  return std::make_unique<Store>(path, mode);
+}
+
+}  // namespace
+
+Study::Study(std::unique_ptr<Store> store, Context context)
+    : store_(std::move(store)), context_(std::move(context)) {}
+Study::Study(Study&& other) noexcept = default;
+Study& Study::operator=(Study&& other) noexcept = default;
+Study::~Study() = default;
+
+Study Study::open(const std::filesystem::path& path, Context context) {
+  return {named_store(path, Store::Mode::kOpen), std::move(context)};
+}
+
+Study Study::open_or_create(const std::filesystem::path& path, Context context) {
+  return {named_store(path, Store::Mode::kOpenOrCreate), std::move(context)};
+}
+
+Study Study::temporary(Context context) {
+  return {std::make_unique<Store>("", Store::Mode::kOpenOrCreate), std::move(context)};
+}
+
+StudyInfo Study::info() const {
+  const Corpus corpus = load_corpus(*store_);
+  const Graph graph(context_, corpus, kEndOfTime);
+  const StudySettings settings = store_->settings();
+  StudyInfo info{.format_version = kStudyFormatVersion,
+                 .terms_from = settings.terms_from,
+                 .max_terms = settings.max_terms,
+                 .papers = corpus.months.size(),
+                 .papers_without_terms = corpus.papers_without_terms,
+                 .papers_over_max_terms = corpus.papers_over_max_terms,
+                 .records_merged = corpus.records_merged,
+                 .records_left_out = corpus.records_left_out,
+                 .terms = corpus.terms.size(),
+                 .linked_terms = graph.size(),
+                 .links = graph.link_count(),
+                 .vocabulary_entries = vocabulary_size(*store_),
+                 .papers_by_year = {},
+                 .years_estimated = store_->years_estimated(),
+                 .models = {}};
+  for (const Month month : corpus.months) ++info.papers_by_year[year_of(month)];
+  for (const auto& model : list_models(*store_)) info.models.push_back(model.info);
+  return info;
+}
+
+BuildInfo build_info() {
+  return {.version = FORELINK_VERSION,
+          .study_format_version = kStudyFormatVersion,
+          .compiler = FORELINK_COMPILER,
+          .simd = simd_target(),
+          .threads = worker_count({}),
+          .devices = {"cpu"},
+          .models = model_names(),
+          .formats = readable_formats()};
+}
+
+}  // namespace forelink

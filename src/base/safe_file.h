@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+
+namespace forelink {
+
+/// A file that appears whole or not at all: it is written beside its place and renamed on `commit`.
+/// A device or a pipe, which cannot be replaced, is written directly.
+class SafeFile {
+ public:
+  explicit SafeFile(const std::filesystem::path& path);
+  ~SafeFile();
+  SafeFile(const SafeFile&) = delete;
+  SafeFile& operator=(const SafeFile&) = delete;
+
+  std::ostream& stream() { return stream_; }
+  void commit();
+
+ private:
+  [[noreturn]] void fail(int error_number) const;
+
+  std::filesystem::path path_;
+  std::filesystem::path draft_;
+  std::ofstream stream_;
+};
+
+}  // namespace forelink

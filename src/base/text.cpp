@@ -1,0 +1,137 @@
+#include "base/text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <memory>
+
+namespace forelink {
+namespace {
+
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+
+const utf8proc_uint8_t* bytes_of(std::string_view text) {
+  return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+}
+
+/// Calls `visit(code point, its bytes)`. An invalid byte counts as one replacement character.
+template <typename Visit>
+void for_each_character(std::string_view text, Visit visit) {
+  while (!text.empty()) {
+    utf8proc_int32_t code = 0;
+    const auto length = utf8proc_iterate(bytes_of(text), static_cast<utf8proc_ssize_t>(text.size()), &code);
+    const auto taken = length > 0 ? static_cast<std::size_t>(length) : 1;
+    visit(length > 0 ? code : 0xFFFD, text.substr(0, taken));
+    text.remove_prefix(taken);
+  }
+}
+
+bool is_word_character(utf8proc_int32_t code) {
+  const auto category = utf8proc_category(code);
+  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO;
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  while (!text.empty() && (is_space(text.front()) || text.starts_with(kNoBreakSpace))) {
+    text.remove_prefix(is_space(text.front()) ? 1 : kNoBreakSpace.size());
+  }
+  while (!text.empty() && (is_space(text.back()) || text.ends_with(kNoBreakSpace))) {
+    text.remove_suffix(is_space(text.back()) ? 1 : kNoBreakSpace.size());
+  }
+  return text;
+}
+
+std::string squeeze_spaces(std::string_view text) {
+  std::string squeezed(trim(text));
+  std::size_t size = 0;
+  bool after_space = false;
+  for (const char c : squeezed) {
+    const bool space = is_space(c);
+    if (!space || !after_space) squeezed[size++] = space ? ' ' : c;
+    after_space = space;
+  }
+  squeezed.resize(size);
+  return squeezed;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  while (!text.empty()) {
+    const auto end = std::min(text.find(separator), text.size());
+    if (const auto part = trim(text.substr(0, end)); !part.empty()) parts.emplace_back(part);
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return parts;
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+  return fmt::format("{}", fmt::join(parts, separator));
+}
+
+std::string fold_case(std::string_view text) {
+  if (std::ranges::any_of(text, [](char c) { return static_cast<unsigned char>(c) >= 0x80; })) {
+    utf8proc_uint8_t* mapped = nullptr;
+    // The casts spell utf8proc's option set, which its header declares as a plain enum.
+    const auto options = static_cast<utf8proc_option_t>(  // NOLINT(*EnumCastOutOfRange)
+        UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE);
+    const auto size =
+        utf8proc_map(bytes_of(text), static_cast<utf8proc_ssize_t>(text.size()), &mapped, options);
+    const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(mapped, &std::free);
+    if (size >= 0) return {reinterpret_cast<const char*>(mapped), static_cast<std::size_t>(size)};
+  }
+  std::string folded(text);
+  for (char& c : folded) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return folded;
+}
+
+std::vector<std::string> words_of(std::string_view text) {
+  std::vector<std::string> words;
+  bool inside = false;
+  for_each_character(fold_case(text), [&](utf8proc_int32_t code, std::string_view bytes) {
+    const bool belongs = code < 0x80 ? is_letter(bytes[0]) || is_digit(bytes[0]) : is_word_character(code);
+    if (belongs && !inside) words.emplace_back();
+    if (belongs) words.back() += bytes;
+    inside = belongs;
+  });
+  return words;
+}
+
+std::size_t display_width(std::string_view text) {
+  std::size_t width = 0;
+  for_each_character(text, [&](utf8proc_int32_t code, std::string_view /*bytes*/) {
+    width += static_cast<std::size_t>(utf8proc_charwidth(code));
+  });
+  return width;
+}
+
+std::optional<std::int64_t> parse_whole(std::string_view text) {
+  if (text.empty() || text.size() > 18 || !std::ranges::all_of(text, is_digit)) return std::nullopt;
+  std::int64_t value = 0;
+  for (const char c : text) value = (value * 10) + (c - '0');
+  return value;
+}
+
+std::string grouped(std::uint64_t number) {
+  return number < 1000 ? std::to_string(number)
+                       : fmt::format("{},{:03}", grouped(number / 1000), number % 1000);
+}
+
+std::string counted(std::uint64_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
+}
+
+std::string percent(double share) {
+  const double value = 100 * share;
+  const int decimals = value > 0 ? std::max(0, 1 - static_cast<int>(std::floor(std::log10(value)))) : 0;
+  return fmt::format("{:.{}f}%", value, decimals);
+}
+
+}  // namespace forelink

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace forelink {
+
+constexpr bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+constexpr bool is_letter(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+constexpr bool is_space(char c) {
+  return c == ' ' || c == '\t' || c == '\n' || c == '\r';
+}
+
+/// Without the spaces at either end, no-break spaces included.
+std::string_view trim(std::string_view text);
+/// With each run of white space as one space, and none at either end.
+std::string squeeze_spaces(std::string_view text);
+/// The trimmed parts between separators; empty ones are dropped.
+std::vector<std::string> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+/// The form in which two spellings are compared: Unicode NFKC without case.
+std::string fold_case(std::string_view text);
+/// The runs of letters and digits, case folded.
+std::vector<std::string> words_of(std::string_view text);
+/// The columns that the text takes on a terminal.
+std::size_t display_width(std::string_view text);
+
+/// A number of digits alone, of at most 18 of them.
+std::optional<std::int64_t> parse_whole(std::string_view text);
+/// "12,345".
+std::string grouped(std::uint64_t number);
+/// "1 paper" or "12,345 papers".
+std::string counted(std::uint64_t number, std::string_view noun);
+/// "31%" or "0.077%": two significant digits or a whole number.
+std::string percent(double share);
+
+}  // namespace forelink

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <variant>
+
+#include "cli/output.h"
+#include "forelink/study.h"
+
+namespace forelink::cli {
+
+enum class Command : std::uint8_t { kDiscover, kIngest, kTrain, kPredict, kBacktest, kInfo, kPapers };
+
+struct Arguments {
+  Command command = Command::kInfo;
+  std::optional<std::filesystem::path> study;
+  IngestOptions ingest;
+  TrainOptions train;
+  PredictOptions predict;
+  std::optional<std::filesystem::path> pairs;
+  BacktestOptions backtest;
+  bool track_record = true;
+
+  /// Absent if neither --format nor the ending of --out gives one.
+  std::optional<Format> format;
+  std::optional<std::filesystem::path> out;
+  int threads = 0;
+  bool quiet = false;
+};
+
+/// Nothing if the call only asked for help or the version, which are then printed. Throws `UsageError`.
+std::optional<Arguments> parse_arguments(int argc, char** argv);
+
+}  // namespace forelink::cli

@@ -1,0 +1,137 @@
+#include "cli/commands.h"
+
+#include <fmt/format.h>
+
+#include <iostream>
+#include <utility>
+
+#include "base/safe_file.h"
+#include "cli/reports.h"
+#include "cli/sentences.h"
+#include "cli/terminal.h"
+
+namespace forelink::cli {
+namespace {
+
+class Runner {
+ public:
+  /// --out is opened and --pairs is read first, so that a mistake in either costs no training.
+  explicit Runner(const Arguments& arguments)
+      : arguments_(&arguments),
+        format_(arguments.format.value_or(Format::kTable)),
+        terminal_(arguments.quiet),
+        context_(terminal_.context(arguments.threads)) {
+    if (arguments.out) file_.emplace(*arguments.out);
+    if (arguments.pairs) pairs_ = read_pairs(*arguments.pairs);
+  }
+
+  void run() {
+    switch (arguments_->command) {
+      case Command::kDiscover:
+        discover();
+        break;
+      case Command::kIngest:
+        ingest();
+        break;
+      case Command::kTrain:
+        show(write_model, open().train(arguments_->train));
+        break;
+      case Command::kPredict:
+        predict(open());
+        break;
+      case Command::kBacktest:
+        show(write_backtest, open().backtest(arguments_->backtest));
+        break;
+      case Command::kInfo:
+        arguments_->study ? show(write_study, open().info()) : show(write_build, build_info());
+        break;
+      case Command::kPapers:
+        papers();
+        break;
+    }
+    finish();
+  }
+
+ private:
+  [[nodiscard]] Study open() const { return Study::open(arguments_->study.value_or(""), context_); }
+
+  std::ostream& out() {
+    terminal_.clear();
+    return file_ ? file_->stream() : std::cout;
+  }
+
+  template <typename Write, typename... Results>
+  void show(Write write, const Results&... results) {
+    write(out(), format_, results...);
+  }
+
+  void finish() {
+    if (file_) file_->commit();
+    file_.reset();
+    if (!std::cout.flush()) throw Error("cannot write to standard output. Check that the disk has room.");
+  }
+
+  /// Whether prose can go beside the result without spoiling it for a program.
+  [[nodiscard]] bool prose_in_result() const { return format_ == Format::kTable && !arguments_->out; }
+
+  void ingest() {
+    Study study = Study::open_or_create(arguments_->study.value_or(""), context_);
+    const IngestSummary summary = study.ingest(arguments_->ingest);
+    show(write_ingest, summary, study.info());
+  }
+
+  void predict(const Study& study) {
+    const PredictOptions& options = arguments_->predict;
+    const Forecast forecast = pairs_ ? study.predict_pairs(*pairs_, options.model) : study.predict(options);
+    show(write_forecast, forecast, pairs_.has_value());
+    if (prose_in_result()) out() << '\n';
+    for (const auto& line : describe_forecast(forecast.model)) {
+      prose_in_result() ? void(out() << line << '\n') : terminal_.note(line);
+    }
+  }
+
+  void discover() {
+    Study study =
+        arguments_->study ? Study::open_or_create(*arguments_->study, context_) : Study::temporary(context_);
+    const IngestSummary summary = study.ingest(arguments_->ingest);
+    if (!arguments_->quiet) {
+      for (const auto& line : describe_ingest(summary, study.info())) terminal_.note(line);
+    }
+    terminal_.note(describe_model(study.train(arguments_->train)));
+    if (!arguments_->study)
+      terminal_.note("Add --study FILE to keep the model for quick queries with forelink predict.");
+    if (prose_in_result()) terminal_.note("");
+    predict(study);
+    finish();
+    if (!arguments_->track_record) return;
+    try {
+      const std::string sentence = describe_track_record(study.track_record(arguments_->predict));
+      prose_in_result() ? void(out() << sentence << '\n') : terminal_.say(sentence);
+    } catch (const ShortHistory& cause) {
+      terminal_.say(fmt::format("There is no track record for this forecast: {}", cause.what()));
+    }
+  }
+
+  void papers() {
+    const Format format = format_ == Format::kTable ? Format::kJson : format_;
+    bool is_first = true;
+    read_papers(context_, arguments_->ingest, [&](const PaperRecord& paper) {
+      write_paper(out(), format, paper, std::exchange(is_first, false));
+    });
+  }
+
+  const Arguments* arguments_;
+  Format format_;
+  Terminal terminal_;
+  Context context_;
+  std::optional<SafeFile> file_;
+  std::optional<std::vector<TermPair>> pairs_;
+};
+
+}  // namespace
+
+void run(const Arguments& arguments) {
+  Runner(arguments).run();
+}
+
+}  // namespace forelink::cli

@@ -1,0 +1,136 @@
+#include "cli/output.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+
+namespace forelink::cli {
+namespace {
+
+/// Three decimals, or as many as two significant digits need.
+std::string short_number(double value) {
+  if (std::abs(value) >= 100) return grouped(static_cast<std::uint64_t>(std::llround(value)));
+  const int decimals =
+      value == 0 ? 3 : std::clamp(1 - static_cast<int>(std::floor(std::log10(std::abs(value)))), 3, 9);
+  return fmt::format("{:.{}f}", value, decimals);
+}
+
+std::string cell_text(const Json& value, Format format) {
+  const bool for_people = format == Format::kTable;
+  if (value.is_null()) return "";
+  if (value.is_string()) return value.get<std::string>();
+  if (value.is_number_float())
+    return for_people ? short_number(value.get<double>()) : fmt::format("{:.6g}", value.get<double>());
+  if (value.is_number_unsigned() && for_people) return grouped(value.get<std::uint64_t>());
+  if (value.is_boolean() && for_people) return value.get<bool>() ? "yes" : "no";
+  if (!value.is_array()) return compact(value);
+  std::vector<std::string> items;
+  for (const auto& item : value) items.push_back(cell_text(item, format));
+  return join(items, for_people ? "; " : "|");
+}
+
+std::string spreadsheet_cell(const Json& value, Format format) {
+  std::string text = cell_text(value, format);
+  if (value.is_number()) return text;
+  if (format == Format::kTsv) text = printable(text);
+  if (const auto start = trim(text);
+      !start.empty() && std::string_view("=+-@").find(start[0]) != std::string_view::npos) {
+    text.insert(0, "'");
+  }
+  // A semicolon is quoted too, since it is the delimiter that spreadsheets assume in much of the world.
+  if (format == Format::kTsv || text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
+void write_table(std::ostream& out, const std::vector<std::string>& columns, const Json& rows) {
+  std::vector<std::vector<std::string>> lines{columns};
+  std::vector<bool> numeric(columns.size());
+  for (const auto& row : rows) {
+    auto& line = lines.emplace_back();
+    for (std::size_t k = 0; k < columns.size(); ++k) {
+      line.push_back(printable(cell_text(row.at(columns[k]), Format::kTable)));
+      numeric[k] = numeric[k] || row.at(columns[k]).is_number();
+    }
+  }
+  std::vector<std::size_t> widths(columns.size());
+  for (const auto& line : lines) {
+    for (std::size_t k = 0; k < line.size(); ++k) widths[k] = std::max(widths[k], display_width(line[k]));
+  }
+  for (const auto& line : lines) {
+    std::string text;
+    for (std::size_t k = 0; k < line.size(); ++k) {
+      const std::string padding(widths[k] - display_width(line[k]), ' ');
+      text += (numeric[k] ? padding + line[k] : line[k] + padding) + "  ";
+    }
+    out << text.substr(0, text.find_last_not_of(' ') + 1) << '\n';
+  }
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  std::string clean(text);
+  std::ranges::replace_if(
+      clean, [](char c) { return static_cast<unsigned char>(c) < 0x20 || c == 0x7F; }, ' ');
+  return clean;
+}
+
+std::string compact(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+void write_header(std::ostream& out, Format format, const std::vector<std::string>& columns) {
+  out << join(columns, format == Format::kTsv ? "\t" : ",") << '\n';
+}
+
+void write_row(std::ostream& out, Format format, const std::vector<std::string>& columns, const Json& row) {
+  std::vector<std::string> cells;
+  cells.reserve(columns.size());
+  for (const auto& column : columns) cells.push_back(spreadsheet_cell(row.at(column), format));
+  write_header(out, format, cells);
+}
+
+void write_rows(std::ostream& out, Format format, const std::vector<std::string>& columns, const Json& rows) {
+  if (format == Format::kTable) {
+    write_table(out, columns, rows);
+  } else if (format == Format::kJson) {
+    out << '[';
+    for (std::size_t k = 0; k < rows.size(); ++k) out << (k > 0 ? ",\n" : "\n") << compact(rows[k]);
+    out << "\n]\n";
+  } else {
+    write_header(out, format, columns);
+    for (const auto& row : rows) write_row(out, format, columns, row);
+  }
+}
+
+void write_fields(std::ostream& out, Format format, const Json& fields) {
+  if (format == Format::kJson) {
+    out << fields.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+    return;
+  }
+  std::vector<std::string> columns;
+  std::size_t width = 0;
+  for (const auto& [name, value] : fields.items()) {
+    if (value.is_object() || (value.is_array() && (value.empty() || value[0].is_object()))) continue;
+    columns.push_back(name);
+    width = std::max(width, name.size());
+  }
+  if (format != Format::kTable) {
+    write_rows(out, format, columns, Json::array({fields}));
+    return;
+  }
+  for (const auto& name : columns) {
+    std::string label = name;
+    std::ranges::replace(label, '_', ' ');
+    if (!fields.at(name).is_null())
+      out << fmt::format("{:{}}  {}\n", label, width, printable(cell_text(fields.at(name), format)));
+  }
+}
+
+}  // namespace forelink::cli

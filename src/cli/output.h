@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <nlohmann/json_fwd.hpp>
+#include <ostream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace forelink::cli {
+
+enum class Format : std::uint8_t { kTable, kTsv, kCsv, kJson };
+
+using Json = nlohmann::ordered_json;
+
+/// Text for a terminal: control characters, which could move the cursor or recolor it, become spaces.
+std::string printable(std::string_view text);
+
+/// JSON on one line.
+std::string compact(const Json& value);
+
+/// Writes objects as rows, with a column for each of `columns`. JSON gets the objects whole, as an array.
+///
+/// TSV is never quoted, so its tabs and line ends become spaces. In TSV and CSV a list is joined by "|",
+/// and text that a spreadsheet would run as a formula gets a "'" before it.
+void write_rows(std::ostream& out, Format format, const std::vector<std::string>& columns, const Json& rows);
+
+/// The parts of `write_rows` for TSV and CSV, for rows that are too many to hold.
+void write_header(std::ostream& out, Format format, const std::vector<std::string>& columns);
+void write_row(std::ostream& out, Format format, const std::vector<std::string>& columns, const Json& row);
+
+/// Writes one object: as itself in JSON, a line for each field in a table, and one row in TSV and CSV.
+/// Fields that hold objects appear in JSON alone.
+void write_fields(std::ostream& out, Format format, const Json& fields);
+
+}  // namespace forelink::cli

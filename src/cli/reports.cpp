@@ -1,0 +1,196 @@
+#include "cli/reports.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+#include "cli/sentences.h"
+
+namespace forelink::cli {
+namespace {
+
+template <typename T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+std::vector<std::string> keys_of(const Json& object) {
+  std::vector<std::string> keys;
+  for (const auto& item : object.items()) keys.push_back(item.key());
+  return keys;
+}
+
+Json model_fields(const ModelInfo& model) {
+  return {{"model", model.name},
+          {"until", format_cutoff(model.until)},
+          {"horizon", format_span(model.horizon)},
+          {"seed", model.seed},
+          {"papers", model.papers},
+          {"terms", model.terms},
+          {"links", model.links},
+          {"examples", model.examples}};
+}
+
+Json study_fields(const StudyInfo& study) {
+  const auto& years = study.papers_by_year;
+  Json fields{{"papers", study.papers},
+              {"terms", study.terms},
+              {"linked_terms", study.linked_terms},
+              {"links", study.links},
+              {"first_year", years.empty() ? Json() : Json(years.begin()->first)},
+              {"last_year", years.empty() ? Json() : Json(years.rbegin()->first)},
+              {"years_estimated", study.years_estimated},
+              {"papers_without_terms", study.papers_without_terms},
+              {"papers_over_max_terms", study.papers_over_max_terms},
+              {"records_merged", study.records_merged},
+              {"records_left_out", study.records_left_out},
+              {"vocabulary_entries", study.vocabulary_entries},
+              {"terms_from", study.terms_from == TermsFrom::kGiven ? "given" : "both"},
+              {"max_terms", study.max_terms},
+              {"format_version", study.format_version},
+              {"papers_by_year", Json::object()},
+              {"models", Json::array()}};
+  for (const auto& [year, papers] : years) fields["papers_by_year"][std::to_string(year)] = papers;
+  for (const auto& model : study.models) fields["models"].push_back(model_fields(model));
+  return fields;
+}
+
+Json calibration_rows(const BacktestRow& row) {
+  Json bins = Json::array();
+  for (const auto& bin : row.calibration) {
+    bins.push_back({{"from", bin.from},
+                    {"to", bin.to},
+                    {"pairs", bin.pairs},
+                    {"expected", bin.expected},
+                    {"linked", bin.linked}});
+  }
+  return bins;
+}
+
+Json backtest_fields(const Backtest& backtest, const BacktestRow& row) {
+  Json fields{{"model", row.model}};
+  for (std::size_t k = 0; k < kBacktestDepths.size(); ++k)
+    fields[fmt::format("p@{}", kBacktestDepths[k])] = row.precision[k];
+  fields.update({{"term_p@10", row.term_precision},
+                 {"average_precision", row.average_precision},
+                 {"auc", row.auc},
+                 {"expected_p@10000", or_null(row.expected_precision)},
+                 {"until", format_cutoff(backtest.until)},
+                 {"horizon", format_span(backtest.horizon)},
+                 {"terms", backtest.terms},
+                 {"candidates", backtest.candidates},
+                 {"new_links", backtest.new_links},
+                 {"calibration", calibration_rows(row)}});
+  return fields;
+}
+
+}  // namespace
+
+void write_build(std::ostream& out, Format format, const BuildInfo& build) {
+  write_fields(out, format,
+               {{"version", build.version},
+                {"study_format_version", build.study_format_version},
+                {"compiler", build.compiler},
+                {"simd", build.simd},
+                {"threads", build.threads},
+                {"devices", build.devices},
+                {"models", build.models},
+                {"formats", build.formats}});
+}
+
+void write_study(std::ostream& out, Format format, const StudyInfo& study) {
+  const Json fields = study_fields(study);
+  write_fields(out, format, fields);
+  if (format != Format::kTable) return;
+  out << '\n';
+  if (study.models.empty()) {
+    out << "No model has been trained.\n";
+  } else {
+    write_rows(out, format, keys_of(fields["models"][0]), fields["models"]);
+  }
+}
+
+void write_ingest(std::ostream& out, Format format, const IngestSummary& summary, const StudyInfo& study) {
+  if (format == Format::kTable) {
+    for (const auto& line : describe_ingest(summary, study)) out << line << '\n';
+    return;
+  }
+  Json fields{{"files", summary.files},      {"files_skipped", summary.files_skipped},
+              {"records", summary.records},  {"added", summary.added},
+              {"updated", summary.updated},  {"unchanged", summary.unchanged},
+              {"deleted", summary.deleted},  {"broken", summary.broken},
+              {"left_out", summary.left_out}};
+  fields.update(study_fields(study));
+  write_fields(out, format, fields);
+}
+
+void write_model(std::ostream& out, Format format, const ModelInfo& model) {
+  if (format == Format::kTable) {
+    out << describe_model(model) << '\n';
+  } else {
+    write_fields(out, format, model_fields(model));
+  }
+}
+
+void write_forecast(std::ostream& out, Format format, const Forecast& forecast, bool with_notes) {
+  std::vector<std::string> columns{"rank", "term_a", "term_b", "id_a", "id_b", "probability", "bridges"};
+  if (with_notes) columns.emplace_back("note");
+  Json rows = Json::array();
+  for (const Hypothesis& each : forecast.hypotheses) {
+    rows.push_back({{"rank", or_null(each.rank)},
+                    {"term_a", each.term_a},
+                    {"term_b", each.term_b},
+                    {"id_a", each.id_a},
+                    {"id_b", each.id_b},
+                    {"probability", or_null(each.probability)},
+                    {"bridges", each.bridges}});
+    if (with_notes) rows.back()["note"] = each.note;
+  }
+  write_rows(out, format, columns, rows);
+}
+
+void write_backtest(std::ostream& out, Format format, const Backtest& backtest) {
+  Json rows = Json::array();
+  for (const BacktestRow& row : backtest.rows) rows.push_back(backtest_fields(backtest, row));
+  auto columns = keys_of(rows[0]);
+  columns.erase(std::ranges::find(columns, format == Format::kTable ? "expected_p@10000" : "calibration"),
+                columns.end());
+  if (format == Format::kTable) out << describe_backtest(backtest) << "\n\n";
+  write_rows(out, format, columns, rows);
+  if (format != Format::kTable) return;
+  for (const BacktestRow& row : backtest.rows) {
+    if (row.calibration.empty()) continue;
+    out << "\nNew links that " << row.model << " expected, and that came, by its probability:\n\n";
+    Json bins = Json::array();
+    for (const auto& bin : row.calibration) {
+      bins.push_back({{"probability", fmt::format("{} to {}", bin.from, bin.to)},
+                      {"pairs", bin.pairs},
+                      {"expected", static_cast<std::uint64_t>(std::llround(bin.expected))},
+                      {"linked", bin.linked}});
+    }
+    write_rows(out, format, keys_of(bins[0]), bins);
+  }
+}
+
+void write_paper(std::ostream& out, Format format, const PaperRecord& paper, bool is_first) {
+  const Json fields{{"id", paper.id},
+                    {"year", or_null(paper.year)},
+                    {"month", or_null(paper.month)},
+                    {"pmid", paper.pmid},
+                    {"doi", paper.doi},
+                    {"title", paper.title},
+                    {"abstract", paper.abstract},
+                    {"terms", paper.terms},
+                    {"term_ids", paper.term_ids},
+                    {"left_out", paper.left_out.empty() ? Json() : Json(paper.left_out)}};
+  if (format == Format::kJson) {
+    out << compact(fields) << '\n';
+    return;
+  }
+  if (is_first) write_header(out, format, keys_of(fields));
+  write_row(out, format, keys_of(fields), fields);
+}
+
+}  // namespace forelink::cli

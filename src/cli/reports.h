@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <ostream>
+#include <string>
+
+#include "cli/output.h"
+#include "forelink/study.h"
+
+namespace forelink::cli {
+
+// What each result looks like. docs/commands.md lists the columns and keys, which are stable.
+
+void write_build(std::ostream& out, Format format, const BuildInfo& build);
+void write_study(std::ostream& out, Format format, const StudyInfo& study);
+void write_ingest(std::ostream& out, Format format, const IngestSummary& summary, const StudyInfo& study);
+void write_model(std::ostream& out, Format format, const ModelInfo& model);
+/// `with_notes` adds the column that says why a pair has no probability.
+void write_forecast(std::ostream& out, Format format, const Forecast& forecast, bool with_notes);
+void write_backtest(std::ostream& out, Format format, const Backtest& backtest);
+/// A line of JSON, TSV or CSV; the first of the last two is preceded by a header.
+void write_paper(std::ostream& out, Format format, const PaperRecord& paper, bool is_first);
+
+}  // namespace forelink::cli

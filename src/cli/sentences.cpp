@@ -1,0 +1,93 @@
+#include "cli/sentences.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+
+namespace forelink::cli {
+namespace {
+
+using Count = std::pair<std::size_t, std::string>;
+
+/// "12 new, 3 updated", without the counts that are zero.
+std::string list_counts(const std::vector<Count>& counts) {
+  std::vector<std::string> parts;
+  for (const auto& [count, label] : counts) {
+    if (count > 0) parts.push_back(grouped(count) + " " + label);
+  }
+  return join(parts, ", ");
+}
+
+std::string describe_years(const StudyInfo& study) {
+  if (study.papers_by_year.empty()) return "";
+  const int first = study.papers_by_year.begin()->first;
+  const int last = study.papers_by_year.rbegin()->first;
+  return fmt::format(" from {}{}{}", first, first == last ? "" : fmt::format(" to {}", last),
+                     study.years_estimated ? " (the years are estimates)" : "");
+}
+
+}  // namespace
+
+std::vector<std::string> describe_ingest(const IngestSummary& summary, const StudyInfo& study) {
+  std::vector<std::string> lines;
+  const auto add = [&](std::string_view opening, const std::vector<Count>& counts) {
+    if (const auto list = list_counts(counts); !list.empty())
+      lines.push_back(fmt::format("{}: {}.", opening, list));
+  };
+  add(fmt::format("Read {} from {}", counted(summary.records, "record"), counted(summary.files, "file")),
+      {{summary.added, "new"},
+       {summary.updated, "updated"},
+       {summary.unchanged, "unchanged"},
+       {summary.deleted, "deleted"}});
+  if (summary.vocabulary_entries > 0)
+    lines.push_back(fmt::format("Read a vocabulary of {}.", counted(summary.vocabulary_entries, "term")));
+  add("Skipped",
+      {{summary.broken, summary.broken == 1 ? "broken record" : "broken records"},
+       {summary.files_skipped, summary.files_skipped == 1 ? "file without papers" : "files without papers"}});
+  std::vector<Count> reasons;
+  for (const auto& [reason, count] : summary.left_out) reasons.emplace_back(count, "(" + reason + ")");
+  add("Left out", reasons);
+  lines.push_back(fmt::format("The study has {}{}, {} and {}.", counted(study.papers, "paper"),
+                              describe_years(study), counted(study.terms, "term"),
+                              counted(study.links, "link")));
+  if (study.records_merged > 0) {
+    lines.push_back(fmt::format("Merged {} into the same paper from another source.",
+                                counted(study.records_merged, "record")));
+  }
+  add("Papers kept that make no links",
+      {{study.papers_without_terms, "without terms"},
+       {study.papers_over_max_terms, fmt::format("with over {} terms (--max-terms)", study.max_terms)}});
+  return lines;
+}
+
+std::string describe_model(const ModelInfo& model) {
+  return fmt::format("Trained {} on {}; up to {} it sees {} and {}.", model.name,
+                     counted(model.examples, "past new link"), format_cutoff(model.until),
+                     counted(model.terms, "linked term"), counted(model.links, "link"));
+}
+
+std::vector<std::string> describe_forecast(const ModelInfo& model) {
+  return {
+      fmt::format("Unlinked means unlinked in these {} up to {}; other papers may already link a pair.",
+                  counted(model.papers, "paper"), format_cutoff(model.until)),
+      fmt::format("The probability is that of a co-mention in {}, whether as cure, as harm or in passing.",
+                  describe_window(model.until, model.horizon))};
+}
+
+std::string describe_backtest(const Backtest& backtest) {
+  return fmt::format(
+      "Up to {}, {} left {} unlinked; {} of those ({}) were linked in {}.", format_cutoff(backtest.until),
+      counted(backtest.terms, "term"), counted(backtest.candidates, "pair"), grouped(backtest.new_links),
+      percent(static_cast<double>(backtest.new_links) / static_cast<double>(backtest.candidates)),
+      describe_window(backtest.until, backtest.horizon));
+}
+
+std::string describe_track_record(const TrackRecord& record) {
+  return fmt::format(
+      "Made the same way from the papers up to {}, {} of the top {} came true in {}, against {} of pairs "
+      "picked at random.",
+      format_cutoff(record.until), grouped(record.came_true), counted(record.listed, "forecast"),
+      describe_window(record.until, record.horizon), percent(record.base_rate));
+}
+
+}  // namespace forelink::cli

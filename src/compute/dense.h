@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "compute/matrix.h"
+
+namespace forelink {
+
+// Kernels for one thread. Each sum runs in a fixed order, so a result does not depend on how the caller
+// divides the rows among threads.
+
+/// out = a b, or out += a b. `b` has a column stride of 1, and `out` is a.rows by b.columns.
+void multiply(MatrixView a, MatrixView b, std::span<float> out, bool accumulate = false);
+
+/// Rows `begin` to `end` of out = a b.
+void multiply(const SparseMatrix& a, const Matrix& b, std::size_t begin, std::size_t end, Matrix& out);
+
+float dot(std::span<const float> a, std::span<const float> b);
+
+/// Replaces each x by hardswish(x) = x clamp(x / 6 + 1 / 2, 0, 1), and writes the derivative. The size is a
+/// multiple of 16.
+void hardswish(std::span<float> values, std::span<float> slopes);
+
+/// The instruction set that the kernels use on this machine.
+std::string simd_target();
+
+}  // namespace forelink

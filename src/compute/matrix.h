@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <span>
+#include <vector>
+
+namespace forelink {
+
+/// Starts arrays on a cache line, so that no vector load straddles two.
+template <typename T>
+struct CacheAligned {
+  using value_type = T;
+  static constexpr std::align_val_t kAlignment{64};
+
+  CacheAligned() = default;
+  template <typename U>
+  explicit CacheAligned(const CacheAligned<U>& /*other*/) {}
+  T* allocate(std::size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), kAlignment)); }
+  void deallocate(T* values, std::size_t /*count*/) { ::operator delete(values, kAlignment); }
+  friend bool operator==(CacheAligned /*a*/, CacheAligned /*b*/) { return true; }
+};
+
+using Floats = std::vector<float, CacheAligned<float>>;
+
+/// A read-only matrix with any strides, so that a transpose costs nothing.
+struct MatrixView {
+  const float* data = nullptr;
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  std::size_t row_stride = 0;
+  std::size_t column_stride = 1;
+
+  [[nodiscard]] MatrixView transposed() const { return {data, columns, rows, column_stride, row_stride}; }
+  [[nodiscard]] MatrixView slice(std::size_t begin, std::size_t end) const {
+    return {data + (begin * row_stride), end - begin, columns, row_stride, column_stride};
+  }
+};
+
+/// A dense matrix by rows, zero at first.
+class Matrix {
+ public:
+  Matrix() = default;
+  Matrix(std::size_t rows, std::size_t columns) : rows_(rows), columns_(columns), values_(rows * columns) {}
+
+  [[nodiscard]] std::size_t rows() const { return rows_; }
+  [[nodiscard]] std::size_t columns() const { return columns_; }
+  float& operator()(std::size_t i, std::size_t j) { return values_[(i * columns_) + j]; }
+  float operator()(std::size_t i, std::size_t j) const { return values_[(i * columns_) + j]; }
+  std::span<float> row(std::size_t i) { return values().subspan(i * columns_, columns_); }
+  [[nodiscard]] std::span<const float> row(std::size_t i) const {
+    return values().subspan(i * columns_, columns_);
+  }
+  std::span<float> values() { return values_; }
+  [[nodiscard]] std::span<const float> values() const { return values_; }
+  [[nodiscard]] MatrixView view() const { return {values_.data(), rows_, columns_, columns_, 1}; }
+
+  friend bool operator==(const Matrix&, const Matrix&) = default;
+
+ private:
+  std::size_t rows_ = 0;
+  std::size_t columns_ = 0;
+  Floats values_;
+};
+
+/// Where the entries of a sparse matrix are (CSR). Each row's columns ascend.
+struct Pattern {
+  std::vector<std::size_t> starts{0};
+  std::vector<std::uint32_t> columns;
+
+  [[nodiscard]] std::size_t rows() const { return starts.size() - 1; }
+  [[nodiscard]] std::span<const std::uint32_t> row(std::size_t i) const {
+    return std::span(columns).subspan(starts[i], starts[i + 1] - starts[i]);
+  }
+  /// Closes the row whose columns were just appended.
+  void end_row() { starts.push_back(columns.size()); }
+};
+
+struct SparseMatrix {
+  Pattern pattern;
+  std::size_t columns = 0;
+  std::vector<float> values;
+};
+
+/// The pattern of the transpose. `sources`, if given, receives where each of its entries came from.
+Pattern transpose(const Pattern& pattern, std::size_t columns, std::vector<std::size_t>* sources = nullptr);
+SparseMatrix transpose(const SparseMatrix& matrix);
+Matrix transpose(MatrixView matrix);
+
+/// Scales each row to length 1; rows of zeros stay.
+void normalize_rows(SparseMatrix& matrix);
+
+}  // namespace forelink

@@ -1,0 +1,101 @@
+#include "compute/svd.h"
+
+#include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
+#include <algorithm>
+#include <cmath>
+
+#include "base/parallel.h"
+#include "base/random.h"
+#include "compute/dense.h"
+
+namespace forelink {
+namespace {
+
+constexpr std::size_t kRowsPerTask = 192;
+constexpr std::size_t kGramParts = 8;
+constexpr int kIterations = 3;
+
+Matrix product(const Context& context, const SparseMatrix& a, const Matrix& b) {
+  Matrix out(a.pattern.rows(), b.columns());
+  parallel_blocks(context, out.rows(), kRowsPerTask,
+                  [&](std::size_t begin, std::size_t end, std::size_t) { multiply(a, b, begin, end, out); });
+  return out;
+}
+
+Matrix product(const Context& context, const Matrix& a, const Eigen::MatrixXd& small) {
+  Matrix b(a.columns(), static_cast<std::size_t>(small.cols()));
+  using ByRows = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+  Eigen::Map<ByRows>(b.values().data(), small.rows(), small.cols()) = small.cast<float>();
+  Matrix out(a.rows(), b.columns());
+  parallel_blocks(context, a.rows(), kRowsPerTask, [&](std::size_t begin, std::size_t end, std::size_t) {
+    multiply(a.view().slice(begin, end), b.view(), out.values().subspan(begin * b.columns()));
+  });
+  return out;
+}
+
+/// a' a, from a fixed number of partial sums.
+Eigen::MatrixXd gram(const Context& context, const Matrix& a) {
+  std::vector<Matrix> parts(kGramParts, Matrix(a.columns(), a.columns()));
+  parallel_for(context, kGramParts, [&](std::size_t part, std::size_t) {
+    for (auto begin = part * kRowsPerTask; begin < a.rows(); begin += kGramParts * kRowsPerTask) {
+      const auto rows = a.view().slice(begin, std::min(a.rows(), begin + kRowsPerTask));
+      multiply(rows.transposed(), rows, parts[part].values(), true);
+    }
+  });
+  const auto size = static_cast<Eigen::Index>(a.columns());
+  Eigen::MatrixXd sum = Eigen::MatrixXd::Zero(size, size);
+  for (const auto& part : parts) {
+    sum += Eigen::Map<const Eigen::MatrixXf>(part.values().data(), size, size).cast<double>();
+  }
+  return sum;
+}
+
+/// Cholesky-QR. A shift of the diagonal lets it pass a matrix of low rank; a second pass removes its effect.
+Matrix orthonormalize(const Context& context, const Matrix& a) {
+  Eigen::MatrixXd inner = gram(context, a);
+  double shift = (1e-6 * inner.diagonal().maxCoeff()) + 1e-30;
+  Eigen::LLT<Eigen::MatrixXd> cholesky;
+  for (bool factored = false; !factored; shift *= 10) {
+    inner.diagonal().array() += shift;
+    factored = cholesky.compute(inner).info() == Eigen::Success;
+  }
+  return product(context, a, cholesky.matrixU().solve(Eigen::MatrixXd::Identity(inner.rows(), inner.cols())));
+}
+
+/// An orthonormal basis that nearly spans the leading `width` right singular vectors.
+Matrix leading_subspace(const Context& context, const SparseMatrix& x, std::size_t width,
+                        std::uint64_t seed) {
+  Matrix basis(x.columns, std::min(width, x.columns));
+  if (x.columns <= width) {
+    for (std::size_t k = 0; k < x.columns; ++k) basis(k, k) = 1;
+    return basis;
+  }
+  Random random(seed);
+  for (float& value : basis.values()) value = random.symmetric(1);
+  const SparseMatrix transposed = transpose(x);
+  for (int iteration = 0; iteration < kIterations; ++iteration) {
+    basis = orthonormalize(context, product(context, transposed, product(context, x, basis)));
+  }
+  return orthonormalize(context, basis);
+}
+
+}  // namespace
+
+Matrix svd_directions(const Context& context, const SparseMatrix& x, std::size_t rank, std::uint64_t seed) {
+  if (x.values.empty()) return {x.pattern.rows(), 0};
+  const std::size_t oversampled = blocks_in(rank + 4, 16) * 16;
+  const Matrix projected = product(context, x, leading_subspace(context, x, oversampled, seed));
+  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(gram(context, projected));
+  const auto kept = static_cast<Eigen::Index>(std::min(rank, projected.columns()));
+  Matrix directions = product(context, projected, solver.eigenvectors().rightCols(kept).rowwise().reverse());
+  for (std::size_t i = 0; i < directions.rows(); ++i) {
+    // What is left of a row outside the leading subspace is rounding error, with no direction to keep.
+    const float length = std::sqrt(dot(directions.row(i), directions.row(i)));
+    const float scale = length > 1e-6F ? 1 / length : 0;
+    for (float& value : directions.row(i)) value *= scale;
+  }
+  return directions;
+}
+
+}  // namespace forelink

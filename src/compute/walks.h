@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "compute/matrix.h"
+
+namespace forelink {
+
+/// Pairs are worked a tile at a time: a block of 16 terms against 6 consecutive ones.
+inline constexpr std::size_t kBlockRows = 16;
+inline constexpr std::size_t kTileColumns = 6;
+inline constexpr std::size_t kTilePairs = kBlockRows * kTileColumns;
+
+/// One value for each pair of a tile, at [column * kBlockRows + row].
+struct alignas(64) TileValues : std::array<float, kTilePairs> {};
+
+/// Matrices travel in fours, so that one 128-bit operation serves them all.
+inline constexpr std::size_t kChannels = 4;
+
+/// Two groups of four symmetric matrices with one pattern. Values are at [entry * kChannels + channel].
+struct WalkMatrices {
+  const Pattern* pattern = nullptr;
+  /// Squared and cubed.
+  Floats deep;
+  /// Only squared. May be empty.
+  Floats shallow;
+};
+
+/// Where a power of one matrix is in `TileWalks`.
+constexpr std::size_t deep_square(std::size_t channel) {
+  return channel;
+}
+constexpr std::size_t deep_cube(std::size_t channel) {
+  return kChannels + channel;
+}
+constexpr std::size_t shallow_square(std::size_t channel) {
+  return (2 * kChannels) + channel;
+}
+inline constexpr std::size_t kWalkCounts = 3 * kChannels;
+using TileWalks = std::array<TileValues, kWalkCounts>;
+
+/// The squares and cubes of `WalkMatrices` for one block of rows, in memory of block x terms.
+///
+/// Squares are sparse, so they are pushed along the two-step paths. Cubes are dense, so each column pulls
+/// from the squares of its neighbors, for all the block's rows at once. With terms numbered by falling
+/// degree, the columns after a row hold few of the entries, which makes the upper triangle cheap.
+class WalkBlock {
+ public:
+  explicit WalkBlock(const WalkMatrices& matrices);
+
+  /// Takes up to `kBlockRows` rows, whose columns from `first_column` on can then be read.
+  void start(std::span<const std::uint32_t> rows, std::uint32_t first_column);
+  /// The tile that begins at `column`. Places beyond the last row or column hold zero.
+  void read(std::uint32_t column, TileWalks& out) const;
+
+ private:
+  const WalkMatrices* matrices_;
+  /// At [(column * kBlockRows + row) * kChannels + channel].
+  Floats deep_;
+  Floats shallow_;
+};
+
+}  // namespace forelink

@@ -1,0 +1,173 @@
+#include "graph/graph.h"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+#include <utility>
+
+#include "base/hash.h"
+#include "base/parallel.h"
+
+namespace forelink {
+namespace {
+
+constexpr TermId kNoTerm = std::numeric_limits<TermId>::max();
+constexpr Month kNever = std::numeric_limits<Month>::max();
+constexpr std::size_t kTermsPerTask = 32;
+
+/// The papers in (after, until] with their terms renumbered by `ids`. Terms without an id drop out, and
+/// then papers without terms.
+Pattern select_papers(const Corpus& corpus, Month after, Month until, std::span<const TermId> ids,
+                      std::vector<Month>* months = nullptr) {
+  Pattern papers;
+  auto paper =
+      static_cast<std::size_t>(std::ranges::upper_bound(corpus.months, after) - corpus.months.begin());
+  for (; paper < corpus.months.size() && corpus.months[paper] <= until; ++paper) {
+    for (const auto term : corpus.mentions.row(paper)) {
+      if (ids[term] != kNoTerm) papers.columns.push_back(ids[term]);
+    }
+    if (papers.columns.size() == papers.starts.back()) continue;
+    std::ranges::sort(std::span(papers.columns).subspan(papers.starts.back()));
+    papers.end_row();
+    if (months != nullptr) months->push_back(corpus.months[paper]);
+  }
+  return papers;
+}
+
+/// Calls `visit(term, partners)`, in parallel, with the terms that share a paper with it, in no order.
+template <typename Visit>
+void visit_partners(const Context& context, const Pattern& paper_terms, const Pattern& term_papers,
+                    Visit visit) {
+  const std::size_t terms = term_papers.rows();
+  std::vector<std::vector<TermId>> seen_by(worker_count(context));
+  parallel_blocks(context, terms, kTermsPerTask, [&](std::size_t begin, std::size_t end, std::size_t worker) {
+    auto& seen = seen_by[worker];
+    seen.resize(terms, kNoTerm);
+    std::vector<TermId> partners;
+    for (auto term = static_cast<TermId>(begin); term < end; ++term) {
+      partners.clear();
+      seen[term] = term;
+      for (const auto paper : term_papers.row(term)) {
+        for (const auto other : paper_terms.row(paper)) {
+          if (std::exchange(seen[other], term) != term) partners.push_back(other);
+        }
+      }
+      visit(term, std::span(partners));
+    }
+  });
+}
+
+}  // namespace
+
+template <typename Visit>
+void Graph::visit_link_papers(const Context& context, Visit visit) const {
+  std::vector<std::vector<std::size_t>> entries_by(worker_count(context));
+  parallel_blocks(context, size(), kTermsPerTask,
+                  [&](std::size_t begin, std::size_t end, std::size_t worker) {
+                    auto& entries = entries_by[worker];
+                    entries.resize(size());
+                    for (auto term = begin; term < end; ++term) {
+                      for (auto entry = links_.starts[term]; entry < links_.starts[term + 1]; ++entry) {
+                        entries[links_.columns[entry]] = entry;
+                      }
+                      for (const auto paper : term_papers_.row(term)) {
+                        for (const auto other : paper_terms_.row(paper)) {
+                          if (other != term) visit(entries[other], paper);
+                        }
+                      }
+                    }
+                  });
+}
+
+Graph::Graph(const Context& context, const Corpus& corpus, Month cutoff)
+    : corpus_(&corpus), cutoff_(cutoff), ids_(corpus.terms.size()) {
+  std::iota(ids_.begin(), ids_.end(), 0);
+  std::vector<std::size_t> degrees(ids_.size());
+  paper_terms_ = select_papers(corpus, -1, cutoff, ids_);
+  visit_partners(context, paper_terms_, transpose(paper_terms_, ids_.size()),
+                 [&](TermId term, std::span<TermId> partners) { degrees[term] = partners.size(); });
+
+  std::ranges::copy_if(ids_, std::back_inserter(corpus_terms_), [&](auto term) { return degrees[term] > 0; });
+  std::ranges::stable_sort(corpus_terms_, std::greater(), [&](auto term) { return degrees[term]; });
+  std::ranges::fill(ids_, kNoTerm);
+  for (TermId id = 0; id < size(); ++id) {
+    ids_[corpus_terms_[id]] = id;
+    links_.starts.push_back(links_.starts.back() + degrees[corpus_terms_[id]]);
+  }
+
+  paper_terms_ = select_papers(corpus, -1, cutoff, ids_, &months_);
+  term_papers_ = transpose(paper_terms_, size());
+  links_.columns.resize(links_.starts.back());
+  visit_partners(context, paper_terms_, term_papers_, [&](TermId term, std::span<TermId> partners) {
+    std::ranges::sort(partners);
+    std::ranges::copy(partners, &links_.columns[links_.starts[term]]);
+  });
+  first_linked_.assign(links_.columns.size(), kNever);
+  visit_link_papers(context, [&](std::size_t entry, std::size_t paper) {
+    first_linked_[entry] = std::min(first_linked_[entry], months_[paper]);
+  });
+}
+
+Graph Graph::as_of(const Context& context, Month cutoff) const {
+  return {context, *corpus_, std::min(cutoff, cutoff_)};
+}
+
+std::optional<TermId> Graph::find(std::uint32_t corpus_term) const {
+  return ids_[corpus_term] == kNoTerm ? std::nullopt : std::optional(ids_[corpus_term]);
+}
+
+std::optional<std::size_t> Graph::link(TermId a, TermId b) const {
+  const auto row = links_.row(a);
+  const auto found = std::ranges::lower_bound(row, b);
+  if (found == row.end() || *found != b) return std::nullopt;
+  return links_.starts[a] + static_cast<std::size_t>(found - row.begin());
+}
+
+std::uint64_t Graph::candidate_count() const {
+  const std::uint64_t terms = size();
+  return terms == 0 ? 0 : (terms * (terms - 1) / 2) - link_count();
+}
+
+std::vector<float> Graph::sum_over_links(const Context& context, std::span<const float> paper_values) const {
+  std::vector<float> sums(links_.columns.size());
+  visit_link_papers(context,
+                    [&](std::size_t entry, std::size_t paper) { sums[entry] += paper_values[paper]; });
+  return sums;
+}
+
+std::vector<Pair> Graph::new_links(const Context& context, const Corpus& later, Span horizon) const {
+  std::vector<TermId> ids(later.keys.size(), kNoTerm);
+  for (TermId id = 0; id < size(); ++id) {
+    const std::string& key = corpus_->keys[corpus_terms_[id]];
+    const auto found = std::ranges::lower_bound(later.keys, key);
+    if (found != later.keys.end() && *found == key)
+      ids[static_cast<std::size_t>(found - later.keys.begin())] = id;
+  }
+  const Pattern papers = select_papers(later, cutoff_, cutoff_ + horizon.months, ids);
+  std::vector<std::vector<TermId>> gained(size());
+  visit_partners(context, papers, transpose(papers, size()), [&](TermId term, std::span<TermId> partners) {
+    std::ranges::copy_if(partners, std::back_inserter(gained[term]),
+                         [&](TermId other) { return other > term && !link(other, term); });
+    std::ranges::sort(gained[term]);
+  });
+  std::vector<Pair> pairs;
+  for (TermId a = 0; a < size(); ++a) {
+    for (const TermId b : gained[a]) pairs.push_back({a, b});
+  }
+  return pairs;
+}
+
+std::vector<Pair> Graph::new_links(const Context& context, const Graph& later, Span horizon) const {
+  return new_links(context, *later.corpus_, {std::min(horizon.months, later.cutoff_ - cutoff_)});
+}
+
+std::uint64_t Graph::fingerprint() const {
+  std::uint64_t hash = hash_values(months());
+  hash = hash_values(std::span(paper_terms_.starts), hash);
+  hash = hash_values(std::span(paper_terms_.columns), hash);
+  for (TermId id = 0; id < size(); ++id)
+    hash = hash_text(term(id).description, hash_text(term(id).name, hash));
+  return hash;
+}
+
+}  // namespace forelink

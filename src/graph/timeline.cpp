@@ -1,0 +1,37 @@
+#include "graph/timeline.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace forelink {
+namespace {
+
+std::vector<Month> linking_months(const Corpus& corpus) {
+  std::vector<Month> months;
+  for (std::size_t paper = 0; paper < corpus.months.size(); ++paper) {
+    if (corpus.mentions.row(paper).size() > 1) months.push_back(corpus.months[paper]);
+  }
+  return months;
+}
+
+}  // namespace
+
+std::optional<Timeline> timeline_of(const Corpus& corpus) {
+  const auto months = linking_months(corpus);
+  return months.empty() ? std::nullopt : std::optional(Timeline{months.front(), months.back()});
+}
+
+bool has_months(const Corpus& corpus) {
+  return 2 * corpus.papers_with_month > corpus.months.size();
+}
+
+Span default_horizon(const Corpus& corpus) {
+  const auto months = linking_months(corpus);
+  const Month first = months[months.size() / 10];
+  const auto fifth = [](int length) { return std::max(1, static_cast<int>(std::lround(length / 5.0))); };
+  const int length = months.back() - first + 1;
+  if (length < 3 * kMonthsPerYear && has_months(corpus)) return {fifth(length)};
+  return {std::min(5, fifth(year_of(months.back()) - year_of(first) + 1)) * kMonthsPerYear};
+}
+
+}  // namespace forelink

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+
+#include "terms/corpus.h"
+
+namespace forelink {
+
+/// The first and last months of the papers that can make a link.
+struct Timeline {
+  Month first = 0;
+  Month last = 0;
+};
+
+/// Nothing if no paper has two terms.
+std::optional<Timeline> timeline_of(const Corpus& corpus);
+
+/// Whether most papers are dated to the month, so that months can be the unit of time.
+bool has_months(const Corpus& corpus);
+
+/// A fifth of the time that the latest nine tenths of the linking papers cover: one to five years, or some
+/// months if they cover under three years and have months. The corpus must have a timeline.
+Span default_horizon(const Corpus& corpus);
+
+}  // namespace forelink

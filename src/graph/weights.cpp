@@ -1,0 +1,56 @@
+#include "graph/weights.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace forelink {
+
+std::vector<float> decay_of_papers(const Graph& graph, Decay decay) {
+  // The floor keeps products of three old links clear of subnormal numbers, which are slow.
+  constexpr double kFloor = 1e-4;
+  std::vector<float> weights(graph.months().size());
+  for (std::size_t paper = 0; paper < weights.size(); ++paper) {
+    const Month month = graph.months()[paper];
+    const int age = (graph.cutoff() - month) / decay.unit_months;
+    weights[paper] = paper > 0 && month == graph.months()[paper - 1]
+                         ? weights[paper - 1]
+                         : static_cast<float>(std::max(kFloor, std::exp2(-age / decay.half_life)));
+  }
+  return weights;
+}
+
+LinkWeights::LinkWeights(const Context& context, const Graph& graph, Decay decay) : strengths(graph.size()) {
+  auto papers = decay_of_papers(graph, decay);
+  for (std::size_t paper = 0; paper < papers.size(); ++paper) {
+    papers[paper] /= static_cast<float>(std::max<std::size_t>(graph.paper_terms().row(paper).size() - 1, 1));
+  }
+  values = graph.sum_over_links(context, papers);
+  for (TermId term = 0; term < graph.size(); ++term) {
+    const auto row = std::span(values).subspan(graph.links().starts[term], graph.degree(term));
+    strengths[term] = static_cast<float>(std::max(1e-3, std::accumulate(row.begin(), row.end(), 0.0)));
+    total += strengths[term];
+  }
+}
+
+LinkWeights::LinkWeights(const Graph& graph)
+    : values(graph.links().columns.size(), 1.0F), total(static_cast<double>(values.size())) {
+  for (TermId term = 0; term < graph.size(); ++term)
+    strengths.push_back(static_cast<float>(graph.degree(term)));
+}
+
+std::vector<float> link_specificity(const Graph& graph, const LinkWeights& weights) {
+  const Pattern& links = graph.links();
+  const auto total = static_cast<float>(weights.total);
+  std::vector<float> specificity(weights.values.size());
+  for (TermId term = 0; term < graph.size(); ++term) {
+    for (auto entry = links.starts[term]; entry < links.starts[term + 1]; ++entry) {
+      const float weight = weights.values[entry];
+      const float expected = weights.strengths[term] * weights.strengths[links.columns[entry]] / total;
+      specificity[entry] = std::log1p(weight / expected) * std::log1p(10 * weight);
+    }
+  }
+  return specificity;
+}
+
+}  // namespace forelink

@@ -1,0 +1,83 @@
+#include "models/baselines.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "graph/weights.h"
+#include "models/walk/features.h"
+
+namespace forelink {
+namespace {
+
+/// walk(i, j) scale_i scale_j, where the walk is a power of one matrix, or 1 if there is no matrix.
+class ScaledWalk : public Scorer {
+ public:
+  explicit ScaledWalk(std::vector<float> scales) : scales_(std::move(scales)) {}
+  ScaledWalk(const Graph& graph, const LinkWeights& weights, std::size_t source) : source_(source) {
+    matrices_ = {&graph.links(), Floats(weights.values.size() * kChannels), {}};
+    scales_ = set_walk_channel(graph, weights, 0, matrices_.deep);
+  }
+
+  [[nodiscard]] std::unique_ptr<BlockScorer> make_block() const override {
+    return std::make_unique<Block>(*this);
+  }
+
+ private:
+  class Block : public BlockScorer {
+   public:
+    explicit Block(const ScaledWalk& owner) : owner_(&owner) {
+      if (owner.matrices_.pattern != nullptr) walks_.emplace(owner.matrices_);
+      tile_[owner.source_].fill(1);
+    }
+
+    void start(std::span<const TermId> rows, TermId first_column) override {
+      if (walks_) walks_->start(rows, first_column);
+      std::ranges::transform(rows, row_scales_.begin(), [&](TermId row) { return owner_->scales_[row]; });
+    }
+
+    void score(TermId column, TileValues& scores) override {
+      if (walks_) walks_->read(column, tile_);
+      const TileValues& walks = tile_[owner_->source_];
+      for (std::size_t c = 0; c < std::min(kTileColumns, owner_->scales_.size() - column); ++c) {
+        const float scale = owner_->scales_[column + c];
+        for (std::size_t r = 0; r < kBlockRows; ++r) {
+          scores[(c * kBlockRows) + r] = walks[(c * kBlockRows) + r] * row_scales_[r] * scale;
+        }
+      }
+    }
+
+   private:
+    TileWalks tile_{};
+    const ScaledWalk* owner_;
+    std::optional<WalkBlock> walks_;
+    std::array<float, kBlockRows> row_scales_{};
+  };
+
+  WalkMatrices matrices_;
+  std::size_t source_ = 0;
+  std::vector<float> scales_;
+};
+
+std::unique_ptr<Scorer> decayed_walk(const Context& context, const Graph& graph, Span horizon) {
+  return std::make_unique<ScaledWalk>(graph, LinkWeights(context, graph, walk_decay(horizon)), deep_cube(0));
+}
+
+std::unique_ptr<Scorer> resource_allocation(const Context& /*context*/, const Graph& graph,
+                                            Span /*horizon*/) {
+  return std::make_unique<ScaledWalk>(graph, LinkWeights(graph), deep_square(0));
+}
+
+std::unique_ptr<Scorer> degree_product(const Context& /*context*/, const Graph& graph, Span /*horizon*/) {
+  return std::make_unique<ScaledWalk>(LinkWeights(graph).strengths);
+}
+
+}  // namespace
+
+const std::vector<Baseline>& baselines() {
+  static const std::vector<Baseline> kAll{{"decayed_walk", decayed_walk},
+                                          {"resource_allocation", resource_allocation},
+                                          {"degree_product", degree_product}};
+  return kAll;
+}
+
+}  // namespace forelink

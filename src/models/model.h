@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/scorer.h"
+
+namespace forelink {
+
+/// All that a trained model is: named matrices, which a study stores as they are.
+using Matrices = std::map<std::string, Matrix>;
+
+struct Trained {
+  Matrices matrices;
+  /// The past new links that it learned from.
+  std::size_t examples = 0;
+};
+
+/// A kind of model. It is handed a graph as of a date, and so cannot see what came later.
+struct Model {
+  std::string_view name;
+  /// Raised whenever stored matrices would be read differently.
+  int version;
+  /// Throws `ShortHistory` if the graph's past holds nothing to learn from.
+  Trained (*train)(const Context& context, const Graph& graph, Span horizon, std::uint64_t seed);
+  /// Null if the matrices do not fit the graph, which must outlive the scorer.
+  std::unique_ptr<Scorer> (*make_scorer)(const Context& context, const Graph& graph, Span horizon,
+                                         Matrices matrices);
+};
+
+/// Throws `UsageError` for a name that this build does not have.
+const Model& find_model(std::string_view name);
+std::vector<std::string> model_names();
+
+}  // namespace forelink

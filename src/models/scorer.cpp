@@ -1,0 +1,120 @@
+#include "models/scorer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/parallel.h"
+#include "base/progress.h"
+
+namespace forelink {
+namespace {
+
+/// Each thread's `BlockScorer`, made when the thread first asks.
+class Blocks {
+ public:
+  Blocks(const Context& context, const Scorer& scorer) : scorer_(&scorer), blocks_(worker_count(context)) {}
+
+  BlockScorer& of(std::size_t worker) {
+    if (!blocks_[worker]) blocks_[worker] = scorer_->make_block();
+    return *blocks_[worker];
+  }
+
+ private:
+  const Scorer* scorer_;
+  std::vector<std::unique_ptr<BlockScorer>> blocks_;
+};
+
+void sweep_block(const Graph& graph, BlockScorer& block, std::span<const TermId> rows, bool upper_triangle,
+                 std::size_t worker, const TileVisitor& visit) {
+  const TermId first = upper_triangle ? rows[0] : 0;
+  block.start(rows, first);
+  // The links of each row that the tiles have yet to reach.
+  std::array<std::span<const TermId>, kBlockRows> ahead;
+  for (std::size_t r = 0; r < rows.size(); ++r) {
+    const auto links = graph.links().row(rows[r]);
+    ahead[r] = {std::ranges::lower_bound(links, first), links.end()};
+  }
+  ScoredTile tile{rows};
+  for (tile.column = first; tile.column < graph.size(); tile.column += kTileColumns) {
+    block.score(tile.column, tile.scores);
+    const std::size_t end = tile.column + kTileColumns;
+    for (std::size_t r = 0; r < rows.size(); ++r) {
+      for (auto& links = ahead[r]; !links.empty() && links[0] < end; links = links.subspan(1)) {
+        tile.scores[((links[0] - tile.column) * kBlockRows) + r] = kNoCandidate;
+      }
+    }
+    if (rows.size() < kBlockRows || tile.column <= rows.back() || end > graph.size()) {
+      for (std::size_t place = 0; place < kTilePairs; ++place) {
+        const bool has_row = place % kBlockRows < rows.size();
+        const auto [a, b] = has_row ? tile.pair_at(place) : Pair{};
+        if (b == a || b >= graph.size() || (upper_triangle && b < a)) tile.scores[place] = kNoCandidate;
+      }
+    }
+    visit(tile, worker);
+  }
+}
+
+}  // namespace
+
+double probability_of(float logit) {
+  return 1 / (1 + static_cast<double>(std::exp(-logit)));
+}
+
+void sweep_pairs(const Context& context, const std::string& step, const Graph& graph, const Scorer& scorer,
+                 std::span<const TermId> rows, const TileVisitor& visit) {
+  const auto work_in = [&](std::span<const TermId> some) {
+    return (some.size() * graph.size()) - std::accumulate(some.begin(), some.end(), std::uint64_t{0});
+  };
+  Progress progress(context, step, work_in(rows));
+  Blocks blocks(context, scorer);
+  parallel_blocks(context, rows.size(), kBlockRows,
+                  [&](std::size_t begin, std::size_t end, std::size_t worker) {
+                    const auto block_rows = rows.subspan(begin, end - begin);
+                    sweep_block(graph, blocks.of(worker), block_rows, true, worker, visit);
+                    progress.advance(work_in(block_rows));
+                  });
+}
+
+void sweep_term(const Graph& graph, const Scorer& scorer, TermId term, const TileVisitor& visit) {
+  sweep_block(graph, *scorer.make_block(), std::span(&term, 1), false, 0, visit);
+}
+
+std::vector<float> score_pairs(const Context& context, const Scorer& scorer, std::span<const Pair> pairs) {
+  const auto ordered = [&](std::size_t k) {
+    return Pair{std::min(pairs[k].a, pairs[k].b), std::max(pairs[k].a, pairs[k].b)};
+  };
+  std::vector<std::size_t> order(pairs.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, ordered);
+  std::vector<TermId> rows;
+  std::vector<std::size_t> row_starts;
+  for (std::size_t k = 0; k < order.size(); ++k) {
+    if (!rows.empty() && rows.back() == ordered(order[k]).a) continue;
+    rows.push_back(ordered(order[k]).a);
+    row_starts.push_back(k);
+  }
+  row_starts.push_back(order.size());
+
+  std::vector<float> scores(pairs.size());
+  Blocks blocks(context, scorer);
+  parallel_blocks(
+      context, rows.size(), kBlockRows, [&](std::size_t begin, std::size_t end, std::size_t worker) {
+        const auto block_rows = std::span(rows).subspan(begin, end - begin);
+        const auto wanted = std::span(order).subspan(row_starts[begin], row_starts[end] - row_starts[begin]);
+        std::ranges::sort(wanted, {}, [&](std::size_t k) { return ordered(k).b; });
+        BlockScorer& block = blocks.of(worker);
+        block.start(block_rows, ordered(wanted[0]).b);
+        TileValues tile{};
+        std::optional<TermId> column;
+        for (const std::size_t k : wanted) {
+          const auto [a, b] = ordered(k);
+          if (!column || b >= *column + kTileColumns) block.score(column.emplace(b), tile);
+          const auto row = static_cast<std::size_t>(std::ranges::find(block_rows, a) - block_rows.begin());
+          scores[k] = tile[((b - *column) * kBlockRows) + row];
+        }
+      });
+  return scores;
+}
+
+}  // namespace forelink

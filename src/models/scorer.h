@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compute/walks.h"
+#include "graph/graph.h"
+
+namespace forelink {
+
+/// Scores one block of rows against the columns, a tile at a time, on one thread.
+class BlockScorer {
+ public:
+  virtual ~BlockScorer() = default;
+
+  /// Takes up to `kBlockRows` terms. Only columns from `first_column` on will be asked for.
+  virtual void start(std::span<const TermId> rows, TermId first_column) = 0;
+  /// Places beyond the last row or column may hold anything.
+  virtual void score(TermId column, TileValues& scores) = 0;
+};
+
+/// A model or a baseline on one graph. A higher score means a likelier link; a model's score is the logit
+/// of its probability. A pair's score does not depend on which other pairs are in its tile.
+class Scorer {
+ public:
+  virtual ~Scorer() = default;
+
+  [[nodiscard]] virtual std::unique_ptr<BlockScorer> make_block() const = 0;
+};
+
+double probability_of(float logit);
+
+/// The score of a place in a tile that is a link, a repeat of another place, or no pair at all.
+inline constexpr float kNoCandidate = -std::numeric_limits<float>::infinity();
+
+struct ScoredTile {
+  std::span<const TermId> rows;
+  TermId column = 0;
+  TileValues scores{};
+
+  [[nodiscard]] Pair pair_at(std::size_t place) const {
+    return {rows[place % kBlockRows], column + static_cast<TermId>(place / kBlockRows)};
+  }
+};
+
+using TileVisitor = std::function<void(const ScoredTile& tile, std::size_t worker)>;
+
+/// Scores every candidate (a, b) with a among `rows`, which ascend, and a < b. The visitor runs on all
+/// threads at once.
+void sweep_pairs(const Context& context, const std::string& step, const Graph& graph, const Scorer& scorer,
+                 std::span<const TermId> rows, const TileVisitor& visit);
+/// Scores every candidate (term, b).
+void sweep_term(const Graph& graph, const Scorer& scorer, TermId term, const TileVisitor& visit);
+
+/// The score of each pair, exactly as `sweep_pairs` gives it.
+std::vector<float> score_pairs(const Context& context, const Scorer& scorer, std::span<const Pair> pairs);
+
+}  // namespace forelink

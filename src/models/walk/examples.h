@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "graph/graph.h"
+#include "models/walk/features.h"
+
+namespace forelink {
+
+/// Training rows: the features, then an offset to add to the logit, then the label.
+struct Examples {
+  std::size_t features = 0;
+  std::size_t labeled = 0;
+  /// Whole rows, in parts that are never copied together.
+  std::vector<std::vector<float>> parts;
+
+  [[nodiscard]] std::size_t width() const { return features + 2; }
+};
+
+/// Adds the pairs that went on to link, `labeled`, and a sample of the graph's other candidates.
+///
+/// Nearly all candidates are plainly hopeless, so most of the sample is drawn in proportion to the decayed
+/// three-step walk, where the top of the list is decided. A pair drawn at rate r has its odds of being
+/// labeled inflated by 1 / r, so its offset is -log r, and the network alone gives the probability over all
+/// candidates: Elkan and Noto's classifier of labeled against unlabeled.
+void add_examples(const Context& context, const Graph& graph, const WalkFeatures& features,
+                  std::vector<Pair> labeled, std::uint64_t seed, Examples& examples);
+
+}  // namespace forelink

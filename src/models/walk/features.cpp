@@ -1,0 +1,110 @@
+#include "models/walk/features.h"
+
+#include <cmath>
+#include <functional>
+
+#include "models/walk/traits.h"
+
+namespace forelink {
+namespace {
+
+/// Collects the features log1p(factor * walk * scale_i * scale_j).
+class WalkList {
+ public:
+  explicit WalkList(std::size_t terms) : terms_(terms) {}
+
+  /// The scale is base^power, or 1 without a base. Returns the feature's number.
+  std::size_t add(std::size_t source, double factor, std::span<const float> base = {}, int power = 1) {
+    std::vector<float>& scales = scales_.emplace_back(terms_, static_cast<float>(std::sqrt(factor)));
+    for (std::size_t term = 0; term < base.size(); ++term)
+      scales[term] *= power > 0 ? base[term] : 1 / base[term];
+    sources_.push_back(source);
+    return sources_.size() - 1;
+  }
+
+  void move_to(PairFeatures& features) {
+    features.scales = Matrix(terms_, scales_.size());
+    for (std::size_t f = 0; f < scales_.size(); ++f) {
+      for (std::size_t term = 0; term < terms_; ++term) features.scales(term, f) = scales_[f][term];
+    }
+    features.sources = std::move(sources_);
+  }
+
+ private:
+  std::size_t terms_;
+  std::vector<std::size_t> sources_;
+  std::vector<std::vector<float>> scales_;
+};
+
+void set_channel(std::span<const float> links, std::size_t channel, Floats& values) {
+  for (std::size_t entry = 0; entry < links.size(); ++entry)
+    values[(entry * kChannels) + channel] = links[entry];
+}
+
+std::vector<float> row_lengths(const Pattern& pattern, std::span<const float> values) {
+  std::vector<float> lengths(pattern.rows());
+  for (std::size_t i = 0; i < pattern.rows(); ++i) {
+    double sum = 1e-18;
+    for (const double value : values.subspan(pattern.starts[i], pattern.row(i).size())) sum += value * value;
+    lengths[i] = static_cast<float>(std::sqrt(sum));
+  }
+  return lengths;
+}
+
+}  // namespace
+
+Decay walk_decay(Span horizon) {
+  return {horizon.unit(), 0.6 * horizon.units()};
+}
+
+std::vector<float> set_walk_channel(const Graph& graph, const LinkWeights& weights, std::size_t channel,
+                                    Floats& values) {
+  std::vector<float> roots(weights.strengths);
+  for (float& root : roots) root = std::sqrt(root);
+  const Pattern& links = graph.links();
+  for (TermId term = 0; term < graph.size(); ++term) {
+    for (auto entry = links.starts[term]; entry < links.starts[term + 1]; ++entry) {
+      values[(entry * kChannels) + channel] =
+          weights.values[entry] / (roots[term] * roots[links.columns[entry]]);
+    }
+  }
+  return roots;
+}
+
+WalkFeatures::WalkFeatures(const Context& context, const Graph& graph, Span horizon) {
+  const Pattern& links = graph.links();
+  WalkMatrices& matrices = pairs.matrices;
+  matrices = {&links, Floats(links.columns.size() * kChannels), Floats(links.columns.size() * kChannels)};
+  WalkList walks(graph.size());
+
+  const LinkWeights plain(graph);
+  const auto root_degrees = set_walk_channel(graph, plain, 0, matrices.deep);
+  set_channel(plain.values, 0, matrices.shallow);
+  pairs.common_neighbors = shallow_square(0);
+  walks.add(shallow_square(0), 1);
+  walks.add(deep_square(0), 100, root_degrees);  // Resource allocation.
+  walks.add(deep_cube(0), 100, root_degrees);    // Three-step paths over their inner degrees.
+
+  std::size_t channel = 0;
+  for (const Decay decay : {Decay{}, walk_decay(horizon)}) {
+    const LinkWeights weights(context, graph, decay);
+    const auto roots = set_walk_channel(graph, weights, ++channel, matrices.deep);
+    auto specificity = link_specificity(graph, weights);
+    set_channel(specificity, channel, matrices.shallow);
+    walks.add(deep_square(channel), 1e3, roots);                                   // WP
+    walks.add(deep_square(channel), 1e4);                                          // WP / sqrt(s_i s_j)
+    recent_walk = walks.add(deep_cube(channel), 1e3, roots);                       // WPP
+    walks.add(deep_cube(channel), 10 * weights.total, roots, -1);                  // WPP S / (s_i s_j)
+    walks.add(shallow_square(channel), 100, row_lengths(links, specificity), -1);  // Cosine.
+    profiles.values = std::move(specificity);
+  }
+  profiles.pattern = links;
+  profiles.columns = graph.size();
+  normalize_rows(profiles);
+
+  walks.move_to(pairs);
+  pairs.traits = term_traits(graph, horizon);
+  pairs.gaps = kDistinctTraits;
+}
+
+}  // namespace forelink

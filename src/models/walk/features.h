@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "compute/pair_features.h"
+#include "graph/weights.h"
+
+namespace forelink {
+
+/// The decay of the recent links: a half-life of 0.6 horizons.
+Decay walk_decay(Span horizon);
+
+/// Writes N = W / sqrt(s_i s_j) as one channel of `values`, and returns each term's sqrt(s).
+///
+/// With P = W / s by rows, WP = sqrt(s_i s_j) N^2 and WPP = sqrt(s_i s_j) N^3, so every walk feature is a
+/// power of one symmetric matrix times a scale for each of the two terms.
+std::vector<float> set_walk_channel(const Graph& graph, const LinkWeights& weights, std::size_t channel,
+                                    Floats& values);
+
+/// The walk model's features on one graph, but for `vectors`, which the caller adds.
+struct WalkFeatures {
+  WalkFeatures(const Context& context, const Graph& graph, Span horizon);
+
+  PairFeatures pairs;
+  /// The feature that is the decayed WPP.
+  std::size_t recent_walk = 0;
+  /// The specificity of the decayed links, in rows of length 1. Its SVD gives the graph vectors.
+  SparseMatrix profiles;
+};
+
+}  // namespace forelink

@@ -1,0 +1,144 @@
+#include "models/walk/walk.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/progress.h"
+#include "base/random.h"
+#include "base/text.h"
+#include "compute/pair_network.h"
+#include "compute/svd.h"
+#include "forelink/error.h"
+#include "models/walk/fit.h"
+#include "terms/text_vectors.h"
+
+namespace forelink {
+namespace {
+
+constexpr std::size_t kGraphRank = 128;
+constexpr std::size_t kTextRank = 300;
+
+constexpr auto kNetwork = "network";
+constexpr auto kGraphVectors = "graph_vectors";
+constexpr auto kTextVectors = "text_vectors";
+
+enum Stream : std::uint8_t { kTextStream, kGraphStream, kSampleStream, kFitStream };
+
+Matrix describe_terms(const Context& context, const Graph& graph, std::uint64_t seed) {
+  const Progress progress(context, "Comparing the terms' descriptions", 1);
+  std::vector<std::string> texts;
+  for (TermId id = 0; id < graph.size(); ++id)
+    texts.push_back(graph.term(id).name + " " + graph.term(id).description);
+  return text_vectors(context, texts, kTextRank, derive_seed(seed, kTextStream));
+}
+
+Matrix graph_vectors_of(const Context& context, const WalkFeatures& features, std::uint64_t seed) {
+  return svd_directions(context, features.profiles, kGraphRank, derive_seed(seed, kGraphStream));
+}
+
+/// The rows of `vectors`, which belong to the terms of `graph`, for the terms of an earlier one.
+Matrix rows_for(const Graph& earlier, const Graph& graph, const Matrix& vectors) {
+  Matrix rows(earlier.size(), vectors.columns());
+  for (TermId id = 0; id < earlier.size(); ++id) {
+    if (const auto now = graph.find(earlier.corpus_term(id)))
+      std::ranges::copy(vectors.row(*now), rows.row(id).begin());
+  }
+  return rows;
+}
+
+[[noreturn]] void fail_short_history(const Graph& graph, Span horizon) {
+  const Month origin = graph.cutoff() - horizon.months;
+  const Month first = std::ranges::min(graph.first_linked());
+  const std::string cause = origin < first
+                                ? fmt::format("the first link dates from {}", format_cutoff(first))
+                                : fmt::format("no two terms known by {} were newly linked in {}",
+                                              format_cutoff(origin), describe_window(origin, horizon));
+  throw ShortHistory(
+      fmt::format("the history is too short to train up to {} at a horizon of {}: the model learns how the "
+                  "links of {} grew in "
+                  "{}, and {}. Use a shorter --horizon or another --until, or add papers.",
+                  format_cutoff(graph.cutoff()), describe_span(horizon), format_cutoff(origin),
+                  describe_window(origin, horizon), cause));
+}
+
+class WalkScorer : public Scorer {
+ public:
+  WalkScorer(PairFeatures features, Matrices matrices, Network network)
+      : matrices_(std::move(matrices)),
+        features_(with_vectors(std::move(features))),
+        network_(std::move(network)),
+        model_(features_, network_) {}
+
+  [[nodiscard]] std::unique_ptr<BlockScorer> make_block() const override {
+    return std::make_unique<Block>(model_);
+  }
+
+ private:
+  class Block : public BlockScorer {
+   public:
+    explicit Block(const PairNetwork& model) : block_(model) {}
+    void start(std::span<const TermId> rows, TermId first_column) override {
+      block_.start(rows, first_column);
+    }
+    void score(TermId column, TileValues& scores) override { block_.score(column, scores); }
+
+   private:
+    PairNetworkBlock block_;
+  };
+
+  PairFeatures with_vectors(PairFeatures features) {
+    features.vectors = {&matrices_[kGraphVectors], &matrices_[kTextVectors]};
+    return features;
+  }
+
+  Matrices matrices_;
+  PairFeatures features_;
+  Network network_;
+  PairNetwork model_;
+};
+
+}  // namespace
+
+Trained train_walk(const Context& context, const Graph& graph, Span horizon, std::uint64_t seed) {
+  Trained trained;
+  Matrix& text = trained.matrices[kTextVectors];
+  Examples examples;
+  const int gap = std::max(1, static_cast<int>(std::lround(0.4 * horizon.units()))) * horizon.unit();
+  for (const int back : {horizon.months, horizon.months + gap}) {
+    const Graph origin = graph.as_of(context, graph.cutoff() - back);
+    auto labeled = origin.new_links(context, graph, horizon);
+    if (labeled.empty()) continue;
+    if (text.rows() == 0) text = describe_terms(context, graph, seed);
+    WalkFeatures features(context, origin, horizon);
+    const Matrix graph_vectors = graph_vectors_of(context, features, seed);
+    const Matrix origin_text = rows_for(origin, graph, text);
+    features.pairs.vectors = {&graph_vectors, &origin_text};
+    const auto sample_seed = derive_seed(derive_seed(seed, kSampleStream), static_cast<std::uint64_t>(back));
+    add_examples(context, origin, features, std::move(labeled), sample_seed, examples);
+  }
+  if (examples.labeled == 0) fail_short_history(graph, horizon);
+
+  trained.examples = examples.labeled;
+  trained.matrices[kNetwork] = fit_network(context, examples, derive_seed(seed, kFitStream)).parameters();
+  examples = {};
+  trained.matrices[kGraphVectors] = graph_vectors_of(context, WalkFeatures(context, graph, horizon), seed);
+  return trained;
+}
+
+std::unique_ptr<Scorer> make_walk_scorer(const Context& context, const Graph& graph, Span horizon,
+                                         Matrices matrices) {
+  PairFeatures features = WalkFeatures(context, graph, horizon).pairs;
+
+  Network network(features.count());
+  const Matrix& stored = matrices[kNetwork];
+  if (stored.rows() != network.parameters().rows() || stored.columns() != kHiddenUnits ||
+      matrices[kGraphVectors].rows() != graph.size() || matrices[kTextVectors].rows() != graph.size()) {
+    return nullptr;
+  }
+  network.parameters() = stored;
+  return std::make_unique<WalkScorer>(std::move(features), std::move(matrices), std::move(network));
+}
+
+}  // namespace forelink

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "models/scorer.h"
+
+namespace forelink {
+
+struct ScoredPair {
+  float score = 0;
+  Pair pair;
+};
+
+/// The order of a forecast: by falling score, with ties broken at random by the seed. It is total, so the
+/// best K of a set do not depend on the order in which they are met.
+class RankOrder {
+ public:
+  explicit RankOrder(std::uint64_t seed) : seed_(seed) {}
+
+  bool operator()(const ScoredPair& x, const ScoredPair& y) const {
+    return x.score != y.score ? x.score > y.score : lot(x.pair) < lot(y.pair);
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t lot(Pair pair) const;
+
+  std::uint64_t seed_;
+};
+
+/// The best K pairs so far, in memory of K.
+class TopPairs {
+ public:
+  TopPairs(std::size_t count, RankOrder order) : count_(count), order_(order) {}
+
+  /// A pair that scores less cannot enter. It is always above `kNoCandidate`.
+  [[nodiscard]] float threshold() const { return threshold_; }
+  void offer(const ScoredPair& candidate);
+
+  /// Offers the tile's candidates for which `allows(pair)` holds, asking only about those that could enter.
+  template <typename Allows>
+  void offer(const ScoredTile& tile, Allows allows) {
+    int entering = 0;
+    for (const float score : tile.scores) entering += score >= threshold_ ? 1 : 0;
+    for (std::size_t place = 0; entering > 0 && place < kTilePairs; ++place) {
+      if (tile.scores[place] >= threshold_ && allows(tile.pair_at(place)))
+        offer({tile.scores[place], tile.pair_at(place)});
+    }
+  }
+
+  void merge(const TopPairs& other);
+  /// The best first.
+  [[nodiscard]] std::vector<ScoredPair> sorted() const;
+
+ private:
+  std::size_t count_;
+  RankOrder order_;
+  /// With the worst on top.
+  std::vector<ScoredPair> heap_;
+  float threshold_ = std::numeric_limits<float>::lowest();
+};
+
+}  // namespace forelink

@@ -1,0 +1,106 @@
+#include "read/columns.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "read/table.h"
+#include "read/values.h"
+
+namespace forelink {
+namespace {
+
+struct Aliases {
+  Field field;
+  /// Best first.
+  std::string_view keys;
+};
+
+constexpr std::array kAliases{
+    Aliases{Field::kId, "eid ut id corduid paperid articleid documentid docid recordid identifier"},
+    Aliases{Field::kPmid, "pmid pubmedid idspmid medlinepmid pm"},
+    Aliases{Field::kDoi, "doi di"},
+    Aliases{Field::kYear, "year publicationyear pubyear yearpublished yearofpublication py estimatedyear"},
+    Aliases{Field::kDate,
+            "publicationdate dateofpublication pubdate publishtime datepublished published date"},
+    Aliases{Field::kMonth, "month publicationmonth pubmonth"},
+    Aliases{Field::kTitle, "title articletitle papertitle documenttitle primarytitle ti displayname"},
+    Aliases{Field::kAbstract, "abstract abstractnote abstracttext ab summary"},
+    Aliases{Field::kPublicationTypes, "publicationtypes publicationtype documenttype"},
+    Aliases{Field::kTerms,
+            "terms keywords authorkeywords indexkeywords keywordsplus mesh meshterms meshheadings headings "
+            "subjects concepts entities genes tags manualtags automatictags de"},
+    Aliases{Field::kOneTerm, "term keyword meshterm meshheading heading concept entity gene"},
+};
+
+}  // namespace
+
+ColumnNames::ColumnNames(const ReadOptions& options) {
+  for (const auto& [field, keys] : kAliases) {
+    std::size_t priority = 0;
+    for (const auto& key : split(keys, ' ')) columns_[key] = {field, ++priority, key == "estimatedyear"};
+  }
+  const auto choose = [&](const std::vector<std::string>& names, Field field, Field twin) {
+    if (names.empty() || names[0].empty()) return;
+    const auto before = columns_;
+    std::erase_if(columns_, [&](const auto& entry) {
+      return entry.second.field == field || entry.second.field == twin;
+    });
+    for (const auto& name : names) {
+      const auto usual = before.find(column_key(name));
+      const bool keeps_meaning =
+          usual != before.end() && (usual->second.field == field || usual->second.field == twin);
+      columns_[column_key(name)] = keeps_meaning ? usual->second : Column{field};
+      named_.push_back(name);
+    }
+  };
+  choose({options.id_column}, Field::kId, Field::kId);
+  choose({options.year_column}, Field::kYear, Field::kDate);
+  choose({options.title_column}, Field::kTitle, Field::kTitle);
+  choose({options.abstract_column}, Field::kAbstract, Field::kAbstract);
+  choose(options.terms_columns, Field::kTerms, Field::kOneTerm);
+  // "--id-column none" is for tables whose ids are only row numbers.
+  if (options.id_column == "none") std::erase(named_, "none");
+}
+
+Column ColumnNames::find(const std::string& key) const {
+  const auto found = columns_.find(key);
+  return found != columns_.end() ? found->second : Column{};
+}
+
+std::string ColumnNames::first_missing(const std::vector<std::string>& keys) const {
+  for (const auto& name : named_) {
+    if (std::ranges::find(keys, column_key(name)) == keys.end()) return name;
+  }
+  return "";
+}
+
+void FieldValues::set(Column column, std::string_view value) {
+  if (column.field >= Field::kTerms || is_missing(value)) return;
+  Value& held = values_[static_cast<std::size_t>(column.field)];
+  if (column.priority < held.priority) held = {value, column.priority};
+}
+
+void FieldValues::fill(Paper& paper) const {
+  paper.id = clean_id(get(Field::kId));
+  paper.pmid = clean_pmid(get(Field::kPmid));
+  paper.doi = clean_doi(get(Field::kDoi));
+  // An id that is a bare number is taken for a PMID, unless the record gives its PMID apart.
+  paper.pmid_is_certain = !paper.pmid.empty();
+  if (!paper.pmid_is_certain) paper.pmid = clean_pmid(paper.id);
+  if (paper.doi.empty()) paper.doi = clean_doi(paper.id);
+  if (paper.id.empty()) paper.id = paper.pmid.empty() ? paper.doi : paper.pmid;
+
+  const auto full_date = parse_date(get(Field::kDate));
+  paper.date = parse_date(get(Field::kYear));
+  if (!paper.date || (full_date && full_date->year == paper.date->year && paper.date->month == 0)) {
+    paper.date = full_date;
+  }
+  if (paper.date && paper.date->month == 0) paper.date->month = parse_month(get(Field::kMonth));
+  if (!paper.date) paper.unreadable_date = get(get(Field::kYear).empty() ? Field::kDate : Field::kYear);
+
+  paper.title = get(Field::kTitle);
+  paper.abstract = get(Field::kAbstract);
+  paper.publication_types = split_list(get(Field::kPublicationTypes));
+}
+
+}  // namespace forelink

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+namespace forelink {
+
+struct InputFile {
+  std::filesystem::path path;
+  /// Zero where it is unknown, as for a pipe.
+  std::uint64_t bytes = 0;
+  /// Found in a folder rather than named, and so perhaps not meant as papers.
+  bool in_folder = false;
+};
+
+/// The files that the inputs name, in order. A folder gives its files and those of its subfolders, sorted
+/// by path so that PubMed's update files follow the ones they amend, and without hidden ones or `except`.
+std::vector<InputFile> list_inputs(const std::vector<std::filesystem::path>& inputs,
+                                   const std::vector<std::filesystem::path>& except);
+
+}  // namespace forelink

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+
+namespace forelink {
+
+inline constexpr std::size_t kMebibyte = std::size_t{1} << 20U;
+
+// docs/inputs.md states these.
+inline constexpr std::size_t kMaxRecordBytes = 16 * kMebibyte;
+inline constexpr std::size_t kMaxNesting = 256;
+/// Papers compress about tenfold. The ratio is checked once `kUnpackedWithoutCheck` bytes are out.
+inline constexpr std::size_t kMaxCompressionRatio = 500;
+inline constexpr std::size_t kUnpackedWithoutCheck = 64 * kMebibyte;
+
+}  // namespace forelink

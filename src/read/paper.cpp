@@ -1,0 +1,49 @@
+#include "read/paper.h"
+
+#include <chrono>
+
+#include "base/text.h"
+
+namespace forelink {
+namespace {
+
+/// Journals date issues a year or two ahead. Anything later is a placeholder, such as 2099.
+int latest_plausible_year() {
+  const auto today = std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now());
+  return static_cast<int>(std::chrono::year_month_day(today).year()) + 2;
+}
+
+}  // namespace
+
+LeftOut left_out(const Paper& paper) {
+  static const int kLatestYear = latest_plausible_year();
+  for (const auto& type : paper.publication_types) {
+    const std::string folded = fold_case(type);
+    if (folded == "retracted publication" || folded == "retracted") return LeftOut::kRetracted;
+    if (folded == "retraction of publication" || folded == "retraction notice" || folded == "retraction") {
+      return LeftOut::kRetractionNotice;
+    }
+  }
+  if (!paper.date) return paper.unreadable_date.empty() ? LeftOut::kNoDate : LeftOut::kUnreadableDate;
+  return paper.date->year > kLatestYear ? LeftOut::kFutureDate : LeftOut::kNo;
+}
+
+std::string_view describe(LeftOut reason) {
+  switch (reason) {
+    case LeftOut::kNo:
+      return "";
+    case LeftOut::kNoDate:
+      return "no year";
+    case LeftOut::kUnreadableDate:
+      return "unreadable year";
+    case LeftOut::kFutureDate:
+      return "year in the future";
+    case LeftOut::kRetracted:
+      return "retracted";
+    case LeftOut::kRetractionNotice:
+      return "retraction notice";
+  }
+  return "";
+}
+
+}  // namespace forelink

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "forelink/dates.h"
+
+namespace forelink {
+
+struct Date {
+  int year = 0;
+  /// From 1; zero if unknown.
+  int month = 0;
+
+  [[nodiscard]] Month last_month() const { return month_of(year, month == 0 ? kMonthsPerYear : month); }
+};
+
+/// A heading, keyword or annotation as the record spells it.
+struct GivenTerm {
+  std::string name;
+  std::string id;
+};
+
+/// One record, from any format. Several records may describe the same paper.
+struct Paper {
+  /// The record's own id, which an update repeats.
+  std::string id;
+  std::string pmid;
+  /// False where the PMID is only an id that looks like one.
+  bool pmid_is_certain = false;
+  std::string doi;
+  int version = 1;
+  std::optional<Date> date;
+  /// What stood in place of a date that could not be read.
+  std::string unreadable_date;
+  std::string title;
+  std::string abstract;
+  /// Absent where the format has no place for terms, which is not the same as having none.
+  std::optional<std::vector<GivenTerm>> terms;
+  /// Whether other rows with this id hold more of the paper's terms.
+  bool terms_partial = false;
+  /// As "Magnesium/therapeutic use".
+  std::vector<std::string> qualified_terms;
+  std::vector<std::string> publication_types;
+  /// Where the record begins in its file.
+  std::size_t line = 0;
+};
+
+enum class LeftOut : std::uint8_t {
+  kNo,
+  kNoDate,
+  kUnreadableDate,
+  kFutureDate,
+  kRetracted,
+  kRetractionNotice
+};
+
+LeftOut left_out(const Paper& paper);
+std::string_view describe(LeftOut reason);
+
+/// Receives what a reader finds, in order.
+class PaperSink {
+ public:
+  virtual ~PaperSink() = default;
+
+  virtual void paper(const Paper& paper) = 0;
+  /// An update file withdraws this version of a record, and those before it.
+  virtual void deletion(const std::string& pmid, int version) = 0;
+  /// A record that cannot be read, in a file that otherwise can.
+  virtual void broken(std::size_t line, std::string_view problem) = 0;
+  /// Something about the file as a whole, worded to follow its name.
+  virtual void warning(std::string_view text) = 0;
+  virtual void years_are_estimates() = 0;
+};
+
+}  // namespace forelink

@@ -1,0 +1,147 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "read/columns.h"
+#include "read/readers.h"
+#include "read/table.h"
+#include "read/values.h"
+
+namespace forelink {
+namespace {
+
+/// Rows that are held back while it is decided whether commas separate the terms.
+constexpr std::size_t kSampleRows = 2000;
+
+struct Row {
+  Paper paper;
+  std::vector<std::string> term_cells;
+};
+
+class PaperTable {
+ public:
+  PaperTable(TextStream& text, const ReadOptions& options, PaperSink& sink)
+      : names_(options),
+        table_(text, [&](const std::string& key) { return names_.find(key).field != Field::kOther; }),
+        sink_(&sink),
+        separator_(options.term_separator) {
+    find_columns(text.name());
+  }
+
+  void read() {
+    std::vector<Row> sample;
+    Row row;
+    while (sample.size() < kSampleRows && next(row)) sample.push_back(std::move(row));
+    if (!separator_ && has(Field::kTerms) && separated_by_commas(sample)) {
+      separator_ = ',';
+      sink_->warning(
+          "has commas, and no ';' or '|', in its terms, so commas are taken to separate them. "
+          "If they belong to the names, add --term-separator ';'.");
+    }
+    for (Row& held : sample) emit(held);
+    while (next(row)) emit(row);
+  }
+
+ private:
+  [[nodiscard]] bool has(Field field) const {
+    return std::ranges::find(columns_, field, &Column::field) != columns_.end();
+  }
+
+  void find_columns(const std::string& file) {
+    std::vector<std::string> keys;
+    for (const auto& name : table_.header()) keys.push_back(column_key(name));
+    for (const auto& key : keys) columns_.push_back(names_.find(key));
+    // In Web of Science, "ID" holds keywords and "UT" the id.
+    if (table_.find({"ut"}) != Table::kAbsent && table_.find({"id"}) != Table::kAbsent) {
+      columns_[table_.find({"id"})] = {Field::kTerms};
+    }
+    const bool has_date = has(Field::kYear) || has(Field::kDate);
+    const bool has_terms = has(Field::kTerms) || has(Field::kOneTerm);
+    const std::string found = table_.describe_header();
+    if (const auto missing = names_.first_missing(keys); !missing.empty()) {
+      throw Error(fmt::format("{} has no column '{}' (found: {}). Name one of those.", file, missing, found));
+    }
+    if (!has_date && !has_terms && !has(Field::kTitle) && !has(Field::kAbstract)) {
+      throw WrongFormat(
+          fmt::format("{} is not JSON Lines, PubMed XML or a table with year and terms columns (its header "
+                      "reads: {}). If it "
+                      "is a table of papers, name the columns with --year-column and --terms-column.",
+                      file, found));
+    }
+    if (!has_date) {
+      throw Error(fmt::format("{} has no year column (found: {}). Name it with --year-column.", file, found));
+    }
+    if (!has_terms) {
+      sink_->warning(
+          fmt::format("has no column of terms (found: {}), so its papers make no links. Name one with "
+                      "--terms-column; from PubMed, use XML, which has the MeSH headings.",
+                      found));
+    }
+    if (std::ranges::any_of(columns_, &Column::estimated)) sink_->years_are_estimates();
+    ends_with_scopus_id_ = keys.back() == "eid";
+  }
+
+  bool next(Row& row) {
+    while (table_.next()) {
+      const std::size_t width = table_.width();
+      const bool shifted = width > columns_.size();
+      // Some Scopus exports add a cell after the keywords, which moves the PubMed ID and the EID.
+      const bool repairable = ends_with_scopus_id_ && table_.cell(width - 1).starts_with("2-s2.0-");
+      if (shifted && !repairable) {
+        sink_->broken(table_.line(),
+                      fmt::format("the row has {} cells and the header {}; quote the cell that "
+                                  "holds the delimiter",
+                                  width, columns_.size()));
+        continue;
+      }
+      row = {};
+      FieldValues values;
+      for (std::size_t k = 0; k < columns_.size(); ++k) {
+        const Field field = columns_[k].field;
+        if (shifted && (field == Field::kPmid || field == Field::kPublicationTypes)) continue;
+        values.set(columns_[k], table_.cell(shifted && field == Field::kId ? width - 1 : k));
+        if (field == Field::kTerms || field == Field::kOneTerm) row.term_cells.emplace_back(table_.cell(k));
+      }
+      values.fill(row.paper);
+      row.paper.line = table_.line();
+      return true;
+    }
+    return false;
+  }
+
+  static bool separated_by_commas(const std::vector<Row>& sample) {
+    bool commas = false;
+    for (const Row& row : sample) {
+      for (const auto& cell : row.term_cells) {
+        if (split_list(cell).size() > 1) return false;
+        commas = commas || split_list(cell, ',').size() > 1;
+      }
+    }
+    return commas;
+  }
+
+  void emit(Row& row) {
+    if (!row.term_cells.empty()) row.paper.terms.emplace();
+    for (const auto& cell : row.term_cells) {
+      for (auto& name : split_list(cell, separator_)) row.paper.terms->push_back({std::move(name), ""});
+    }
+    row.paper.terms_partial = has(Field::kOneTerm);
+    sink_->paper(row.paper);
+  }
+
+  ColumnNames names_;
+  Table table_;
+  PaperSink* sink_;
+  std::optional<char> separator_;
+  std::vector<Column> columns_;
+  bool ends_with_scopus_id_ = false;
+};
+
+}  // namespace
+
+void read_table_papers(TextStream& text, const ReadOptions& options, PaperSink& sink) {
+  PaperTable(text, options, sink).read();
+}
+
+}  // namespace forelink

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "read/paper.h"
+
+namespace forelink {
+
+// The values inside fields, as databases and spreadsheets spell them.
+
+/// Whether a cell is empty or says that it is: "NA", "null", "[No abstract available]".
+bool is_missing(std::string_view text);
+
+/// The first four-digit year, with its month where that is certain: "2001", "2001.0", "2001-05-03",
+/// "3 May 2001", "20010503", "Winter 1998-1999". In "05/03/2001" the month is not certain.
+std::optional<Date> parse_date(std::string_view text);
+/// "5", "05", "May" or "may."; zero for anything else.
+int parse_month(std::string_view text);
+
+/// An id without the ".0" that a data frame adds to a column of numbers with gaps.
+std::string clean_id(std::string_view text);
+/// The number in "123", "PMID: 123" or a PubMed address; empty if there is none.
+std::string clean_pmid(std::string_view text);
+/// From "10." on, in lower case; empty if the text is no DOI.
+std::string clean_doi(std::string_view text);
+
+/// The items of a cell: a list in brackets, or parts between separators. Without a given separator it is
+/// "|" or a line end if the cell has one, and otherwise ";". Inside parentheses, as in "t(9;22)", only
+/// "|" and line ends separate.
+std::vector<std::string> split_list(std::string_view text, std::optional<char> separator = {});
+
+}  // namespace forelink

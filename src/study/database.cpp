@@ -1,0 +1,156 @@
+#include "study/database.h"
+
+#include <fmt/format.h>
+#include <sqlite3.h>
+
+#include <bit>
+
+#include "forelink/error.h"
+
+namespace forelink {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "A study's blobs are little-endian.");
+
+constexpr int kBusyWaitMilliseconds = 15'000;
+
+}  // namespace
+
+Database::Database(const std::string& path, bool create)
+    : name_(path.empty() ? "the temporary study" : path), handle_(nullptr, &sqlite3_close_v2) {
+  // Even a reader asks to write, so that it can undo what a killed writer left half done. SQLite falls
+  // back to reading where the file allows no more. "./" keeps a name from being taken for a URI.
+  const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0);
+  const std::string file = path.empty() || path.starts_with('/') ? path : "./" + path;
+  sqlite3* opened = nullptr;
+  const int code = sqlite3_open_v2(file.c_str(), &opened, flags, nullptr);
+  handle_.reset(opened);
+  if (code != SQLITE_OK) fail(code);
+  sqlite3_busy_timeout(opened, kBusyWaitMilliseconds);
+  execute("PRAGMA cache_size = -32768; PRAGMA trusted_schema = OFF");
+}
+
+void Database::execute(const std::string& sql) const {
+  const int code = sqlite3_exec(handle(), sql.c_str(), nullptr, nullptr, nullptr);
+  if (code != SQLITE_OK) fail(code);
+}
+
+std::int64_t Database::number(const std::string& sql) const {
+  Statement query(*this, sql);
+  return query.next() ? query.number(0) : 0;
+}
+
+std::int64_t Database::last_row_id() const {
+  return sqlite3_last_insert_rowid(handle());
+}
+
+std::size_t Database::changes() const {
+  return static_cast<std::size_t>(sqlite3_changes(handle()));
+}
+
+void Database::fail(int code) const {
+  const std::string_view detail = sqlite3_errmsg(handle());
+  const auto error = [&](std::string_view problem) { return Error(fmt::format("{} {}", name_, problem)); };
+  switch (code) {
+    case SQLITE_NOTADB:
+      fail_not_a_study();
+    case SQLITE_CORRUPT:
+    case SQLITE_ERROR:
+      fail_damaged(detail);
+    case SQLITE_BUSY:
+    case SQLITE_LOCKED:
+      throw error("is in use by another program. Try again when that has finished.");
+    case SQLITE_FULL:
+      throw error(
+          "could not grow: the disk is full. It is as it was before this step; free some space and try "
+          "again.");
+    case SQLITE_READONLY:
+    case SQLITE_PERM:
+      throw error("is read-only. Copy it to a folder where you can write, or change its permissions.");
+    case SQLITE_CANTOPEN:
+      throw error("cannot be opened. Check that its folder exists, and that you may read and write there.");
+    default:
+      throw error(
+          fmt::format("could not be read or written ({}). Check the disk and its free space.", detail));
+  }
+}
+
+void Database::fail_not_a_study() const {
+  throw Error(fmt::format(
+      "{} is not a Forelink study. The study comes first, as in: forelink ingest my.forelink papers.csv",
+      name_));
+}
+
+void Database::fail_damaged(std::string_view detail) const {
+  throw Error(fmt::format(
+      "{} is damaged or truncated ({}). Restore it from a copy, or ingest the papers into a new study.",
+      name_, detail));
+}
+
+Statement::Statement(const Database& database, const std::string& sql)
+    : database_(&database), handle_(nullptr, &sqlite3_finalize) {
+  sqlite3_stmt* prepared = nullptr;
+  const int code = sqlite3_prepare_v2(database.handle(), sql.c_str(), -1, &prepared, nullptr);
+  handle_.reset(prepared);
+  if (code != SQLITE_OK) database.fail(code);
+}
+
+bool Statement::next() {
+  const int code = sqlite3_step(handle_.get());
+  if (code != SQLITE_ROW && code != SQLITE_DONE) database_->fail(code);
+  return code == SQLITE_ROW;
+}
+
+void Statement::reset() {
+  sqlite3_reset(handle_.get());
+  sqlite3_clear_bindings(handle_.get());
+}
+
+bool Statement::is_null(int column) const {
+  return sqlite3_column_type(handle_.get(), column) == SQLITE_NULL;
+}
+
+std::int64_t Statement::number(int column) const {
+  return sqlite3_column_int64(handle_.get(), column);
+}
+
+std::string_view Statement::text(int column) const {
+  const auto bytes = blob(column);
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+std::span<const std::byte> Statement::blob(int column) const {
+  const auto* bytes = static_cast<const std::byte*>(sqlite3_column_blob(handle_.get(), column));
+  return {bytes, static_cast<std::size_t>(sqlite3_column_bytes(handle_.get(), column))};
+}
+
+void Statement::bind_number(int index, std::int64_t value) {
+  sqlite3_bind_int64(handle_.get(), index, value);
+}
+
+void Statement::bind(int index, std::string_view value) {
+  const char* text = value.empty() ? "" : value.data();
+  const int code = sqlite3_bind_text64(handle_.get(), index, text, value.size(), SQLITE_STATIC, SQLITE_UTF8);
+  if (code != SQLITE_OK) database_->fail(code);
+}
+
+void Statement::bind(int index, std::span<const std::byte> value) {
+  const void* bytes = value.empty() ? static_cast<const void*>("") : value.data();
+  const int code = sqlite3_bind_blob64(handle_.get(), index, bytes, value.size(), SQLITE_STATIC);
+  if (code != SQLITE_OK) database_->fail(code);
+}
+
+Transaction::Transaction(const Database& database, Mode mode) : database_(&database) {
+  database.execute(mode == Mode::kWrite ? "BEGIN IMMEDIATE" : "BEGIN");
+}
+
+Transaction::~Transaction() {
+  if (open_) sqlite3_exec(database_->handle(), "ROLLBACK", nullptr, nullptr, nullptr);
+}
+
+void Transaction::commit() {
+  database_->execute("COMMIT");
+  open_ = false;
+}
+
+}  // namespace forelink

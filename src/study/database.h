@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace forelink {
+
+/// An SQLite connection whose failures are `Error`s that name the study and the remedy.
+class Database {
+ public:
+  /// An empty path gives a temporary database.
+  Database(const std::string& path, bool create);
+
+  void execute(const std::string& sql) const;
+  /// The first column of the first row; zero if it is null or there is no row.
+  [[nodiscard]] std::int64_t number(const std::string& sql) const;
+  [[nodiscard]] std::int64_t last_row_id() const;
+  [[nodiscard]] std::size_t changes() const;
+
+  /// What messages call the study.
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] sqlite3* handle() const { return handle_.get(); }
+  /// Throws for an SQLite result code.
+  [[noreturn]] void fail(int code) const;
+  [[noreturn]] void fail_not_a_study() const;
+  [[noreturn]] void fail_damaged(std::string_view detail) const;
+
+ private:
+  std::string name_;
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+};
+
+class Statement {
+ public:
+  Statement(const Database& database, const std::string& sql);
+
+  /// Starts over with these parameters. Text and blobs are not copied, and must last while it runs.
+  template <typename... Values>
+  Statement& with(const Values&... values) {
+    reset();
+    int index = 0;
+    (bind(++index, values), ...);
+    return *this;
+  }
+  /// Runs to the next row, and says whether there is one.
+  bool next();
+  /// Runs a statement that returns no rows.
+  template <typename... Values>
+  void run(const Values&... values) {
+    with(values...).next();
+  }
+  void reset();
+
+  [[nodiscard]] bool is_null(int column) const;
+  [[nodiscard]] std::int64_t number(int column) const;
+  [[nodiscard]] std::size_t count(int column) const { return static_cast<std::size_t>(number(column)); }
+  [[nodiscard]] std::string_view text(int column) const;
+  [[nodiscard]] std::span<const std::byte> blob(int column) const;
+
+  /// Appends a blob of little-endian values to a vector.
+  template <typename Vector>
+  void append_blob(int column, Vector& out) const {
+    const auto bytes = blob(column);
+    const std::size_t count = bytes.size() / sizeof(out[0]);
+    out.resize(out.size() + count);
+    if (count > 0) std::memcpy(&out[out.size() - count], bytes.data(), count * sizeof(out[0]));
+  }
+
+ private:
+  void bind_number(int index, std::int64_t value);
+  void bind(int index, std::integral auto value) { bind_number(index, static_cast<std::int64_t>(value)); }
+  void bind(int index, std::string_view value);
+  void bind(int index, std::span<const std::byte> value);
+  /// An absent value leaves the parameter null.
+  template <std::integral Value>
+  void bind(int index, const std::optional<Value>& value) {
+    if (value) bind(index, *value);
+  }
+
+  const Database* database_;
+  std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
+};
+
+/// Rolls back unless it is committed. A reading one keeps other writers from changing what it sees.
+class Transaction {
+ public:
+  enum class Mode : std::uint8_t { kRead, kWrite };
+
+  Transaction(const Database& database, Mode mode);
+  ~Transaction();
+  Transaction(const Transaction&) = delete;
+  Transaction& operator=(const Transaction&) = delete;
+
+  void commit();
+
+ private:
+  const Database* database_;
+  bool open_ = true;
+};
+
+}  // namespace forelink

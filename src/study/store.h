@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+#include "forelink/papers.h"
+#include "study/database.h"
+
+namespace forelink {
+
+/// A change to the schema raises this, and adds a migration and a fixture under tests/data.
+inline constexpr int kStudyFormatVersion = 1;
+
+struct StudySettings {
+  TermsFrom terms_from = TermsFrom::kBoth;
+  std::size_t max_terms = kDefaultMaxTerms;
+};
+
+/// A study's file: its schema, its version and its settings. The other files of this folder each read and
+/// write some of its tables.
+class Store {
+ public:
+  enum class Mode : std::uint8_t { kOpen, kOpenOrCreate };
+
+  /// An empty path gives a temporary study.
+  Store(const std::filesystem::path& path, Mode mode);
+  ~Store();
+  Store(const Store&) = delete;
+  Store& operator=(const Store&) = delete;
+
+  [[nodiscard]] const Database& database() const { return database_; }
+  [[nodiscard]] const std::string& name() const { return database_.name(); }
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+  [[nodiscard]] StudySettings settings() const;
+  void save(const StudySettings& settings) const;
+  [[nodiscard]] bool years_estimated() const;
+  /// Changes whenever another program commits to the study.
+  [[nodiscard]] std::int64_t outside_changes() const;
+
+ private:
+  std::filesystem::path path_;
+  bool created_;
+  Database database_;
+};
+
+}  // namespace forelink

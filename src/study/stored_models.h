@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "compute/matrix.h"
+#include "forelink/forecast.h"
+#include "study/store.h"
+
+namespace forelink {
+
+struct StoredModel {
+  ModelInfo info;
+  /// The version of the model's features.
+  int version = 0;
+  /// Of the graph that it saw.
+  std::uint64_t fingerprint = 0;
+};
+
+/// Replaces any model of the same name, in one transaction.
+void save_model(const Store& store, const StoredModel& model, const std::map<std::string, Matrix>& matrices);
+
+/// The one trained last comes first.
+std::vector<StoredModel> list_models(const Store& store);
+
+std::map<std::string, Matrix> load_matrices(const Store& store, const std::string& model);
+
+}  // namespace forelink

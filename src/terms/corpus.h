@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compute/matrix.h"
+#include "forelink/dates.h"
+#include "terms/term.h"
+
+namespace forelink {
+
+/// The papers of a study up to a date, each once, in a form that does not depend on the order in which
+/// they were read or on any later paper.
+struct Corpus {
+  /// What identifies each term across dates, ascending. Its name may change with the papers' spelling.
+  std::vector<std::string> keys;
+  std::vector<Term> terms;
+  /// Of each paper, ascending.
+  std::vector<Month> months;
+  /// Papers by terms. The row of a paper with too many terms is empty.
+  Pattern mentions;
+
+  std::size_t papers_with_month = 0;
+  std::size_t papers_without_terms = 0;
+  std::size_t papers_over_max_terms = 0;
+  std::size_t records_merged = 0;
+  std::size_t records_left_out = 0;
+};
+
+}  // namespace forelink

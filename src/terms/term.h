@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace forelink {
+
+/// An entry of a vocabulary, or a term of a corpus with what the vocabulary says of it.
+struct Term {
+  std::string name;
+  std::string id;
+  std::vector<std::string> synonyms;
+  std::string description;
+  /// Places in a hierarchy, as paths with dots: "C10.228.140".
+  std::vector<std::string> tree_numbers;
+  /// Such as "drug" and "chemical".
+  std::vector<std::string> kinds;
+  std::vector<std::string> semantic_types;
+  /// The ids of a drug's pharmacological classes.
+  std::vector<std::string> actions;
+};
+
+struct TermName {
+  std::string name;
+  /// Spellings with the same key are one term.
+  std::string key;
+};
+
+/// What a record's spelling becomes. As given, it stays as it is. Otherwise it takes the name of its
+/// vocabulary entry, and without one it joins the spellings that differ only in case.
+TermName name_term(std::string_view spelling, const Term* entry, bool as_given);
+
+/// The kinds that follow from MeSH tree numbers, pharmacological classes or a gene database's id.
+std::vector<std::string> inferred_kinds(const Term& term);
+
+/// Whether one is above the other in a tree, or the two have the same parent.
+bool are_tree_relatives(const Term& a, const Term& b);
+
+/// Whether indexers put this MeSH heading on every paper that it fits, whatever the topic: "Humans",
+/// "Female".
+bool is_check_tag(std::string_view name);
+
+}  // namespace forelink

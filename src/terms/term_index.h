@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "terms/term.h"
+
+namespace forelink {
+
+/// Finds terms by name, id or synonym. It views the terms, which must outlive it.
+class TermIndex {
+ public:
+  explicit TermIndex(std::span<const Term> terms);
+
+  /// The terms that match best, in order. An exact name beats an id, an id beats a name in another case,
+  /// and any name beats a synonym. `id` is what a record gave beside the text, if anything.
+  [[nodiscard]] std::vector<std::uint32_t> matches(std::string_view text, std::string_view id = {}) const;
+  /// The one term that a record means. A synonym of several terms means none.
+  [[nodiscard]] std::optional<std::uint32_t> resolve(std::string_view text, std::string_view id) const;
+  /// Up to five terms that a misspelled or partial name may mean, the closest first.
+  [[nodiscard]] std::vector<std::uint32_t> suggestions(std::string_view text) const;
+
+ private:
+  using Key = std::pair<std::uint64_t, std::uint32_t>;
+
+  std::span<const Term> terms_;
+  /// The hash of each folded name, id and synonym, with its term; sorted.
+  std::vector<Key> keys_;
+};
+
+}  // namespace forelink

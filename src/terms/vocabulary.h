@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "forelink/context.h"
+#include "terms/term.h"
+
+namespace forelink {
+
+/// Reads tables with a name column, and any of id, synonyms, description, tree_numbers, kind,
+/// semantic_types and actions. The entries are sorted by key; of those with one key, the last is kept.
+std::vector<Term> read_vocabularies(const Context& context, const std::vector<std::filesystem::path>& paths);
+
+/// An entry's id, or its name if it has none.
+const std::string& vocabulary_key(const Term& entry);
+
+}  // namespace forelink

@@ -1,0 +1,92 @@
+"""Runs the program in a scratch folder, on papers made here."""
+
+import csv
+import io
+import json
+import os
+import random
+import subprocess
+import tempfile
+import unittest
+from itertools import combinations
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = os.environ.get("FORELINK", str(ROOT / "build" / "forelink"))
+WINDOW = ("--until", 2008, "--horizon", 3)
+
+
+def make_papers(count=2400, terms=220, seed=1):
+    """Papers from 2000 to 2011, in which low-numbered terms are popular and near numbers go together."""
+    rng = random.Random(seed)
+    papers = []
+    for k in range(count):
+        topic = int(terms * rng.random() ** 2)
+        near = [(topic + int(rng.expovariate(0.12))) % terms for _ in range(rng.randint(1, 4))]
+        names = [f"Term{number:03}" for number in near]
+        papers.append({"id": str(1000 + k), "year": 2000 + 12 * k // count, "terms": names})
+    return papers
+
+
+def make_vocabulary(terms=220):
+    rows = [
+        f"V{k}\tTerm{k:03}\tAlias{k}\tC01.{k // 4}.{k}\tfamily{k // 10} shape{k % 3}\n" for k in range(terms)
+    ]
+    return "id\tname\tsynonyms\ttree_numbers\tdescription\n" + "".join(rows)
+
+
+def links(papers, until):
+    return {
+        pair
+        for paper in papers
+        if paper["year"] <= until
+        for pair in combinations(sorted(set(paper["terms"])), 2)
+    }
+
+
+def pair_of(row):
+    return tuple(sorted((row["term_a"], row["term_b"])))
+
+
+def tsv_rows(text):
+    return list(csv.DictReader(io.StringIO(text), delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+class Case(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def write(self, name, content):
+        """Text, bytes, or a list of records as JSON Lines."""
+        if isinstance(content, list):
+            content = "".join(json.dumps(record) + "\n" for record in content)
+        path = self.folder / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    def run_program(self, *arguments, status=0, **options):
+        command = [PROGRAM, *map(str, arguments)]
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, encoding="utf-8", **options)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def json(self, *arguments):
+        return json.loads(self.run_program(*arguments, "--format", "json").stdout)
+
+    def refuses(self, arguments, *phrases, status=1):
+        done = self.run_program(*arguments, status=status)
+        self.assertEqual(done.stdout, "")
+        message = done.stderr[done.stderr.index("forelink: ") :]
+        for phrase in phrases:
+            self.assertIn(phrase, message)
+
+    def trained_study(self, papers=None, name="study", flags=()):
+        vocabulary = self.write("vocabulary.tsv", make_vocabulary())
+        self.run_program(
+            "ingest", name, self.write("papers.jsonl", papers or make_papers()), "--vocab", vocabulary
+        )
+        self.run_program("train", name, *WINDOW, *flags)
+        return name

@@ -1,0 +1,52 @@
+"""Real corpora and exports, which cannot be shipped. FORELINK_SHARED names their folder."""
+
+import json
+import os
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+from support import ROOT, Case, tsv_rows
+
+SHARED = Path(os.environ.get("FORELINK_SHARED", ROOT.parent / "shared")).resolve()
+DATA = SHARED / "data"
+
+
+@unittest.skipUnless(DATA.is_dir(), "the shared data is absent")
+class RealData(Case):
+    def test_backtest_agrees_with_the_judge_and_beats_the_baselines(self):
+        papers, window = DATA / "migraine.jsonl.gz", ("--until", "1985", "--horizon", "2")
+        self.run_program("ingest", "study", papers, "--vocab", DATA / "mesh.tsv.gz", "--terms-from", "given")
+        self.run_program("train", "study", *window)
+        self.run_program("predict", "study", "--rank", "likely", "--top", 10000, "--out", "ranked.tsv")
+        judge = [sys.executable, SHARED / "judge.py", papers, self.folder / "ranked.tsv", *window]
+        judged = json.loads(subprocess.check_output(judge))
+        self.assertEqual((judged.pop("invalid"), judged.pop("rows")), (0, 10000))
+        walk, *baselines = self.json("backtest", "study", *window)
+        self.assertEqual({key: walk[key] for key in judged}, judged)
+        self.assertGreater(walk["p@10000"], max(row["p@10000"] for row in baselines))
+
+    def test_genome_wide_screens_are_kept_without_links(self):
+        summary = self.json("ingest", "study", DATA / "genes-screens.jsonl.gz")
+        self.assertEqual((summary["papers"], summary["papers_over_max_terms"], summary["links"]), (8, 8, 0))
+
+    def test_exports_give_their_expected_records(self):
+        samples = tsv_rows((DATA / "formats" / "expected.tsv").read_text(encoding="utf-8"))
+        samples = [
+            row
+            for row in samples
+            if row["file"].split("/")[0] in ("pubmed_xml", "pubmed_csv", "scopus_csv", "cord19")
+        ]
+        self.assertGreater(len(samples), 15)
+        for sample in samples:
+            with self.subTest(sample["file"]):
+                lines = self.run_program("papers", DATA / "formats" / sample["file"]).stdout.split("\n")[:-1]
+                papers = [json.loads(line) for line in lines]
+                first = (str(len(papers)), papers[0]["id"], str(papers[0]["year"]))
+                self.assertEqual(first, (sample["records"], sample["first_id"], sample["first_year"]))
+                years = [paper["year"] for paper in papers]
+                self.assertIn(f"years {min(years)}-{max(years)}", sample["note"])
+                self.assertIn(
+                    f"with abstract={sum(bool(paper['abstract']) for paper in papers)};", sample["note"]
+                )

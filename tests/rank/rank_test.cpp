@@ -1,0 +1,142 @@
+#include <numeric>
+#include <set>
+
+#include "evaluate/strict.h"
+#include "models/baselines.h"
+#include "rank/bridges.h"
+#include "rank/ranking.h"
+#include "support.h"
+
+namespace forelink::test {
+namespace {
+
+std::vector<Pair> pairs_of(const std::vector<ScoredPair>& ranked) {
+  std::vector<Pair> pairs(ranked.size());
+  std::ranges::transform(ranked, pairs.begin(), &ScoredPair::pair);
+  return pairs;
+}
+
+/// The parameter picks a baseline. Degree product has many ties, and its top is crowded by a few terms.
+class Ranking : public testing::TestWithParam<std::size_t> {
+ protected:
+  Ranking() {
+    std::vector<Pair> pairs;
+    for (TermId a = 0; a < graph.size(); ++a) {
+      for (TermId b = a + 1; b < graph.size(); ++b) {
+        if (!graph.link(a, b)) pairs.push_back({a, b});
+      }
+    }
+    const auto scores = score_pairs({}, *scorer, pairs);
+    for (std::size_t k = 0; k < pairs.size(); ++k) all.push_back({scores[k], pairs[k]});
+    std::ranges::sort(all, RankOrder(5));
+  }
+
+  [[nodiscard]] std::vector<Pair> ranked(const Query& query) const {
+    return pairs_of(rank_candidates({.threads = 2}, graph, *scorer, query, 5));
+  }
+
+  Corpus corpus = random_corpus(520, 2500, 1);
+  Graph graph{{}, corpus, month_of(2008)};
+  std::unique_ptr<Scorer> scorer = baselines()[GetParam()].make({}, graph, {36});
+  std::vector<ScoredPair> all;
+};
+
+TEST_P(Ranking, LikelyIsThePlainOrder) {
+  auto expected = pairs_of(all);
+  EXPECT_EQ(ranked({.top = SIZE_MAX}), expected);
+  expected.resize(777);
+  EXPECT_EQ(ranked({.top = 777}), expected);
+}
+
+TEST_P(Ranking, UsefulIsThePlainOrderFilteredAndCapped) {
+  const auto hubs = find_hubs(graph);
+  EXPECT_GE(std::ranges::count(hubs, true), graph.size() / 50);
+  std::vector<int> rows(graph.size());
+  std::vector<Pair> expected;
+  for (const auto [a, b] : pairs_of(all)) {
+    if (hubs[a] || hubs[b] || graph.corpus_term(a) / 4 == graph.corpus_term(b) / 4 || rows[a] == 3 ||
+        rows[b] == 3)
+      continue;
+    ++rows[a];
+    ++rows[b];
+    expected.push_back({a, b});
+  }
+  EXPECT_EQ(ranked({.top = 100'000, .rank = Rank::kUseful}), expected);
+  // With degree product, this many rows use up the first pool.
+  expected.resize(500);
+  EXPECT_EQ(ranked({.top = 500, .rank = Rank::kUseful}), expected);
+}
+
+TEST_P(Ranking, NothingBindsTheTermThatWasAskedAbout) {
+  const auto hubs = find_hubs(graph);
+  const auto hub = static_cast<TermId>(std::ranges::find(hubs, true) - hubs.begin());
+  const auto pairs = ranked({.term = hub, .kinds = {"Drugs"}, .top = 30, .rank = Rank::kUseful});
+  ASSERT_EQ(pairs.size(), 30U);
+  for (const auto [a, b] : pairs) {
+    EXPECT_TRUE(a == hub && !hubs[b] && !graph.link(a, b) && graph.term(b).kinds[0] == "drug");
+  }
+  EXPECT_EQ(ranked({.term = hub, .top = SIZE_MAX}).size(), graph.size() - 1 - graph.degree(hub));
+}
+
+TEST_P(Ranking, TwoKindsGiveOneTermOfEachInThatOrder) {
+  const auto pairs = ranked({.kinds = {"disease", "drug"}, .top = 200});
+  ASSERT_EQ(pairs.size(), 200U);
+  for (const auto [a, b] : pairs)
+    EXPECT_EQ(graph.term(a).kinds[0] + " " + graph.term(b).kinds[0], "disease drug");
+  EXPECT_THAT([&] { (void)ranked({.kinds = {"gene"}, .top = 1}); }, fails_with("disease, drug"));
+}
+
+TEST_P(Ranking, TheStrictProtocolMatchesACountOverTheSortedList) {
+  const auto new_links = graph.new_links({}, corpus, {36});
+  const auto row = evaluate_strictly({.threads = 2}, "", graph, *scorer, ScoreKind::kLogit, new_links, 5);
+  const auto links = static_cast<double>(new_links.size());
+  const auto is_hit = [&](const ScoredPair& each) { return came_true(new_links, each.pair); };
+  EXPECT_DOUBLE_EQ(row.precision[1], std::count_if(all.begin(), all.begin() + 1000, is_hit) / 1000.0);
+
+  std::vector<double> hits_before{0};
+  for (const auto& each : all) hits_before.push_back(hits_before.back() + (is_hit(each) ? 1 : 0));
+  double auc = 0;
+  double average_precision = 0;
+  double expected = 0;
+  std::vector<int> listed(graph.size());
+  double partner_hits = 0;
+  std::set<TermId> gainers;
+  for (const auto& each : all) {
+    expected += probability_of(each.score);
+    for (const TermId term : {each.pair.a, each.pair.b}) {
+      if (listed[term]++ < 10 && is_hit(each)) ++partner_hits;
+      if (is_hit(each)) gainers.insert(term);
+    }
+    if (!is_hit(each)) continue;
+    const auto tie = std::ranges::equal_range(all, each.score, std::greater(), &ScoredPair::score);
+    const auto begin = tie.begin() - all.begin();
+    const auto end = tie.end() - all.begin();
+    average_precision += hits_before[end] / end / links;
+    auc += (1 - ((begin - hits_before[begin] + end - hits_before[end]) / 2 / (all.size() - links))) / links;
+  }
+  EXPECT_NEAR(row.auc, auc, 1e-9);
+  EXPECT_NEAR(row.average_precision, average_precision, 1e-9);
+  EXPECT_NEAR(row.term_precision, partner_hits / 10 / gainers.size(), 1e-9);
+  for (const auto& bin : row.calibration) expected -= bin.expected;
+  EXPECT_NEAR(expected, 0, 1e-3);
+}
+
+INSTANTIATE_TEST_SUITE_P(Baselines, Ranking, testing::Values(1, 2));
+
+TEST(Bridges, ASpecificTieBeatsATermThatIsEverywhere) {
+  Corpus corpus = random_corpus(30, 0, 0);
+  const auto add = [&](TermId a, TermId b) {
+    corpus.months.push_back(month_of(2000));
+    corpus.mentions.columns.insert(corpus.mentions.columns.end(), {a, b});
+    corpus.mentions.end_row();
+  };
+  for (TermId term = 2; term < 30; ++term) add(0, term);
+  add(1, 2);
+  add(1, 3);
+  const Graph graph({}, corpus, month_of(2000));
+  EXPECT_THAT(BridgeFinder({}, graph).strongest({*graph.find(2), *graph.find(3)}, 3),
+              testing::ElementsAre(*graph.find(1), *graph.find(0)));
+}
+
+}  // namespace
+}  // namespace forelink::test

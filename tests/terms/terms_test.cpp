@@ -1,0 +1,82 @@
+#include "compute/dense.h"
+#include "support.h"
+#include "terms/term_index.h"
+#include "terms/text_vectors.h"
+#include "terms/vocabulary.h"
+
+namespace forelink::test {
+namespace {
+
+using testing::ElementsAre;
+
+const std::vector<Term> kTerms{{.name = "MET", .id = "G:1", .synonyms = {"HGFR", "RCC"}},
+                               {.name = "SLTM", .id = "G:2", .synonyms = {"Met", "MET", "RCC"}},
+                               {.name = "Migraine Disorders", .id = "D008881", .synonyms = {"Sick Headache"}},
+                               {.name = "Magnesium", .id = "D008274"}};
+
+TEST(TermIndex, ANameBeatsASynonymAndASharedSynonymMeansNothing) {
+  const TermIndex index(kTerms);
+  EXPECT_EQ(index.resolve("MET", ""), 0U);
+  EXPECT_EQ(index.resolve("Met", ""), 0U);
+  EXPECT_EQ(index.resolve("hgfr", ""), 0U);
+  EXPECT_EQ(index.resolve("d008881", ""), 2U);
+  EXPECT_EQ(index.resolve("Migraine", "D008881"), 2U);
+  EXPECT_EQ(index.resolve("RCC", ""), std::nullopt);
+  EXPECT_EQ(index.resolve("", ""), std::nullopt);
+  EXPECT_THAT(index.matches("RCC"), ElementsAre(0, 1));
+}
+
+TEST(TermIndex, SuggestsForMisspelledAndPartialNames) {
+  const TermIndex index(kTerms);
+  for (const auto* typed : {"Migrane Disorders", "migraine", "migriane", "sick headach", "disorders"}) {
+    EXPECT_THAT(index.suggestions(typed), ElementsAre(2)) << typed;
+  }
+  EXPECT_THAT(index.suggestions("magnezium"), ElementsAre(3));
+  EXPECT_THAT(index.suggestions("zebrafish"), ElementsAre());
+}
+
+TEST(Term, RelativesAreAncestorsAndSiblings) {
+  const auto related = [](const char* a, const char* b) {
+    return are_tree_relatives({.tree_numbers = {"Z01", a}}, {.tree_numbers = {b}});
+  };
+  EXPECT_TRUE(related("C10", "C10.228.140"));
+  EXPECT_TRUE(related("C10.228.140", "C10"));
+  EXPECT_TRUE(related("C10.228.140", "C10.228.500"));
+  EXPECT_FALSE(related("C10.228.140", "C10.229.140"));
+  EXPECT_FALSE(related("C10.22", "C10.228.140"));
+  EXPECT_FALSE(related("C10", "C11"));
+}
+
+TEST(Vocabulary, ReadsListsAndInfersKinds) {
+  const Folder folder;
+  const auto entries =
+      read_vocabularies({}, {folder.write("a.tsv",
+                                          "ID\tName\tSynonyms\tTree Numbers\tactions\n"
+                                          "D2\tAspirin\tASA|Acid, Acetylsalicylic\tD02.455\tD9\n"
+                                          "D1\tDepression, Major\ta; b\tF03.600|F01.1\t\n"),
+                             folder.write("b.csv", "symbol,name,kind\nTP53,tumor protein p53,Gene\n")});
+  ASSERT_EQ(entries.size(), 3U);
+  EXPECT_THAT(entries[0].synonyms, ElementsAre("a; b"));
+  EXPECT_THAT(entries[0].kinds, ElementsAre("disease", "psychology"));
+  EXPECT_THAT(entries[1].synonyms, ElementsAre("ASA", "Acid, Acetylsalicylic"));
+  EXPECT_THAT(entries[1].kinds, ElementsAre("drug", "chemical"));
+  EXPECT_EQ(entries[2].name + ": " + entries[2].description + ": " + entries[2].kinds[0],
+            "TP53: tumor protein p53: gene");
+  EXPECT_THAT([&] { read_vocabularies({}, {folder.write("c.csv", "x,y\n1,2\n")}); },
+              fails_with("no name column (found: x, y)"));
+}
+
+TEST(TextVectors, SharedWordsMakeTextsSimilar) {
+  const std::vector<std::string> texts{"The zinc finger", "zinc zinc finger, the", "a kinase of the cell",
+                                       "Kinase cell", "unique"};
+  const SparseMatrix weights = tf_idf({}, texts);
+  ASSERT_EQ(weights.columns, 4U);
+  EXPECT_NEAR(weights.values[3] / weights.values[2], 1 + std::log(2), 1e-6);
+  const Matrix vectors = text_vectors({}, texts, 300, 0);
+  EXPECT_GT(dot(vectors.row(0), vectors.row(1)), 0.95);
+  EXPECT_NEAR(dot(vectors.row(0), vectors.row(2)), 0, 1e-5);
+  EXPECT_EQ(dot(vectors.row(4), vectors.row(4)), 0);
+}
+
+}  // namespace
+}  // namespace forelink::test
