@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "base/text.h"
@@ -11,6 +13,7 @@
 namespace forelink {
 namespace {
 
+constexpr std::string_view kUndated = "no usable year, which no forecast uses";
 constexpr std::size_t kProblemsShown = 5;
 constexpr std::size_t kRecordsPerReport = 256;
 
@@ -22,8 +25,9 @@ class FileScan : public PaperSink {
         options_(&options),
         consumer_(&consumer),
         report_position_(std::move(report_position)),
-        text_(file.path),
-        report_{text_.name()} {}
+        text_(file.path) {
+    report_.name = text_.name();
+  }
 
   void run() {
     const auto read = [this](PaperSink& sink) { read_any_format(text_, *options_, sink); };
@@ -43,6 +47,13 @@ class FileScan : public PaperSink {
 
   void paper(const Paper& paper) override {
     if (++report_.records % kRecordsPerReport == 0) report_position_(text_.position());
+    for (const auto& [doubt, value] : paper.doubts) note_doubt(doubt, paper.line, value);
+    const LeftOut reason = left_out(paper);
+    if (reason == LeftOut::kNoDate || reason == LeftOut::kUnreadableDate || reason == LeftOut::kFutureDate) {
+      ++report_.undated;
+      note_doubt(kUndated, paper.line, paper.date ? std::to_string(paper.date->year) : paper.unreadable_date);
+      report_.first_undated = doubts_[kUndated].first;
+    }
     consumer_->paper(paper);
   }
 
@@ -61,7 +72,21 @@ class FileScan : public PaperSink {
   void years_are_estimates() override { report_.years_estimated = true; }
 
  private:
+  struct Doubts {
+    std::size_t count = 0;
+    std::string first;
+  };
+
+  void note_doubt(std::string_view doubt, std::size_t line, const std::string& value) {
+    Doubts& doubts = doubts_[doubt];
+    if (doubts.count++ == 0)
+      doubts.first = fmt::format("line {} has {}", line, value.empty() ? "none" : "'" + value + "'");
+  }
+
   void warn_of_repairs() {
+    for (const auto& [doubt, doubts] : doubts_) {
+      warning(fmt::format("has {} with {} ({}).", counted(doubts.count, "record"), doubt, doubts.first));
+    }
     for (const auto& problem : problems_)
       context_->warn(fmt::format("{}, {}. Skipped.", report_.name, problem));
     if (report_.broken > problems_.size())
@@ -82,6 +107,7 @@ class FileScan : public PaperSink {
   TextStream text_;
   FileReport report_;
   std::vector<std::string> problems_;
+  std::map<std::string_view, Doubts> doubts_;
 };
 
 }  // namespace

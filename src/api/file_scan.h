@@ -18,6 +18,9 @@ struct FileReport {
   std::size_t records = 0;
   std::size_t deletions = 0;
   std::size_t broken = 0;
+  std::size_t undated = 0;
+  /// Such as "line 2 has 'soon'".
+  std::string first_undated;
   bool years_estimated = false;
 };
 

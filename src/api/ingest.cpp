@@ -25,13 +25,7 @@ class FileIngest : public FileConsumer {
       first_retitled_ = paper.line;
 
     const LeftOut reason = left_out(paper);
-    const bool undated =
-        reason == LeftOut::kNoDate || reason == LeftOut::kUnreadableDate || reason == LeftOut::kFutureDate;
     if (reason != LeftOut::kNo) ++summary_.left_out[std::string(describe(reason))];
-    if (undated && undated_++ == 0) {
-      const std::string value = paper.date ? std::to_string(paper.date->year) : paper.unreadable_date;
-      first_undated_ = fmt::format("line {} has {}", paper.line, value.empty() ? "none" : "'" + value + "'");
-    }
   }
 
   void deletion(const std::string& pmid, int version) override {
@@ -39,20 +33,16 @@ class FileIngest : public FileConsumer {
   }
 
   void finish(const FileReport& report) override {
-    if (undated_ > 0 && undated_ == report.records) {
+    if (report.undated > 0 && report.undated == report.records) {
       throw Error(
           fmt::format("{}: no record has a usable year ({}). Write years with four digits, or name the right "
                       "column with --year-column.",
-                      report.name, first_undated_));
+                      report.name, report.first_undated));
     }
     writer_.commit(report.name, report.records, report.years_estimated);
     ++summary_.files;
     summary_.broken += report.broken;
     *committed_ = summary_;
-    if (undated_ > 0) {
-      context_->warn(fmt::format("{} has {} without a usable year ({}), which no forecast uses.", report.name,
-                                 counted(undated_, "record"), first_undated_));
-    }
     if (retitled_ > 0) {
       context_->warn(
           fmt::format("{}: {} replaced one with the same id and another title, the first on line {}. If the "
@@ -66,8 +56,7 @@ class FileIngest : public FileConsumer {
   RecordWriter writer_;
   IngestSummary* committed_;
   IngestSummary summary_;
-  std::size_t undated_ = 0;
-  std::string first_undated_;
+
   std::size_t retitled_ = 0;
   std::size_t first_retitled_ = 0;
 };

@@ -63,8 +63,11 @@ ColumnNames::ColumnNames(const ReadOptions& options) {
 }
 
 Column ColumnNames::find(const std::string& key) const {
-  const auto found = columns_.find(key);
-  return found != columns_.end() ? found->second : Column{};
+  if (const auto found = columns_.find(key); found != columns_.end()) return found->second;
+  // "term 1", "term 2" and so on.
+  const auto numbered = columns_.find(key.substr(0, key.find_last_not_of("0123456789") + 1));
+  return numbered != columns_.end() && numbered->second.field == Field::kOneTerm ? numbered->second
+                                                                                 : Column{};
 }
 
 std::string ColumnNames::first_missing(const std::vector<std::string>& keys) const {
@@ -97,6 +100,19 @@ void FieldValues::fill(Paper& paper) const {
   }
   if (paper.date && paper.date->month == 0) paper.date->month = parse_month(get(Field::kMonth));
   if (!paper.date) paper.unreadable_date = get(get(Field::kYear).empty() ? Field::kDate : Field::kYear);
+
+  if (paper.date && paper.date->ambiguous && paper.date->month == 0) {
+    paper.doubts.emplace_back(
+        "a date in which day and month cannot be told apart; only the year is used, so write "
+        "dates as 2001-05-03 if months matter",
+        get(full_date ? Field::kDate : Field::kYear));
+  }
+  if (!paper.pmid_is_certain && !get(Field::kPmid).empty() && get(Field::kPmid) != "0") {
+    paper.doubts.emplace_back("a PMID that is no whole number, and is ignored", get(Field::kPmid));
+  }
+  if (paper.doi.empty() && !get(Field::kDoi).empty()) {
+    paper.doubts.emplace_back("a DOI that does not begin with '10.', and is ignored", get(Field::kDoi));
+  }
 
   paper.title = get(Field::kTitle);
   paper.abstract = get(Field::kAbstract);

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "read/readers.h"
+#include "read/values.h"
 
 namespace forelink {
 namespace {
@@ -26,6 +27,7 @@ bool is_xml(std::string_view head) {
 }
 
 bool is_json(std::string_view head) {
+  head = skip_remarks(head);
   if (!head.starts_with('[')) return head.starts_with('{');
   const auto inside = trim(head.substr(1));
   return inside.starts_with('{') || inside.starts_with(']');

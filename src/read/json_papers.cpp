@@ -169,7 +169,7 @@ void read_lines(TextStream& text, RecordParser& parser, PaperSink& sink) {
     const std::size_t number = text.line() - 1;
     std::string_view json = trim(*line);
     if (json.ends_with(',')) json.remove_suffix(1);
-    if (json.empty()) continue;
+    if (json.empty() || is_remark(json)) continue;
     const std::string problem = parser.parse(json, number);
     if (problem.empty()) continue;
     const bool unfinished = json.starts_with('{') && !value_size(json);
@@ -182,6 +182,11 @@ void read_objects(TextStream& text, RecordParser& parser, PaperSink& sink) {
   int open_arrays = 0;
   for (std::string_view rest = text.peek(1); !rest.empty(); rest = text.peek(1)) {
     if (rest[0] != '{') {
+      rest = text.peek(3);
+      if (is_remark(rest)) {
+        text.read_line();
+        continue;
+      }
       if (rest[0] == '[' || rest[0] == ']') {
         open_arrays += rest[0] == '[' ? 1 : -1;
       } else if (rest[0] != ',' && !is_space(rest[0])) {
@@ -207,7 +212,7 @@ void read_objects(TextStream& text, RecordParser& parser, PaperSink& sink) {
 
 /// Whether records begin in column 0 of a line each, so that a broken one spoils no other.
 bool is_json_lines(std::string_view head) {
-  head = trim(head);
+  head = skip_remarks(head);
   const auto line_end = head.find('\n');
   if (!head.starts_with('{')) return false;
   const auto size = value_size(head.substr(0, line_end));

@@ -14,6 +14,8 @@ struct Date {
   int year = 0;
   /// From 1; zero if unknown.
   int month = 0;
+  /// Whether the month is unknown only because the day could be taken for it.
+  bool ambiguous = false;
 
   [[nodiscard]] Month last_month() const { return month_of(year, month == 0 ? kMonthsPerYear : month); }
 };
@@ -45,6 +47,8 @@ struct Paper {
   /// As "Magnesium/therapeutic use".
   std::vector<std::string> qualified_terms;
   std::vector<std::string> publication_types;
+  /// What could not be read although the record could, worded to follow "records with", and the value.
+  std::vector<std::pair<std::string_view, std::string>> doubts;
   /// Where the record begins in its file.
   std::size_t line = 0;
 };

@@ -162,7 +162,7 @@ bool Table::read_row() {
           line_,
           "the file ends inside a quoted cell. It is truncated, or a quote is not closed; export it again.");
     }
-    if (end.kind == RowEnd::kTextEnd && cells_.size() < narrowest_ && width() > 0) {
+    if (end.kind == RowEnd::kTextEnd && cells_.size() < narrowest_ && width() > 0 && cell(0) != "```") {
       text_->fail(line_,
                   fmt::format("the last row stops after {} of {} cells. The file looks truncated; export it "
                               "again, or end it with a line break if it is whole.",
@@ -179,7 +179,7 @@ bool Table::repeats_header() const {
 
 bool Table::next() {
   while (read_row()) {
-    if (width() == 0 || repeats_header()) continue;
+    if (width() == 0 || repeats_header() || (width() == 1 && cell(0) == "```")) continue;
     narrowest_ = std::min(narrowest_, cells_.size());
     return true;
   }

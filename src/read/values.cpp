@@ -31,7 +31,9 @@ bool is_year(std::string_view token) {
   return number(token) >= 1000;
 }
 
-/// The month among the tokens around the year at `year`.
+constexpr int kAmbiguous = -1;
+
+/// The month among the tokens around the year at `year`, zero, or `kAmbiguous`.
 int month_near(const std::vector<std::string_view>& tokens, std::size_t year) {
   // In a range such as "Dec-Jan" the first month is the one that goes with the first year.
   for (const auto token : tokens) {
@@ -42,7 +44,8 @@ int month_near(const std::vector<std::string_view>& tokens, std::size_t year) {
   const int first = number(tokens[year - 2]);
   const int second = number(tokens[year - 1]);
   if (first > kMonthsPerYear || first == second) return parse_month(tokens[year - 1]);
-  return second > kMonthsPerYear ? parse_month(tokens[year - 2]) : 0;
+  if (second > kMonthsPerYear) return parse_month(tokens[year - 2]);
+  return first > 0 && second > 0 ? kAmbiguous : 0;
 }
 
 /// The items of ["a", "b"] or ['a', 'b']; nothing if the text is not such a list.
@@ -71,6 +74,16 @@ bool is_missing(std::string_view text) {
       "",     "-",    "NA",   "N/A", "n/a", "#N/A", "NULL",
       "null", "None", "<NA>", "NaN", "nan", "\\N",  "[No abstract available]"};
   return std::ranges::find(kMarks, trim(text)) != kMarks.end();
+}
+
+bool is_remark(std::string_view text) {
+  return text.starts_with('#') || text.starts_with("//") || text.starts_with("```");
+}
+
+std::string_view skip_remarks(std::string_view text) {
+  text = trim(text);
+  while (is_remark(text)) text = trim(text.substr(std::min(text.find('\n'), text.size())));
+  return text;
 }
 
 int parse_month(std::string_view text) {
@@ -104,8 +117,8 @@ std::optional<Date> parse_date(std::string_view text) {
   if (year == tokens.end()) return std::nullopt;
   // "2001.5" is a fraction of a year or a month, and "2001-02" could be a range, but is read as ISO 8601.
   const bool is_decimal = tokens.size() == 2 && year == tokens.begin() && text.size() > 4 && text[4] == '.';
-  return Date{number(*year),
-              is_decimal ? 0 : month_near(tokens, static_cast<std::size_t>(year - tokens.begin()))};
+  const int month = is_decimal ? 0 : month_near(tokens, static_cast<std::size_t>(year - tokens.begin()));
+  return Date{number(*year), std::max(month, 0), month == kAmbiguous};
 }
 
 std::string clean_id(std::string_view text) {

@@ -14,6 +14,11 @@ namespace forelink {
 /// Whether a cell is empty or says that it is: "NA", "null", "[No abstract available]".
 bool is_missing(std::string_view text);
 
+/// Whether the text begins with a line that people add around JSON: a comment, or a Markdown fence.
+bool is_remark(std::string_view text);
+/// The trimmed text after any such lines.
+std::string_view skip_remarks(std::string_view text);
+
 /// The first four-digit year, with its month where that is certain: "2001", "2001.0", "2001-05-03",
 /// "3 May 2001", "20010503", "Winter 1998-1999". In "05/03/2001" the month is not certain.
 std::optional<Date> parse_date(std::string_view text);

@@ -116,6 +116,12 @@ class Ingest(Case):
         self.assertIn("1 (no year), 1 (unreadable year), 1 (year in the future)", done.stdout)
         self.assertEqual(self.json("info", "study")["papers_by_year"], {"2001": 1})
 
+    def test_values_that_are_only_partly_read_are_pointed_out(self):
+        name = self.write("a.csv", "pmid,date,terms\n1.2E+07,2001-02-03,a\n7,03/02/2001,a\n")
+        warnings = self.run_program("papers", name).stderr
+        self.assertRegex(warnings, r"1 record with a PMID .*line 2 has '1.2E\+07'")
+        self.assertRegex(warnings, "1 record with a date in which day and month .*line 3 has '03/02/2001'")
+
     def test_a_wide_paper_is_kept_and_makes_no_links(self):
         papers = [{"id": "1", "year": 2001, "terms": [f"g{k}" for k in range(201)]}]
         summary = self.json("ingest", "study", self.write("a.jsonl", papers))

@@ -102,6 +102,7 @@ TEST(Json, LinesArraysAndIndentedObjectsAgree) {
   const std::string b = "{\n  \"pmid\": 2.0,\n  \"date\": \"2002-03-01\",\n  \"keywords\": \"p; q\"\n}";
   const auto expected = ElementsAre("1 2001 A }\"{ [x| y|z]", "2 2002  [p|q]");
   EXPECT_THAT(Read(a + "\n\n" + squeeze_spaces(b)).lines, expected);
+  EXPECT_THAT(Read("```json\n// Papers\n" + a + "\n" + squeeze_spaces(b) + "\n```").lines, expected);
   EXPECT_THAT(Read("[" + a + ",\n" + b + "]").lines, expected);
   EXPECT_THAT(Read(b + "\n" + a).lines, testing::UnorderedElementsAre(HasSubstr("2001"), HasSubstr("2002")));
   EXPECT_THAT(reading("[" + a + ",\n"), fails_with("truncated"));
