@@ -8,9 +8,10 @@ from support import ROOT, Case, links, make_papers, make_vocabulary
 def article(pmid, headings, version=1, kind="Journal Article", doi=""):
     mesh = "".join(f"<MeshHeading><DescriptorName>{name}</DescriptorName></MeshHeading>" for name in headings)
     return (
-        f'<PubmedArticle><MedlineCitation><PMID Version="{version}">{pmid}</PMID><Article><Journal><JournalIssue>'
-        "<PubDate><Year>2001</Year></PubDate></JournalIssue></Journal>"
-        f'<ArticleTitle>The paper numbered {pmid}</ArticleTitle><ELocationID EIdType="doi">{doi}</ELocationID>'
+        f'<PubmedArticle><MedlineCitation><PMID Version="{version}">{pmid}</PMID><Article>'
+        "<Journal><JournalIssue><PubDate><Year>2001</Year></PubDate></JournalIssue></Journal>"
+        f'<ArticleTitle>The paper numbered {pmid}</ArticleTitle>'
+        f'<ELocationID EIdType="doi">{doi}</ELocationID>'
         f"<PublicationTypeList><PublicationType>{kind}</PublicationType></PublicationTypeList></Article>"
         f"<MeshHeadingList>{mesh}</MeshHeadingList></MedlineCitation></PubmedArticle>"
     )
@@ -71,7 +72,8 @@ class Ingest(Case):
     def test_one_paper_from_several_sources_counts_once_and_loses_nothing(self):
         xml = self.write("a.xml", article_set(article(1, "ab", doi="10.1/x"), article(2, "cd")))
         bare = self.write("b.csv", "PMID,Title,Publication Year\n1,The paper numbered 1,2001\n")
-        scopus = "Title,Year,DOI,Author Keywords,EID\nOther,2001,10.1/X,e,2-s2.0-1\nTHE PAPER NUMBERED 2.,2001,,f,2-s2.0-2\n"
+        scopus = "Title,Year,DOI,Author Keywords,EID\n"
+        scopus += "Other,2001,10.1/X,e,2-s2.0-1\nTHE PAPER NUMBERED 2.,2001,,f,2-s2.0-2\n"
         self.assertEqual(self.counts(xml, bare, self.write("c.csv", scopus)), (2, 6, 6))
         self.assertEqual(self.counts("c.csv", bare, xml, study="reversed"), (2, 6, 6))
 
