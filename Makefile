@@ -2,9 +2,9 @@ JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 FORELINK_SHARED ?= ../shared
 export FORELINK_SHARED := $(abspath $(FORELINK_SHARED))
 VENV := .venv
-CXX_FILES = $(shell find include src tests -name '*.cpp' -o -name '*.h')
+CXX_FILES = $(shell find bench include src tests -name '*.cpp' -o -name '*.h')
 
-.PHONY: build demo test sanitize bench lint format example clean
+.PHONY: build demo test sanitize bench bench-trp reference lint format example clean
 
 # $(call configure,FOLDER,OPTIONS): CMake runs again by itself when its files change.
 configure = @test -f $(1)/build.ninja || cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) $(CMAKE_FLAGS)
@@ -34,7 +34,14 @@ sanitize:
 	@ctest --test-dir build-sanitize -j $(JOBS) --output-on-failure --label-exclude real_data
 
 bench: build $(VENV)/bench.txt
-	$(VENV)/bin/python bench/run.py $(BENCH_FLAGS)
+	$(VENV)/bin/python bench/walk.py $(BENCH_FLAGS)
+
+bench-trp: build $(VENV)/torch.txt
+	@cmake --build build -j $(JOBS) --target trp_speed
+	$(VENV)/bin/python bench/trp.py $(BENCH_FLAGS)
+
+reference: $(VENV)/torch.txt
+	$(VENV)/bin/python tests/models/trp_reference.py > tests/data/trp_reference.txt
 
 lint: $(VENV)/lint.txt
 	@scripts/install-packages build test lint

@@ -5,10 +5,11 @@ file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(forelink_tests ${test_sources})
 target_include_directories(forelink_tests PRIVATE . ../src)
 target_compile_options(forelink_tests PRIVATE -O1 -Wno-missing-field-initializers)
+target_compile_definitions(forelink_tests PRIVATE "FORELINK_TEST_DATA=\"${CMAKE_CURRENT_SOURCE_DIR}/data\"")
 target_link_libraries(forelink_tests PRIVATE
   forelink_library fmt::fmt GTest::gmock GTest::gtest_main PkgConfig::Highway)
 include(GoogleTest)
-gtest_discover_tests(forelink_tests DISCOVERY_MODE PRE_TEST)
+gtest_discover_tests(forelink_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 # The program as a user runs it. Tests run side by side, where threads that spin would starve each other.
 file(GLOB program_tests CONFIGURE_DEPENDS cli/test_*.py)

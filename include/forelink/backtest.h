@@ -2,23 +2,36 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "forelink/dates.h"
+#include "forelink/trp.h"
 
 namespace forelink {
 
 inline constexpr std::array<std::size_t, 3> kBacktestDepths{100, 1'000, 10'000};
 
+/// Scores that another program gave, for a row of the table. docs/commands.md has the columns.
+struct ScoreFile {
+  std::string name;
+  std::filesystem::path path;
+};
+
 struct BacktestOptions {
-  /// Trained afresh, and not stored. The baselines are always added.
-  std::vector<std::string> models{"walk"};
+  /// Trained afresh, and not stored. The untrained baselines are always added. By default "walk", or in the
+  /// paper protocol its whole table.
+  std::vector<std::string> models;
   /// The cut-off; the test window follows it. By default one horizon before the latest paper.
   std::optional<Month> until;
   std::optional<Span> horizon;
   std::uint64_t seed = 0;
+  TrpOptions trp;
+  std::vector<ScoreFile> scores;
+  /// A folder that receives the graphs, features, pairs and labels, for other programs.
+  std::optional<std::filesystem::path> export_split;
 };
 
 /// The candidates whose probability is at least `from` and below `to`.

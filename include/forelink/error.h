@@ -22,10 +22,18 @@ class ShortHistory : public Error {
   using Error::Error;
 };
 
-/// `Context::cancelled` returned true. The step that was under way left nothing in the study.
+/// Training left the weights unusable, and nothing was stored.
+class Diverged : public Error {
+ public:
+  using Error::Error;
+};
+
+/// `Context::cancelled` returned true. The step that was under way left nothing in the study but a
+/// checkpoint.
 class Cancelled : public Error {
  public:
   Cancelled() : Error("interrupted; the step that was under way left nothing behind.") {}
+  using Error::Error;
 };
 
 }  // namespace forelink

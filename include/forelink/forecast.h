@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "forelink/dates.h"
+#include "forelink/trp.h"
 
 namespace forelink {
 
@@ -17,6 +18,7 @@ struct TrainOptions {
   /// How far it looks ahead. By default drawn from the papers up to `until`.
   std::optional<Span> horizon;
   std::uint64_t seed = 0;
+  TrpOptions trp = {};
 };
 
 /// A trained model: the settings that made it, and the graph that it saw.
@@ -31,6 +33,7 @@ struct ModelInfo {
   std::size_t links = 0;
   /// The past new links that it learned from.
   std::size_t examples = 0;
+  std::optional<TrpInfo> trp = {};
 };
 
 enum class Rank : std::uint8_t {
@@ -38,6 +41,13 @@ enum class Rank : std::uint8_t {
   kUseful,
   /// By probability alone.
   kLikely,
+};
+
+/// A term that has no links, which the model "trp" places by its text.
+struct NewTerm {
+  std::string name;
+  /// If empty, that of the study's vocabulary.
+  std::string description;
 };
 
 struct PredictOptions {
@@ -49,6 +59,10 @@ struct PredictOptions {
   std::vector<std::string> types;
   std::size_t top = 20;
   Rank rank = Rank::kUseful;
+  /// Only pairs with one of these. The default model is then "trp".
+  std::vector<NewTerm> new_terms;
+  /// Scores only so many candidates: those that the untrained decayed walk ranks highest.
+  std::optional<std::size_t> shortlist;
 };
 
 struct TermPair {

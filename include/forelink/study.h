@@ -12,6 +12,7 @@
 #include "forelink/context.h"
 #include "forelink/error.h"
 #include "forelink/forecast.h"
+#include "forelink/paper_backtest.h"
 #include "forelink/papers.h"
 
 namespace forelink {
@@ -60,14 +61,17 @@ class Study {
   IngestSummary ingest(const IngestOptions& options);
   [[nodiscard]] StudyInfo info() const;
 
-  /// Trains a model and stores it in place of any with the same name.
+  /// Trains a model and stores it in place of any with the same name. If the same training of "trp" was
+  /// interrupted, it goes on from the last epoch.
   ModelInfo train(const TrainOptions& options = {});
   [[nodiscard]] Forecast predict(const PredictOptions& options = {}) const;
   /// One hypothesis for each pair, in order, ranked among these pairs alone.
   [[nodiscard]] Forecast predict_pairs(const std::vector<TermPair>& pairs,
-                                       const std::optional<std::string>& model = {}) const;
+                                       const std::optional<std::string>& model = {},
+                                       const std::vector<NewTerm>& new_terms = {}) const;
 
   [[nodiscard]] Backtest backtest(const BacktestOptions& options = {}) const;
+  [[nodiscard]] PaperBacktest backtest_paper(const PaperBacktestOptions& options = {}) const;
   /// Repeats a query in the last window before the model's cut-off. Throws `ShortHistory` if the papers
   /// before that window are too few to train on, or did not yet link the query's term.
   [[nodiscard]] TrackRecord track_record(const PredictOptions& options = {}) const;

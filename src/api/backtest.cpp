@@ -3,105 +3,75 @@
 #include <algorithm>
 
 #include "api/forecaster.h"
-#include "api/history.h"
+#include "api/outside_scores.h"
+#include "api/search.h"
 #include "api/term_finder.h"
-#include "base/text.h"
+#include "api/test_window.h"
+#include "evaluate/export_split.h"
 #include "evaluate/strict.h"
 #include "forelink/study.h"
+#include "graph/timeline.h"
 #include "models/baselines.h"
-#include "models/model.h"
-#include "rank/ranking.h"
+#include "models/trp/trp.h"
 #include "study/load_corpus.h"
-#include "study/stored_vocabulary.h"
 
 namespace forelink {
-namespace {
-
-std::unique_ptr<Scorer> train_scorer(const Context& context, const Model& model, const Graph& graph,
-                                     Span horizon, std::uint64_t seed) {
-  return model.make_scorer(context, graph, horizon, model.train(context, graph, horizon, seed).matrices);
-}
-
-/// The cut-off and the horizon, by default those of the last window that the papers cover.
-std::pair<Month, Span> choose_window(const Store& store, const Corpus& all, const BacktestOptions& options) {
-  const Timeline timeline = require_links(store, all, std::nullopt);
-  Span horizon = choose_horizon(store, all, options.horizon);
-  if (options.until && !options.horizon) {
-    const Corpus past = load_corpus(store, *options.until);
-    require_links(store, past, options.until);
-    horizon = default_horizon(past);
-  }
-  require_history(store, timeline, horizon);
-  const Month last = all.months.back();
-  const Month until = options.until.value_or(last - horizon.months);
-  const auto too_short = [&](std::string_view cause, std::string_view remedy) {
-    return ShortHistory(
-        fmt::format("the history of {} is too short to backtest on {}: {}. Use a shorter --horizon{}.",
-                    store.name(), describe_window(until, horizon), cause, remedy));
-  };
-  if (until + horizon.months - horizon.unit() >= last) {
-    throw too_short("its papers end in " + format_cutoff(last), " or an earlier --until");
-  }
-  if (until - horizon.months < timeline.first) {
-    throw too_short(fmt::format("training needs a window of {} before that, and the first link dates from {}",
-                                describe_span(horizon), format_cutoff(timeline.first)),
-                    options.until ? " or a later --until" : ", or add earlier papers");
-  }
-  return {until, horizon};
-}
-
-std::vector<Pair> require_new_links(const Context& context, const Graph& graph, const Corpus& later,
-                                    Span horizon) {
-  auto new_links = graph.new_links(context, later, horizon);
-  if (new_links.empty()) {
-    throw ShortHistory(
-        fmt::format("no two terms known by {} were newly linked in {}, so there is nothing to test "
-                    "against. Use another --until or a longer --horizon.",
-                    format_cutoff(graph.cutoff()), describe_window(graph.cutoff(), horizon)));
-  }
-  return new_links;
-}
-
-}  // namespace
 
 Backtest Study::backtest(const BacktestOptions& options) const {
-  std::vector<const Model*> models;
-  for (const auto& name : options.models) {
-    const Model* model = &find_model(name);
-    if (std::ranges::count(models, model) == 0) models.push_back(model);
+  std::vector<std::string> names;
+  Texts texts = options.export_split ? Texts::kWith : Texts::kWithout;
+  for (const auto& name : options.models.empty() ? std::vector<std::string>{"walk"} : options.models) {
+    texts = std::max(texts, find_model(name).texts);
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
-  const Corpus all = load_corpus(*store_);
-  const auto [until, horizon] = choose_window(*store_, all, options);
-  context_.note(fmt::format("Backtesting with --until {}{} and --horizon {}{}, on the new links of {}.",
-                            format_cutoff(until), options.until ? "" : " (the default)", format_span(horizon),
-                            options.horizon ? "" : " (the default)", describe_window(until, horizon)));
-  if (vocabulary_size(*store_) > 0) {
-    context_.note(
-        "The vocabulary may be younger than the cut-off, and its descriptions may reflect later findings.");
-  }
-  warn_if_incomplete(context_, all, until + horizon.months, horizon);
+  check_trp_options(context_, options.trp, options.export_split || std::ranges::count(names, "trp") > 0);
+  auto row_names = names;
+  for (const Baseline& baseline : baselines()) row_names.emplace_back(baseline.name);
+  check_score_files(options.scores, row_names);
 
-  const Corpus past = load_corpus(*store_, until);
+  const Corpus all = load_corpus(*store_);
+  const auto [until, horizon] = choose_window(context_, *store_, all, options);
+  const Corpus past = load_corpus(*store_, until, texts);
   const Graph graph(context_, past, until);
   const auto new_links = require_new_links(context_, graph, all, horizon);
-  Backtest result{until, horizon, graph.size(), graph.candidate_count(), new_links.size(), {}};
-  const auto add_row = [&](std::string_view name, const Scorer& scorer, ScoreKind kind) {
-    result.rows.push_back(
-        evaluate_strictly(context_, std::string(name), graph, scorer, kind, new_links, options.seed));
+  const TrainRequest request{horizon, options.seed, options.trp};
+  const auto test = [&](std::string_view name, const Scorer& scorer, ScoreKind kind) {
+    announce_if_slow(context_, graph, scorer, graph.candidate_count(),
+                     "--protocol paper tests on a sample instead.");
+    return evaluate_strictly(context_, std::string(name), graph, scorer, kind, new_links, options.seed);
   };
-  for (const Model* model : models) {
-    add_row(model->name, *train_scorer(context_, *model, graph, horizon, options.seed), ScoreKind::kLogit);
+
+  std::vector<BacktestRow> outside;
+  if (options.export_split || !options.scores.empty()) {
+    const SampledSplit split(graph, Graph(context_, all, until + horizon.months), options.seed);
+    if (options.export_split) export_split(context_, split, request, *options.export_split);
+    for (const ScoreFile& file : options.scores) {
+      outside.push_back(
+          test(file.name, *OutsideScores(context_, file, split).scorer(), ScoreKind::kArbitrary));
+    }
+  }
+  Backtest result{until, horizon, graph.size(), graph.candidate_count(), new_links.size(), {}};
+  for (const auto& name : names) {
+    result.rows.push_back(
+        test(name, *train_scorer(context_, find_model(name), graph, request), ScoreKind::kLogit));
   }
   for (const Baseline& baseline : baselines()) {
-    add_row(baseline.name, *baseline.make(context_, graph, horizon), ScoreKind::kArbitrary);
+    result.rows.push_back(
+        test(baseline.name, *baseline.make(context_, graph, horizon), ScoreKind::kArbitrary));
   }
+  result.rows.insert(result.rows.end(), outside.begin(), outside.end());
   return result;
 }
 
 TrackRecord Study::track_record(const PredictOptions& options) const {
+  if (!options.new_terms.empty()) {
+    throw ShortHistory(
+        "a new term has no past. 'forelink backtest --protocol paper --model trp' shows how other new terms "
+        "fared.");
+  }
   const ModelInfo model = choose_model(*store_, options.model).info;
   const Month until = model.until - model.horizon.months;
-  const Corpus past = load_corpus(*store_, until);
+  const Corpus past = load_corpus(*store_, until, find_model(model.name).texts);
   const auto timeline = timeline_of(past);
   if (!timeline || until - model.horizon.months < timeline->first) {
     throw ShortHistory(fmt::format("the papers go back too little to train before {} at a horizon of {}.",
@@ -114,9 +84,9 @@ TrackRecord Study::track_record(const PredictOptions& options) const {
   }
   const Query query = make_query({}, past, graph, options);
   const auto new_links = require_new_links(context_, graph, load_corpus(*store_, model.until), model.horizon);
-  const auto scorer = train_scorer(context_, find_model(model.name), graph, model.horizon, model.seed);
-  const auto ranked = rank_candidates(context_, graph, *scorer, query, model.seed);
-
+  const auto scorer = train_scorer(context_, find_model(model.name), graph,
+                                   {model.horizon, model.seed, model.trp.value_or(TrpInfo{}).options});
+  const auto ranked = search(context_, graph, *scorer, model, query, options.shortlist);
   const auto hits =
       std::ranges::count_if(ranked, [&](const ScoredPair& each) { return came_true(new_links, each.pair); });
   const auto in_query = [&](Pair pair) {

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "base/text.h"
 #include "forelink/error.h"
 #include "models/model.h"
 #include "study/load_corpus.h"
@@ -19,7 +22,7 @@ StoredModel choose_model(const Store& store, const std::optional<std::string>& n
 
 Forecaster::Forecaster(const Context& context, const Store& store, const std::optional<std::string>& name)
     : model(choose_model(store, name)),
-      corpus(load_corpus(store, model.info.until)),
+      corpus(load_corpus(store, model.info.until, find_model(model.info.name).texts)),
       graph(context, corpus, model.info.until) {
   const ModelInfo& info = model.info;
   const Model& kind = find_model(info.name);
@@ -35,6 +38,13 @@ Forecaster::Forecaster(const Context& context, const Store& store, const std::op
   }
   scorer = kind.make_scorer(context, graph, info.horizon, load_matrices(store, info.name));
   if (!scorer) throw stale("its numbers do not fit the study's terms");
+}
+
+std::optional<TermId> Forecaster::find_new(std::string_view name) const {
+  const auto found = std::ranges::find(new_terms, fold_case(trim(name)),
+                                       [](const Term& each) { return fold_case(each.name); });
+  if (found == new_terms.end()) return std::nullopt;
+  return graph.size() + static_cast<TermId>(found - new_terms.begin());
 }
 
 }  // namespace forelink

@@ -20,10 +20,17 @@ struct Forecaster {
   Forecaster(const Forecaster&) = delete;
   Forecaster& operator=(const Forecaster&) = delete;
 
+  [[nodiscard]] const Term& term(TermId id) const {
+    return id < graph.size() ? graph.term(id) : new_terms[id - graph.size()];
+  }
+  [[nodiscard]] std::optional<TermId> find_new(std::string_view name) const;
+
   StoredModel model;
   Corpus corpus;
   Graph graph;
   std::unique_ptr<Scorer> scorer;
+  /// Terms without links that the scorer has placed, numbered after the graph's.
+  std::vector<Term> new_terms;
 };
 
 }  // namespace forelink

@@ -28,15 +28,18 @@ Timeline require_links(const Store& store, const Corpus& corpus, std::optional<M
                           counted(corpus.months.size(), "paper"), when, remedy));
 }
 
+void require_measurable(const Store& store, const Corpus& corpus, std::optional<Span> span,
+                        std::string_view name) {
+  if (!span || span->unit() > 1 || has_months(corpus)) return;
+  throw Error(fmt::format(
+      "most papers of {0} have a year but no month, so a {1} of {2} cannot be measured. Give --{1} in years.",
+      store.name(), name, describe_span(*span)));
+}
+
 Span choose_horizon(const Store& store, const Corpus& corpus, std::optional<Span> asked) {
   if (!asked) return default_horizon(corpus);
   if (asked->months <= 0) throw UsageError("the horizon must be a month or more.");
-  if (asked->unit() == 1 && !has_months(corpus)) {
-    throw Error(
-        fmt::format("most papers of {} have a year but no month, so a horizon of {} cannot be measured. Give "
-                    "--horizon in years.",
-                    store.name(), describe_span(*asked)));
-  }
+  require_measurable(store, corpus, asked, "horizon");
   return *asked;
 }
 

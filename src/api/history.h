@@ -14,7 +14,11 @@ namespace forelink {
 /// Throws, with the cause, if no paper of the corpus links two terms. `until` is what it was loaded with.
 Timeline require_links(const Store& store, const Corpus& corpus, std::optional<Month> until);
 
-/// The horizon asked for, or else the default. Throws if it is in months and the papers have only years.
+/// Throws if the span, which the flag of that name gave, is in months and the papers have only years.
+void require_measurable(const Store& store, const Corpus& corpus, std::optional<Span> span,
+                        std::string_view name);
+
+/// The horizon asked for, which must be measurable, or else the default.
 Span choose_horizon(const Store& store, const Corpus& corpus, std::optional<Span> asked);
 
 /// Throws `ShortHistory` if all the links date from one unit of time.

@@ -4,6 +4,8 @@
 #include <numeric>
 
 #include "api/forecaster.h"
+#include "api/new_terms.h"
+#include "api/search.h"
 #include "api/term_finder.h"
 #include "base/parallel.h"
 #include "base/text.h"
@@ -18,15 +20,17 @@ constexpr std::size_t kBridgesShown = 3;
 constexpr std::size_t kFailuresExplained = 5;
 
 /// One hypothesis for each pair, in order and without its rank.
-std::vector<Hypothesis> describe_pairs(const Context& context, const Graph& graph,
+std::vector<Hypothesis> describe_pairs(const Context& context, const Forecaster& forecaster,
                                        std::span<const ScoredPair> pairs) {
+  const Graph& graph = forecaster.graph;
   const BridgeFinder bridges(context, graph);
   std::vector<Hypothesis> hypotheses(pairs.size());
   parallel_blocks(context, pairs.size(), 256, [&](std::size_t begin, std::size_t end, std::size_t) {
     for (auto k = begin; k < end; ++k) {
-      const Term& a = graph.term(pairs[k].pair.a);
-      const Term& b = graph.term(pairs[k].pair.b);
+      const Term& a = forecaster.term(pairs[k].pair.a);
+      const Term& b = forecaster.term(pairs[k].pair.b);
       hypotheses[k] = {std::nullopt, a.name, b.name, a.id, b.id, probability_of(pairs[k].score), {}, ""};
+      if (pairs[k].pair.sorted().b >= graph.size()) continue;
       for (const TermId bridge : bridges.strongest(pairs[k].pair, kBridgesShown)) {
         hypotheses[k].bridges.push_back(graph.term(bridge).name);
       }
@@ -40,15 +44,22 @@ std::string objection(const Graph& graph, TermFinder::Found a, TermFinder::Found
   if (a.term == nullptr || b.term == nullptr) return a.term == nullptr ? "unknown term_a" : "unknown term_b";
   if (!a.id || !b.id) return a.id ? "term_b has no links" : "term_a has no links";
   if (*a.id == *b.id) return "the same term";
+  if (std::max(*a.id, *b.id) >= graph.size()) return "";
   const auto link = graph.link(*a.id, *b.id);
   return link ? fmt::format("already linked in {}", year_of(graph.first_linked()[*link])) : "";
+}
+
+/// Only trp can place a new term, so it is then the default.
+std::optional<std::string> model_for(const std::optional<std::string>& asked,
+                                     std::span<const NewTerm> new_terms) {
+  return asked || new_terms.empty() ? asked : "trp";
 }
 
 void report_unknown(const Context& context, const TermFinder& finder, std::vector<std::string> unknown,
                     bool all_rows) {
   if (all_rows) throw Error("no pair has two known terms; for one, " + finder.explain_failure(unknown[0]));
   std::ranges::sort(unknown);
-  unknown.erase(std::unique(unknown.begin(), unknown.end()), unknown.end());
+  unknown.erase(std::ranges::unique(unknown).begin(), unknown.end());
   for (const auto& text : std::span(unknown).first(std::min(unknown.size(), kFailuresExplained))) {
     context.warn(finder.explain_failure(text));
   }
@@ -57,32 +68,40 @@ void report_unknown(const Context& context, const TermFinder& finder, std::vecto
 }  // namespace
 
 Forecast Study::predict(const PredictOptions& options) const {
-  const Forecaster forecaster(context_, *store_, options.model);
+  Forecaster forecaster(context_, *store_, model_for(options.model, options.new_terms));
+  add_new_terms(context_, *store_, options.new_terms, forecaster);
   const Graph& graph = forecaster.graph;
-  const Query query = make_query(context_, forecaster.corpus, graph, options);
-  const auto ranked = rank_candidates(context_, graph, *forecaster.scorer, query, forecaster.model.info.seed);
-  Forecast forecast{forecaster.model.info, describe_pairs(context_, graph, ranked)};
+  const auto ranked = options.new_terms.empty()
+                          ? search(context_, graph, *forecaster.scorer, forecaster.model.info,
+                                   make_query(context_, forecaster.corpus, graph, options), options.shortlist)
+                          : rank_new_terms(context_, forecaster, options);
+  Forecast forecast{forecaster.model.info, describe_pairs(context_, forecaster, ranked)};
   for (std::size_t k = 0; k < ranked.size(); ++k) forecast.hypotheses[k].rank = k + 1;
-  if (ranked.empty() && query.top > 0) {
-    const bool filtered = query.rank == Rank::kUseful || !query.kinds.empty();
+  if (ranked.empty() && options.top > 0) {
+    const bool filtered = options.rank == Rank::kUseful || !options.types.empty();
     context_.warn(fmt::format("no unlinked pair fits this query{}.",
                               filtered ? "; --rank likely, without --types, filters nothing" : ""));
   }
   return forecast;
 }
 
-Forecast Study::predict_pairs(const std::vector<TermPair>& pairs,
-                              const std::optional<std::string>& model) const {
-  const Forecaster forecaster(context_, *store_, model);
+Forecast Study::predict_pairs(const std::vector<TermPair>& pairs, const std::optional<std::string>& model,
+                              const std::vector<NewTerm>& new_terms) const {
+  Forecaster forecaster(context_, *store_, model_for(model, new_terms));
+  add_new_terms(context_, *store_, new_terms, forecaster);
   const Graph& graph = forecaster.graph;
   const TermFinder finder(forecaster.corpus, graph);
+  const auto find = [&](const std::string& text) {
+    const auto added = forecaster.find_new(text);
+    return added ? TermFinder::Found{&forecaster.term(*added), added} : finder.find(text);
+  };
   Forecast forecast{forecaster.model.info, {}};
   std::vector<Pair> candidates;
   std::vector<std::size_t> rows;
   std::vector<std::string> unknown;
   for (const auto& [text_a, text_b] : pairs) {
-    const auto a = finder.find(text_a);
-    const auto b = finder.find(text_b);
+    const auto a = find(text_a);
+    const auto b = find(text_b);
     Hypothesis& row = forecast.hypotheses.emplace_back();
     std::tie(row.term_a, row.id_a) =
         a.term != nullptr ? std::pair(a.term->name, a.term->id) : std::pair(text_a, std::string());
@@ -102,10 +121,10 @@ Forecast Study::predict_pairs(const std::vector<TermPair>& pairs,
                               grouped(pairs.size() - candidates.size()), counted(pairs.size(), "pair")));
   }
 
-  const auto scores = score_pairs(context_, *forecaster.scorer, candidates);
-  std::vector<ScoredPair> scored;
-  for (std::size_t k = 0; k < candidates.size(); ++k) scored.push_back({scores[k], candidates[k]});
-  auto described = describe_pairs(context_, graph, scored);
+  const auto scores = forecaster.scorer->score_pairs(context_, candidates);
+  std::vector<ScoredPair> scored(candidates.size());
+  for (std::size_t k = 0; k < candidates.size(); ++k) scored[k] = {scores[k], candidates[k]};
+  auto described = describe_pairs(context_, forecaster, scored);
   std::vector<std::size_t> order(scored.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, RankOrder(forecast.model.seed), [&](std::size_t k) { return scored[k]; });

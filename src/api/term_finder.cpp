@@ -33,7 +33,7 @@ std::string TermFinder::explain_failure(const std::string& text) const {
   if (found.size() == 1) {
     return fmt::format(
         "{} has no link up to {}, so nothing can be forecast for it. Add papers that mention it with "
-        "other terms.",
+        "other terms, or place it by its description with --new-term.",
         names(found), cutoff);
   }
   const auto similar = index_.suggestions(text);

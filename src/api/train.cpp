@@ -4,19 +4,46 @@
 #include "base/text.h"
 #include "forelink/study.h"
 #include "models/model.h"
+#include "models/trp/trp.h"
 #include "study/load_corpus.h"
 #include "study/stored_models.h"
 
 namespace forelink {
 
+namespace {
+
+Trained train_resumably(const Context& context, const Model& model, const Graph& graph, TrainRequest request,
+                        const Checkpoint& checkpoint) {
+  request.resume = checkpoint.load();
+  bool can_resume = !request.resume.empty();
+  request.save_checkpoint = [&](const Matrices& state) {
+    checkpoint.save(state);
+    can_resume = true;
+  };
+  try {
+    return model.train(context, graph, request);
+  } catch (const Cancelled&) {
+    if (!can_resume) throw;
+    throw Cancelled(
+        "interrupted. The same command, on the same study file, resumes after the last whole epoch.");
+  } catch (const Diverged&) {
+    checkpoint.drop();
+    throw;
+  }
+}
+
+}  // namespace
+
 ModelInfo Study::train(const TrainOptions& options) {
   constexpr std::size_t kFewExamples = 200;
   const Model& model = find_model(options.model);
-  const Corpus corpus = load_corpus(*store_, options.until.value_or(kEndOfTime));
+  check_trp_options(context_, options.trp, model.name == "trp");
+  const Corpus corpus = load_corpus(*store_, options.until.value_or(kEndOfTime), model.texts);
   const Timeline timeline = require_links(*store_, corpus, options.until);
   const Month until = options.until.value_or(corpus.months.back());
   const Span horizon = choose_horizon(*store_, corpus, options.horizon);
   require_history(*store_, timeline, horizon);
+  require_measurable(*store_, corpus, options.trp.window, "window");
   context_.note(fmt::format("Training {} with --until {}{} and --horizon {}{}, to forecast {}.", model.name,
                             format_cutoff(until), options.until ? "" : " (the default)", format_span(horizon),
                             options.horizon ? "" : " (the default)", describe_window(until, horizon)));
@@ -24,22 +51,22 @@ ModelInfo Study::train(const TrainOptions& options) {
   const Graph graph(context_, corpus, until);
   warn_if_one_topic(context_, graph);
   warn_if_incomplete(context_, corpus, until, horizon);
-  const Trained trained = model.train(context_, graph, horizon, options.seed);
+  const ModelInfo info{options.model,        until,        horizon,           options.seed,
+                       corpus.months.size(), graph.size(), graph.link_count()};
+  StoredModel stored{info, model.version, graph.fingerprint()};
+  const Checkpoint checkpoint(*store_, stored, options.trp);
+  const Trained trained =
+      train_resumably(context_, model, graph, {horizon, options.seed, options.trp}, checkpoint);
   if (trained.examples < kFewExamples) {
     context_.warn(fmt::format(
         "the model had only {} to learn from, so its probabilities are rough. More papers would help.",
         counted(trained.examples, "past new link")));
   }
-  const ModelInfo info{.name = options.model,
-                       .until = until,
-                       .horizon = horizon,
-                       .seed = options.seed,
-                       .papers = corpus.months.size(),
-                       .terms = graph.size(),
-                       .links = graph.link_count(),
-                       .examples = trained.examples};
-  save_model(*store_, {info, model.version, graph.fingerprint()}, trained.matrices);
-  return info;
+  stored.info.examples = trained.examples;
+  stored.info.trp = trained.trp;
+  save_model(*store_, stored, trained.matrices);
+  checkpoint.drop();
+  return stored.info;
 }
 
 }  // namespace forelink

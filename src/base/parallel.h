@@ -27,4 +27,16 @@ void parallel_blocks(const Context& context, std::size_t count, std::size_t bloc
   });
 }
 
+/// Deals the blocks out among `shares`, and runs `work(begin, end, share, worker)` for each share's blocks in
+/// order. A sum that is kept for each share then does not depend on the thread count.
+template <typename Work>
+void parallel_shares(const Context& context, std::size_t count, std::size_t block, std::size_t shares,
+                     Work work) {
+  parallel_for(context, std::min(shares, blocks_in(count, block)),
+               [&](std::size_t share, std::size_t worker) {
+                 for (auto begin = share * block; begin < count; begin += shares * block)
+                   work(begin, std::min(count, begin + block), share, worker);
+               });
+}
+
 }  // namespace forelink

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <numbers>
 #include <span>
 #include <utility>
 
@@ -29,10 +30,16 @@ class Random {
   double uniform() { return static_cast<double>(next() >> 11U) * 0x1p-53; }
   /// In [-bound, bound).
   float symmetric(float bound) { return static_cast<float>((2 * uniform()) - 1) * bound; }
-  /// In [0, count).
-  std::uint64_t below(std::uint64_t count) { return next() % count; }
+  /// In [0, count), or zero if that is empty.
+  std::uint64_t below(std::uint64_t count) { return count > 0 ? next() % count : 0; }
   /// With mean 1.
   double exponential() { return -std::log1p(-uniform()); }
+
+  /// With mean 0 and variance 1, by Box and Muller.
+  double normal() {
+    const double radius = std::sqrt(2 * exponential());
+    return radius * std::cos(2 * std::numbers::pi * uniform());
+  }
 
   template <typename T>
   void shuffle(std::span<T> values) {

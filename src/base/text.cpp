@@ -5,6 +5,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <cstdlib>
 #include <memory>
@@ -117,6 +118,34 @@ std::optional<std::int64_t> parse_whole(std::string_view text) {
   std::int64_t value = 0;
   for (const char c : text) value = (value * 10) + (c - '0');
   return value;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  std::string plain(text.starts_with('+') ? text.substr(1) : text);
+  std::ranges::replace(plain, ',', '.');
+  double value = 0;
+  const auto [end, error] = std::from_chars(plain.data(), plain.data() + plain.size(), value);
+  return error == std::errc() && end == plain.data() + plain.size() && std::isfinite(value)
+             ? std::optional(value)
+             : std::nullopt;
+}
+
+std::string printable(std::string_view text) {
+  std::string clean(text);
+  std::ranges::replace_if(
+      clean, [](char c) { return static_cast<unsigned char>(c) < 0x20 || c == 0x7F; }, ' ');
+  return clean;
+}
+
+std::string guard_formula(std::string text) {
+  const auto start = trim(text);
+  if (!start.empty() && std::string_view("=+-@").find(start[0]) != std::string_view::npos)
+    text.insert(0, "'");
+  return text;
+}
+
+std::string tsv_cell(std::string_view text) {
+  return guard_formula(printable(text));
 }
 
 std::string grouped(std::uint64_t number) {

@@ -36,6 +36,18 @@ std::size_t display_width(std::string_view text);
 
 /// A number of digits alone, of at most 18 of them.
 std::optional<std::int64_t> parse_whole(std::string_view text);
+/// A finite number, as programs and spreadsheets write it: "0.5", "0,5" or "5E-1".
+std::optional<double> parse_number(std::string_view text);
+
+/// Control characters, which could move a terminal's cursor or end a row, become spaces.
+std::string printable(std::string_view text);
+
+/// With a "'" before text that a spreadsheet would run as a formula.
+std::string guard_formula(std::string text);
+
+/// TSV is never quoted, so this is `printable` and guarded.
+std::string tsv_cell(std::string_view text);
+
 /// "12,345".
 std::string grouped(std::uint64_t number);
 /// "1 paper" or "12,345 papers".

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "cli/flag_kinds.h"
 
 namespace forelink::cli {
 namespace {
@@ -16,11 +17,11 @@ const std::vector<std::pair<std::string, Format>> kFormats{
     {"table", Format::kTable}, {"tsv", Format::kTsv}, {"csv", Format::kCsv}, {"json", Format::kJson}};
 
 /// Declares the flags of one command.
-class Flags {
+class Flags : private FlagKinds {
  public:
   Flags(CLI::App& app, Command command, const std::string& name, const std::string& help,
         Arguments& arguments)
-      : app_(app.add_subcommand(name, help)), arguments_(&arguments) {
+      : FlagKinds(app.add_subcommand(name, help)), arguments_(&arguments) {
     app_->callback([&arguments, command] { arguments.command = command; });
   }
 
@@ -60,8 +61,7 @@ class Flags {
              throw UsageError(fmt::format("--term-separator takes one character, not '{}'.", value));
            read.term_separator = value[0];
          });
-    app_->add_flag("--strict", read.strict, "Stop at a broken record, rather than skip and count it")
-        ->group(group_);
+    toggle("--strict", "Stop at a broken record, rather than skip and count it", read.strict);
     return *this;
   }
 
@@ -78,8 +78,31 @@ class Flags {
 
   Flags& training() {
     window(arguments_->train, "the latest paper");
-    text("--model", "NAME", "The model (default walk)",
+    text("--model", "NAME", "walk (default) or trp",
          [&model = arguments_->train.model](const auto& name) { model = name; });
+    return trp();
+  }
+
+  Flags& trp() {
+    TrpOptions& options = arguments_->train.trp;
+    group_ = "The model trp";
+    choice<Risk>("--risk", {{"upu", Risk::kUpu}, {"nnpu", Risk::kNnpu}, {"pn", Risk::kPn}},
+                 "The risk (default upu)", options.risk);
+    real("--prior", "Fix the share of positives, rather than estimate it", options.prior);
+    choice<Aggregator>("--aggregator", {{"mean", Aggregator::kMean}, {"maxpool", Aggregator::kMaxPool}},
+                       "Of a term's neighbors (default mean)", options.aggregator);
+    choice<bool>("--neighbors", {{"exact", false}, {"sampled", true}}, "All (default), or 10 and 20 of each",
+                 options.sample_neighbors);
+    text("--window", "SPAN", "The length of a window (default: the horizon)",
+         [&options](const auto& value) { options.window = parse_span(value); });
+    number("--windows", 2, 100, "The most windows (default 4)", options.windows);
+    number("--epochs", 1, 10'000, "By default 3, or with --validate at most 10", options.epochs);
+    number("--batch", 16, INT32_MAX, "Pairs in a step (default 4096)", options.batch);
+    real("--learning-rate", "Of Adam (default 0.005)", options.learning_rate);
+    real("--elbo-weight", "How much the prior's mixture shapes the embeddings (default 0)",
+         options.elbo_weight);
+    toggle("--validate", "Stop early, by the last window before the cut-off", options.validate);
+    toggle("--rate-grid", "Also choose the learning rate there", options.rate_grid);
     return *this;
   }
 
@@ -102,10 +125,20 @@ class Flags {
         "--rank", {{"useful", Rank::kUseful}, {"likely", Rank::kLikely}},
         "useful (default) drops hubs and tree relatives, and allows 3 rows a term; likely drops nothing",
         options.rank);
+    auto* shortlist = number("--shortlist", 1, INT64_MAX,
+                             "Score only so many pairs, chosen by an untrained walk", options.shortlist);
     text("--pairs", "FILE", "Score the rows of this table, which has the columns term_a and term_b",
          [&pairs = arguments_->pairs](const auto& path) { pairs = path; })
         ->excludes(term)
-        ->excludes(types);
+        ->excludes(types)
+        ->excludes(shortlist);
+    list("--new-term", "NAME", "Forecast for a term that has no links, with trp; may be repeated",
+         [&options](const auto& names) {
+           for (const auto& name : names) options.new_terms.push_back({name, ""});
+         })
+        ->excludes(shortlist);
+    list("--description", "TEXT", "What the new term is; one for each --new-term",
+         [&texts = arguments_->descriptions](const auto& values) { texts = values; });
     return *this;
   }
 
@@ -118,14 +151,33 @@ class Flags {
   }
 
   Flags& backtest() {
-    window(arguments_->backtest, "a horizon before the latest paper");
-    list("--model", "NAME", "A model to train and test (default walk); may be repeated",
-         [&models = arguments_->backtest.models](const auto& names) { models = names; });
-    text("--protocol", "strict", "Ranks every unlinked pair of known terms", [](const auto& value) {
-      if (value != "strict")
-        throw UsageError(fmt::format("this version has no protocol '{}'. Use strict.", value));
-    });
-    return *this;
+    PaperBacktestOptions& options = arguments_->backtest;
+    window(options, "a horizon before the latest paper");
+    list("--model", "NAME",
+         "A model to train and test (default: walk, or the paper's whole table); may be repeated",
+         [&options](const auto& names) { options.models = names; });
+    group_ = "Testing";
+    choice<bool>(
+        "--protocol", {{"strict", false}, {"paper", true}},
+        "strict (default) ranks every unlinked pair of known terms; paper samples pairs, with new terms",
+        arguments_->paper_protocol);
+    path("--report", "FILE", "Also write a page of HTML, with charts", arguments_->report);
+    path("--export-split", "FOLDER", "Write the graphs, features, pairs and labels, for other programs",
+         options.export_split);
+    list("--scores", "NAME=FILE", "Add a row for another program's scores; may be repeated",
+         [&options](const auto& values) {
+           for (const std::string& value : values) {
+             const auto equals = value.find('=');
+             if (equals == 0 || equals >= value.size() - 1)
+               throw UsageError(fmt::format("--scores takes NAME=FILE, not '{}'.", value));
+             options.scores.push_back({value.substr(0, equals), value.substr(equals + 1)});
+           }
+         });
+    group_ = "The paper protocol";
+    toggle("--incremental", "Repeat the test on up to three earlier windows", options.incremental);
+    toggle("--stability", "Test trp's risks at four learning rates after each epoch", options.stability);
+    path("--embeddings", "FILE", "Write trp's embedding of each test pair, as TSV", options.embeddings);
+    return trp();
   }
 
   void common() {
@@ -143,57 +195,11 @@ class Flags {
       if (device == "cuda") throw Error("this build has no CUDA back end. Use --device cpu.");
       if (device != "cpu") throw UsageError(fmt::format("'{}' is not a device. Use --device cpu.", device));
     });
-    app_->add_flag("-q,--quiet", arguments.quiet, "No progress or notes; warnings and errors remain")
-        ->group(group_);
+    toggle("-q,--quiet", "No progress or notes; warnings and errors remain", arguments.quiet);
   }
 
  private:
-  CLI::Option* text(const std::string& name, const std::string& type, const std::string& help,
-                    const std::function<void(const std::string&)>& take) {
-    return app_->add_option_function<std::string>(name, take, help)->type_name(type)->group(group_);
-  }
-
-  CLI::Option* list(const std::string& name, const std::string& type, const std::string& help,
-                    const std::function<void(const std::vector<std::string>&)>& take) {
-    auto* option = app_->add_option_function<std::vector<std::string>>(name, take, help);
-    return option->type_name(type)->group(group_)->allow_extra_args(false);
-  }
-
-  void column(const std::string& name, const std::string& content, std::string& target) {
-    text(name, "NAME", "The column or key of " + content, [&target](const auto& value) { target = value; });
-  }
-
-  template <typename Target>
-  void number(const std::string& name, std::int64_t least, std::int64_t most, const std::string& help,
-              Target& target) {
-    text(name, "N", help, [=, &target](const auto& value) {
-      const auto parsed = parse_whole(value);
-      if (!parsed || *parsed < least || *parsed > most) {
-        const std::string range = most < INT32_MAX ? fmt::format("from {} to {}", least, most)
-                                                   : fmt::format("of {} or more", least);
-        throw UsageError(fmt::format("{} takes a whole number {}, not '{}'.", name, range, value));
-      }
-      target = static_cast<Target>(*parsed);
-    });
-  }
-
-  template <typename Value, typename Target>
-  void choice(const std::string& name, const std::vector<std::pair<std::string, Value>>& values,
-              const std::string& help, Target& target) {
-    std::vector<std::string> names;
-    names.reserve(values.size());
-    for (const auto& value : values) names.push_back(value.first);
-    text(name, join(names, "|"), help, [=, &target](const auto& typed) {
-      const auto found = std::ranges::find(values, typed, &std::pair<std::string, Value>::first);
-      if (found == values.end())
-        throw UsageError(fmt::format("{} takes one of {}, not '{}'.", name, join(names, ", "), typed));
-      target = found->second;
-    });
-  }
-
-  CLI::App* app_;
   Arguments* arguments_;
-  std::string group_ = "Options";
 };
 
 void declare_commands(CLI::App& app, Arguments& arguments) {
@@ -232,31 +238,58 @@ void declare_commands(CLI::App& app, Arguments& arguments) {
       .common();
 }
 
-void complete(Arguments& arguments) {
-  arguments.backtest.seed = arguments.train.seed;
+/// Throws if the command would write over a file that it reads, or write two results to one file.
+void check_outputs(const Arguments& arguments) {
+  namespace fs = std::filesystem;
+  auto taken = arguments.ingest.inputs;
+  taken.insert(taken.end(), arguments.ingest.vocabularies.begin(), arguments.ingest.vocabularies.end());
+  taken.insert(taken.end(), {arguments.study.value_or(""), arguments.pairs.value_or("")});
+  for (const ScoreFile& file : arguments.backtest.scores) taken.push_back(file.path);
+  for (const auto& [flag, output] : {std::pair("--out", arguments.out),
+                                     {"--report", arguments.report},
+                                     {"--embeddings", arguments.backtest.embeddings}}) {
+    if (!output) continue;
+    for (const auto& other : taken) {
+      std::error_code ignored;
+      const bool same_name = fs::absolute(other, ignored).lexically_normal() ==
+                             fs::absolute(*output, ignored).lexically_normal();
+      if (!other.empty() && (same_name || fs::equivalent(other, *output, ignored))) {
+        throw UsageError(fmt::format("{} would overwrite {}, which this command uses. Name another file.",
+                                     flag, other.string()));
+      }
+    }
+    taken.push_back(*output);
+  }
+}
+
+void complete(const CLI::App& command, Arguments& arguments) {
   const IngestOptions& ingest = arguments.ingest;
   if (arguments.command == Command::kIngest && ingest.inputs.empty() && ingest.vocabularies.empty() &&
       !ingest.terms_from && !ingest.max_terms) {
     throw UsageError(
         "ingest needs a study and then the files to add, as in: forelink ingest my.forelink papers.csv");
   }
-  if (!arguments.out) return;
+  PaperBacktestOptions& backtest = arguments.backtest;
+  backtest.seed = arguments.train.seed;
+  backtest.trp = arguments.train.trp;
+  backtest.map = arguments.report.has_value();
+  if (!arguments.paper_protocol && (backtest.incremental || backtest.stability || backtest.embeddings)) {
+    throw UsageError(
+        "--incremental, --stability and --embeddings belong to the paper protocol. Add --protocol paper.");
+  }
+  auto& new_terms = arguments.predict.new_terms;
+  if (!arguments.descriptions.empty() && arguments.descriptions.size() != new_terms.size()) {
+    throw UsageError("give one --description for each --new-term, in the same order.");
+  }
+  for (std::size_t k = 0; k < arguments.descriptions.size(); ++k)
+    new_terms[k].description = arguments.descriptions[k];
+  if (!new_terms.empty() && command.count("--model") == 0) arguments.train.model = "trp";
+  if (arguments.command == Command::kDiscover) arguments.predict.model = arguments.train.model;
   for (const auto& [name, format] : kFormats) {
-    if (!arguments.format && fold_case(arguments.out->extension().string()) == "." + name)
+    if (arguments.out && !arguments.format && fold_case(arguments.out->extension().string()) == "." + name)
       arguments.format = format;
   }
-  auto sources = ingest.inputs;
-  sources.insert(sources.end(), ingest.vocabularies.begin(), ingest.vocabularies.end());
-  sources.insert(sources.end(), {arguments.study.value_or(""), arguments.pairs.value_or("")});
-  for (const auto& source : sources) {
-    std::error_code ignored;
-    const bool same_name = std::filesystem::absolute(source, ignored).lexically_normal() ==
-                           std::filesystem::absolute(*arguments.out, ignored).lexically_normal();
-    if (!source.empty() && (same_name || std::filesystem::equivalent(source, *arguments.out, ignored))) {
-      throw UsageError(fmt::format("--out would overwrite {}, which this command reads. Name another file.",
-                                   source.string()));
-    }
-  }
+  check_outputs(arguments);
 }
 
 }  // namespace
@@ -280,7 +313,7 @@ std::optional<Arguments> parse_arguments(int argc, char** argv) {
     const std::string problem = argc > 1 ? fmt::format("'{}' is not a command.", argv[1]) : "name a command.";
     throw UsageError(fmt::format("{}\n\n{}", problem, trim(app.help())));
   }
-  complete(arguments);
+  complete(*app.get_subcommands()[0], arguments);
   return arguments;
 }
 

@@ -19,7 +19,10 @@ struct Arguments {
   TrainOptions train;
   PredictOptions predict;
   std::optional<std::filesystem::path> pairs;
-  BacktestOptions backtest;
+  std::vector<std::string> descriptions;
+  PaperBacktestOptions backtest;
+  bool paper_protocol = false;
+  std::optional<std::filesystem::path> report;
   bool track_record = true;
 
   /// Absent if neither --format nor the ending of --out gives one.

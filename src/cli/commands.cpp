@@ -9,19 +9,21 @@
 #include "cli/reports.h"
 #include "cli/sentences.h"
 #include "cli/terminal.h"
+#include "forelink/report.h"
 
 namespace forelink::cli {
 namespace {
 
 class Runner {
  public:
-  /// --out is opened and --pairs is read first, so that a mistake in either costs no training.
+  /// Outputs are opened and --pairs is read first, so that a mistake in one costs no training.
   explicit Runner(const Arguments& arguments)
       : arguments_(&arguments),
         format_(arguments.format.value_or(Format::kTable)),
         terminal_(arguments.quiet),
         context_(terminal_.context(arguments.threads)) {
     if (arguments.out) file_.emplace(*arguments.out);
+    if (arguments.report) report_.emplace(*arguments.report);
     if (arguments.pairs) pairs_ = read_pairs(*arguments.pairs);
   }
 
@@ -40,7 +42,9 @@ class Runner {
         predict(open());
         break;
       case Command::kBacktest:
-        show(write_backtest, open().backtest(arguments_->backtest));
+        arguments_->paper_protocol
+            ? show_with_report(write_paper_backtest, open().backtest_paper(arguments_->backtest))
+            : show_with_report(write_backtest, open().backtest(arguments_->backtest));
         break;
       case Command::kInfo:
         arguments_->study ? show(write_study, open().info()) : show(write_build, build_info());
@@ -65,6 +69,14 @@ class Runner {
     write(out(), format_, results...);
   }
 
+  template <typename Write, typename Result>
+  void show_with_report(Write write, const Result& result) {
+    show(write, result);
+    if (!report_) return;
+    report_->stream() << html_report(result);
+    report_->commit();
+  }
+
   void finish() {
     if (file_) file_->commit();
     file_.reset();
@@ -82,7 +94,8 @@ class Runner {
 
   void predict(const Study& study) {
     const PredictOptions& options = arguments_->predict;
-    const Forecast forecast = pairs_ ? study.predict_pairs(*pairs_, options.model) : study.predict(options);
+    const Forecast forecast =
+        pairs_ ? study.predict_pairs(*pairs_, options.model, options.new_terms) : study.predict(options);
     show(write_forecast, forecast, pairs_.has_value());
     if (prose_in_result()) out() << '\n';
     for (const auto& line : describe_forecast(forecast.model)) {
@@ -125,6 +138,7 @@ class Runner {
   Terminal terminal_;
   Context context_;
   std::optional<SafeFile> file_;
+  std::optional<SafeFile> report_;
   std::optional<std::vector<TermPair>> pairs_;
 };
 

@@ -36,13 +36,10 @@ std::string cell_text(const Json& value, Format format) {
 std::string spreadsheet_cell(const Json& value, Format format) {
   std::string text = cell_text(value, format);
   if (value.is_number()) return text;
-  if (format == Format::kTsv) text = printable(text);
-  if (const auto start = trim(text);
-      !start.empty() && std::string_view("=+-@").find(start[0]) != std::string_view::npos) {
-    text.insert(0, "'");
-  }
+  if (format == Format::kTsv) return tsv_cell(text);
+  text = guard_formula(std::move(text));
   // A semicolon is quoted too, since it is the delimiter that spreadsheets assume in much of the world.
-  if (format == Format::kTsv || text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
+  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
   std::string quoted = "\"";
   for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
   return quoted + '"';
@@ -73,13 +70,6 @@ void write_table(std::ostream& out, const std::vector<std::string>& columns, con
 }
 
 }  // namespace
-
-std::string printable(std::string_view text) {
-  std::string clean(text);
-  std::ranges::replace_if(
-      clean, [](char c) { return static_cast<unsigned char>(c) < 0x20 || c == 0x7F; }, ' ');
-  return clean;
-}
 
 std::string compact(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <nlohmann/json_fwd.hpp>
+#include <nlohmann/json.hpp>
+#include <optional>
 #include <ostream>
 #include <string>
 #include <string_view>
@@ -13,8 +14,16 @@ enum class Format : std::uint8_t { kTable, kTsv, kCsv, kJson };
 
 using Json = nlohmann::ordered_json;
 
-/// Text for a terminal: control characters, which could move the cursor or recolor it, become spaces.
-std::string printable(std::string_view text);
+template <typename T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+inline std::vector<std::string> keys_of(const Json& object) {
+  std::vector<std::string> keys;
+  for (const auto& item : object.items()) keys.push_back(item.key());
+  return keys;
+}
 
 /// JSON on one line.
 std::string compact(const Json& value);

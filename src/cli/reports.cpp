@@ -11,26 +11,28 @@
 namespace forelink::cli {
 namespace {
 
-template <typename T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
-
-std::vector<std::string> keys_of(const Json& object) {
-  std::vector<std::string> keys;
-  for (const auto& item : object.items()) keys.push_back(item.key());
-  return keys;
-}
-
 Json model_fields(const ModelInfo& model) {
-  return {{"model", model.name},
-          {"until", format_cutoff(model.until)},
-          {"horizon", format_span(model.horizon)},
-          {"seed", model.seed},
-          {"papers", model.papers},
-          {"terms", model.terms},
-          {"links", model.links},
-          {"examples", model.examples}};
+  Json fields{{"model", model.name},
+              {"until", format_cutoff(model.until)},
+              {"horizon", format_span(model.horizon)},
+              {"seed", model.seed},
+              {"papers", model.papers},
+              {"terms", model.terms},
+              {"links", model.links},
+              {"examples", model.examples},
+              {"prior", model.trp ? Json(model.trp->prior) : Json()}};
+  if (const auto& trp = model.trp) {
+    fields.update({{"prior_estimated", !trp->options.prior},
+                   {"labeled_share", trp->labeled_share},
+                   {"risk", risk_name(trp->options.risk)},
+                   {"aggregator", trp->options.aggregator == Aggregator::kMean ? "mean" : "maxpool"},
+                   {"neighbors", trp->options.sample_neighbors ? "sampled" : "exact"},
+                   {"window", format_span(trp->options.window.value_or(model.horizon))},
+                   {"windows", trp->windows},
+                   {"epochs", trp->epochs},
+                   {"learning_rate", trp->learning_rate}});
+  }
+  return fields;
 }
 
 Json study_fields(const StudyInfo& study) {
@@ -57,35 +59,6 @@ Json study_fields(const StudyInfo& study) {
   return fields;
 }
 
-Json calibration_rows(const BacktestRow& row) {
-  Json bins = Json::array();
-  for (const auto& bin : row.calibration) {
-    bins.push_back({{"from", bin.from},
-                    {"to", bin.to},
-                    {"pairs", bin.pairs},
-                    {"expected", bin.expected},
-                    {"linked", bin.linked}});
-  }
-  return bins;
-}
-
-Json backtest_fields(const Backtest& backtest, const BacktestRow& row) {
-  Json fields{{"model", row.model}};
-  for (std::size_t k = 0; k < kBacktestDepths.size(); ++k)
-    fields[fmt::format("p@{}", kBacktestDepths[k])] = row.precision[k];
-  fields.update({{"term_p@10", row.term_precision},
-                 {"average_precision", row.average_precision},
-                 {"auc", row.auc},
-                 {"expected_p@10000", or_null(row.expected_precision)},
-                 {"until", format_cutoff(backtest.until)},
-                 {"horizon", format_span(backtest.horizon)},
-                 {"terms", backtest.terms},
-                 {"candidates", backtest.candidates},
-                 {"new_links", backtest.new_links},
-                 {"calibration", calibration_rows(row)}});
-  return fields;
-}
-
 }  // namespace
 
 void write_build(std::ostream& out, Format format, const BuildInfo& build) {
@@ -108,7 +81,7 @@ void write_study(std::ostream& out, Format format, const StudyInfo& study) {
   if (study.models.empty()) {
     out << "No model has been trained.\n";
   } else {
-    write_rows(out, format, keys_of(fields["models"][0]), fields["models"]);
+    write_rows(out, format, keys_of(model_fields({})), fields["models"]);
   }
 }
 
@@ -149,29 +122,6 @@ void write_forecast(std::ostream& out, Format format, const Forecast& forecast, 
     if (with_notes) rows.back()["note"] = each.note;
   }
   write_rows(out, format, columns, rows);
-}
-
-void write_backtest(std::ostream& out, Format format, const Backtest& backtest) {
-  Json rows = Json::array();
-  for (const BacktestRow& row : backtest.rows) rows.push_back(backtest_fields(backtest, row));
-  auto columns = keys_of(rows[0]);
-  columns.erase(std::ranges::find(columns, format == Format::kTable ? "expected_p@10000" : "calibration"),
-                columns.end());
-  if (format == Format::kTable) out << describe_backtest(backtest) << "\n\n";
-  write_rows(out, format, columns, rows);
-  if (format != Format::kTable) return;
-  for (const BacktestRow& row : backtest.rows) {
-    if (row.calibration.empty()) continue;
-    out << "\nNew links that " << row.model << " expected, and that came, by its probability:\n\n";
-    Json bins = Json::array();
-    for (const auto& bin : row.calibration) {
-      bins.push_back({{"probability", fmt::format("{} to {}", bin.from, bin.to)},
-                      {"pairs", bin.pairs},
-                      {"expected", static_cast<std::uint64_t>(std::llround(bin.expected))},
-                      {"linked", bin.linked}});
-    }
-    write_rows(out, format, keys_of(bins[0]), bins);
-  }
 }
 
 void write_paper(std::ostream& out, Format format, const PaperRecord& paper, bool is_first) {

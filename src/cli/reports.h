@@ -18,6 +18,7 @@ void write_model(std::ostream& out, Format format, const ModelInfo& model);
 /// `with_notes` adds the column that says why a pair has no probability.
 void write_forecast(std::ostream& out, Format format, const Forecast& forecast, bool with_notes);
 void write_backtest(std::ostream& out, Format format, const Backtest& backtest);
+void write_paper_backtest(std::ostream& out, Format format, const PaperBacktest& backtest);
 /// A line of JSON, TSV or CSV; the first of the last two is preceded by a header.
 void write_paper(std::ostream& out, Format format, const PaperRecord& paper, bool is_first);
 

@@ -61,9 +61,16 @@ std::vector<std::string> describe_ingest(const IngestSummary& summary, const Stu
 }
 
 std::string describe_model(const ModelInfo& model) {
-  return fmt::format("Trained {} on {}; up to {} it sees {} and {}.", model.name,
-                     counted(model.examples, "past new link"), format_cutoff(model.until),
-                     counted(model.terms, "linked term"), counted(model.links, "link"));
+  std::string text = fmt::format("Trained {} on {}; up to {} it sees {} and {}.", model.name,
+                                 counted(model.examples, "past new link"), format_cutoff(model.until),
+                                 counted(model.terms, "linked term"), counted(model.links, "link"));
+  if (const auto& trp = model.trp) {
+    text += fmt::format(
+        " Over {} and {} of {}, the positive prior was {} {:.3f}; the labeled share of its pairs was {:.3f}.",
+        counted(trp->windows, "window"), counted(trp->epochs, "epoch"), risk_name(trp->options.risk),
+        trp->options.prior ? "fixed at" : "estimated at", trp->prior, trp->labeled_share);
+  }
+  return text;
 }
 
 std::vector<std::string> describe_forecast(const ModelInfo& model) {
@@ -72,14 +79,6 @@ std::vector<std::string> describe_forecast(const ModelInfo& model) {
                   counted(model.papers, "paper"), format_cutoff(model.until)),
       fmt::format("The probability is that of a co-mention in {}, whether as cure, as harm or in passing.",
                   describe_window(model.until, model.horizon))};
-}
-
-std::string describe_backtest(const Backtest& backtest) {
-  return fmt::format(
-      "Up to {}, {} left {} unlinked; {} of those ({}) were linked in {}.", format_cutoff(backtest.until),
-      counted(backtest.terms, "term"), counted(backtest.candidates, "pair"), grouped(backtest.new_links),
-      percent(static_cast<double>(backtest.new_links) / static_cast<double>(backtest.candidates)),
-      describe_window(backtest.until, backtest.horizon));
 }
 
 std::string describe_track_record(const TrackRecord& record) {

@@ -13,7 +13,7 @@ std::vector<std::string> describe_ingest(const IngestSummary& summary, const Stu
 std::string describe_model(const ModelInfo& model);
 /// What a row of the forecast means, and what it does not.
 std::vector<std::string> describe_forecast(const ModelInfo& model);
-std::string describe_backtest(const Backtest& backtest);
+
 std::string describe_track_record(const TrackRecord& record);
 
 }  // namespace forelink::cli

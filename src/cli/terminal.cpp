@@ -10,7 +10,7 @@
 #include <iostream>
 #include <utility>
 
-#include "cli/output.h"
+#include "base/text.h"
 
 namespace forelink::cli {
 namespace {

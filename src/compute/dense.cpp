@@ -1,6 +1,7 @@
 #include "compute/dense.h"
 
 #include <algorithm>
+#include <cmath>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "compute/dense.cpp"
@@ -12,33 +13,12 @@ HWY_BEFORE_NAMESPACE();
 namespace forelink::HWY_NAMESPACE {
 namespace {
 
-template <std::size_t Rows, std::size_t Width>
-HWY_INLINE void multiply_tile(const MatrixView& a, const MatrixView& b, std::size_t i, std::size_t j,
-                              float* out, bool accumulate) {
-  const std::size_t stride = b.columns;
-  float* corner = out + (i * stride) + j;
-  Tile<Rows, Width> tile;
-  tile.each([&](std::size_t r, std::size_t c, Vec& sum)
-                HWY_ATTR { sum = accumulate ? load(corner + (r * stride) + c) : splat(0); });
-  tile.add_product(a.data + (i * a.row_stride), a.row_stride, a.column_stride, b.data + j, b.row_stride,
-                   b.rows);
-  tile.each([&](std::size_t r, std::size_t c, Vec& sum) HWY_ATTR { store(sum, corner + (r * stride) + c); });
-}
-
-template <std::size_t Width>
-HWY_INLINE void multiply_panel(const MatrixView& a, const MatrixView& b, std::size_t j, float* out,
-                               bool accumulate) {
-  std::size_t i = 0;
-  for (; i + 6 <= a.rows; i += 6) multiply_tile<6, Width>(a, b, i, j, out, accumulate);
-  for (; i + 4 <= a.rows; i += 4) multiply_tile<4, Width>(a, b, i, j, out, accumulate);
-  for (; i + 2 <= a.rows; i += 2) multiply_tile<2, Width>(a, b, i, j, out, accumulate);
-  for (; i < a.rows; ++i) multiply_tile<1, Width>(a, b, i, j, out, accumulate);
-}
-
 void multiply_dense(MatrixView a, MatrixView b, float* out, bool accumulate) {
   std::size_t j = 0;
-  for (; j + (2 * kLanes) <= b.columns; j += 2 * kLanes) multiply_panel<2>(a, b, j, out, accumulate);
-  for (; j + kLanes <= b.columns; j += kLanes) multiply_panel<1>(a, b, j, out, accumulate);
+  for (; j + (2 * kLanes) <= b.columns; j += 2 * kLanes)
+    multiply_panel<2>(a, b.data + j, b.row_stride, out + j, b.columns, accumulate);
+  for (; j + kLanes <= b.columns; j += kLanes)
+    multiply_panel<1>(a, b.data + j, b.row_stride, out + j, b.columns, accumulate);
   for (; j < b.columns; ++j) {
     for (std::size_t i = 0; i < a.rows; ++i) {
       float sum = accumulate ? out[(i * b.columns) + j] : 0;
@@ -93,6 +73,13 @@ float dot_product(const float* a, const float* b, std::size_t size) {
   return sum;
 }
 
+void add_scaled_values(const float* values, float factor, float* sums, std::size_t size) {
+  std::size_t k = 0;
+  for (; k + kLanes <= size; k += kLanes)
+    store(hn::MulAdd(load(values + k), splat(factor), load(sums + k)), sums + k);
+  for (; k < size; ++k) sums[k] += values[k] * factor;
+}
+
 void hardswish_with_slope(float* values, float* slopes, std::size_t size) {
   for (std::size_t k = 0; k < size; k += kLanes) {
     const Vec x = load(values + k);
@@ -117,6 +104,7 @@ namespace forelink {
 HWY_EXPORT(multiply_dense);
 HWY_EXPORT(multiply_sparse);
 HWY_EXPORT(dot_product);
+HWY_EXPORT(add_scaled_values);
 HWY_EXPORT(hardswish_with_slope);
 HWY_EXPORT(target_name);
 
@@ -130,6 +118,16 @@ void multiply(const SparseMatrix& a, const Matrix& b, std::size_t begin, std::si
 
 float dot(std::span<const float> a, std::span<const float> b) {
   return HWY_DYNAMIC_DISPATCH(dot_product)(a.data(), b.data(), a.size());
+}
+
+void add_scaled(std::span<const float> values, float factor, std::span<float> sums) {
+  HWY_DYNAMIC_DISPATCH(add_scaled_values)(values.data(), factor, sums.data(), values.size());
+}
+
+void normalize(std::span<float> values) {
+  const float length = std::sqrt(dot(values, values));
+  const float scale = length > 1e-6F ? 1 / length : 0;
+  for (float& value : values) value *= scale;
 }
 
 void hardswish(std::span<float> values, std::span<float> slopes) {

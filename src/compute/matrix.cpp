@@ -1,9 +1,20 @@
 #include "compute/matrix.h"
 
 #include <cmath>
+#include <memory>
 #include <numeric>
 
+#include <sys/mman.h>
+
 namespace forelink {
+
+void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t kHugePage = 2 << 20;
+  if (std::align(kHugePage, kHugePage, memory, bytes) != nullptr)
+    madvise(memory, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+#endif
+}
 
 Pattern transpose(const Pattern& pattern, std::size_t columns, std::vector<std::size_t>* sources) {
   Pattern result{std::vector<std::size_t>(columns + 1), std::vector<std::uint32_t>(pattern.columns.size())};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <new>
@@ -7,6 +8,10 @@
 #include <vector>
 
 namespace forelink {
+
+/// A hint, for the whole huge pages inside a large array. Rows that are read at random then miss the TLB
+/// less.
+void ask_for_huge_pages(void* memory, std::size_t bytes);
 
 /// Starts arrays on a cache line, so that no vector load straddles two.
 template <typename T>
@@ -17,12 +22,25 @@ struct CacheAligned {
   CacheAligned() = default;
   template <typename U>
   explicit CacheAligned(const CacheAligned<U>& /*other*/) {}
-  T* allocate(std::size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), kAlignment)); }
+  T* allocate(std::size_t count) {
+    void* memory = ::operator new(count * sizeof(T), kAlignment);
+    ask_for_huge_pages(memory, count * sizeof(T));
+    return static_cast<T*>(memory);
+  }
   void deallocate(T* values, std::size_t /*count*/) { ::operator delete(values, kAlignment); }
   friend bool operator==(CacheAligned /*a*/, CacheAligned /*b*/) { return true; }
 };
 
 using Floats = std::vector<float, CacheAligned<float>>;
+
+/// Two rows of a matrix; in a graph, two terms.
+struct Pair {
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+
+  [[nodiscard]] Pair sorted() const { return a <= b ? *this : Pair{b, a}; }
+  friend auto operator<=>(const Pair&, const Pair&) = default;
+};
 
 /// A read-only matrix with any strides, so that a transpose costs nothing.
 struct MatrixView {

@@ -9,8 +9,12 @@
 
 #include <hwy/highway.h>
 
+#include <numbers>
+
 #include <cstddef>
 #include <cstdint>
+
+#include "compute/matrix.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace forelink::HWY_NAMESPACE {
@@ -47,7 +51,7 @@ HWY_INLINE Vec log1p(Vec x) {
   series = hn::MulAdd(f, series, splat(0.33108568F));
   series = hn::MulAdd(f, series, splat(-0.49898722F));
   series = hn::MulAdd(f, series, splat(1.00003435F));
-  return hn::MulAdd(hn::ConvertTo(Tag(), n), splat(0.69314718F), hn::Mul(f, series));
+  return hn::MulAdd(hn::ConvertTo(Tag(), n), splat(std::numbers::ln2_v<float>), hn::Mul(f, series));
 }
 
 /// A tile of a matrix product that stays in registers: Rows rows of Width vectors.
@@ -82,6 +86,28 @@ struct Tile {
     }
   }
 };
+
+template <std::size_t Rows, std::size_t Width>
+HWY_INLINE void multiply_tile(const MatrixView& a, std::size_t i, const float* b, std::size_t b_stride,
+                              float* out, std::size_t stride, bool accumulate) {
+  float* corner = out + (i * stride);
+  Tile<Rows, Width> tile;
+  tile.each([&](std::size_t r, std::size_t c, Vec& sum)
+                HWY_ATTR { sum = accumulate ? load(corner + (r * stride) + c) : splat(0); });
+  tile.add_product(a.data + (i * a.row_stride), a.row_stride, a.column_stride, b, b_stride, a.columns);
+  tile.each([&](std::size_t r, std::size_t c, Vec& sum) HWY_ATTR { store(sum, corner + (r * stride) + c); });
+}
+
+/// out = a b, or out += a b, where b and out are Width vectors wide.
+template <std::size_t Width>
+HWY_INLINE void multiply_panel(const MatrixView& a, const float* b, std::size_t b_stride, float* out,
+                               std::size_t stride, bool accumulate) {
+  std::size_t i = 0;
+  for (; i + 6 <= a.rows; i += 6) multiply_tile<6, Width>(a, i, b, b_stride, out, stride, accumulate);
+  for (; i + 4 <= a.rows; i += 4) multiply_tile<4, Width>(a, i, b, b_stride, out, stride, accumulate);
+  for (; i + 2 <= a.rows; i += 2) multiply_tile<2, Width>(a, i, b, b_stride, out, stride, accumulate);
+  for (; i < a.rows; ++i) multiply_tile<1, Width>(a, i, b, b_stride, out, stride, accumulate);
+}
 
 }  // namespace forelink::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

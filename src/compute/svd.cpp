@@ -80,22 +80,40 @@ Matrix leading_subspace(const Context& context, const SparseMatrix& x, std::size
   return orthonormalize(context, basis);
 }
 
+/// x in a basis that nearly holds its leading right singular vectors, and the rotation from that basis to
+/// them.
+struct Factors {
+  Factors(const Context& context, const SparseMatrix& x, std::size_t rank, std::uint64_t seed)
+      : basis(leading_subspace(context, x, blocks_in(rank + 4, 16) * 16, seed)),
+        projected(product(context, x, basis)) {
+    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(gram(context, projected));
+    const auto kept = static_cast<Eigen::Index>(std::min(rank, projected.columns()));
+    rotation = solver.eigenvectors().rightCols(kept).rowwise().reverse();
+    squares = solver.eigenvalues().tail(kept).reverse();
+  }
+
+  Matrix basis;
+  Matrix projected;
+  Eigen::MatrixXd rotation;
+  /// Of the singular values.
+  Eigen::VectorXd squares;
+};
+
 }  // namespace
 
 Matrix svd_directions(const Context& context, const SparseMatrix& x, std::size_t rank, std::uint64_t seed) {
   if (x.values.empty()) return {x.pattern.rows(), 0};
-  const std::size_t oversampled = blocks_in(rank + 4, 16) * 16;
-  const Matrix projected = product(context, x, leading_subspace(context, x, oversampled, seed));
-  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(gram(context, projected));
-  const auto kept = static_cast<Eigen::Index>(std::min(rank, projected.columns()));
-  Matrix directions = product(context, projected, solver.eigenvectors().rightCols(kept).rowwise().reverse());
-  for (std::size_t i = 0; i < directions.rows(); ++i) {
-    // What is left of a row outside the leading subspace is rounding error, with no direction to keep.
-    const float length = std::sqrt(dot(directions.row(i), directions.row(i)));
-    const float scale = length > 1e-6F ? 1 / length : 0;
-    for (float& value : directions.row(i)) value *= scale;
-  }
+  const Factors factors(context, x, rank, seed);
+  Matrix directions = product(context, factors.projected, factors.rotation);
+  for (std::size_t i = 0; i < directions.rows(); ++i) normalize(directions.row(i));
   return directions;
+}
+
+Matrix svd_basis(const Context& context, const SparseMatrix& x, std::size_t rank, std::uint64_t seed) {
+  if (x.values.empty()) return {x.columns, 0};
+  const Factors factors(context, x, rank, seed);
+  const auto kept = (factors.squares.array() > 1e-6 * factors.squares[0]).count();
+  return product(context, factors.basis, factors.rotation.leftCols(kept));
 }
 
 }  // namespace forelink

@@ -14,4 +14,7 @@ namespace forelink {
 /// is matrix products.
 Matrix svd_directions(const Context& context, const SparseMatrix& x, std::size_t rank, std::uint64_t seed);
 
+/// V of the same SVD: a row for each column of `x`, and at most `rank` columns.
+Matrix svd_basis(const Context& context, const SparseMatrix& x, std::size_t rank, std::uint64_t seed);
+
 }  // namespace forelink

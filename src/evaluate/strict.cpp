@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "base/parallel.h"
-#include "evaluate/score_ladder.h"
+#include "pu/score_ladder.h"
 #include "rank/top_pairs.h"
 
 namespace forelink {
@@ -92,13 +92,13 @@ void add_calibration(const Tally& tally, std::span<const float> hit_scores, Back
 }  // namespace
 
 bool came_true(std::span<const Pair> new_links, Pair pair) {
-  return std::ranges::binary_search(new_links, Pair{std::min(pair.a, pair.b), std::max(pair.a, pair.b)});
+  return std::ranges::binary_search(new_links, pair.sorted());
 }
 
 BacktestRow evaluate_strictly(const Context& context, const std::string& name, const Graph& graph,
                               const Scorer& scorer, ScoreKind kind, std::span<const Pair> new_links,
                               std::uint64_t seed) {
-  const auto hit_scores = score_pairs(context, scorer, new_links);
+  const auto hit_scores = scorer.score_pairs(context, new_links);
   const ScoreLadder ladder(hit_scores);
   std::vector<float> thresholds(graph.size(), std::numeric_limits<float>::infinity());
   for (const auto [a, b] : new_links) thresholds[a] = thresholds[b] = std::numeric_limits<float>::lowest();

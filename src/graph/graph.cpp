@@ -18,7 +18,7 @@ constexpr std::size_t kTermsPerTask = 32;
 /// The papers in (after, until] with their terms renumbered by `ids`. Terms without an id drop out, and
 /// then papers without terms.
 Pattern select_papers(const Corpus& corpus, Month after, Month until, std::span<const TermId> ids,
-                      std::vector<Month>* months = nullptr) {
+                      std::vector<std::uint32_t>* sources = nullptr) {
   Pattern papers;
   auto paper =
       static_cast<std::size_t>(std::ranges::upper_bound(corpus.months, after) - corpus.months.begin());
@@ -29,7 +29,7 @@ Pattern select_papers(const Corpus& corpus, Month after, Month until, std::span<
     if (papers.columns.size() == papers.starts.back()) continue;
     std::ranges::sort(std::span(papers.columns).subspan(papers.starts.back()));
     papers.end_row();
-    if (months != nullptr) months->push_back(corpus.months[paper]);
+    if (sources != nullptr) sources->push_back(static_cast<std::uint32_t>(paper));
   }
   return papers;
 }
@@ -95,7 +95,9 @@ Graph::Graph(const Context& context, const Corpus& corpus, Month cutoff)
     links_.starts.push_back(links_.starts.back() + degrees[corpus_terms_[id]]);
   }
 
-  paper_terms_ = select_papers(corpus, -1, cutoff, ids_, &months_);
+  paper_terms_ = select_papers(corpus, -1, cutoff, ids_, &corpus_papers_);
+  months_.reserve(corpus_papers_.size());
+  for (const auto paper : corpus_papers_) months_.push_back(corpus.months[paper]);
   term_papers_ = transpose(paper_terms_, size());
   links_.columns.resize(links_.starts.back());
   visit_partners(context, paper_terms_, term_papers_, [&](TermId term, std::span<TermId> partners) {
@@ -138,9 +140,8 @@ std::vector<float> Graph::sum_over_links(const Context& context, std::span<const
 std::vector<Pair> Graph::new_links(const Context& context, const Corpus& later, Span horizon) const {
   std::vector<TermId> ids(later.keys.size(), kNoTerm);
   for (TermId id = 0; id < size(); ++id) {
-    const std::string& key = corpus_->keys[corpus_terms_[id]];
-    const auto found = std::ranges::lower_bound(later.keys, key);
-    if (found != later.keys.end() && *found == key)
+    const auto found = std::ranges::lower_bound(later.keys, key(id));
+    if (found != later.keys.end() && *found == key(id))
       ids[static_cast<std::size_t>(found - later.keys.begin())] = id;
   }
   const Pattern papers = select_papers(later, cutoff_, cutoff_ + horizon.months, ids);
@@ -167,6 +168,9 @@ std::uint64_t Graph::fingerprint() const {
   hash = hash_values(std::span(paper_terms_.columns), hash);
   for (TermId id = 0; id < size(); ++id)
     hash = hash_text(term(id).description, hash_text(term(id).name, hash));
+  for (std::size_t paper = 0; paper < months_.size(); ++paper) {
+    if (!text(paper).empty()) hash = hash_text(text(paper), hash + paper);
+  }
   return hash;
 }
 

@@ -13,13 +13,6 @@ namespace forelink {
 
 using TermId = std::uint32_t;
 
-struct Pair {
-  TermId a = 0;
-  TermId b = 0;
-
-  friend auto operator<=>(const Pair&, const Pair&) = default;
-};
-
 /// Which terms had shared a paper by a cut-off. It shows nothing later, and never changes.
 ///
 /// Its terms are those with a link, numbered by falling degree and then by name. Its papers are those that
@@ -34,6 +27,8 @@ class Graph {
   [[nodiscard]] Month cutoff() const { return cutoff_; }
   [[nodiscard]] TermId size() const { return static_cast<TermId>(corpus_terms_.size()); }
   [[nodiscard]] const Term& term(TermId id) const { return corpus_->terms[corpus_terms_[id]]; }
+  /// What identifies the term in any corpus of the study.
+  [[nodiscard]] const std::string& key(TermId id) const { return corpus_->keys[corpus_terms_[id]]; }
   /// The term's number in the corpus, which graphs of different dates share.
   [[nodiscard]] std::uint32_t corpus_term(TermId id) const { return corpus_terms_[id]; }
   /// Nothing for a term of the corpus that has no link yet.
@@ -50,6 +45,10 @@ class Graph {
   [[nodiscard]] std::uint64_t candidate_count() const;
 
   [[nodiscard]] std::span<const Month> months() const { return months_; }
+  /// Empty if the paper has none, or the corpus was loaded without texts.
+  [[nodiscard]] std::string_view text(std::size_t paper) const {
+    return corpus_->texts.empty() ? std::string_view() : corpus_->texts[corpus_papers_[paper]];
+  }
   [[nodiscard]] const Pattern& paper_terms() const { return paper_terms_; }
   [[nodiscard]] const Pattern& term_papers() const { return term_papers_; }
 
@@ -63,7 +62,7 @@ class Graph {
   /// The same by the papers of a later graph.
   [[nodiscard]] std::vector<Pair> new_links(const Context& context, const Graph& later, Span horizon) const;
 
-  /// Changes with any of the papers, names or descriptions.
+  /// Changes with any of the papers, texts, names or descriptions.
   [[nodiscard]] std::uint64_t fingerprint() const;
 
  private:
@@ -75,6 +74,7 @@ class Graph {
   Month cutoff_;
   std::vector<std::uint32_t> corpus_terms_;
   std::vector<TermId> ids_;
+  std::vector<std::uint32_t> corpus_papers_;
   std::vector<Month> months_;
   Pattern paper_terms_;
   Pattern term_papers_;

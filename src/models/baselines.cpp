@@ -58,10 +58,6 @@ class ScaledWalk : public Scorer {
   std::vector<float> scales_;
 };
 
-std::unique_ptr<Scorer> decayed_walk(const Context& context, const Graph& graph, Span horizon) {
-  return std::make_unique<ScaledWalk>(graph, LinkWeights(context, graph, walk_decay(horizon)), deep_cube(0));
-}
-
 std::unique_ptr<Scorer> resource_allocation(const Context& /*context*/, const Graph& graph,
                                             Span /*horizon*/) {
   return std::make_unique<ScaledWalk>(graph, LinkWeights(graph), deep_square(0));
@@ -72,6 +68,10 @@ std::unique_ptr<Scorer> degree_product(const Context& /*context*/, const Graph& 
 }
 
 }  // namespace
+
+std::unique_ptr<Scorer> decayed_walk(const Context& context, const Graph& graph, Span horizon) {
+  return std::make_unique<ScaledWalk>(graph, LinkWeights(context, graph, walk_decay(horizon)), deep_cube(0));
+}
 
 const std::vector<Baseline>& baselines() {
   static const std::vector<Baseline> kAll{{"decayed_walk", decayed_walk},

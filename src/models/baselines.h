@@ -19,4 +19,6 @@ struct Baseline {
 /// degree_product: d_i d_j.
 const std::vector<Baseline>& baselines();
 
+std::unique_ptr<Scorer> decayed_walk(const Context& context, const Graph& graph, Span horizon);
+
 }  // namespace forelink

@@ -6,14 +6,22 @@
 
 #include "base/text.h"
 #include "forelink/error.h"
+#include "models/trp/scorer.h"
+#include "models/trp/trp.h"
 #include "models/walk/walk.h"
 
 namespace forelink {
 namespace {
 
-constexpr std::array kModels{Model{"walk", kWalkVersion, train_walk, make_walk_scorer}};
+constexpr std::array kModels{Model{"walk", kWalkVersion, Texts::kWithout, train_walk, make_walk_scorer},
+                             Model{"trp", kTrpVersion, Texts::kWith, train_trp, make_trp_scorer}};
 
 }  // namespace
+
+std::unique_ptr<Scorer> train_scorer(const Context& context, const Model& model, const Graph& graph,
+                                     const TrainRequest& request) {
+  return model.make_scorer(context, graph, request.horizon, model.train(context, graph, request).matrices);
+}
 
 const Model& find_model(std::string_view name) {
   for (const Model& model : kModels) {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "forelink/trp.h"
 #include "models/scorer.h"
 
 namespace forelink {
@@ -18,6 +19,18 @@ struct Trained {
   Matrices matrices;
   /// The past new links that it learned from.
   std::size_t examples = 0;
+  std::optional<TrpInfo> trp;
+};
+
+struct TrainRequest {
+  Span horizon;
+  std::uint64_t seed = 0;
+  TrpOptions trp = {};
+  /// What `save_checkpoint` was last given by a run of the same request on the same graph, or nothing.
+  Matrices resume = {};
+  /// A model that trains for long calls these after each epoch, if they are set.
+  std::function<void(const Matrices&)> save_checkpoint = {};
+  std::function<void(const Trained&)> after_epoch = {};
 };
 
 /// A kind of model. It is handed a graph as of a date, and so cannot see what came later.
@@ -25,12 +38,18 @@ struct Model {
   std::string_view name;
   /// Raised whenever stored matrices would be read differently.
   int version;
+  /// Whether its corpus needs the papers' texts.
+  Texts texts;
   /// Throws `ShortHistory` if the graph's past holds nothing to learn from.
-  Trained (*train)(const Context& context, const Graph& graph, Span horizon, std::uint64_t seed);
+  Trained (*train)(const Context& context, const Graph& graph, const TrainRequest& request);
   /// Null if the matrices do not fit the graph, which must outlive the scorer.
   std::unique_ptr<Scorer> (*make_scorer)(const Context& context, const Graph& graph, Span horizon,
                                          Matrices matrices);
 };
+
+/// Trains a model that is not to be stored.
+std::unique_ptr<Scorer> train_scorer(const Context& context, const Model& model, const Graph& graph,
+                                     const TrainRequest& request);
 
 /// Throws `UsageError` for a name that this build does not have.
 const Model& find_model(std::string_view name);

@@ -80,10 +80,8 @@ void sweep_term(const Graph& graph, const Scorer& scorer, TermId term, const Til
   sweep_block(graph, *scorer.make_block(), std::span(&term, 1), false, 0, visit);
 }
 
-std::vector<float> score_pairs(const Context& context, const Scorer& scorer, std::span<const Pair> pairs) {
-  const auto ordered = [&](std::size_t k) {
-    return Pair{std::min(pairs[k].a, pairs[k].b), std::max(pairs[k].a, pairs[k].b)};
-  };
+std::vector<float> Scorer::score_pairs(const Context& context, std::span<const Pair> pairs) const {
+  const auto ordered = [&](std::size_t k) { return pairs[k].sorted(); };
   std::vector<std::size_t> order(pairs.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, ordered);
@@ -97,7 +95,7 @@ std::vector<float> score_pairs(const Context& context, const Scorer& scorer, std
   row_starts.push_back(order.size());
 
   std::vector<float> scores(pairs.size());
-  Blocks blocks(context, scorer);
+  Blocks blocks(context, *this);
   parallel_blocks(
       context, rows.size(), kBlockRows, [&](std::size_t begin, std::size_t end, std::size_t worker) {
         const auto block_rows = std::span(rows).subspan(begin, end - begin);

@@ -23,6 +23,21 @@ class BlockScorer {
   virtual void score(TermId column, TileValues& scores) = 0;
 };
 
+/// What a model can do that encodes each term alone, and so needs no links to score one.
+class InductiveScorer {
+ public:
+  virtual ~InductiveScorer() = default;
+
+  /// Adds terms that have no links, numbered on from those it has. They can then be in the pairs given to
+  /// this class and to `score_pairs`. False for a term in whose text the model knows no word.
+  virtual std::vector<bool> place_terms(const Context& context, std::span<const Term> terms) = 0;
+  /// The classifier's own output, before calibration. Above zero it says yes.
+  [[nodiscard]] virtual std::vector<float> decisions(const Context& context,
+                                                     std::span<const Pair> pairs) const = 0;
+  /// A row for each pair: what the classifier reads.
+  [[nodiscard]] virtual Matrix embed(const Context& context, std::span<const Pair> pairs) const = 0;
+};
+
 /// A model or a baseline on one graph. A higher score means a likelier link; a model's score is the logit
 /// of its probability. A pair's score does not depend on which other pairs are in its tile.
 class Scorer {
@@ -30,6 +45,14 @@ class Scorer {
   virtual ~Scorer() = default;
 
   [[nodiscard]] virtual std::unique_ptr<BlockScorer> make_block() const = 0;
+  /// The score of each pair, exactly as `sweep_pairs` gives it.
+  [[nodiscard]] virtual std::vector<float> score_pairs(const Context& context,
+                                                       std::span<const Pair> pairs) const;
+  /// Null if it cannot score a term without links.
+  virtual InductiveScorer* inductive() { return nullptr; }
+
+  /// Whether all pairs take minutes rather than seconds. Each pair then costs the same.
+  [[nodiscard]] virtual bool is_costly() const { return false; }
 };
 
 double probability_of(float logit);
@@ -55,8 +78,5 @@ void sweep_pairs(const Context& context, const std::string& step, const Graph& g
                  std::span<const TermId> rows, const TileVisitor& visit);
 /// Scores every candidate (term, b).
 void sweep_term(const Graph& graph, const Scorer& scorer, TermId term, const TileVisitor& visit);
-
-/// The score of each pair, exactly as `sweep_pairs` gives it.
-std::vector<float> score_pairs(const Context& context, const Scorer& scorer, std::span<const Pair> pairs);
 
 }  // namespace forelink

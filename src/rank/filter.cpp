@@ -23,7 +23,7 @@ std::string known_kind(const Graph& graph, const std::string& typed) {
   std::set<std::string> kinds;
   for (TermId id = 0; id < graph.size(); ++id)
     kinds.insert(graph.term(id).kinds.begin(), graph.term(id).kinds.end());
-  const std::string folded = fold_case(trim(typed));
+  std::string folded = fold_case(trim(typed));
   if (kinds.contains(folded)) return folded;
   for (const auto& kind : kinds) {
     if (kind + "s" == folded) return kind;

@@ -16,6 +16,8 @@ struct Query {
   std::vector<std::string> kinds;
   std::size_t top = 0;
   Rank rank = Rank::kLikely;
+  /// Whether a useful ranking limits the rows of a term.
+  bool caps_rows = true;
 };
 
 /// For each term, whether it is among the 2% with the most papers. Terms tied with the last of those count

@@ -60,6 +60,14 @@ std::vector<ScoredPair> spread_pairs(const Context& context, const Graph& graph,
 
 }  // namespace
 
+std::uint64_t pairs_to_score(const Graph& graph, const Query& query) {
+  if (query.term) return graph.size();
+  const PairFilter filter(graph, query);
+  std::uint64_t pairs = 0;
+  for (TermId id = 0; id < graph.size(); ++id) pairs += filter.admits(id) ? graph.size() - id - 1 : 0;
+  return pairs;
+}
+
 std::vector<ScoredPair> rank_candidates(const Context& context, const Graph& graph, const Scorer& scorer,
                                         const Query& query, std::uint64_t seed) {
   const PairFilter filter(graph, query);
@@ -72,8 +80,9 @@ std::vector<ScoredPair> rank_candidates(const Context& context, const Graph& gra
     });
     return best.sorted();
   }
-  auto ranked = query.rank == Rank::kUseful ? spread_pairs(context, graph, scorer, filter, order, top)
-                                            : best_pairs(context, graph, scorer, filter, order, top, {});
+  auto ranked = query.rank == Rank::kUseful && query.caps_rows
+                    ? spread_pairs(context, graph, scorer, filter, order, top)
+                    : best_pairs(context, graph, scorer, filter, order, top, {});
   for (ScoredPair& each : ranked) each.pair = filter.oriented(each.pair);
   return ranked;
 }

@@ -114,6 +114,10 @@ std::int64_t Statement::number(int column) const {
   return sqlite3_column_int64(handle_.get(), column);
 }
 
+double Statement::real(int column) const {
+  return sqlite3_column_double(handle_.get(), column);
+}
+
 std::string_view Statement::text(int column) const {
   const auto bytes = blob(column);
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
@@ -126,6 +130,10 @@ std::span<const std::byte> Statement::blob(int column) const {
 
 void Statement::bind_number(int index, std::int64_t value) {
   sqlite3_bind_int64(handle_.get(), index, value);
+}
+
+void Statement::bind(int index, double value) {
+  sqlite3_bind_double(handle_.get(), index, value);
 }
 
 void Statement::bind(int index, std::string_view value) {

@@ -61,6 +61,7 @@ class Statement {
 
   [[nodiscard]] bool is_null(int column) const;
   [[nodiscard]] std::int64_t number(int column) const;
+  [[nodiscard]] double real(int column) const;
   [[nodiscard]] std::size_t count(int column) const { return static_cast<std::size_t>(number(column)); }
   [[nodiscard]] std::string_view text(int column) const;
   [[nodiscard]] std::span<const std::byte> blob(int column) const;
@@ -78,6 +79,7 @@ class Statement {
   void bind_number(int index, std::int64_t value);
   void bind(int index, std::integral auto value) { bind_number(index, static_cast<std::int64_t>(value)); }
   void bind(int index, std::string_view value);
+  void bind(int index, double value);
   void bind(int index, std::span<const std::byte> value);
   /// An absent value leaves the parameter null.
   template <std::integral Value>

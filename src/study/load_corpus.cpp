@@ -24,6 +24,8 @@ struct Records {
   std::vector<Dating> datings;
   /// Spelling ids, and later term numbers.
   Pattern terms;
+  /// Empty unless they are asked for.
+  std::vector<std::string> texts;
 };
 
 struct Spelling {
@@ -35,11 +37,13 @@ struct Spelling {
   std::size_t uses = 0;
 };
 
-Records read_records(const Database& database, Month until, std::vector<Identity>& identities) {
+Records read_records(const Database& database, Month until, Texts texts, std::vector<Identity>& identities) {
   Records records;
-  Statement query(database,
-                  "SELECT key, pmid, doi_hash, title_hash, scheme, month, month_known, retracted, spellings "
-                  "FROM records WHERE month IS NULL OR month <= ?");
+  const std::string text =
+      texts == Texts::kWith ? "(SELECT trim(title || ' ' || abstract) FROM texts WHERE record = id)" : "NULL";
+  Statement query(
+      database, "SELECT key, pmid, doi_hash, title_hash, scheme, month, month_known, retracted, spellings, " +
+                    text + " FROM records WHERE month IS NULL OR month <= ?");
   for (query.with(until); query.next();) {
     const auto month = query.is_null(5) ? kEndOfTime : static_cast<Month>(query.number(5));
     if (query.count(4) > static_cast<std::size_t>(IdScheme::kOther) || month < 0) {
@@ -50,14 +54,15 @@ Records read_records(const Database& database, Month until, std::vector<Identity
     records.datings.push_back({month, query.number(6) != 0, query.number(7) != 0});
     query.append_blob(8, records.terms.columns);
     records.terms.end_row();
+    if (texts == Texts::kWith) records.texts.emplace_back(query.text(9));
   }
   return records;
 }
 
 /// One row for each paper that has a date and is not retracted.
-Records read_papers(const Database& database, Month until, Corpus& counts) {
+Records read_papers(const Database& database, Month until, Texts texts, Corpus& counts) {
   std::vector<Identity> identities;
-  const Records records = read_records(database, until, identities);
+  Records records = read_records(database, until, texts, identities);
   Pattern group_of_record{std::vector<std::size_t>(identities.size() + 1), group_records(identities)};
   std::iota(group_of_record.starts.begin(), group_of_record.starts.end(), 0);
   const Pattern groups = transpose(group_of_record, identities.size());
@@ -80,6 +85,11 @@ Records read_papers(const Database& database, Month until, Corpus& counts) {
       std::ranges::copy(records.terms.row(record), std::back_inserter(papers.terms.columns));
     papers.terms.end_row();
     papers.datings.push_back(dating);
+    if (texts == Texts::kWithout) continue;
+    const auto fullest = std::ranges::max(members, {}, [&](auto record) {
+      return std::pair(records.texts[record].size(), std::string_view(records.texts[record]));
+    });
+    papers.texts.push_back(std::move(records.texts[fullest]));
   }
   return papers;
 }
@@ -132,12 +142,13 @@ void number_terms(const Store& store, Records& papers, Corpus& corpus) {
   for (auto& term : papers.terms.columns) term = term_of[term];
 }
 
-/// Sorts each paper's terms, and the papers by date and terms.
+/// Sorts each paper's terms, and the papers by date, terms and text.
 void arrange_papers(Records& papers, std::size_t max_terms, Corpus& corpus) {
   struct Row {
     /// The month and the first term, which settle most comparisons.
     std::uint64_t head;
     std::span<const std::uint32_t> terms;
+    std::size_t paper;
   };
   std::vector<Row> rows;
   rows.reserve(papers.datings.size());
@@ -151,24 +162,28 @@ void arrange_papers(Records& papers, std::size_t max_terms, Corpus& corpus) {
     corpus.papers_over_max_terms += terms.size() > max_terms ? 1 : 0;
     if (terms.size() > max_terms) terms = {};
     const auto month = static_cast<std::uint64_t>(papers.datings[paper].month);
-    rows.push_back({(month << 32U) + (terms.empty() ? 0 : terms[0]), terms});
+    rows.push_back({(month << 32U) + (terms.empty() ? 0 : terms[0]), terms, paper});
   }
-  std::ranges::sort(rows, [](const Row& a, const Row& b) {
-    return a.head != b.head ? a.head < b.head : std::ranges::lexicographical_compare(a.terms, b.terms);
+  std::ranges::sort(rows, [&](const Row& a, const Row& b) {
+    if (a.head != b.head) return a.head < b.head;
+    if (!papers.texts.empty() && std::ranges::equal(a.terms, b.terms))
+      return papers.texts[a.paper] < papers.texts[b.paper];
+    return std::ranges::lexicographical_compare(a.terms, b.terms);
   });
   for (const Row& row : rows) {
     corpus.months.push_back(static_cast<Month>(row.head >> 32U));
     corpus.mentions.columns.insert(corpus.mentions.columns.end(), row.terms.begin(), row.terms.end());
     corpus.mentions.end_row();
+    if (!papers.texts.empty()) corpus.texts.push_back(std::move(papers.texts[row.paper]));
   }
 }
 
 }  // namespace
 
-Corpus load_corpus(const Store& store, Month until) {
+Corpus load_corpus(const Store& store, Month until, Texts texts) {
   const Transaction snapshot(store.database(), Transaction::Mode::kRead);
   Corpus corpus;
-  Records papers = read_papers(store.database(), until, corpus);
+  Records papers = read_papers(store.database(), until, texts, corpus);
   number_terms(store, papers, corpus);
   arrange_papers(papers, store.settings().max_terms, corpus);
   return corpus;

@@ -18,7 +18,7 @@ constexpr std::string_view kRecordValues =
 
 void sort_unique(std::vector<std::uint32_t>& values) {
   std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
+  values.erase(std::ranges::unique(values).begin(), values.end());
 }
 
 }  // namespace

@@ -38,6 +38,11 @@ CREATE TABLE models (
 CREATE TABLE matrices (
   model INTEGER NOT NULL REFERENCES models, name TEXT NOT NULL, rows INTEGER NOT NULL, columns INTEGER NOT NULL,
   checksum INTEGER NOT NULL, floats BLOB NOT NULL, UNIQUE (model, name));
+CREATE TABLE model_settings (
+  model INTEGER NOT NULL REFERENCES models, name TEXT NOT NULL, value REAL NOT NULL, UNIQUE (model, name));
+CREATE TABLE checkpoint (
+  run INTEGER NOT NULL, name TEXT NOT NULL UNIQUE, rows INTEGER NOT NULL, columns INTEGER NOT NULL,
+  checksum INTEGER NOT NULL, floats BLOB NOT NULL);
 )sql";
 
 /// Whether the study has to be created. Throws if it cannot be opened as asked.

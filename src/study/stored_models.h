@@ -27,4 +27,21 @@ std::vector<StoredModel> list_models(const Store& store);
 
 std::map<std::string, Matrix> load_matrices(const Store& store, const std::string& model);
 
+/// The state of a training that is under way. A study keeps one, for the training that saved last.
+class Checkpoint {
+ public:
+  /// `model` says what is being trained, and on what.
+  Checkpoint(const Store& store, const StoredModel& model, const TrpOptions& options);
+
+  /// Empty if the study's checkpoint is of another training.
+  [[nodiscard]] std::map<std::string, Matrix> load() const;
+  void save(const std::map<std::string, Matrix>& state) const;
+  /// Leaves another training's checkpoint alone.
+  void drop() const;
+
+ private:
+  const Database* database_;
+  std::uint64_t run_;
+};
+
 }  // namespace forelink

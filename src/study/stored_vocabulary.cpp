@@ -45,7 +45,7 @@ void StoredVocabulary::add(const std::vector<Term>& entries) {
   transaction.commit();
 }
 
-std::optional<std::int64_t> StoredVocabulary::resolve(std::string_view name, std::string_view id) {
+const TermIndex& StoredVocabulary::index() {
   if (!index_) {
     entries_.clear();
     rows_.clear();
@@ -58,7 +58,16 @@ std::optional<std::int64_t> StoredVocabulary::resolve(std::string_view name, std
     index_.emplace(entries_);
     outside_changes_ = store_->outside_changes();
   }
-  const auto found = index_->resolve(name, id);
+  return *index_;
+}
+
+const Term* StoredVocabulary::find(std::string_view name) {
+  const auto found = index().resolve(name, {});
+  return found ? &entries_[*found] : nullptr;
+}
+
+std::optional<std::int64_t> StoredVocabulary::resolve(std::string_view name, std::string_view id) {
+  const auto found = index().resolve(name, id);
   return found ? std::optional(rows_[*found]) : std::nullopt;
 }
 

@@ -22,10 +22,15 @@ class StoredVocabulary {
   void add(const std::vector<Term>& entries);
   /// The row of the entry that a record's term means.
   std::optional<std::int64_t> resolve(std::string_view name, std::string_view id);
+  /// The entry that a name, synonym or id means, until the next call; null if there is none.
+  const Term* find(std::string_view name);
+
   /// Drops what is cached if another program has changed the study.
   void refresh();
 
  private:
+  const TermIndex& index();
+
   const Store* store_;
   std::vector<Term> entries_;
   std::vector<std::int64_t> rows_;

@@ -9,6 +9,9 @@
 
 namespace forelink {
 
+/// Titles and abstracts are loaded only for a model that reads them.
+enum class Texts : std::uint8_t { kWithout, kWith };
+
 /// The papers of a study up to a date, each once, in a form that does not depend on the order in which
 /// they were read or on any later paper.
 struct Corpus {
@@ -19,6 +22,8 @@ struct Corpus {
   std::vector<Month> months;
   /// Papers by terms. The row of a paper with too many terms is empty.
   Pattern mentions;
+  /// Each paper's title and abstract, or nothing at all.
+  std::vector<std::string> texts;
 
   std::size_t papers_with_month = 0;
   std::size_t papers_without_terms = 0;

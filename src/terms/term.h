@@ -21,6 +21,11 @@ struct Term {
   std::vector<std::string> actions;
 };
 
+/// The text by which a model knows a term.
+inline std::string describe(const Term& term) {
+  return term.name + " " + term.description;
+}
+
 struct TermName {
   std::string name;
   /// Spellings with the same key are one term.

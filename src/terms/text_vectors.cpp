@@ -29,51 +29,58 @@ bool is_stop_word(const std::string& word) {
 
 }  // namespace
 
-SparseMatrix tf_idf(const Context& context, const std::vector<std::string>& texts) {
-  using WordCounts = std::vector<std::pair<std::string, int>>;
+WordCounts count_words(std::string_view text) {
+  auto words = words_of(text);
+  std::erase_if(words, is_stop_word);
+  std::ranges::sort(words);
+  WordCounts counts;
+  for (auto& word : words) {
+    if (counts.empty() || counts.back().first != word) counts.emplace_back(std::move(word), 0);
+    ++counts.back().second;
+  }
+  return counts;
+}
+
+TfIdf tf_idf(const Context& context, std::span<const std::string> texts) {
   std::vector<WordCounts> counts(texts.size());
   parallel_blocks(context, texts.size(), 256, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (auto k = begin; k < end; ++k) {
-      auto words = words_of(texts[k]);
-      std::erase_if(words, is_stop_word);
-      std::ranges::sort(words);
-      for (auto& word : words) {
-        if (counts[k].empty() || counts[k].back().first != word) counts[k].emplace_back(std::move(word), 0);
-        ++counts[k].back().second;
-      }
-    }
+    for (auto k = begin; k < end; ++k) counts[k] = count_words(texts[k]);
   });
 
   std::unordered_map<std::string_view, std::size_t> text_counts;
   for (const auto& text : counts) {
     for (const auto& [word, count] : text) ++text_counts[word];
   }
-  std::vector<std::string_view> dictionary;
+  TfIdf result;
   for (const auto& [word, count] : text_counts) {
-    if (count >= 2) dictionary.push_back(word);
+    if (count >= 2) result.words.emplace_back(word);
   }
-  std::ranges::sort(dictionary);
+  std::ranges::sort(result.words);
+  std::unordered_map<std::string_view, std::uint32_t> columns;
+  for (const auto& word : result.words) {
+    columns.emplace(word, columns.size());
+    result.rarities.push_back(
+        1 + std::log(static_cast<double>(1 + texts.size()) / static_cast<double>(1 + text_counts[word])));
+  }
 
-  SparseMatrix matrix{{}, dictionary.size(), {}};
+  SparseMatrix& matrix = result.matrix;
+  matrix.columns = columns.size();
   for (const auto& text : counts) {
     for (const auto& [word, count] : text) {
-      const std::size_t seen_in = text_counts[word];
-      if (seen_in < 2) continue;
-      const double rarity =
-          1 + std::log(static_cast<double>(1 + texts.size()) / static_cast<double>(1 + seen_in));
-      const auto column = std::ranges::lower_bound(dictionary, std::string_view(word)) - dictionary.begin();
-      matrix.pattern.columns.push_back(static_cast<std::uint32_t>(column));
-      matrix.values.push_back(static_cast<float>((1 + std::log(count)) * rarity));
+      const auto found = columns.find(word);
+      if (found == columns.end()) continue;
+      matrix.pattern.columns.push_back(found->second);
+      matrix.values.push_back(static_cast<float>((1 + std::log(count)) * result.rarities[found->second]));
     }
     matrix.pattern.end_row();
   }
   normalize_rows(matrix);
-  return matrix;
+  return result;
 }
 
 Matrix text_vectors(const Context& context, const std::vector<std::string>& texts, std::size_t rank,
                     std::uint64_t seed) {
-  return svd_directions(context, tf_idf(context, texts), rank, seed);
+  return svd_directions(context, tf_idf(context, texts).matrix, rank, seed);
 }
 
 }  // namespace forelink

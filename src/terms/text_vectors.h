@@ -9,9 +9,21 @@
 
 namespace forelink {
 
-/// Sublinear TF-IDF with rows of length 1, over the words that are in two texts or more and are no stop
-/// words.
-SparseMatrix tf_idf(const Context& context, const std::vector<std::string>& texts);
+using WordCounts = std::vector<std::pair<std::string, int>>;
+
+/// The words of a text that are no stop words, sorted.
+WordCounts count_words(std::string_view text);
+
+struct TfIdf {
+  /// Texts by words, with rows of length 1.
+  SparseMatrix matrix;
+  std::vector<std::string> words;
+  /// Each word's inverse document frequency.
+  std::vector<double> rarities;
+};
+
+/// Sublinear TF-IDF over the words that are in two texts or more.
+TfIdf tf_idf(const Context& context, std::span<const std::string> texts);
 
 /// Latent semantic indexing: a unit vector for each text, or zeros if it shares no word with another.
 Matrix text_vectors(const Context& context, const std::vector<std::string>& texts, std::size_t rank,

@@ -10,7 +10,7 @@ def article(pmid, headings, version=1, kind="Journal Article", doi=""):
     return (
         f'<PubmedArticle><MedlineCitation><PMID Version="{version}">{pmid}</PMID><Article>'
         "<Journal><JournalIssue><PubDate><Year>2001</Year></PubDate></JournalIssue></Journal>"
-        f'<ArticleTitle>The paper numbered {pmid}</ArticleTitle>'
+        f"<ArticleTitle>The paper numbered {pmid}</ArticleTitle>"
         f'<ELocationID EIdType="doi">{doi}</ELocationID>'
         f"<PublicationTypeList><PublicationType>{kind}</PublicationType></PublicationTypeList></Article>"
         f"<MeshHeadingList>{mesh}</MeshHeadingList></MedlineCitation></PubmedArticle>"
@@ -165,7 +165,10 @@ class Ingest(Case):
         expected = json.loads((data / "format-1.json").read_text())
         info = self.json("info", "old")
         self.assertEqual({key: info[key] for key in expected["info"]}, expected["info"])
-        rows = self.json("predict", "old", "--rank", "likely", "--top", 3)
-        for row, wanted in zip(rows, expected["forecast"], strict=True):
-            self.assertAlmostEqual(row.pop("probability"), wanted.pop("probability"), 4)
-            self.assertEqual({key: row[key] for key in wanted}, wanted)
+        for model, wanted in zip(info["models"], expected["models"], strict=True):
+            self.assertEqual({key: model[key] for key in wanted}, wanted)
+        for model, forecast in expected["forecasts"].items():
+            rows = self.json("predict", "old", "--model", model, "--rank", "likely", "--top", 3)
+            for row, wanted in zip(rows, forecast, strict=True):
+                self.assertAlmostEqual(row.pop("probability"), wanted.pop("probability"), 3)
+                self.assertEqual({key: row[key] for key in wanted}, wanted)

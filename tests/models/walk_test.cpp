@@ -140,7 +140,7 @@ TEST_F(Walk, TheFusedKernelMatchesThePlainNetwork) {
 }
 
 TEST_F(Walk, EveryCandidateIsSweptOnceWithTheScoreThatItHasAlone) {
-  const auto scorer = make_walk_scorer({}, graph, kHorizon, train_walk({}, graph, kHorizon, 0).matrices);
+  const auto scorer = make_walk_scorer({}, graph, kHorizon, train_walk({}, graph, {kHorizon}).matrices);
   std::vector<TermId> terms(graph.size());
   std::iota(terms.begin(), terms.end(), 0);
   std::map<Pair, float> swept;
@@ -153,7 +153,7 @@ TEST_F(Walk, EveryCandidateIsSweptOnceWithTheScoreThatItHasAlone) {
   ASSERT_EQ(swept.size(), graph.candidate_count());
   for (const auto& [pair, score] : swept) {
     ASSERT_TRUE(pair.a < pair.b && pair.b < graph.size() && !graph.link(pair.a, pair.b));
-    ASSERT_EQ(score_pairs({}, *scorer, std::vector{Pair{pair.b, pair.a}})[0], score);
+    ASSERT_EQ(scorer->score_pairs({}, std::vector{Pair{pair.b, pair.a}})[0], score);
   }
 }
 
@@ -165,7 +165,7 @@ TEST_F(Walk, BaselinesMatchTheirFormulas) {
                                                       {"resource_allocation", a.wp[pair.a][pair.b]},
                                                       {"degree_product", a.s[pair.a] * a.s[pair.b]}};
     for (const Baseline& baseline : baselines()) {
-      EXPECT_NEAR(score_pairs({}, *baseline.make({}, graph, kHorizon), std::span(&pair, 1))[0],
+      EXPECT_NEAR(baseline.make({}, graph, kHorizon)->score_pairs({}, std::span(&pair, 1))[0],
                   expected.at(baseline.name), 1e-5);
     }
   }

@@ -26,7 +26,7 @@ class Ranking : public testing::TestWithParam<std::size_t> {
         if (!graph.link(a, b)) pairs.push_back({a, b});
       }
     }
-    const auto scores = score_pairs({}, *scorer, pairs);
+    const auto scores = scorer->score_pairs({}, pairs);
     for (std::size_t k = 0; k < pairs.size(); ++k) all.push_back({scores[k], pairs[k]});
     std::ranges::sort(all, RankOrder(5));
   }

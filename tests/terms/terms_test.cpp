@@ -69,7 +69,7 @@ TEST(Vocabulary, ReadsListsAndInfersKinds) {
 TEST(TextVectors, SharedWordsMakeTextsSimilar) {
   const std::vector<std::string> texts{"The zinc finger", "zinc zinc finger, the", "a kinase of the cell",
                                        "Kinase cell", "unique"};
-  const SparseMatrix weights = tf_idf({}, texts);
+  const SparseMatrix weights = tf_idf({}, texts).matrix;
   ASSERT_EQ(weights.columns, 4U);
   EXPECT_NEAR(weights.values[3] / weights.values[2], 1 + std::log(2), 1e-6);
   const Matrix vectors = text_vectors({}, texts, 300, 0);

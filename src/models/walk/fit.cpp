@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "base/random.h"
+#include "compute/adam.h"
 
 namespace forelink {
 namespace {
@@ -108,41 +109,13 @@ class ChunkPass {
   std::vector<float> slopes_;
 };
 
-class AdamW {
- public:
-  AdamW(std::size_t size, std::size_t steps)
-      : first_(size), second_(size), steps_(static_cast<double>(steps)) {}
-
-  void step(std::span<float> parameters, std::span<const float> gradient, float gradient_scale) {
-    constexpr float kBeta1 = 0.9F;
-    constexpr float kBeta2 = 0.999F;
-    const double rate = learning_rate(taken_++ / steps_);
-    const auto shrink = static_cast<float>(1 - (rate * kWeightDecay));
-    const auto stride = static_cast<float>(rate / (1 - std::pow(kBeta1, taken_)));
-    const auto second_scale = static_cast<float>(1 / (1 - std::pow(kBeta2, taken_)));
-    for (std::size_t k = 0; k < parameters.size(); ++k) {
-      const float slope = gradient[k] * gradient_scale;
-      first_[k] = (kBeta1 * first_[k]) + ((1 - kBeta1) * slope);
-      second_[k] = (kBeta2 * second_[k]) + ((1 - kBeta2) * slope * slope);
-      parameters[k] =
-          (parameters[k] * shrink) - (stride * first_[k] / (std::sqrt(second_[k] * second_scale) + 1e-8F));
-    }
-  }
-
- private:
-  /// Up from a 25th of the peak over the first 30% of the steps, and then down to nothing, along cosines.
-  static double learning_rate(double done) {
-    constexpr double kWarmUp = 0.3;
-    const auto rise = [](double share) { return (1 - std::cos(std::numbers::pi * share)) / 2; };
-    return kPeakRate *
-           (done < kWarmUp ? 0.04 + (0.96 * rise(done / kWarmUp)) : rise((1 - done) / (1 - kWarmUp)));
-  }
-
-  std::vector<float> first_;
-  std::vector<float> second_;
-  double steps_;
-  double taken_ = 0;
-};
+/// Up from a 25th of the peak over the first 30% of the steps, and then down to nothing, along cosines.
+double learning_rate(double done) {
+  constexpr double kWarmUp = 0.3;
+  const auto rise = [](double share) { return (1 - std::cos(std::numbers::pi * share)) / 2; };
+  return kPeakRate *
+         (done < kWarmUp ? 0.04 + (0.96 * rise(done / kWarmUp)) : rise((1 - done) / (1 - kWarmUp)));
+}
 
 }  // namespace
 
@@ -158,7 +131,7 @@ Network fit_network(const Context& context, const Examples& examples, std::uint6
 
   const std::size_t batch_rows = std::clamp(rows.size() / kFewestSteps, kSmallestBatch, kLargestBatch);
   const std::size_t batches = std::max<std::size_t>(1, rows.size() / batch_rows);
-  AdamW optimizer(network.parameters().values().size(), kEpochs * batches);
+  Matrix moments = adam_moments(network.parameters().values().size());
   std::vector<ChunkPass> passes(worker_count(context), ChunkPass(examples.features));
   std::vector<Network> gradients(blocks_in(batch_rows, kChunkRows), Network(examples.features));
   Progress progress(context, "Training", kEpochs * batches);
@@ -175,7 +148,9 @@ Network fit_network(const Context& context, const Examples& examples, std::uint6
     for (const Network& part : std::span(gradients).subspan(1)) {
       std::ranges::transform(sum, part.parameters().values(), sum.begin(), std::plus());
     }
-    optimizer.step(network.parameters().values(), sum, 1 / static_cast<float>(batch.size()));
+    const double rate = learning_rate(static_cast<double>(step) / static_cast<double>(kEpochs * batches));
+    adam_update({step + 1, rate, 1 / static_cast<float>(batch.size()), kWeightDecay}, sum, moments,
+                network.parameters().values());
     progress.advance();
   }
   fold_into(standardizer, network);

@@ -29,8 +29,7 @@ enum Stream : std::uint8_t { kTextStream, kGraphStream, kSampleStream, kFitStrea
 Matrix describe_terms(const Context& context, const Graph& graph, std::uint64_t seed) {
   const Progress progress(context, "Comparing the terms' descriptions", 1);
   std::vector<std::string> texts;
-  for (TermId id = 0; id < graph.size(); ++id)
-    texts.push_back(graph.term(id).name + " " + graph.term(id).description);
+  for (TermId id = 0; id < graph.size(); ++id) texts.push_back(describe(graph.term(id)));
   return text_vectors(context, texts, kTextRank, derive_seed(seed, kTextStream));
 }
 
@@ -101,7 +100,9 @@ class WalkScorer : public Scorer {
 
 }  // namespace
 
-Trained train_walk(const Context& context, const Graph& graph, Span horizon, std::uint64_t seed) {
+Trained train_walk(const Context& context, const Graph& graph, const TrainRequest& request) {
+  const Span horizon = request.horizon;
+  const std::uint64_t seed = request.seed;
   Trained trained;
   Matrix& text = trained.matrices[kTextVectors];
   Examples examples;

@@ -5,11 +5,11 @@
 namespace forelink {
 
 // The walk model: a small network over a pair's place in the graph. It learns from the graph as it stood a
-// horizon ago, and somewhat before, which pairs went on to link. docs/model.md has the formulas.
+// horizon ago, and somewhat before, which pairs went on to link. docs/walk.md has the formulas.
 
 inline constexpr int kWalkVersion = 1;
 
-Trained train_walk(const Context& context, const Graph& graph, Span horizon, std::uint64_t seed);
+Trained train_walk(const Context& context, const Graph& graph, const TrainRequest& request);
 
 std::unique_ptr<Scorer> make_walk_scorer(const Context& context, const Graph& graph, Span horizon,
                                          Matrices matrices);

@@ -1,4 +1,4 @@
-#include "evaluate/score_ladder.h"
+#include "pu/score_ladder.h"
 
 #include <algorithm>
 #include <bit>
@@ -37,7 +37,7 @@ std::size_t ScoreLadder::place_of(float score) const {
   return (2 * static_cast<std::size_t>(rung - rungs_.begin())) + (rung != end && *rung == score ? 1 : 0);
 }
 
-ScoreLadder::Metrics ScoreLadder::metrics(const std::vector<std::uint64_t>& candidates_at) const {
+RankMetrics ScoreLadder::metrics(const std::vector<std::uint64_t>& candidates_at) const {
   const auto total = [](const auto& counts) {
     return static_cast<double>(std::accumulate(counts.begin(), counts.end(), std::uint64_t{0}));
   };
@@ -45,7 +45,7 @@ ScoreLadder::Metrics ScoreLadder::metrics(const std::vector<std::uint64_t>& cand
   const double all_misses = total(candidates_at) - all_hits;
   double hits_so_far = 0;
   double seen = 0;
-  Metrics metrics;
+  RankMetrics metrics{0, 0};
   for (std::size_t rung = rungs_.size(); rung-- > 0;) {
     const auto hits = static_cast<double>(hits_[rung]);
     const auto tied = static_cast<double>(candidates_at[(2 * rung) + 1]);

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "pu/metrics.h"
+
 namespace forelink {
 
 /// The distinct scores of the pairs that came true, against which all other scores are counted.
@@ -14,13 +16,9 @@ class ScoreLadder {
   [[nodiscard]] std::size_t places() const { return (2 * rungs_.size()) + 1; }
   [[nodiscard]] std::size_t place_of(float score) const;
 
-  struct Metrics {
-    double auc = 0;
-    double average_precision = 0;
-  };
   /// Exact, from the number of candidates, hits included, at each place. A tie counts half in the AUC, and
   /// in the average precision all tied pairs share the precision at the end of their tie.
-  [[nodiscard]] Metrics metrics(const std::vector<std::uint64_t>& candidates_at) const;
+  [[nodiscard]] RankMetrics metrics(const std::vector<std::uint64_t>& candidates_at) const;
 
  private:
   std::vector<float> rungs_;

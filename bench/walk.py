@@ -3,74 +3,15 @@
 
 import argparse
 import json
-import os
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-PROGRAM = ROOT / "build" / "forelink"
-SHARED = Path(os.environ.get("FORELINK_SHARED", ROOT.parent / "shared"))
+from harness import CORPORA, PROGRAM, SHARED, Corpus, Report, Run, is_present, run
+
 MOST_MEGABYTES = 1500
 MOST_QUERY_SECONDS = 1.0
-
-
-@dataclass(frozen=True)
-class Corpus:
-    name: str
-    papers: Path
-    vocabulary: Path
-    until: int
-    horizon: int
-    term: str
-    # The least precision at 1,000 and at 10,000, and the least speed over the peer's.
-    targets: tuple[float, float, float] | None = None
-
-    @property
-    def window(self) -> list[str]:
-        return ["--until", str(self.until), "--horizon", str(self.horizon)]
-
-
-def shared_corpus(
-    name: str, vocabulary: str, until: int, horizon: int, term: str, targets: tuple[float, float, float]
-) -> Corpus:
-    data = SHARED / "data"
-    return Corpus(name, data / f"{name}.jsonl.gz", data / vocabulary, until, horizon, term, targets)
-
-
-EXAMPLE = ROOT / "examples" / "genes"
-CORPORA = (
-    shared_corpus("genes", "genes-vocab.tsv.gz", 2007, 5, "TP53", (0.58, 0.375, 20)),
-    shared_corpus("drugs", "mesh.tsv.gz", 2001, 2, "Hypertension", (0.45, 0.28, 7)),
-    shared_corpus("migraine", "mesh.tsv.gz", 1985, 2, "Migraine Disorders", (0.45, 0.275, 7)),
-    Corpus("example", EXAMPLE / "papers.tsv.gz", EXAMPLE / "genes.tsv.gz", 2017, 4, "LRRK2"),
-)
-
-
-@dataclass(frozen=True)
-class Run:
-    seconds: float
-    megabytes: float
-    output: str
-
-
-def run(*command: str | Path) -> Run:
-    """Wall time and peak resident memory of one process."""
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        started = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output, stderr=errors)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        errors.seek(0)
-        if process.returncode != 0:
-            raise SystemExit(f"{' '.join(map(str, command))} failed:\n{errors.read()}")
-        return Run(seconds, usage.ru_maxrss * 1024 / 1e6, output.read())
 
 
 def judge(corpus: Corpus, ranked: Path) -> dict[str, float]:
@@ -80,19 +21,6 @@ def judge(corpus: Corpus, ranked: Path) -> dict[str, float]:
     if figures["invalid"]:
         raise SystemExit(f"{ranked} has {figures['invalid']} rows that are no candidates.")
     return figures
-
-
-class Report:
-    def __init__(self) -> None:
-        self.misses = 0
-
-    def line(self, label: str, text: str, target: str = "", met: bool = True) -> None:
-        self.misses += not met
-        verdict = f"{target}: {'met' if met else 'MISSED'}" if target else ""
-        print(f"  {label:32}{text:44}{verdict}".rstrip(), flush=True)
-
-    def at_least(self, label: str, text: str, value: float, least: float | None) -> None:
-        self.line(label, text, f"at least {least}" if least else "", value >= (least or 0))
 
 
 def measure(corpus: Corpus, seeds: int, with_peer: bool, folder: Path, report: Report) -> None:
@@ -126,13 +54,9 @@ def measure(corpus: Corpus, seeds: int, with_peer: bool, folder: Path, report: R
     parts = " + ".join(f"{statistics.median(job[k].seconds for job in jobs):.2f}" for k in range(3))
     report.line("ingest + train + predict", f"{seconds:.2f} s ({parts})")
     megabytes = max(step.megabytes for job in jobs for step in job)
-    report.line(
-        "peak memory", f"{megabytes:.0f} MB", f"at most {MOST_MEGABYTES}", megabytes <= MOST_MEGABYTES
-    )
+    report.at_most("peak memory", f"{megabytes:.0f} MB", megabytes, MOST_MEGABYTES)
     query = statistics.median(run(PROGRAM, "predict", study, "--term", corpus.term).seconds for _ in range(5))
-    report.line(
-        "one-term query", f"{query:.2f} s", f"at most {MOST_QUERY_SECONDS}", query <= MOST_QUERY_SECONDS
-    )
+    report.at_most("one-term query", f"{query:.2f} s", query, MOST_QUERY_SECONDS)
 
     if with_peer and corpus.targets:
         script = SHARED / "peers" / "boosted_trees.py"
@@ -157,15 +81,11 @@ def main() -> None:
     for corpus in CORPORA:
         if arguments.corpus and corpus.name not in arguments.corpus:
             continue
-        if not corpus.papers.exists():
-            print(
-                f"{corpus.name}: skipped, since {corpus.papers} is absent. FORELINK_SHARED names its place."
-            )
+        if not is_present(corpus.papers):
             continue
         with tempfile.TemporaryDirectory() as folder:
             measure(corpus, arguments.seeds, not arguments.no_peer, Path(folder), report)
-    if report.misses:
-        raise SystemExit(f"Targets missed: {report.misses}")
+    report.finish()
 
 
 if __name__ == "__main__":

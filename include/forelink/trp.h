@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "forelink/dates.h"
+
+namespace forelink {
+
+enum class Risk : std::uint8_t { kUpu, kNnpu, kPn };
+enum class Aggregator : std::uint8_t { kMean, kMaxPool };
+
+/// Settings of the model "trp". docs/trp.md explains each.
+struct TrpOptions {
+  Risk risk = Risk::kUpu;
+  /// Fixes the positive prior, which is otherwise estimated.
+  std::optional<double> prior;
+  Aggregator aggregator = Aggregator::kMean;
+  /// Samples 10 neighbors and 20 of each, rather than using all.
+  bool sample_neighbors = false;
+  /// The length of a window; by default the horizon.
+  std::optional<Span> window;
+  /// The most windows. The first takes in all the papers before it.
+  std::size_t windows = 4;
+  /// By default 3, or with `validate` at most 10.
+  std::optional<std::size_t> epochs;
+  std::size_t batch = 4096;
+  double learning_rate = 0.005;
+  /// The share of the ELBO's gradient that reaches the network.
+  double elbo_weight = 0;
+  /// Chooses the epochs by early stopping on the last window before the cut-off.
+  bool validate = false;
+  /// Also chooses the learning rate there, from the paper's four.
+  bool rate_grid = false;
+
+  friend bool operator==(const TrpOptions&, const TrpOptions&) = default;
+};
+
+/// What training arrived at.
+struct TrpInfo {
+  TrpOptions options;
+  /// The positive prior: the estimate, unless the options fix it.
+  double prior = 0;
+  /// The share of the training pairs that were labeled, over all windows.
+  double labeled_share = 0;
+  std::size_t windows = 0;
+  std::size_t epochs = 0;
+  double learning_rate = 0;
+};
+
+/// "upu", "nnpu" or "pn".
+std::string_view risk_name(Risk risk);
+
+}  // namespace forelink

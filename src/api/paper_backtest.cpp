@@ -1,0 +1,108 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "api/history.h"
+#include "api/outside_scores.h"
+#include "api/test_window.h"
+#include "base/safe_file.h"
+#include "evaluate/export_split.h"
+#include "evaluate/pair_embeddings.h"
+#include "evaluate/paper_methods.h"
+#include "forelink/study.h"
+#include "models/trp/trp.h"
+#include "study/load_corpus.h"
+
+namespace forelink {
+namespace {
+
+constexpr int kMostEarlierWindows = 3;
+
+/// The papers up to a cut-off, and the test pairs of the window after it.
+struct Trial {
+  Trial(const Context& context, const Store& store, const Corpus& all, Month until,
+        const TrainRequest& request)
+      : past(load_corpus(store, until, Texts::kWith)),
+        graph(context, past, until),
+        split(graph, Graph(context, all, until + request.horizon.months), request.seed),
+        methods(context, split, request) {
+    require_new_links(context, graph, all, request.horizon);
+    if (std::ranges::count(split.labels, 0) == 0) {
+      throw ShortHistory(fmt::format(
+          "every sampled pair was linked in {}, so there is nothing to tell apart. Use an earlier --until.",
+          describe_window(until, request.horizon)));
+    }
+  }
+
+  Corpus past;
+  Graph graph;
+  SampledSplit split;
+  PaperMethods methods;
+};
+
+/// The rows of the windows before the test's, oldest first, back to the first that cannot be trained for.
+std::vector<PaperRow> earlier_rows(const Context& context, const Store& store, const Corpus& all, Month until,
+                                   const TrainRequest& request, const std::vector<std::string>& names) {
+  std::vector<PaperRow> rows;
+  for (int back = 1; back <= kMostEarlierWindows; ++back) {
+    const Month cutoff = until - (back * request.horizon.months);
+    const std::string window = describe_window(cutoff, request.horizon);
+    try {
+      context.note(fmt::format("Testing on {}.", window));
+      Trial trial(context, store, all, cutoff, request);
+      std::vector<PaperRow> own(names.size());
+      std::ranges::transform(names, own.begin(), [&](const auto& name) { return trial.methods.test(name); });
+      rows.insert(rows.begin(), own.begin(), own.end());
+    } catch (const ShortHistory& cause) {
+      context.warn(fmt::format("the incremental evaluation starts after {}: {}", window, cause.what()));
+      break;
+    }
+  }
+  return rows;
+}
+
+}  // namespace
+
+PaperBacktest Study::backtest_paper(const PaperBacktestOptions& options) const {
+  const auto names = paper_rows(options.models);
+  // The embeddings are those of the last TRP in the table, which in the whole table is uPU's.
+  const auto embedded = std::find_if(names.rbegin(), names.rend(), is_trp_row);
+  if (options.embeddings && embedded == names.rend())
+    throw UsageError("--embeddings are those of trp. Add --model trp.");
+  check_score_files(options.scores, names);
+  check_trp_options(context_, options.trp,
+                    embedded != names.rend() || options.stability || options.export_split);
+  std::optional<SafeFile> embeddings;
+  if (options.embeddings) embeddings.emplace(*options.embeddings);
+
+  const Corpus all = load_corpus(*store_);
+  const TestWindow window = choose_window(context_, *store_, all, options);
+  const TrainRequest request{window.horizon, options.seed, options.trp};
+  Trial trial(context_, *store_, all, window.until, request);
+  const SampledSplit& split = trial.split;
+  if (options.export_split) export_split(context_, split, request, *options.export_split);
+  std::vector<PaperRow> outside;
+  outside.reserve(options.scores.size());
+  for (const ScoreFile& file : options.scores)
+    outside.push_back(judge(file.name, split, OutsideScores(context_, file, split).verdicts()));
+
+  PaperBacktest result{
+      window.until, window.horizon, trial.graph.size(), split.new_terms.size(), {}, {}, {}, {}};
+  for (const auto& name : names) {
+    result.rows.push_back(trial.methods.test(name, [&](const InductiveScorer& trp, const Verdicts& verdicts) {
+      if (name != *embedded) return;
+      if (options.map) result.map = map_pairs(context_, split, trp, verdicts, options.seed);
+      if (embeddings) write_embeddings(context_, split, trp, verdicts, embeddings->stream());
+    }));
+  }
+  if (embeddings) embeddings->commit();
+  if (options.incremental) {
+    result.incremental = earlier_rows(context_, *store_, all, window.until, request, names);
+    result.incremental.insert(result.incremental.end(), result.rows.begin(), result.rows.end());
+  }
+  if (options.stability) result.stability = trial.methods.stability();
+  result.rows.insert(result.rows.end(), outside.begin(), outside.end());
+  return result;
+}
+
+}  // namespace forelink

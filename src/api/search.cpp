@@ -1,0 +1,55 @@
+#include "api/search.h"
+
+#include <fmt/format.h>
+
+#include <chrono>
+
+#include "base/text.h"
+#include "models/baselines.h"
+#include "models/listed_scores.h"
+
+namespace forelink {
+
+void announce_if_slow(const Context& context, const Graph& graph, const Scorer& scorer, std::uint64_t pairs,
+                      std::string_view advice) {
+  constexpr TermId kTimedPairs = 8192;
+  constexpr double kLongSeconds = 15;
+  if (!scorer.is_costly() || pairs < kTimedPairs) return;
+  std::vector<Pair> sample;
+  for (TermId k = 0; k < kTimedPairs; ++k)
+    sample.push_back(
+        {static_cast<TermId>(k % kBlockRows), static_cast<TermId>((k / kBlockRows) % graph.size())});
+  const auto started = std::chrono::steady_clock::now();
+  const auto timed = static_cast<double>(scorer.score_pairs(context, sample).size());
+  const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count() *
+                         static_cast<double>(pairs) / timed;
+  if (seconds < kLongSeconds) return;
+  const std::string time =
+      seconds < 90 ? fmt::format("{:.0f} seconds", seconds) : fmt::format("{:.0f} minutes", seconds / 60);
+  context.note(
+      fmt::format("Scoring {} with this model will take about {}. {}", counted(pairs, "pair"), time, advice));
+}
+
+std::vector<ScoredPair> search(const Context& context, const Graph& graph, const Scorer& scorer,
+                               const ModelInfo& model, const Query& query,
+                               std::optional<std::size_t> shortlist) {
+  if (!shortlist) {
+    announce_if_slow(context, graph, scorer, pairs_to_score(graph, query),
+                     "To re-rank only the likeliest, in seconds, stop it and add --shortlist 100000.");
+    return rank_candidates(context, graph, scorer, query, model.seed);
+  }
+  Query wide = query;
+  wide.top = *shortlist;
+  wide.caps_rows = false;
+  std::vector<Pair> pairs;
+  for (const ScoredPair& each :
+       rank_candidates(context, graph, *decayed_walk(context, graph, model.horizon), wide, model.seed)) {
+    pairs.push_back(each.pair);
+  }
+  context.note(fmt::format("Re-ranking the {} that the untrained decayed walk ranks highest.",
+                           counted(pairs.size(), "pair")));
+  const auto listed = listed_scores(graph.size(), pairs, scorer.score_pairs(context, pairs), kNoCandidate);
+  return rank_candidates(context, graph, *listed, query, model.seed);
+}
+
+}  // namespace forelink

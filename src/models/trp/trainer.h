@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "forelink/error.h"
+#include "models/model.h"
+#include "models/trp/training_pairs.h"
+#include "pu/variational_prior.h"
+
+namespace forelink {
+
+/// Section 3.3: Adam on the risk summed over the windows, and in the same steps on the ELBO. An epoch depends
+/// only on the state before it, so a run that is restored from a checkpoint ends as it would have.
+class TrpTrainer {
+ public:
+  /// Uses the options' learning rate. The context and the windows must outlive it.
+  TrpTrainer(const Context& context, const Windows& windows, const TrpOptions& options, std::uint64_t seed);
+
+  /// Throws `Diverged`.
+  void run_epoch(const std::string& step_name);
+  [[nodiscard]] std::size_t epochs() const { return epochs_; }
+
+  [[nodiscard]] Matrices state() const;
+  void restore(Matrices state);
+
+  /// The model as it stands. Throws `Diverged` if it does no better than chance on its own pairs.
+  Trained model();
+
+ private:
+  
+  void follow_estimate(const MixtureSums& sums);
+void start_estimator(const TrpBatch& batch);
+  void step(const TrainingPairs& pairs, const TrpBatch& batch, bool estimates, double rate);
+  [[noreturn]] void fail(std::string_view symptom) const;
+
+  const Context* context_;
+  const Windows* windows_;
+  TrpOptions options_;
+  std::uint64_t seed_;
+  TrpNetwork network_;
+
+  TrpWeights weights_;
+  /// A running mean of the weights over the last steps, which is the model. Adam's own iterate jitters.
+TrpWeights average_;
+Matrix moments_;
+/// The prior of the risk: the fixed one, or a running mean of the estimates.
+float prior_;
+  VariationalPrior estimator_;
+  std::size_t epochs_ = 0;
+  std::size_t steps_ = 0;
+  std::size_t estimator_steps_ = 0;
+};
+
+}  // namespace forelink

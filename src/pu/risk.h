@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+
+#include "forelink/trp.h"
+
+namespace forelink {
+
+/// What every risk needs of a batch. The loss is the sigmoid loss: l(f, +1) = sigmoid(-f), l(f, -1) =
+/// sigmoid(f).
+struct RiskSums {
+  std::size_t labeled = 0;
+  std::size_t unlabeled = 0;
+  /// Of sigmoid(f) over each set.
+  double labeled_sum = 0;
+  double unlabeled_sum = 0;
+
+  void add(float logit, bool is_labeled);
+  void add(const RiskSums& other);
+};
+
+/// PN (equation 1, with the unlabeled taken for negatives), uPU (equation 3) or nnPU (equation 4), at the
+/// positive prior pi. An empty set adds nothing.
+double risk_value(Risk risk, double prior, const RiskSums& sums);
+
+/// The direction in which a batch is trained: the risk's gradient, except that where nnPU's negative part has
+/// fallen below zero it is that part's ascent (Kiryo et al. 2017). The prior is a constant here, since with
+/// this loss the risk would fall by raising it.
+class RiskSlopes {
+ public:
+  /// Only nnPU reads more of `sums` than the two counts.
+  RiskSlopes(Risk risk, double prior, const RiskSums& sums);
+
+  /// The derivative by one logit.
+  [[nodiscard]] float at(float logit, bool is_labeled) const;
+
+ private:
+  double labeled_ = 0;
+  double unlabeled_ = 0;
+};
+
+}  // namespace forelink

@@ -1,0 +1,108 @@
+#include "models/trp/trp.h"
+
+#include <set>
+
+#include "compute/tsne.h"
+#include "graph/sampled_split.h"
+#include "models/trp/scorer.h"
+#include "models/trp/training_pairs.h"
+#include "support.h"
+
+namespace forelink::test {
+namespace {
+
+constexpr Span kHorizon{36};
+
+class Trp : public testing::Test {
+ protected:
+  Trp() {
+    request.trp.windows = 2;
+    request.trp.epochs = 1;
+  }
+
+  Corpus corpus = random_corpus(60, 260, 1);
+  Graph graph{{}, corpus, month_of(2011)};
+  TrainRequest request{kHorizon};
+};
+
+TEST_F(Trp, WindowsGrowAndTheLastRepeatsItsLabels) {
+  request.trp.windows = 9;
+  const Windows windows({}, graph, kHorizon, request.trp, 0);
+  ASSERT_THAT(windows.ends,
+              testing::ElementsAre(month_of(2002), month_of(2005), month_of(2008), month_of(2011)));
+  const TrainingPairs pairs(windows, 0);
+  for (std::size_t k = 0; k < pairs.pairs.size(); ++k) {
+    for (std::size_t window = 0; window < windows.count(); ++window) {
+      const Pattern& next = windows.links[std::min(window + 1, windows.count() - 1)];
+      ASSERT_EQ(window >= pairs.labeled_from[k],
+                std::ranges::binary_search(next.row(pairs.pairs[k].a), pairs.pairs[k].b));
+    }
+  }
+  const Neighborhoods sampled({}, windows, true, 0);
+  for (TermId term = 0; term < graph.size(); ++term) {
+    const auto neighbors = sampled.inputs().back().neighbors[1].of->row(term);
+    EXPECT_EQ(neighbors.size(), std::min<std::size_t>(10, graph.degree(term)));
+    EXPECT_TRUE(std::ranges::includes(graph.links().row(term), neighbors));
+  }
+}
+
+TEST_F(Trp, AScoreIsSymmetricAndTheSameInEverySweep) {
+  const auto scorer = make_trp_scorer({}, graph, kHorizon, train_trp({}, graph, request).matrices);
+  std::size_t seen = 0;
+  sweep_term(graph, *scorer, 40, [&](const ScoredTile& tile, std::size_t) {
+    for (std::size_t place = 0; place < kTilePairs; ++place) {
+      if (tile.scores[place] == kNoCandidate) continue;
+      const auto [a, b] = tile.pair_at(place);
+      EXPECT_THAT(scorer->score_pairs({}, std::vector<Pair>{{a, b}, {b, a}}),
+                  testing::Each(tile.scores[place]));
+      ++seen;
+    }
+  });
+  EXPECT_EQ(seen, graph.size() - 1 - graph.degree(40));
+}
+
+TEST_F(Trp, AResumedRunEndsAsAnUnbrokenOneOnAnyThreads) {
+  request.trp.epochs = 2;
+  request.trp.validate = request.trp.sample_neighbors = true;
+  std::vector<Matrices> checkpoints;
+  request.save_checkpoint = [&](const Matrices& state) { checkpoints.push_back(state); };
+  const Trained whole = train_trp({.threads = 2}, graph, request);
+  request.save_checkpoint = {};
+  ASSERT_EQ(checkpoints.size(), 2 + whole.trp->epochs);
+  for (const std::size_t k : {0, 2}) {
+    request.resume = checkpoints[k];
+    EXPECT_TRUE(train_trp({.threads = 1}, graph, request).matrices == whole.matrices) << k;
+  }
+}
+
+TEST_F(Trp, TheSampledSplitHasEveryNewLinkAndNoOldOne) {
+  const Graph earlier = graph.as_of({}, month_of(2001));
+  const SampledSplit split(earlier, graph, 0);
+  EXPECT_EQ(split.size(), graph.size());
+  EXPECT_EQ(std::ranges::count(split.labels, 1), graph.link_count() - earlier.link_count());
+  std::map<std::string, TermId> later_ids;
+  for (TermId id = 0; id < graph.size(); ++id) later_ids[graph.term(id).name] = id;
+  for (std::size_t k = 0; k < split.pairs.size(); ++k) {
+    const auto [a, b] = split.pairs[k];
+    ASSERT_TRUE(split.is_new(b) || !earlier.link(a, b));
+    ASSERT_EQ(split.labels[k] != 0,
+              graph.link(later_ids[split.term(a).name], later_ids[split.term(b).name]).has_value());
+  }
+}
+
+TEST(Tsne, KeepsEachPointNearestToItsOwnCluster) {
+  Random random(0);
+  Matrix points = random_matrix(90, 16, random);
+  for (std::size_t i = 0; i < points.rows(); ++i) points(i, i % 3) += 10;
+  const Matrix places = tsne({}, points, 0);
+  for (std::size_t i = 0; i < points.rows(); ++i) {
+    std::set<std::pair<float, std::size_t>> others;
+    for (std::size_t j = 0; j < points.rows(); ++j) {
+      if (j != i) others.emplace(std::hypot(places(i, 0) - places(j, 0), places(i, 1) - places(j, 1)), j);
+    }
+    EXPECT_EQ(others.begin()->second % 3, i % 3);
+  }
+}
+
+}  // namespace
+}  // namespace forelink::test
