@@ -63,9 +63,11 @@ target_link_libraries(forelink PRIVATE forelink_library CLI11::CLI11 fmt::fmt nl
 # Parsing flags is never hot, and this halves the slowest file's compile time.
 set_source_files_properties(src/cli/arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-add_executable(trp_speed EXCLUDE_FROM_ALL bench/trp_speed.cpp)
-target_include_directories(trp_speed PRIVATE src)
-target_link_libraries(trp_speed PRIVATE forelink_library fmt::fmt)
+foreach(name screen_speed trp_speed)
+  add_executable(${name} EXCLUDE_FROM_ALL bench/${name}.cpp)
+  target_include_directories(${name} PRIVATE src)
+  target_link_libraries(${name} PRIVATE forelink_library fmt::fmt)
+endforeach()
 
 if(FORELINK_TESTS)
   enable_testing()

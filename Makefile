@@ -4,7 +4,7 @@ export FORELINK_SHARED := $(abspath $(FORELINK_SHARED))
 VENV := .venv
 CXX_FILES = $(shell find bench include src tests -name '*.cpp' -o -name '*.h')
 
-.PHONY: build demo test sanitize bench bench-trp reference lint format example clean
+.PHONY: build demo test sanitize bench bench-trp bench-screen reference lint format example clean
 
 # $(call configure,FOLDER,OPTIONS): CMake runs again by itself when its files change.
 configure = @test -f $(1)/build.ninja || cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) $(CMAKE_FLAGS)
@@ -39,6 +39,10 @@ bench: build $(VENV)/bench.txt
 bench-trp: build $(VENV)/torch.txt
 	@cmake --build build -j $(JOBS) --target trp_speed
 	$(VENV)/bin/python bench/trp.py $(BENCH_FLAGS)
+
+bench-screen: build $(VENV)/bench.txt
+	@cmake --build build -j $(JOBS) --target screen_speed
+	$(VENV)/bin/python bench/screen.py $(BENCH_FLAGS)
 
 reference: $(VENV)/torch.txt
 	$(VENV)/bin/python tests/models/trp_reference.py > tests/data/trp_reference.txt

@@ -14,7 +14,11 @@ namespace forelink {
 // The protocol of the TRP paper: the links of the test window among a sample of unlinked pairs, with the
 // terms that are new in that window.
 
+enum class NodeEmbedding : std::uint8_t { kLsi, kNode2vec, kDynAe, kGraphSage };
+
 struct PaperBacktestOptions : BacktestOptions {
+  /// What the PU baselines read, side by side.
+  std::vector<NodeEmbedding> node_embeddings{NodeEmbedding::kNode2vec, NodeEmbedding::kLsi};
   /// Repeats the test on earlier windows, as in the paper's figure 3.
   bool incremental = false;
   /// Tests each risk at each of the paper's learning rates after each epoch, as in its figure 2.

@@ -36,6 +36,8 @@ struct ReadOptions {
   std::optional<char> term_separator;
   /// Makes a broken record an error; otherwise it is skipped and counted.
   bool strict = false;
+  /// False accepts files that have only text, as screening does.
+  bool needs_dates = true;
 };
 
 struct IngestOptions {

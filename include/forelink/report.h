@@ -1,9 +1,11 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "forelink/backtest.h"
 #include "forelink/paper_backtest.h"
+#include "forelink/screen.h"
 
 namespace forelink {
 
@@ -11,9 +13,13 @@ namespace forelink {
 
 std::string html_report(const Backtest& backtest);
 std::string html_report(const PaperBacktest& backtest);
+std::string html_report(const Screening& screening);
 
 /// What was tested, in a sentence.
 std::string describe_backtest(const Backtest& backtest);
 std::string describe_backtest(const PaperBacktest& backtest);
+
+/// How many positives remain, what that may not be used for, and the stopping test.
+std::vector<std::string> describe_screening(const Screening& screening);
 
 }  // namespace forelink

@@ -30,6 +30,7 @@ class FileScan : public PaperSink {
   }
 
   void run() {
+    if (consumer_->read_other_format(text_)) return;
     const auto read = [this](PaperSink& sink) { read_any_format(text_, *options_, sink); };
     worker_count(*context_) > 1 ? read_ahead(read, *this) : read(*this);
     if (report_.broken > report_.records) {
@@ -49,7 +50,8 @@ class FileScan : public PaperSink {
     if (++report_.records % kRecordsPerReport == 0) report_position_(text_.position());
     for (const auto& [doubt, value] : paper.doubts) note_doubt(doubt, paper.line, value);
     const LeftOut reason = left_out(paper);
-    if (reason == LeftOut::kNoDate || reason == LeftOut::kUnreadableDate || reason == LeftOut::kFutureDate) {
+    if (options_->needs_dates && (reason == LeftOut::kNoDate || reason == LeftOut::kUnreadableDate ||
+                                  reason == LeftOut::kFutureDate)) {
       ++report_.undated;
       note_doubt(kUndated, paper.line, paper.date ? std::to_string(paper.date->year) : paper.unreadable_date);
       report_.first_undated = doubts_[kUndated].first;
@@ -111,6 +113,19 @@ class FileScan : public PaperSink {
 };
 
 }  // namespace
+
+PaperRecord record_of(const Paper& paper) {
+  PaperRecord record;
+  record.id = paper.id;
+  record.pmid = paper.pmid;
+  record.doi = paper.doi;
+  if (paper.date) record.year = paper.date->year;
+  if (paper.date && paper.date->month != 0) record.month = paper.date->month;
+  record.title = paper.title;
+  record.abstract = paper.abstract;
+  record.left_out = describe(left_out(paper));
+  return record;
+}
 
 void check_options(const IngestOptions& options) {
   if (options.terms_from == TermsFrom::kText) {

@@ -9,6 +9,7 @@
 #include "forelink/papers.h"
 #include "read/inputs.h"
 #include "read/paper.h"
+#include "read/text_stream.h"
 
 namespace forelink {
 
@@ -32,7 +33,12 @@ class FileConsumer {
   virtual void paper(const Paper& paper) = 0;
   virtual void deletion(const std::string& pmid, int version) = 0;
   virtual void finish(const FileReport& report) = 0;
+  /// Is offered the file first. True means that it has read it, and that no other method is called.
+  virtual bool read_other_format(TextStream& /*text*/) { return false; }
 };
+
+/// All but the terms.
+PaperRecord record_of(const Paper& paper);
 
 /// Refuses options that this version cannot honor, before anything is read.
 void check_options(const IngestOptions& options);

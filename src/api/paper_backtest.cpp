@@ -21,11 +21,11 @@ constexpr int kMostEarlierWindows = 3;
 /// The papers up to a cut-off, and the test pairs of the window after it.
 struct Trial {
   Trial(const Context& context, const Store& store, const Corpus& all, Month until,
-        const TrainRequest& request)
+        const TrainRequest& request, const std::vector<NodeEmbedding>& embeddings)
       : past(load_corpus(store, until, Texts::kWith)),
         graph(context, past, until),
         split(graph, Graph(context, all, until + request.horizon.months), request.seed),
-        methods(context, split, request) {
+        methods(context, split, request, embeddings) {
     require_new_links(context, graph, all, request.horizon);
     if (std::ranges::count(split.labels, 0) == 0) {
       throw ShortHistory(fmt::format(
@@ -42,14 +42,15 @@ struct Trial {
 
 /// The rows of the windows before the test's, oldest first, back to the first that cannot be trained for.
 std::vector<PaperRow> earlier_rows(const Context& context, const Store& store, const Corpus& all, Month until,
-                                   const TrainRequest& request, const std::vector<std::string>& names) {
+                                   const TrainRequest& request, const std::vector<NodeEmbedding>& embeddings,
+                                   const std::vector<std::string>& names) {
   std::vector<PaperRow> rows;
   for (int back = 1; back <= kMostEarlierWindows; ++back) {
     const Month cutoff = until - (back * request.horizon.months);
     const std::string window = describe_window(cutoff, request.horizon);
     try {
       context.note(fmt::format("Testing on {}.", window));
-      Trial trial(context, store, all, cutoff, request);
+      Trial trial(context, store, all, cutoff, request, embeddings);
       std::vector<PaperRow> own(names.size());
       std::ranges::transform(names, own.begin(), [&](const auto& name) { return trial.methods.test(name); });
       rows.insert(rows.begin(), own.begin(), own.end());
@@ -70,15 +71,14 @@ PaperBacktest Study::backtest_paper(const PaperBacktestOptions& options) const {
   if (options.embeddings && embedded == names.rend())
     throw UsageError("--embeddings are those of trp. Add --model trp.");
   check_score_files(options.scores, names);
-  check_trp_options(context_, options.trp,
-                    embedded != names.rend() || options.stability || options.export_split);
+  check_trp_options(context_, options.trp, true);
   std::optional<SafeFile> embeddings;
   if (options.embeddings) embeddings.emplace(*options.embeddings);
 
   const Corpus all = load_corpus(*store_);
   const TestWindow window = choose_window(context_, *store_, all, options);
   const TrainRequest request{window.horizon, options.seed, options.trp};
-  Trial trial(context_, *store_, all, window.until, request);
+  Trial trial(context_, *store_, all, window.until, request, options.node_embeddings);
   const SampledSplit& split = trial.split;
   if (options.export_split) export_split(context_, split, request, *options.export_split);
   std::vector<PaperRow> outside;
@@ -89,6 +89,7 @@ PaperBacktest Study::backtest_paper(const PaperBacktestOptions& options) const {
   PaperBacktest result{
       window.until, window.horizon, trial.graph.size(), split.new_terms.size(), {}, {}, {}, {}};
   for (const auto& name : names) {
+    context_.note(fmt::format("Testing {}.", name));
     result.rows.push_back(trial.methods.test(name, [&](const InductiveScorer& trp, const Verdicts& verdicts) {
       if (name != *embedded) return;
       if (options.map) result.map = map_pairs(context_, split, trp, verdicts, options.seed);
@@ -97,7 +98,8 @@ PaperBacktest Study::backtest_paper(const PaperBacktestOptions& options) const {
   }
   if (embeddings) embeddings->commit();
   if (options.incremental) {
-    result.incremental = earlier_rows(context_, *store_, all, window.until, request, names);
+    result.incremental =
+        earlier_rows(context_, *store_, all, window.until, request, options.node_embeddings, names);
     result.incremental.insert(result.incremental.end(), result.rows.begin(), result.rows.end());
   }
   if (options.stability) result.stability = trial.methods.stability();

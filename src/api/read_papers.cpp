@@ -17,15 +17,7 @@ class Lister : public FileConsumer {
       : options_(&options), entries_(entries), index_(&index), visit_(&visit) {}
 
   void paper(const Paper& paper) override {
-    PaperRecord record;
-    record.id = paper.id;
-    record.pmid = paper.pmid;
-    record.doi = paper.doi;
-    if (paper.date) record.year = paper.date->year;
-    if (paper.date && paper.date->month != 0) record.month = paper.date->month;
-    record.title = paper.title;
-    record.abstract = paper.abstract;
-    record.left_out = describe(left_out(paper));
+    PaperRecord record = record_of(paper);
     if (paper.terms) add_terms(*paper.terms, record);
     (*visit_)(record);
   }

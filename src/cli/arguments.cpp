@@ -13,8 +13,11 @@
 namespace forelink::cli {
 namespace {
 
-const std::vector<std::pair<std::string, Format>> kFormats{
-    {"table", Format::kTable}, {"tsv", Format::kTsv}, {"csv", Format::kCsv}, {"json", Format::kJson}};
+const std::vector<std::pair<std::string, Format>> kFormats{{"table", Format::kTable},
+                                                           {"tsv", Format::kTsv},
+                                                           {"csv", Format::kCsv},
+                                                           {"json", Format::kJson},
+                                                           {"ris", Format::kRis}};
 
 /// Declares the flags of one command.
 class Flags : private FlagKinds {
@@ -34,7 +37,7 @@ class Flags : private FlagKinds {
 
   Flags& inputs(bool required) {
     IngestOptions& options = arguments_->ingest;
-    ReadOptions& read = options.read;
+
     list("input", "FILE",
          "JSON Lines, CSV, TSV or PubMed XML, gzipped or not; a folder of them; or - for standard input",
          [&options](const auto& paths) { options.inputs.assign(paths.begin(), paths.end()); })
@@ -49,6 +52,12 @@ class Flags : private FlagKinds {
                       options.terms_from);
     number("--max-terms", 2, INT32_MAX, "A paper with more terms makes no links (default 200)",
            options.max_terms);
+    return columns();
+  }
+
+  Flags& columns() {
+    ReadOptions& read = arguments_->ingest.read;
+    group_ = "Reading";
     column("--id-column", "each paper's id, or none", read.id_column);
     column("--year-column", "the year or date", read.year_column);
     column("--title-column", "the title", read.title_column);
@@ -174,17 +183,72 @@ class Flags : private FlagKinds {
            }
          });
     group_ = "The paper protocol";
+    text("--node-embedding", "NAME[,NAME]",
+         "What the PU baselines read: lsi, node2vec, dynae, graphsage (default node2vec,lsi)",
+         [&options](const auto& value) {
+           options.node_embeddings.clear();
+           for (const auto& name : split(fold_case(value), ',')) {
+             options.node_embeddings.push_back(
+                 chosen<NodeEmbedding>("--node-embedding",
+                                       {{"lsi", NodeEmbedding::kLsi},
+                                        {"node2vec", NodeEmbedding::kNode2vec},
+                                        {"dynae", NodeEmbedding::kDynAe},
+                                        {"graphsage", NodeEmbedding::kGraphSage}},
+                                       name));
+           }
+         });
     toggle("--incremental", "Repeat the test on up to three earlier windows", options.incremental);
     toggle("--stability", "Test trp's risks at four learning rates after each epoch", options.stability);
     path("--embeddings", "FILE", "Write trp's embedding of each test pair, as TSV", options.embeddings);
     return trp();
   }
 
-  void common() {
+  Flags& screening() {
+    ScreenOptions& options = arguments_->screen;
+    const auto files = [&](const std::string& name, const std::string& help,
+                           std::vector<std::filesystem::path>& target) {
+      return list(name, "FILE", help + "; may be repeated",
+                  [&target](const auto& paths) { target.assign(paths.begin(), paths.end()); })
+          ->allow_extra_args();
+    };
+    group_ = "Screening";
+    files("--positives", "Papers known to be relevant, or svmlight rows", options.positives)->required();
+    files("--unlabeled", "The pile to rank", options.unlabeled)->required();
+    files("--negatives", "Papers known not to be", options.negatives);
+    number("--top", 1, INT64_MAX, "How many rows (default all)", arguments_->screen_top);
+    path("--summary", "FILE", "Also write the estimates, as JSON", arguments_->summary);
+    path("--report", "FILE", "Also write a page of HTML, with the calibration plot", arguments_->report);
+    toggle("--labels", "Each term of the positives is a label, and each paper's labels are ranked",
+           options.many_labels);
+    text("--label-column", "NAME", "The same, with the labels in this column or key",
+         [&options](const auto& name) {
+           options.label_column = name;
+           options.many_labels = true;
+         });
+    number("--labels-per-paper", 1, INT32_MAX, "How many of a paper's labels are kept (default 5)",
+           options.labels_per_paper);
+    group_ = "Method";
+    text("--estimator", join(share_estimators(), "|"), "Of the share of positives (default bayes)",
+         [&options](const auto& name) { options.estimator = fold_case(name); });
+    toggle("--all-estimators", "Report the slow ones too", options.all_estimators);
+    choice<Classifier>("--classifier", {{"logistic", Classifier::kLogistic}, {"svm", Classifier::kSvm}},
+                       "By default logistic", options.classifier);
+    number("--folds", 2, 100, "Of cross-validation (default 5)", options.folds);
+    number("--em", 0, 100, "Rounds of EM, which learns from the pile's likely positives (default 0)",
+           options.em_rounds);
+    group_ = "Reviewing";
+    files("--decisions", "A table of id and decision (include or exclude), in the order of screening",
+          options.decisions);
+    real("--recall", "What the stopping test asks for (default 0.95)", options.recall);
+    real("--confidence", "Of the stopping test (default 0.95)", options.confidence);
+    return columns();
+  }
+
+  void common(bool with_ris = false) {
     Arguments& arguments = *arguments_;
     group_ = "General";
-    choice<Format>("--format", kFormats, "By default table, or what the ending of --out says",
-                   arguments.format);
+    choice<Format>("--format", {kFormats.begin(), kFormats.end() - (with_ris ? 0 : 1)},
+                   "By default table, or what the ending of --out says", arguments.format);
     text("--out", "FILE", "Write the result here rather than to standard output",
          [&arguments](const auto& path) {
            if (path != "-") arguments.out = path;
@@ -230,6 +294,9 @@ void declare_commands(CLI::App& app, Arguments& arguments) {
       .study("study", true)
       .backtest()
       .common();
+  command(Command::kScreen, "screen", "Rank a pile of papers by their likeness to relevant ones")
+      .screening()
+      .common(true);
   command(Command::kInfo, "info", "Show a study's contents, or without one this build")
       .study("study", false)
       .common();
@@ -244,9 +311,13 @@ void check_outputs(const Arguments& arguments) {
   auto taken = arguments.ingest.inputs;
   taken.insert(taken.end(), arguments.ingest.vocabularies.begin(), arguments.ingest.vocabularies.end());
   taken.insert(taken.end(), {arguments.study.value_or(""), arguments.pairs.value_or("")});
+  const ScreenOptions& screen = arguments.screen;
+  for (const auto* set : {&screen.positives, &screen.unlabeled, &screen.negatives, &screen.decisions})
+    taken.insert(taken.end(), set->begin(), set->end());
   for (const ScoreFile& file : arguments.backtest.scores) taken.push_back(file.path);
   for (const auto& [flag, output] : {std::pair("--out", arguments.out),
                                      {"--report", arguments.report},
+                                     {"--summary", arguments.summary},
                                      {"--embeddings", arguments.backtest.embeddings}}) {
     if (!output) continue;
     for (const auto& other : taken) {
@@ -289,6 +360,10 @@ void complete(const CLI::App& command, Arguments& arguments) {
     if (arguments.out && !arguments.format && fold_case(arguments.out->extension().string()) == "." + name)
       arguments.format = format;
   }
+  if (arguments.format == Format::kRis && arguments.command != Command::kScreen)
+    throw UsageError("only screen writes RIS. Give --out another ending.");
+  arguments.screen.read = ingest.read;
+  arguments.screen.seed = arguments.train.seed;
   check_outputs(arguments);
 }
 

@@ -6,11 +6,21 @@
 #include <variant>
 
 #include "cli/output.h"
+#include "forelink/screen.h"
 #include "forelink/study.h"
 
 namespace forelink::cli {
 
-enum class Command : std::uint8_t { kDiscover, kIngest, kTrain, kPredict, kBacktest, kInfo, kPapers };
+enum class Command : std::uint8_t {
+  kDiscover,
+  kIngest,
+  kTrain,
+  kPredict,
+  kBacktest,
+  kInfo,
+  kPapers,
+  kScreen
+};
 
 struct Arguments {
   Command command = Command::kInfo;
@@ -23,6 +33,9 @@ struct Arguments {
   PaperBacktestOptions backtest;
   bool paper_protocol = false;
   std::optional<std::filesystem::path> report;
+  ScreenOptions screen;
+  std::size_t screen_top = SIZE_MAX;
+  std::optional<std::filesystem::path> summary;
   bool track_record = true;
 
   /// Absent if neither --format nor the ending of --out gives one.

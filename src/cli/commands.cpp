@@ -24,6 +24,7 @@ class Runner {
         context_(terminal_.context(arguments.threads)) {
     if (arguments.out) file_.emplace(*arguments.out);
     if (arguments.report) report_.emplace(*arguments.report);
+    if (arguments.summary) summary_.emplace(*arguments.summary);
     if (arguments.pairs) pairs_ = read_pairs(*arguments.pairs);
   }
 
@@ -49,6 +50,9 @@ class Runner {
       case Command::kInfo:
         arguments_->study ? show(write_study, open().info()) : show(write_build, build_info());
         break;
+      case Command::kScreen:
+        screen();
+        break;
       case Command::kPapers:
         papers();
         break;
@@ -72,6 +76,11 @@ class Runner {
   template <typename Write, typename Result>
   void show_with_report(Write write, const Result& result) {
     show(write, result);
+    report(result);
+  }
+
+  template <typename Result>
+  void report(const Result& result) {
     if (!report_) return;
     report_->stream() << html_report(result);
     report_->commit();
@@ -125,6 +134,18 @@ class Runner {
     }
   }
 
+  void screen() {
+    const Screening screening = forelink::screen(context_, arguments_->screen);
+    show(write_screening, screening, arguments_->screen_top);
+    report(screening);
+    if (summary_) {
+      write_screening_summary(summary_->stream(), screening);
+      summary_->commit();
+    }
+    out().flush();
+    for (const auto& line : describe_screening(screening)) terminal_.note(line);
+  }
+
   void papers() {
     const Format format = format_ == Format::kTable ? Format::kJson : format_;
     bool is_first = true;
@@ -139,6 +160,7 @@ class Runner {
   Context context_;
   std::optional<SafeFile> file_;
   std::optional<SafeFile> report_;
+  std::optional<SafeFile> summary_;
   std::optional<std::vector<TermPair>> pairs_;
 };
 

@@ -43,18 +43,29 @@ class FlagKinds {
     });
   }
 
-  template <typename Value, typename Target>
-  void choice(const std::string& name, const std::vector<std::pair<std::string, Value>>& values,
-              const std::string& help, Target& target) {
+  template <typename Value>
+  using Choices = std::vector<std::pair<std::string, Value>>;
+
+  template <typename Value>
+  static std::string list_choices(const Choices<Value>& values, std::string_view separator) {
     std::vector<std::string> names;
-    names.reserve(values.size());
     for (const auto& value : values) names.push_back(value.first);
-    text(name, join(names, "|"), help, [=, &target](const auto& typed) {
-      const auto found = std::ranges::find(values, typed, &std::pair<std::string, Value>::first);
-      if (found == values.end())
-        throw UsageError(fmt::format("{} takes one of {}, not '{}'.", name, join(names, ", "), typed));
-      target = found->second;
-    });
+    return join(names, separator);
+  }
+
+  template <typename Value>
+  static Value chosen(const std::string& name, const Choices<Value>& values, const std::string& typed) {
+    for (const auto& [word, value] : values) {
+      if (word == typed) return value;
+    }
+    throw UsageError(fmt::format("{} takes one of {}, not '{}'.", name, list_choices(values, ", "), typed));
+  }
+
+  template <typename Value, typename Target>
+  void choice(const std::string& name, const Choices<Value>& values, const std::string& help,
+              Target& target) {
+    text(name, list_choices(values, "|"), help,
+         [=, &target](const auto& typed) { target = chosen(name, values, typed); });
   }
 
   void toggle(const std::string& name, const std::string& help, bool& target) {

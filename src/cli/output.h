@@ -10,7 +10,7 @@
 
 namespace forelink::cli {
 
-enum class Format : std::uint8_t { kTable, kTsv, kCsv, kJson };
+enum class Format : std::uint8_t { kTable, kTsv, kCsv, kJson, kRis };
 
 using Json = nlohmann::ordered_json;
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "cli/output.h"
+#include "forelink/screen.h"
 #include "forelink/study.h"
 
 namespace forelink::cli {
@@ -19,6 +20,9 @@ void write_model(std::ostream& out, Format format, const ModelInfo& model);
 void write_forecast(std::ostream& out, Format format, const Forecast& forecast, bool with_notes);
 void write_backtest(std::ostream& out, Format format, const Backtest& backtest);
 void write_paper_backtest(std::ostream& out, Format format, const PaperBacktest& backtest);
+/// The first `top` rows.
+void write_screening(std::ostream& out, Format format, const Screening& screening, std::size_t top);
+void write_screening_summary(std::ostream& out, const Screening& screening);
 /// A line of JSON, TSV or CSV; the first of the last two is preceded by a header.
 void write_paper(std::ostream& out, Format format, const PaperRecord& paper, bool is_first);
 

@@ -25,7 +25,7 @@ std::string trp_name(Risk risk) {
 }  // namespace
 
 std::vector<std::string> paper_table() {
-  std::vector<std::string> names;
+  auto names = PuBaselines::names();
   std::ranges::transform(kRisks, std::back_inserter(names), trp_name);
   names.insert(names.end(), {kWalk, kDegreeProduct, kAlwaysYes});
   return names;
@@ -54,13 +54,18 @@ bool is_trp_row(std::string_view name) {
   return name.starts_with("trp");
 }
 
-PaperMethods::PaperMethods(const Context& context, const SampledSplit& split, TrainRequest request)
-    : context_(&context), split_(&split), request_(std::move(request)) {}
+PaperMethods::PaperMethods(const Context& context, const SampledSplit& split, TrainRequest request,
+                           std::vector<NodeEmbedding> embeddings)
+    : context_(&context), split_(&split), request_(std::move(request)), embeddings_(std::move(embeddings)) {}
 
 PaperRow PaperMethods::test(const std::string& name, const TrpVisitor& visit) {
   if (name == kWalk) return judge(name, *split_, walk());
   if (name == kDegreeProduct) return judge(name, *split_, degree_product());
   if (name == kAlwaysYes) return judge(name, *split_, {std::vector(split_->pairs.size(), 1.0F)});
+  if (!is_trp_row(name)) {
+    if (!baselines_) baselines_.emplace(*context_, *split_, request_, embeddings_);
+    return baselines_->test(name);
+  }
   TrainRequest request = request_;
   for (const Risk risk : kRisks) {
     if (name == trp_name(risk)) request.trp.risk = risk;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "evaluate/pu_baselines.h"
 #include "evaluate/verdicts.h"
 #include "models/model.h"
 
@@ -22,7 +23,8 @@ bool is_trp_row(std::string_view name);
 class PaperMethods {
  public:
   /// The context and the split must outlive it.
-  PaperMethods(const Context& context, const SampledSplit& split, TrainRequest request);
+  PaperMethods(const Context& context, const SampledSplit& split, TrainRequest request,
+               std::vector<NodeEmbedding> embeddings);
 
   /// Is shown a trained TRP, to which the split's new terms have been added.
   using TrpVisitor = std::function<void(const InductiveScorer&, const Verdicts&)>;
@@ -41,6 +43,8 @@ class PaperMethods {
   const Context* context_;
   const SampledSplit* split_;
   TrainRequest request_;
+  std::vector<NodeEmbedding> embeddings_;
+  std::optional<PuBaselines> baselines_;
 };
 
 }  // namespace forelink

@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "pu/linear.h"
+
 namespace forelink {
 namespace {
-
-double sigmoid(float logit) {
-  return 1 / (1 + std::exp(-static_cast<double>(logit)));
-}
 
 double per(double sum, std::size_t count) {
   return count > 0 ? sum / static_cast<double>(count) : 0;

@@ -33,7 +33,7 @@ std::string member_text(dom::element object, std::initializer_list<std::string_v
 class RecordParser {
  public:
   RecordParser(const ReadOptions& options, PaperSink& sink)
-      : names_(options), separator_(options.term_separator), sink_(&sink) {
+      : names_(options), needs_dates_(options.needs_dates), separator_(options.term_separator), sink_(&sink) {
     if (parser_.allocate(0, kMaxNesting) != simdjson::SUCCESS) throw std::bad_alloc();
   }
 
@@ -83,6 +83,7 @@ class RecordParser {
       throw Error(fmt::format("{} has no key '{}' (found: {}). Name one of those.", file, missing, found));
     }
     const bool has_terms = has(Field::kTerms) || has(Field::kOneTerm);
+    if (!needs_dates_ && (has_terms || has(Field::kTitle) || has(Field::kAbstract))) return;
     if (!has(Field::kYear) && !has(Field::kDate)) {
       const auto message =
           fmt::format("{} has no year key (found: {}). Name it with --year-column.", file, found);
@@ -133,6 +134,7 @@ class RecordParser {
   }
 
   ColumnNames names_;
+  bool needs_dates_;
   std::optional<char> separator_;
   PaperSink* sink_;
   dom::parser parser_;

@@ -26,7 +26,7 @@ class PaperTable {
         table_(text, [&](const std::string& key) { return names_.find(key).field != Field::kOther; }),
         sink_(&sink),
         separator_(options.term_separator) {
-    find_columns(text.name());
+    find_columns(text.name(), options.needs_dates);
   }
 
   void read() {
@@ -48,7 +48,7 @@ class PaperTable {
     return std::ranges::find(columns_, field, &Column::field) != columns_.end();
   }
 
-  void find_columns(const std::string& file) {
+  void find_columns(const std::string& file, bool needs_dates) {
     std::vector<std::string> keys;
     for (const auto& name : table_.header()) keys.push_back(column_key(name));
     for (const auto& key : keys) columns_.push_back(names_.find(key));
@@ -69,10 +69,10 @@ class PaperTable {
                       "is a table of papers, name the columns with --year-column and --terms-column.",
                       file, found));
     }
-    if (!has_date) {
+    if (!has_date && needs_dates) {
       throw Error(fmt::format("{} has no year column (found: {}). Name it with --year-column.", file, found));
     }
-    if (!has_terms) {
+    if (!has_terms && needs_dates) {
       sink_->warning(
           fmt::format("has no column of terms (found: {}), so its papers make no links. Name one with "
                       "--terms-column; from PubMed, use XML, which has the MeSH headings.",

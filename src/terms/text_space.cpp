@@ -53,7 +53,7 @@ Matrix TextSpace::fold_in(const Context& context, std::span<const std::string> t
         const auto found = std::ranges::equal_range(hashes, hash_text(word));
         if (found.empty()) continue;
         const auto row = static_cast<std::size_t>(found.begin() - hashes.begin());
-        add_scaled(basis.row(row), static_cast<float>(1 + std::log(count)) * words(row, kHashPieces),
+        add_scaled(basis.row(row), word_weight(static_cast<float>(count), words(row, kHashPieces)),
                    vectors.row(k));
       }
       normalize(vectors.row(k));

@@ -47,6 +47,10 @@ TfIdf tf_idf(const Context& context, std::span<const std::string> texts) {
     for (auto k = begin; k < end; ++k) counts[k] = count_words(texts[k]);
   });
 
+  return tf_idf(counts);
+}
+
+TfIdf tf_idf(std::span<const WordCounts> counts) {
   std::unordered_map<std::string_view, std::size_t> text_counts;
   for (const auto& text : counts) {
     for (const auto& [word, count] : text) ++text_counts[word];
@@ -59,10 +63,8 @@ TfIdf tf_idf(const Context& context, std::span<const std::string> texts) {
   std::unordered_map<std::string_view, std::uint32_t> columns;
   for (const auto& word : result.words) {
     columns.emplace(word, columns.size());
-    result.rarities.push_back(
-        1 + std::log(static_cast<double>(1 + texts.size()) / static_cast<double>(1 + text_counts[word])));
+    result.rarities.push_back(rarity(text_counts[word], counts.size()));
   }
-
   SparseMatrix& matrix = result.matrix;
   matrix.columns = columns.size();
   for (const auto& text : counts) {
@@ -70,7 +72,7 @@ TfIdf tf_idf(const Context& context, std::span<const std::string> texts) {
       const auto found = columns.find(word);
       if (found == columns.end()) continue;
       matrix.pattern.columns.push_back(found->second);
-      matrix.values.push_back(static_cast<float>((1 + std::log(count)) * result.rarities[found->second]));
+      matrix.values.push_back(word_weight(static_cast<float>(count), result.rarities[found->second]));
     }
     matrix.pattern.end_row();
   }

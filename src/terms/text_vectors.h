@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -24,6 +25,15 @@ struct TfIdf {
 
 /// Sublinear TF-IDF over the words that are in two texts or more.
 TfIdf tf_idf(const Context& context, std::span<const std::string> texts);
+TfIdf tf_idf(std::span<const WordCounts> counts);
+
+inline double rarity(std::size_t texts_with_word, std::size_t texts) {
+  return 1 + std::log(static_cast<double>(1 + texts) / static_cast<double>(1 + texts_with_word));
+}
+
+inline float word_weight(float count, double rarity) {
+  return static_cast<float>((count == 1 ? 1 : 1 + std::log(static_cast<double>(count))) * rarity);
+}
 
 /// Latent semantic indexing: a unit vector for each text, or zeros if it shares no word with another.
 Matrix text_vectors(const Context& context, const std::vector<std::string>& texts, std::size_t rank,

@@ -160,6 +160,24 @@ class Backtests(Case):
         self.assertIn(MARKUP, report.text)
         self.assertGreater(report.names.count("circle"), 800)
 
+    def test_the_whole_table_has_every_baseline(self):
+        rows = [row for row in self.json("backtest", "study", *PAPER, *QUICK) if row["group"] == "all"]
+        linear = [
+            "supervised",
+            "scar_c",
+            "scar_km2",
+            "scar_tice",
+            "sar_em",
+            "elkan",
+            "penl1_nnpu",
+            "penl1_upu",
+        ]
+        others = ["trp_pn", "trp_nnpu", "trp_upu", "walk", "degree_product", "always_yes"]
+        self.assertEqual([row["model"] for row in rows], linear + others)
+        self.assertEqual((rows[-1]["f1_p"], rows[-1]["lrap"]), (1, rows[-1]["base_rate"]))
+        flags = ("--model", "Supervised", "--node-embedding", "dynae,graphsage")
+        self.assertNotEqual(self.json("backtest", "study", *PAPER, *QUICK, *flags)[0]["auc"], rows[0]["auc"])
+
     def test_stability_has_a_row_for_each_risk_rate_and_epoch(self):
         self.run_program("ingest", "tiny", self.write("tiny.jsonl", make_papers(40, 20)))
         flags = ("--model", "always_yes", "--stability", *QUICK, "--report", "report.html")

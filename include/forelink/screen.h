@@ -1,0 +1,124 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "forelink/context.h"
+#include "forelink/papers.h"
+
+namespace forelink {
+
+enum class Classifier : std::uint8_t { kLogistic, kSvm };
+
+struct ScreenOptions {
+  /// Files or folders of papers, or files in the svmlight format, but not some of each.
+  std::vector<std::filesystem::path> positives;
+  std::vector<std::filesystem::path> unlabeled;
+  std::vector<std::filesystem::path> negatives;
+  /// Tables with the columns id and decision, in the order of screening. A file need not exist yet.
+  std::vector<std::filesystem::path> decisions;
+  ReadOptions read;
+
+  /// One of `share_estimators()`.
+  std::string estimator = "bayes";
+  /// Also reports the slow estimators.
+  bool all_estimators = false;
+  Classifier classifier = Classifier::kLogistic;
+  std::size_t folds = 5;
+  /// Trains again so many times, with each unlabeled paper as a positive by its probability.
+  std::size_t em_rounds = 0;
+
+  /// Takes each term of the positives, or each of their svmlight labels, for a label of its own.
+  bool many_labels = false;
+  /// The positives' column of labels, where those are not their terms.
+  std::string label_column;
+  std::size_t labels_per_paper = 5;
+
+  /// What the stopping test asks for.
+  double recall = 0.95;
+  double confidence = 0.95;
+  std::uint64_t seed = 0;
+};
+
+struct ScreenedPaper {
+  /// Its place in `Screening::pile`.
+  std::size_t paper = 0;
+  /// Its place in `Screening::labels`.
+  std::size_t label = 0;
+  /// From 1, among this paper's labels.
+  std::size_t label_rank = 1;
+  double probability = 0;
+  /// The share of the label's remaining positives that are expected at or above this row.
+  double expected_recall = 0;
+  /// What raised its score most, the strongest first.
+  std::vector<std::string> words;
+};
+
+/// The labeled and unlabeled papers in one range of held-out scores.
+struct ScoreBin {
+  double score = 0;
+  std::size_t papers = 0;
+  /// The share of them that are known positives, and what two models expect it to be.
+  double labeled_share = 0;
+  double plain_model = 0;
+  double labeling_model = 0;
+};
+
+/// What the screening found for one label.
+struct LabelSummary {
+  /// Empty unless there are many.
+  std::string name;
+  std::size_t positives = 0;
+  /// The positives expected among the undecided papers, and a 95% interval. These take the known positives
+  /// for a nearly random sample, and so are no rule for stopping a review.
+  double remaining = 0;
+  double remaining_low = 0;
+  double remaining_high = 0;
+  /// `remaining` as a share of the undecided papers.
+  double positive_share = 0;
+  /// Each estimator's share of positives in the whole pile.
+  std::map<std::string, double> estimates;
+  bool estimators_disagree = false;
+  /// Of the known positives against the pile, by held-out scores.
+  double auc = 0;
+  /// The share of all positives that are known, by the estimator and by Elkan and Noto's e1.
+  double label_frequency = 0;
+  double plain_label_frequency = 0;
+  std::vector<ScoreBin> calibration;
+};
+
+struct StoppingTest {
+  std::size_t screened = 0;
+  std::size_t included = 0;
+  double recall = 0;
+  double confidence = 0;
+  /// Of the hypothesis that recall, known positives included, is still below `recall`.
+  double p_value = 1;
+  bool may_stop = false;
+};
+
+struct Screening {
+  std::string estimator;
+  /// The unlabeled papers. One without an id has its number in the input, from 1.
+  std::vector<PaperRecord> pile;
+  std::size_t undecided = 0;
+  std::size_t negatives = 0;
+  /// Records that were left out, by reason.
+  std::map<std::string, std::size_t> left_out;
+  std::vector<LabelSummary> labels;
+  /// The undecided papers, the likeliest first.
+  std::vector<ScreenedPaper> rows;
+  std::optional<StoppingTest> stopping;
+};
+
+/// Ranks a pile by the probability that each paper is like the positives. Throws `Error` or a subclass.
+Screening screen(const Context& context, const ScreenOptions& options);
+
+/// The default comes first.
+std::vector<std::string> share_estimators();
+
+}  // namespace forelink

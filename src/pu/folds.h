@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "forelink/context.h"
+#include "pu/linear.h"
+
+namespace forelink {
+
+/// A model for each fold, fitted to the other folds, so that no row is scored by a model that saw it.
+class Folds {
+ public:
+  /// Deals the rows of each class evenly among the folds. The context and the rows must outlive it.
+  Folds(const Context& context, const Rows& rows, std::span<const std::uint8_t> classes, std::size_t count,
+        std::uint64_t seed);
+
+  /// `targets_for(fold)` runs on all threads, and may read that fold's model from the fit before. The fold's
+  /// own rows are held out of what it returns.
+  void fit(const std::function<Targets(std::size_t fold)>& targets_for, const FitOptions& options);
+
+  [[nodiscard]] std::size_t fold_of(std::size_t row) const { return folds_[row]; }
+  [[nodiscard]] const Linear& model(std::size_t fold) const { return models_[fold]; }
+  [[nodiscard]] const std::vector<float>& held_out_scores() const { return scores_; }
+
+ private:
+  const Context* context_;
+  const Rows* rows_;
+  std::vector<std::size_t> folds_;
+  std::vector<Linear> models_;
+  std::vector<float> scores_;
+};
+
+}  // namespace forelink

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "compute/matrix.h"
+
+namespace forelink {
+
+/// For each row, 1 if it is labeled and 0 if it is not.
+using Labels = std::span<const std::uint8_t>;
+
+/// The examples that a learner or an estimator reads, whatever their storage. Each call runs on one thread.
+class Rows {
+ public:
+  virtual ~Rows() = default;
+
+  [[nodiscard]] virtual std::size_t count() const = 0;
+  [[nodiscard]] virtual std::size_t columns() const = 0;
+
+  /// scores = X weights.
+  virtual void multiply(std::span<const float> weights, std::span<float> scores) const = 0;
+  /// sums += X' factors.
+  virtual void add_rows(std::span<const float> factors, std::span<float> sums) const = 0;
+
+  /// Overwrites `out`, which has a value for each column.
+  virtual void copy_row(std::size_t i, std::span<float> out) const = 0;
+  /// A copy of some rows.
+  [[nodiscard]] virtual std::unique_ptr<Rows> subset(std::span<const std::size_t> chosen) const = 0;
+};
+
+std::unique_ptr<Rows> dense_rows(Matrix matrix);
+std::unique_ptr<Rows> sparse_rows(SparseMatrix matrix);
+/// One column.
+std::unique_ptr<Rows> rows_of_scores(std::span<const float> scores);
+
+/// Each pair's row is the sum of its terms' vectors. To a linear model that is their concatenation, taken in
+/// both orders. A product costs one pass over the terms, and the rows are never built. The vectors must
+/// outlive it.
+std::unique_ptr<Rows> pair_rows(const Matrix& vectors, std::vector<Pair> pairs);
+
+}  // namespace forelink

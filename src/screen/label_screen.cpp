@@ -1,0 +1,205 @@
+#include "screen/label_screen.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/parallel.h"
+#include "pu/folds.h"
+#include "pu/metrics.h"
+#include "pu/priors.h"
+#include "screen/shares.h"
+
+namespace forelink {
+namespace {
+
+constexpr std::size_t kWordsShown = 5;
+constexpr std::size_t kScoreBins = 10;
+
+/// The penalty is strong, because a model that fits the labels closely learns to tell the known positives
+/// from the hidden ones.
+FitOptions fit_options(Classifier classifier) {
+  if (classifier == Classifier::kSvm) return {.loss = Loss::kSquaredHinge, .cost = 0.03, .tolerance = 1e-2};
+  return {.cost = 0.3, .tolerance = 1e-2};
+}
+
+/// The two classes weigh the same, and the rows 1 on average.
+Targets balanced(std::span<const float> shares) {
+  const auto rows = static_cast<float>(shares.size());
+  const float positives = std::accumulate(shares.begin(), shares.end(), 0.0F);
+  Targets targets(shares.size());
+  for (std::size_t i = 0; i < shares.size(); ++i) {
+    targets.positive[i] = shares[i] * rows / (2 * positives);
+    targets.negative[i] = (1 - shares[i]) * rows / (2 * std::max(rows - positives, 1.0F));
+  }
+  return targets;
+}
+
+std::vector<std::size_t> by_falling_score(std::vector<std::size_t> rows, std::span<const float> scores) {
+  std::ranges::stable_sort(rows, std::greater(), [&](std::size_t row) { return scores[row]; });
+  return rows;
+}
+
+/// The held-out scores of the known positives and of the whole pile, which say how many positives it holds.
+/// The reviewer's finds count as part of the pile, since they are no random sample.
+struct Evidence {
+  Evidence(std::span<const float> all, std::span<const Standing> standings) {
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (standings[i] == Standing::kNegative) continue;
+      scores.push_back(all[i]);
+      labels.push_back(standings[i] == Standing::kPositive ? 1 : 0);
+      if (standings[i] != Standing::kPositive) pile.push_back(all[i]);
+      if (standings[i] == Standing::kUndecided) undecided.push_back(all[i]);
+    }
+  }
+
+  std::vector<float> scores;
+  std::vector<std::uint8_t> labels;
+  std::vector<float> pile;
+  std::vector<float> undecided;
+};
+
+/// The labeling model's probabilities, with their odds scaled so that the pile's mean is the estimated share.
+class Probabilities {
+ public:
+  Probabilities(const LabelingModel& model, std::span<const float> pile, double share) : model_(&model) {
+    std::vector<double> odds(pile.size());
+    std::ranges::transform(pile, odds.begin(), [&](float score) { return std::exp(model.log_odds(score)); });
+    double low = -16;
+    double high = 16;
+    for (int k = 0; k < 30; ++k) {
+      shift_ = (low + high) / 2;
+      const double against = std::exp(-shift_);
+      double sum = 0;
+      for (const double each : odds) sum += each / (each + against);
+      (sum < share * static_cast<double>(pile.size()) ? low : high) = shift_;
+    }
+  }
+
+  double operator()(float score) const { return sigmoid(model_->log_odds(score) + shift_); }
+
+ private:
+  const LabelingModel* model_;
+  double shift_ = 0;
+};
+
+/// Each fold hands the probabilities out by its own model's order. Handing each row its own would pass on
+/// what the other folds' models know of the held-out labels.
+void run_em_round(const Context& context, Folds& folds, const Rows& rows, std::span<const Standing> standings,
+                  std::span<const float> known, const std::vector<std::size_t>& undecided,
+                  const ScreenOptions& options) {
+  const Evidence evidence(folds.held_out_scores(), standings);
+  const LabelingModel model(evidence.scores, evidence.labels, options.seed);
+  const double share =
+      estimate_share(context, options.estimator, {evidence.scores, evidence.labels, &model, options.seed});
+  std::vector<float> chances(undecided.size());
+  std::ranges::transform(evidence.undecided, chances.begin(), Probabilities(model, evidence.pile, share));
+  std::ranges::sort(chances, std::greater());
+  folds.fit(
+      [&](std::size_t fold) {
+        std::vector<float> shares(known.begin(), known.end());
+        const auto order = by_falling_score(undecided, folds.model(fold).scores(rows));
+        for (std::size_t k = 0; k < order.size(); ++k) shares[order[k]] = chances[k];
+        return balanced(shares);
+      },
+      fit_options(options.classifier));
+}
+
+std::vector<std::string> driving_words(const Features& features, const Linear& model, std::size_t row) {
+  const SparseMatrix& matrix = features.matrix;
+  std::vector<std::pair<float, std::uint32_t>> pushes;
+  for (auto entry = matrix.pattern.starts[row]; entry < matrix.pattern.starts[row + 1]; ++entry) {
+    const auto column = matrix.pattern.columns[entry];
+    if (const float push = matrix.values[entry] * model.weights[column]; push > 0)
+      pushes.emplace_back(-push, column);
+  }
+  std::vector<std::pair<float, std::uint32_t>> strongest(std::min(pushes.size(), kWordsShown));
+  std::ranges::partial_sort_copy(pushes, strongest);
+  std::vector<std::string> words;
+  for (const auto& [push, column] : strongest) {
+    if (std::ranges::count(words, features.names[column]) == 0) words.push_back(features.names[column]);
+  }
+  return words;
+}
+
+/// Bins with equal numbers of known positives, and the lowest cut in three, since it holds most of the pile.
+std::vector<ScoreBin> score_bins(const Evidence& evidence, const LabelingModel& model) {
+  std::vector<float> labeled;
+  for (std::size_t i = 0; i < evidence.scores.size(); ++i) {
+    if (evidence.labels[i] != 0) labeled.push_back(evidence.scores[i]);
+  }
+  std::ranges::sort(labeled);
+  const std::size_t count = std::clamp<std::size_t>(labeled.size() / 8, 2, kScoreBins);
+  const float lowest = std::ranges::min(evidence.scores);
+  const float first = labeled[labeled.size() / count];
+  std::vector<float> edges{std::lerp(lowest, first, 0.5F), std::lerp(lowest, first, 0.75F)};
+  for (std::size_t k = 1; k < count; ++k) edges.push_back(labeled[k * labeled.size() / count]);
+
+  const Platt plain(evidence.scores, evidence.labels);
+  std::vector<ScoreBin> bins(edges.size() + 1);
+  for (std::size_t i = 0; i < evidence.scores.size(); ++i) {
+    const float score = evidence.scores[i];
+    ScoreBin& bin = bins[static_cast<std::size_t>(std::ranges::upper_bound(edges, score) - edges.begin())];
+    const auto papers = static_cast<double>(++bin.papers);
+    bin.score += (score - bin.score) / papers;
+    bin.labeled_share += (evidence.labels[i] - bin.labeled_share) / papers;
+  }
+  std::erase_if(bins, [](const ScoreBin& bin) { return bin.papers == 0; });
+  for (ScoreBin& bin : bins) {
+    bin.plain_model = plain(bin.score);
+    bin.labeling_model = model.labeled_probability(static_cast<float>(bin.score));
+  }
+  return bins;
+}
+
+}  // namespace
+
+LabelScreen screen_label(const Context& context, const Features& features, const Rows& rows,
+                         std::span<const Standing> standings, const ScreenOptions& options) {
+  std::vector<std::uint8_t> classes;
+  std::vector<float> known;
+  std::vector<std::size_t> undecided;
+  for (const Standing standing : standings) {
+    if (standing == Standing::kUndecided) undecided.push_back(known.size());
+    classes.push_back(static_cast<std::uint8_t>(standing));
+    known.push_back(standing == Standing::kPositive || standing == Standing::kIncluded ? 1 : 0);
+  }
+  Folds folds(context, rows, classes, options.folds, options.seed);
+  folds.fit([&](std::size_t) { return balanced(known); }, fit_options(options.classifier));
+  for (std::size_t round = 0; round < options.em_rounds; ++round)
+    run_em_round(context, folds, rows, standings, known, undecided, options);
+
+  const auto& scores = folds.held_out_scores();
+  const Evidence evidence(scores, standings);
+  const LabelingModel model(evidence.scores, evidence.labels, options.seed);
+  LabelScreen result;
+  LabelSummary& summary = result.summary;
+  summary.estimates =
+      estimate_shares(context, options, {evidence.scores, evidence.labels, &model, options.seed});
+  summary.estimators_disagree = disagree_widely(summary.estimates);
+  const Probabilities probability(model, evidence.pile, summary.estimates.at(options.estimator));
+  for (const std::size_t row : by_falling_score(undecided, scores)) {
+    summary.remaining += probability(scores[row]);
+    result.rows.push_back({row, 0, 1, probability(scores[row]), summary.remaining, {}});
+  }
+  parallel_blocks(context, result.rows.size(), 256, [&](std::size_t begin, std::size_t end, std::size_t) {
+    for (ScreenedPaper& each : std::span(result.rows).subspan(begin, end - begin)) {
+      each.expected_recall /= summary.remaining;
+      each.words = driving_words(features, folds.model(folds.fold_of(each.paper)), each.paper);
+    }
+  });
+
+  const auto count = model.positives_among(evidence.undecided);
+  summary.positives = evidence.scores.size() - evidence.pile.size();
+  summary.remaining_low = std::floor(std::min(count.low, summary.remaining));
+  summary.remaining_high =
+      std::min(std::ceil(std::max(count.high, summary.remaining)), static_cast<double>(undecided.size()));
+  summary.positive_share =
+      summary.remaining / static_cast<double>(std::max<std::size_t>(undecided.size(), 1));
+  summary.auc = rank_metrics(evidence.scores, evidence.labels).auc;
+  summary.label_frequency = frequency_from_share(summary.estimates.at(options.estimator), evidence.labels);
+  summary.plain_label_frequency = elkan_noto_frequencies(evidence.scores, evidence.labels)[0];
+  summary.calibration = score_bins(evidence, model);
+  return result;
+}
+
+}  // namespace forelink
