@@ -14,6 +14,8 @@ namespace forelink {
 namespace {
 
 constexpr std::string_view kUndated = "no usable year, which no forecast uses";
+constexpr std::string_view kDatedElsewhere =
+    "no date, which are used only if another input dates the same PMIDs";
 constexpr std::size_t kProblemsShown = 5;
 constexpr std::size_t kRecordsPerReport = 256;
 
@@ -50,8 +52,10 @@ class FileScan : public PaperSink {
     if (++report_.records % kRecordsPerReport == 0) report_position_(text_.position());
     for (const auto& [doubt, value] : paper.doubts) note_doubt(doubt, paper.line, value);
     const LeftOut reason = left_out(paper);
-    if (options_->needs_dates && (reason == LeftOut::kNoDate || reason == LeftOut::kUnreadableDate ||
-                                  reason == LeftOut::kFutureDate)) {
+    if (options_->needs_dates && paper.may_lack_date && reason == LeftOut::kNoDate) {
+      note_doubt(kDatedElsewhere, paper.line, "");
+    } else if (options_->needs_dates && (reason == LeftOut::kNoDate || reason == LeftOut::kUnreadableDate ||
+                                         reason == LeftOut::kFutureDate)) {
       ++report_.undated;
       note_doubt(kUndated, paper.line, paper.date ? std::to_string(paper.date->year) : paper.unreadable_date);
       report_.first_undated = doubts_[kUndated].first;

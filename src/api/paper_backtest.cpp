@@ -40,6 +40,23 @@ struct Trial {
   PaperMethods methods;
 };
 
+/// A TRP that diverges loses its own row and not the table, unless it is the one that is visited.
+std::vector<PaperRow> test_all(const Context& context, Trial& trial, const std::vector<std::string>& names,
+                               const std::string& visited = "", const PaperMethods::TrpVisitor& visit = {}) {
+  std::vector<PaperRow> rows;
+  for (const auto& name : names) {
+    context.note(
+        fmt::format("Testing {} on the window after {}.", name, format_cutoff(trial.graph.cutoff())));
+    try {
+      rows.push_back(trial.methods.test(name, name == visited ? visit : nullptr));
+    } catch (const Diverged& cause) {
+      if (name == visited) throw;
+      context.warn(fmt::format("{} has no row: {}", name, cause.what()));
+    }
+  }
+  return rows;
+}
+
 /// The rows of the windows before the test's, oldest first, back to the first that cannot be trained for.
 std::vector<PaperRow> earlier_rows(const Context& context, const Store& store, const Corpus& all, Month until,
                                    const TrainRequest& request, const std::vector<NodeEmbedding>& embeddings,
@@ -49,10 +66,8 @@ std::vector<PaperRow> earlier_rows(const Context& context, const Store& store, c
     const Month cutoff = until - (back * request.horizon.months);
     const std::string window = describe_window(cutoff, request.horizon);
     try {
-      context.note(fmt::format("Testing on {}.", window));
       Trial trial(context, store, all, cutoff, request, embeddings);
-      std::vector<PaperRow> own(names.size());
-      std::ranges::transform(names, own.begin(), [&](const auto& name) { return trial.methods.test(name); });
+      const auto own = test_all(context, trial, names);
       rows.insert(rows.begin(), own.begin(), own.end());
     } catch (const ShortHistory& cause) {
       context.warn(fmt::format("the incremental evaluation starts after {}: {}", window, cause.what()));
@@ -88,14 +103,15 @@ PaperBacktest Study::backtest_paper(const PaperBacktestOptions& options) const {
 
   PaperBacktest result{
       window.until, window.horizon, trial.graph.size(), split.new_terms.size(), {}, {}, {}, {}};
-  for (const auto& name : names) {
-    context_.note(fmt::format("Testing {}.", name));
-    result.rows.push_back(trial.methods.test(name, [&](const InductiveScorer& trp, const Verdicts& verdicts) {
-      if (name != *embedded) return;
-      if (options.map) result.map = map_pairs(context_, split, trp, verdicts, options.seed);
-      if (embeddings) write_embeddings(context_, split, trp, verdicts, embeddings->stream());
-    }));
-  }
+  const bool is_needed =
+      embedded != names.rend() && (embeddings || options.map || options.models.size() == 1);
+  result.rows = test_all(context_, trial, names, is_needed ? *embedded : "",
+                         [&](const InductiveScorer& trp, const Verdicts& verdicts) {
+                           if (options.map)
+                             result.map = map_pairs(context_, split, trp, verdicts, options.seed);
+                           if (embeddings)
+                             write_embeddings(context_, split, trp, verdicts, embeddings->stream());
+                         });
   if (embeddings) embeddings->commit();
   if (options.incremental) {
     result.incremental =

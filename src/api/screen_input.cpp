@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "api/file_scan.h"
 #include "base/hash.h"
@@ -80,36 +81,58 @@ std::uint64_t content_of(const Item& item) {
   return hash_text(paper.title, hash_text(paper.abstract, hash_text(join(paper.terms, "\n"))));
 }
 
-/// Of the records of one paper, a positive is kept before a negative, and that before one of the pile. Two
-/// files may both number their rows from 1, so a shared id counts only if the titles do not differ.
+/// Records without a PMID or a DOI are one paper if their words are the same. An id alone shows nothing,
+/// since two files may both number their rows from 1.
+Identity identity_of(const Item& item) {
+  const PaperRecord& paper = item.paper;
+  const auto hash_unless_empty = [](const std::string& text) { return text.empty() ? 0 : hash_text(text); };
+  const std::uint64_t pmid = paper.pmid.size() > 5 ? hash_text(paper.pmid) : 0;
+  std::uint64_t words = title_hash(paper.title + " " + paper.abstract, 0);
+  if (words == 0 && !paper.id.empty()) words = hash_text(paper.id, item.content);
+  return {item.content, pmid, hash_unless_empty(paper.doi), words, IdScheme::kNone};
+}
+
+/// Of the records of one paper, a positive is kept before a negative, and that before one of the pile. Within
+/// a set, ids that differ keep two records apart unless a PMID or a DOI joins them.
 void drop_repeats(std::vector<Item>& items, Counts& left_out) {
-  std::vector<Identity> identities;
-  for (const Item& item : items) {
-    const PaperRecord& paper = item.paper;
-    const std::uint64_t title = title_hash(paper.title, 0);
-    const bool is_pmid = paper.pmid.size() > 5;
-    const auto hash_unless_empty = [](const std::string& text) { return text.empty() ? 0 : hash_text(text); };
-    identities.push_back({item.content, is_pmid ? hash_text(paper.pmid) : 0, hash_unless_empty(paper.doi),
-                          title != 0 || paper.id.empty() ? title : hash_text(paper.id, item.content),
-                          is_pmid ? IdScheme::kPmid : IdScheme::kNone});
-  }
+  std::vector<Identity> identities(items.size());
+  std::ranges::transform(items, identities.begin(), identity_of);
   const auto groups = group_records(identities);
   std::vector<std::optional<std::size_t>> kept(items.size());
   std::vector<Item> unique;
   for (std::size_t k = 0; k < items.size(); ++k) {
     auto& place = kept[groups[k]];
-    if (!place) {
+    const PaperRecord& paper = items[k].paper;
+    const bool same_set = place && unique[*place].standing == items[k].standing;
+    const bool own_id = same_set && identities[k].pmid == 0 && identities[k].doi == 0 && !paper.id.empty() &&
+                        paper.id != unique[*place].paper.id;
+    if (!place || own_id) {
       place = unique.size();
       unique.push_back(std::move(items[k]));
-    } else if (Item& first = unique[*place]; first.standing == items[k].standing) {
+    } else if (same_set) {
       ++left_out["repeated"];
-      std::ranges::copy(items[k].paper.terms, std::back_inserter(first.paper.terms));
+      std::ranges::copy(paper.terms, std::back_inserter(unique[*place].paper.terms));
     } else {
-      ++left_out[first.standing == Standing::kPositive ? "also among the positives"
-                                                       : "also among the negatives"];
+      ++left_out[unique[*place].standing == Standing::kPositive ? "also among the positives"
+                                                                : "also among the negatives"];
     }
   }
   items = std::move(unique);
+}
+
+/// Equal svmlight rows may be different papers, so they stay.
+void warn_of_equal_rows(const Context& context, std::span<const Item> items) {
+  std::unordered_set<std::uint64_t> positives;
+  std::size_t equal = 0;
+  for (const Item& item : items) {
+    if (item.standing == Standing::kPositive) positives.insert(item.content);
+    equal += item.standing == Standing::kUndecided && positives.contains(item.content) ? 1 : 0;
+  }
+  if (equal == 0) return;
+  context.warn(
+      fmt::format("the pile has {} with just the features of a positive. If those are the same papers, "
+                  "remove them or give both the same '# id', or the count will be too high.",
+                  counted(equal, "row")));
 }
 
 /// If only one side was exported with its terms, they would show the export and not the topic.
@@ -155,6 +178,7 @@ ScreenInput::ScreenInput(const Context& context, const ScreenOptions& options) {
   }
   for (Item& item : items) item.content = content_of(item);
   drop_repeats(items, left_out);
+  if (is_svmlight) warn_of_equal_rows(context, items);
   if (std::ranges::count(items, Standing::kUndecided, &Item::standing) == 0) {
     throw Error(
         fmt::format("the pile is empty: every paper of {} is a known positive or negative. Give --unlabeled "

@@ -39,12 +39,12 @@ class Flags : private FlagKinds {
     IngestOptions& options = arguments_->ingest;
 
     list("input", "FILE",
-         "JSON Lines, CSV, TSV or PubMed XML, gzipped or not; a folder of them; or - for standard input",
+         "An export of papers or an edge list, gzipped or not; a folder of them; or - for standard input",
          [&options](const auto& paths) { options.inputs.assign(paths.begin(), paths.end()); })
         ->allow_extra_args()
         ->required(required);
     group_ = "Reading";
-    list("--vocab", "FILE", "A table of terms with ids, synonyms and descriptions; may be repeated",
+    list("--vocab", "FILE", "MeSH, OBO, MRCONSO, a table of terms or a list; may be repeated",
          [&options](const auto& paths) { options.vocabularies.assign(paths.begin(), paths.end()); });
     choice<TermsFrom>("--terms-from",
                       {{"given", TermsFrom::kGiven}, {"text", TermsFrom::kText}, {"both", TermsFrom::kBoth}},

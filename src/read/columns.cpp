@@ -21,14 +21,17 @@ constexpr std::array kAliases{
     Aliases{Field::kDoi, "doi di"},
     Aliases{Field::kYear, "year publicationyear pubyear yearpublished yearofpublication py estimatedyear"},
     Aliases{Field::kDate,
-            "publicationdate dateofpublication pubdate publishtime datepublished published date"},
+            "publicationdate dateofpublication pubdate publishtime datepublished published date "
+            "earlyaccessdate ea"},
     Aliases{Field::kMonth, "month publicationmonth pubmonth"},
     Aliases{Field::kTitle, "title articletitle papertitle documenttitle primarytitle ti displayname"},
     Aliases{Field::kAbstract, "abstract abstractnote abstracttext ab summary"},
-    Aliases{Field::kPublicationTypes, "publicationtypes publicationtype documenttype"},
+    Aliases{Field::kPublicationTypes, "publicationtypes publicationtype documenttype dt"},
     Aliases{Field::kTerms,
             "terms keywords authorkeywords indexkeywords keywordsplus mesh meshterms meshheadings headings "
-            "subjects concepts entities genes tags manualtags automatictags de"},
+            "subjects concepts entities genes tags manualtags automatictags de "
+            "emtreedrugindexterms emtreemedicalindexterms emtreedrugindextermsmajorfocus "
+            "emtreemedicalindextermsmajorfocus"},
     Aliases{Field::kOneTerm, "term keyword meshterm meshheading heading concept entity gene"},
 };
 
@@ -81,6 +84,14 @@ void FieldValues::set(Column column, std::string_view value) {
   if (column.field >= Field::kTerms || is_missing(value)) return;
   Value& held = values_[static_cast<std::size_t>(column.field)];
   if (column.priority < held.priority) held = {value, column.priority};
+}
+
+Paper paper_from(std::initializer_list<std::pair<Field, std::string>> fields) {
+  FieldValues values;
+  for (const auto& [field, text] : fields) values.set({field}, text);
+  Paper paper;
+  values.fill(paper);
+  return paper;
 }
 
 void FieldValues::fill(Paper& paper) const {

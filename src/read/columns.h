@@ -72,4 +72,7 @@ class FieldValues {
   std::array<Value, static_cast<std::size_t>(Field::kTerms)> values_;
 };
 
+/// The same, for a format whose fields are fixed.
+Paper paper_from(std::initializer_list<std::pair<Field, std::string>> fields);
+
 }  // namespace forelink

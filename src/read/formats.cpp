@@ -43,27 +43,42 @@ bool is_pubtator(std::string_view head) {
   return digits > 0 && digits != std::string_view::npos && head.substr(digits).starts_with("|t|");
 }
 
+/// The lines above the first that opens a record may be a banner, but not a table whose cell quotes a record.
+bool opens_with(std::string_view head, std::string_view start) {
+  const auto at = head.find("\n" + std::string(start));
+  return head.starts_with(start) ||
+         (at != std::string_view::npos && std::ranges::count(head.substr(0, at), '"') % 2 == 0);
+}
+
+bool is_bibtex(std::string_view head) {
+  const auto lines = split(head, '\n');
+  const auto entry =
+      std::ranges::find_if(lines, [](const auto& line) { return !bibtex_entry_type(line).empty(); });
+  return entry != lines.end() && std::ranges::count(head.substr(0, head.find(*entry)), '"') % 2 == 0;
+}
+
 struct Format {
   std::string_view name;
   bool (*matches)(std::string_view head);
-  /// Null for a format that is recognized only so that the message can name it.
+
   void (*read)(TextStream&, const ReadOptions&, PaperSink&);
 };
 
 /// The first that matches wins. A new format is one more row.
 constexpr std::array kFormats{
     Format{"PubMed XML", is_pubmed_xml, read_pubmed_xml},
-    Format{"BioC XML", [](auto head) { return is_xml(head) && holds(head, "<passage>"); }, nullptr},
-    Format{"BioC JSON", [](auto head) { return is_json(head) && holds(head, "\"passages\":"); }, nullptr},
-    Format{"OpenAlex JSON",
-           [](auto head) { return is_json(head) && holds(head, "\"abstract_inverted_index\":"); }, nullptr},
-    Format{"JSON Lines", is_json, read_json_papers},
-    Format{"MEDLINE text (.nbib)", [](auto head) { return has_line(head, "PMID- "); }, nullptr},
-    Format{"RIS", [](auto head) { return has_line(head, "TY  -"); }, nullptr},
-    Format{"Web of Science text", [](auto head) { return head.starts_with("FN ") && has_line(head, "PT "); },
-           nullptr},
-    Format{"BibTeX", [](auto head) { return has_line(fold_case(head), "@article{"); }, nullptr},
-    Format{"PubTator", is_pubtator, nullptr},
+    Format{"BioC XML", [](auto head) { return is_xml(head) && holds(head, "<passage"); }, read_bioc_xml},
+    Format{"JSON (plain, OpenAlex or BioC)", is_json, read_json_papers},
+    Format{"MEDLINE text (.nbib)", [](auto head) { return opens_with(head, "PMID- "); }, read_medline},
+    Format{"RIS", [](auto head) { return opens_with(head, "TY  -") || opens_with(head, "TY - "); }, read_ris},
+    Format{"Web of Science text",
+           [](auto head) {
+             return head.starts_with("PT J\n") || (head.starts_with("FN ") && has_line(head, "PT "));
+           },
+           read_web_of_science},
+    Format{"BibTeX", is_bibtex, read_bibtex},
+    Format{"PubTator", is_pubtator, read_pubtator},
+    Format{"edge list", is_edge_list, read_edge_list},
     Format{"CSV or TSV", [](auto head) { return !is_xml(head); }, read_table_papers},
 };
 
@@ -72,7 +87,7 @@ constexpr std::array kFormats{
 std::vector<std::string> readable_formats() {
   std::vector<std::string> names;
   for (const auto& format : kFormats) {
-    if (format.read != nullptr) names.emplace_back(format.name);
+    names.emplace_back(format.name);
   }
   return names;
 }
@@ -80,17 +95,13 @@ std::vector<std::string> readable_formats() {
 void read_any_format(TextStream& text, const ReadOptions& options, PaperSink& sink) {
   const std::string_view head = trim(text.peek(kHeadBytes).substr(0, kHeadBytes));
   const auto* format = std::ranges::find_if(kFormats, [&](const Format& each) { return each.matches(head); });
-  if (format != kFormats.end() && format->read != nullptr) {
+  if (format != kFormats.end()) {
     format->read(text, options, sink);
     return;
   }
-  const std::string known = join(readable_formats(), ", ");
-  if (format == kFormats.end()) {
-    throw WrongFormat(fmt::format("{} is XML or a web page, but holds no PubMed records. Give one of: {}.",
-                                  text.name(), known));
-  }
-  throw Error(fmt::format("{} is {}, which this version does not read. Export the papers as one of: {}.",
-                          text.name(), format->name, known));
+  throw WrongFormat(
+      fmt::format("{} is XML or a web page, but holds no PubMed or BioC records. Give one of: {}.",
+                  text.name(), join(readable_formats(), ", ")));
 }
 
 }  // namespace forelink

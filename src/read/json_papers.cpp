@@ -3,9 +3,11 @@
 
 #include <deque>
 #include <map>
+#include <utility>
 
 #include "base/text.h"
 #include "read/columns.h"
+#include "read/json_records.h"
 #include "read/limits.h"
 #include "read/readers.h"
 #include "read/table.h"
@@ -15,20 +17,6 @@ namespace forelink {
 namespace {
 
 namespace dom = simdjson::dom;
-
-/// A string as it is, a number as it is written, and nothing for any other value.
-std::string scalar_text(dom::element value) {
-  if (value.is_string()) return std::string(value.get_string().value_unsafe());
-  if (value.is_int64()) return std::to_string(value.get_int64().value_unsafe());
-  return value.is_number() ? simdjson::minify(value) : "";
-}
-
-std::string member_text(dom::element object, std::initializer_list<std::string_view> keys) {
-  for (const auto key : keys) {
-    if (dom::element value; object[key].get(value) == simdjson::SUCCESS) return scalar_text(value);
-  }
-  return "";
-}
 
 class RecordParser {
  public:
@@ -47,6 +35,11 @@ class RecordParser {
     dom::object object;
     if (root.get(object) != simdjson::SUCCESS) return "it is not a JSON object";
 
+    if (auto known = known_record(root)) {
+      known->line = line;
+      sink_->paper(*known);
+      return "";
+    }
     Paper paper;
     FieldValues values;
     texts_.clear();
@@ -143,9 +136,9 @@ class RecordParser {
   std::deque<std::string> texts_;
 };
 
-/// The size of the object or array that opens the text; nothing if it does not close.
-std::optional<std::size_t> value_size(std::string_view text) {
-  std::size_t depth = 0;
+/// The size of the object or array that opens the text, or of the rest of one that is `depth` deep; nothing
+/// if it does not close.
+std::optional<std::size_t> value_size(std::string_view text, std::size_t depth = 0) {
   bool in_string = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
@@ -163,9 +156,6 @@ std::optional<std::size_t> value_size(std::string_view text) {
   return std::nullopt;
 }
 
-constexpr std::string_view kTruncated =
-    "the file ends in the middle of a record, so it is truncated. Download or export it again.";
-
 void read_lines(TextStream& text, RecordParser& parser, PaperSink& sink) {
   while (const auto line = text.read_line()) {
     const std::size_t number = text.line() - 1;
@@ -180,9 +170,47 @@ void read_lines(TextStream& text, RecordParser& parser, PaperSink& sink) {
   }
 }
 
+/// Where the records begin, if the text opens with a page of OpenAlex or a collection of BioC. Those can be
+/// far larger than a record may be.
+std::optional<std::size_t> records_begin(std::string_view text) {
+  constexpr std::size_t kHeadBytes = 4096;
+  text = text.substr(0, kHeadBytes);
+  for (const std::string_view key : {"\"results\"", "\"documents\"", "\"PubTator3\""}) {
+    const auto at = text.find(key);
+    if (at == std::string_view::npos || value_size(text.substr(0, at))) continue;
+    const auto before = text.substr(0, at);
+    const auto after = trim(text.substr(at + key.size()));
+    const bool is_paper =
+        before.find("\"title\"") != std::string_view::npos || before.find("\"id\"") != std::string_view::npos;
+    if (is_paper || !after.starts_with(':') || !trim(after.substr(1)).starts_with('[')) continue;
+    const auto begin = text.find('[', at) + 1;
+    if (const auto first = trim(text.substr(begin)); first.starts_with('{') || first.starts_with(']'))
+      return begin;
+  }
+  return std::nullopt;
+}
+
+/// The text to the end of the value that begins here, or of the one that is `depth` deep.
+std::string_view peek_value(TextStream& text, std::size_t depth) {
+  std::string_view rest = text.peek(1);
+  auto size = value_size(rest, depth);
+  while (!size) {
+    const std::size_t seen = rest.size();
+    rest = text.peek_beyond(seen);
+    if (rest.size() == seen) text.fail(text.line(), kTruncated);
+    size = value_size(rest, depth);
+  }
+  return rest.substr(0, *size);
+}
+
 void read_objects(TextStream& text, RecordParser& parser, PaperSink& sink) {
   int open_arrays = 0;
+  bool in_collection = false;
   for (std::string_view rest = text.peek(1); !rest.empty(); rest = text.peek(1)) {
+    if (rest[0] == ']' && std::exchange(in_collection, false)) {
+      text.consume(peek_value(text, 2).size());
+      continue;
+    }
     if (rest[0] != '{') {
       rest = text.peek(3);
       if (is_remark(rest)) {
@@ -197,26 +225,24 @@ void read_objects(TextStream& text, RecordParser& parser, PaperSink& sink) {
       text.consume(1);
       continue;
     }
-    auto size = value_size(rest);
-    while (!size) {
-      const std::size_t seen = rest.size();
-      rest = text.peek_beyond(seen);
-      if (rest.size() == seen) text.fail(text.line(), kTruncated);
-      size = value_size(rest);
+    if (const auto begin = in_collection ? std::nullopt : records_begin(text.peek(kMebibyte / 16))) {
+      in_collection = true;
+      text.consume(*begin);
+      continue;
     }
-    if (const auto problem = parser.parse(rest.substr(0, *size), text.line()); !problem.empty()) {
+    const std::string_view record = peek_value(text, 0);
+    if (const auto problem = parser.parse(record, text.line()); !problem.empty())
       sink.broken(text.line(), problem);
-    }
-    text.consume(*size);
+    text.consume(record.size());
   }
-  if (open_arrays > 0) text.fail(text.line(), kTruncated);
+  if (open_arrays > 0 || in_collection) text.fail(text.line(), kTruncated);
 }
 
 /// Whether records begin in column 0 of a line each, so that a broken one spoils no other.
 bool is_json_lines(std::string_view head) {
   head = skip_remarks(head);
   const auto line_end = head.find('\n');
-  if (!head.starts_with('{')) return false;
+  if (!head.starts_with('{') || records_begin(head)) return false;
   const auto size = value_size(head.substr(0, line_end));
   return size || line_end == std::string_view::npos || trim(head.substr(line_end)).starts_with('{');
 }

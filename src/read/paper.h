@@ -33,6 +33,11 @@ struct Paper {
   std::string pmid;
   /// False where the PMID is only an id that looks like one.
   bool pmid_is_certain = false;
+  /// Set by a format whose ids mean nothing outside their file, or whose terms add to PubMed's. Such a record
+  /// is stored under this and its PMID or DOI, beside the paper's other records.
+  std::string_view source;
+  /// Whether the format often has no dates, which another record of the paper then supplies.
+  bool may_lack_date = false;
   std::string doi;
   int version = 1;
   std::optional<Date> date;

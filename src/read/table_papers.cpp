@@ -19,6 +19,12 @@ struct Row {
   std::vector<std::string> term_cells;
 };
 
+std::string_view date_in_citation(std::string_view citation) {
+  constexpr std::string_view kLabel = "Date of Publication:";
+  const auto at = citation.rfind(kLabel);
+  return at != std::string_view::npos ? citation.substr(at + kLabel.size()) : "";
+}
+
 class PaperTable {
  public:
   PaperTable(TextStream& text, const ReadOptions& options, PaperSink& sink)
@@ -56,6 +62,10 @@ class PaperTable {
     if (table_.find({"ut"}) != Table::kAbsent && table_.find({"id"}) != Table::kAbsent) {
       columns_[table_.find({"id"})] = {Field::kTerms};
     }
+    // Embase's CSV has the date only at the end of its citation.
+    if (!has(Field::kYear) && !has(Field::kDate) && table_.find({"authornames"}) != Table::kAbsent)
+      citation_ = table_.find({"source"});
+    if (citation_ != Table::kAbsent) columns_[citation_] = {Field::kDate};
     const bool has_date = has(Field::kYear) || has(Field::kDate);
     const bool has_terms = has(Field::kTerms) || has(Field::kOneTerm);
     const std::string found = table_.describe_header();
@@ -64,7 +74,8 @@ class PaperTable {
     }
     if (!has_date && !has_terms && !has(Field::kTitle) && !has(Field::kAbstract)) {
       throw WrongFormat(
-          fmt::format("{} is not JSON Lines, PubMed XML or a table with year and terms columns (its header "
+          fmt::format("{} is in no format of papers that 'forelink info' lists, nor a table with year and "
+                      "terms columns (its header "
                       "reads: {}). If it "
                       "is a table of papers, name the columns with --year-column and --terms-column.",
                       file, found));
@@ -79,6 +90,7 @@ class PaperTable {
                       found));
     }
     if (std::ranges::any_of(columns_, &Column::estimated)) sink_->years_are_estimates();
+    retracted_ = table_.find({"isretracted"});
     ends_with_scopus_id_ = keys.back() == "eid";
   }
 
@@ -100,10 +112,13 @@ class PaperTable {
       for (std::size_t k = 0; k < columns_.size(); ++k) {
         const Field field = columns_[k].field;
         if (shifted && (field == Field::kPmid || field == Field::kPublicationTypes)) continue;
-        values.set(columns_[k], table_.cell(shifted && field == Field::kId ? width - 1 : k));
+        const auto cell = table_.cell(shifted && field == Field::kId ? width - 1 : k);
+        values.set(columns_[k], k == citation_ ? date_in_citation(cell) : cell);
         if (field == Field::kTerms || field == Field::kOneTerm) row.term_cells.emplace_back(table_.cell(k));
       }
       values.fill(row.paper);
+      if (fold_case(table_.cell(retracted_)) == "true")
+        row.paper.publication_types.emplace_back("Retracted Publication");
       row.paper.line = table_.line();
       return true;
     }
@@ -124,7 +139,12 @@ class PaperTable {
   void emit(Row& row) {
     if (!row.term_cells.empty()) row.paper.terms.emplace();
     for (const auto& cell : row.term_cells) {
-      for (auto& name : split_list(cell, separator_)) row.paper.terms->push_back({std::move(name), ""});
+      for (auto& name : split_list(cell, separator_)) {
+        // Embase puts a term's subheadings after it: "migraine (drug therapy)".
+        if (citation_ != Table::kAbsent && name.ends_with(')'))
+          name.erase(std::min(name.rfind(" ("), name.size()));
+        row.paper.terms->push_back({std::move(name), ""});
+      }
     }
     row.paper.terms_partial = has(Field::kOneTerm);
     sink_->paper(row.paper);
@@ -136,6 +156,8 @@ class PaperTable {
   std::optional<char> separator_;
   std::vector<Column> columns_;
   bool ends_with_scopus_id_ = false;
+  std::size_t citation_ = Table::kAbsent;
+  std::size_t retracted_ = Table::kAbsent;
 };
 
 }  // namespace

@@ -18,6 +18,9 @@ class WrongFormat : public Error {
   using Error::Error;
 };
 
+inline constexpr std::string_view kTruncated =
+    "the file ends in the middle of a record, so it is truncated. Download or export it again.";
+
 /// An input as UTF-8 with "\n" line ends, in bounded memory. A view that it returns lasts until the next
 /// call.
 class TextStream {

@@ -76,6 +76,25 @@ bool is_missing(std::string_view text) {
   return std::ranges::find(kMarks, trim(text)) != kMarks.end();
 }
 
+bool is_qualifier(std::string_view text) {
+  static const auto kQualifiers = split(
+      "abnormalities|administration & dosage|adverse effects|agonists|analogs & derivatives|analysis|"
+      "anatomy & histology|antagonists & inhibitors|biosynthesis|blood|blood supply|cerebrospinal fluid|"
+      "chemical synthesis|chemically induced|chemistry|classification|complications|congenital|"
+      "contraindications|cytology|deficiency|diagnosis|diagnostic imaging|diagnostic use|diet therapy|"
+      "drug effects|drug therapy|economics|education|embryology|enzymology|epidemiology|ethics|ethnology|"
+      "etiology|genetics|growth & development|history|immunology|injuries|innervation|instrumentation|"
+      "isolation & purification|legislation & jurisprudence|manpower|metabolism|methods|microbiology|"
+      "mortality|nursing|organization & administration|parasitology|pathogenicity|pathology|"
+      "pharmacokinetics|pharmacology|physiology|physiopathology|poisoning|prevention & control|psychology|"
+      "radiation effects|radiography|radionuclide imaging|radiotherapy|rehabilitation|secondary|secretion|"
+      "standards|statistics & numerical data|supply & distribution|surgery|therapeutic use|therapy|toxicity|"
+      "transmission|transplantation|trends|ultrasonography|ultrastructure|urine|utilization|veterinary|"
+      "virology",
+      '|');
+  return std::ranges::find(kQualifiers, text) != kQualifiers.end();
+}
+
 bool is_remark(std::string_view text) {
   return text.starts_with('#') || text.starts_with("//") || text.starts_with("```");
 }

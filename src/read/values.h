@@ -32,6 +32,15 @@ std::string clean_pmid(std::string_view text);
 /// From "10." on, in lower case; empty if the text is no DOI.
 std::string clean_doi(std::string_view text);
 
+/// Whether this, in lower case, is one of MeSH's qualifiers.
+bool is_qualifier(std::string_view text);
+
+/// Without inline tags, and with entities decoded.
+std::string from_html(std::string_view text);
+
+/// Without braces and commands, and with accents and Greek letters as characters.
+std::string from_latex(std::string_view text);
+
 /// The items of a cell: a list in brackets, or parts between separators. Without a given separator it is
 /// "|" or a line end if the cell has one, and otherwise ";". Inside parentheses, as in "t(9;22)", only
 /// "|" and line ends separate.

@@ -51,7 +51,7 @@ void add_incremental(Page& page, const PaperBacktest& backtest) {
   Chart chart{"F1-P in each test window", {"Last date of the test window"}, {"F1-P", false, {}, {1}}};
   for (const PaperRow& row : backtest.incremental) {
     chart.named(row.model).points.push_back({static_cast<double>(row.until), row.groups[0]->f1_p});
-    if (row.model == backtest.incremental[0].model)
+    if (chart.x.ticks.empty() || chart.x.ticks.back().first != row.until)
       chart.x.ticks.emplace_back(row.until, format_cutoff(row.until + backtest.horizon.months));
   }
   page.figure({draw(chart)},

@@ -82,6 +82,8 @@ std::string RecordWriter::key_of(const Paper& paper, IdScheme scheme, const Row&
   if (scheme == IdScheme::kPmid) return paper.pmid;
   if (scheme == IdScheme::kDoi) return clean_doi(paper.id);
   if (scheme != IdScheme::kNone) return paper.id;
+  if (!paper.pmid.empty() || !paper.doi.empty())
+    return fmt::format("#{}-{}", paper.source, paper.pmid.empty() ? paper.doi : paper.pmid);
   std::uint64_t content =
       hash_text(fmt::format("{}\n{}\n{}", row.month.value_or(0), row.title, row.abstract));
   if (paper.terms) {
@@ -145,7 +147,7 @@ void RecordWriter::keep_what_is_lacking(const Row& old, const Paper& paper, Row&
 
 RecordWriter::Outcome RecordWriter::put(const Paper& paper) {
   Row row = row_of(paper);
-  IdScheme scheme = scheme_of(paper.id);
+  IdScheme scheme = paper.source.empty() ? scheme_of(paper.id) : IdScheme::kNone;
   std::string key = key_of(paper, scheme, row);
   while (true) {
     const bool continues = paper.terms_partial && !begun_.insert(hash_text(key)).second;

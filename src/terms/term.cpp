@@ -20,11 +20,6 @@ constexpr std::array kMeshBranches{
     Branch{"M", "people"},    Branch{"N", "healthcare"}, Branch{"Z", "place"},
 };
 
-bool is_mesh_tree_number(std::string_view number) {
-  return number.size() >= 3 && is_digit(number[1]) && is_digit(number[2]) &&
-         (number.size() == 3 || number[3] == '.');
-}
-
 bool is_below(std::string_view number, std::string_view ancestor) {
   return number.starts_with(ancestor) && (number.size() == ancestor.size() || number[ancestor.size()] == '.');
 }
@@ -40,6 +35,11 @@ TermName name_term(std::string_view spelling, const Term* entry, bool as_given) 
   if (as_given) return {std::string(spelling), std::string(spelling)};
   return entry != nullptr ? TermName{entry->name, entry->name}
                           : TermName{std::string(spelling), fold_case(spelling)};
+}
+
+bool is_mesh_tree_number(std::string_view number) {
+  return number.size() >= 3 && is_letter(number[0]) && is_digit(number[1]) && is_digit(number[2]) &&
+         (number.size() == 3 || number[3] == '.');
 }
 
 std::vector<std::string> inferred_kinds(const Term& term) {

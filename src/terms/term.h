@@ -36,6 +36,8 @@ struct TermName {
 /// vocabulary entry, and without one it joins the spellings that differ only in case.
 TermName name_term(std::string_view spelling, const Term* entry, bool as_given);
 
+bool is_mesh_tree_number(std::string_view number);
+
 /// The kinds that follow from MeSH tree numbers, pharmacological classes or a gene database's id.
 std::vector<std::string> inferred_kinds(const Term& term);
 

@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
+#include <utility>
 
 #include "base/text.h"
 #include "read/table.h"
 #include "read/values.h"
+#include "terms/vocabulary_formats.h"
 
 namespace forelink {
 namespace {
@@ -44,8 +47,7 @@ void split_synonyms(std::vector<Term>& entries, const std::vector<std::string>& 
     entries[k].synonyms = split_list(cells[k], uses_bars ? '|' : ';');
 }
 
-std::vector<Term> read_vocabulary(const Context& context, const std::filesystem::path& path) {
-  TextStream text(path);
+std::vector<Term> read_table(const Context& context, TextStream& text) {
   std::array<std::vector<std::string>, kFields> keys;
   std::ranges::transform(kKeys, keys.begin(), [](auto list) { return split(list, ' '); });
   Table table(text, [&](const std::string& key) {
@@ -83,7 +85,7 @@ std::vector<Term> read_vocabulary(const Context& context, const std::filesystem:
     entry.actions = split_list(cell(kActions));
     entry.kinds = split_list(cell(kKind));
     std::ranges::transform(entry.kinds, entry.kinds.begin(), fold_case);
-    if (entry.kinds.empty()) entry.kinds = inferred_kinds(entry);
+
     synonym_cells.emplace_back(cell(kSynonyms));
   }
   if (entries.empty()) {
@@ -98,6 +100,66 @@ std::vector<Term> read_vocabulary(const Context& context, const std::filesystem:
   return entries;
 }
 
+/// A name on each line: no early line is a header, and the lines are not all cut by one delimiter.
+bool is_list(std::span<const std::string> lines) {
+  const auto all_have = [&](char delimiter) {
+    return std::ranges::all_of(lines,
+                               [&](const auto& line) { return line.find(delimiter) != std::string::npos; });
+  };
+  const auto names = split(kKeys[kName], ' ');
+  for (std::string line : lines) {
+    std::ranges::replace_if(line, [](char c) { return c == '\t' || c == ';' || c == '|'; }, ',');
+    if (std::ranges::any_of(split(line, ','), [&](const auto& cell) {
+          return std::ranges::count(names, column_key(cell)) > 0;
+        }))
+      return false;
+  }
+  return std::ranges::none_of(std::string_view("\t,;|"), all_have);
+}
+
+void read_list(TextStream& text, VocabularyEntries& entries) {
+  while (const auto line = text.read_line()) {
+    if (!trim(*line).empty() && !line->starts_with('#')) entries.terms.emplace_back().name = trim(*line);
+  }
+}
+
+using Reader = void (*)(TextStream&, VocabularyEntries&);
+
+/// Null for a table.
+Reader reader_for(std::string_view head) {
+  auto lines = split(head, '\n');
+  if (lines.empty()) return nullptr;
+  const std::string& first = lines[0];
+  if (first.starts_with('<')) return read_mesh_xml;
+  if (first == "*NEWRECORD") return read_mesh_ascii;
+  if (first.starts_with("format-version:") || std::ranges::count(lines, "[Term]") > 0) return read_obo;
+  if (first.starts_with('C') && first.ends_with('|') && std::ranges::count(first, '|') == 18)
+    return read_mrconso;
+  if (std::ranges::count(first, ';') == 1 && is_mesh_tree_number(first.substr(first.find(';') + 1)))
+    return read_mesh_trees;
+  lines.resize(std::min<std::size_t>(lines.size(), 10));
+  return !first.starts_with('{') && is_list(lines) ? read_list : nullptr;
+}
+
+void read_vocabulary(const Context& context, const std::filesystem::path& path, VocabularyEntries& entries) {
+  constexpr std::size_t kHeadBytes = 1 << 16;
+  TextStream text(path);
+  const std::size_t before = entries.terms.size();
+  if (const Reader read = reader_for(text.peek(kHeadBytes).substr(0, kHeadBytes))) {
+    read(text, entries);
+  } else {
+    std::ranges::move(read_table(context, text), std::back_inserter(entries.terms));
+  }
+  if (entries.terms.size() == before) {
+    throw Error(
+        fmt::format("the vocabulary {} holds no terms. Give MeSH as XML or ASCII, OBO, MRCONSO, a table, or "
+                    "a name on each line.",
+                    text.name()));
+  }
+  for (const auto& [reason, count] : std::exchange(entries.skipped, {}))
+    context.warn(fmt::format("{}: skipped {} ({}).", text.name(), counted(count, "record"), reason));
+}
+
 }  // namespace
 
 const std::string& vocabulary_key(const Term& entry) {
@@ -105,9 +167,10 @@ const std::string& vocabulary_key(const Term& entry) {
 }
 
 std::vector<Term> read_vocabularies(const Context& context, const std::vector<std::filesystem::path>& paths) {
-  std::vector<Term> entries;
-  for (const auto& path : paths)
-    std::ranges::move(read_vocabulary(context, path), std::back_inserter(entries));
+  VocabularyEntries all;
+  for (const auto& path : paths) read_vocabulary(context, path, all);
+  join_mesh_entries(all);
+  std::vector<Term> entries = std::move(all.terms);
   std::ranges::reverse(entries);
   std::ranges::stable_sort(entries, {}, vocabulary_key);
   const auto replaced = std::ranges::unique(entries, {}, vocabulary_key);

@@ -8,8 +8,8 @@
 
 namespace forelink {
 
-/// Reads tables with a name column, and any of id, synonyms, description, tree_numbers, kind,
-/// semantic_types and actions. The entries are sorted by key; of those with one key, the last is kept.
+/// Tells each file's format by its content. The entries are sorted by key; of those with one key, the last is
+/// kept.
 std::vector<Term> read_vocabularies(const Context& context, const std::vector<std::filesystem::path>& paths);
 
 /// An entry's id, or its name if it has none.

@@ -25,7 +25,7 @@ class BadFiles(Case):
             "noise.bin": (random.Random(1).randbytes(5000), "binary"),
             "zeros.bin": (bytes(5000), "binary"),
             "book.xlsx": (b"PK\3\4" + bytes(50), "Excel"),
-            "page.html": (b"<html><body>Too many requests</body></html>", "no PubMed records"),
+            "page.html": (b"<html><body>Too many requests</body></html>", "no PubMed or BioC records"),
             "notes.txt": (b"Dear diary\nNothing happened\n", "--year-column"),
             "serials.csv": (b"date,terms\n37014,a;b\n", "line 2 has '37014'"),
             "garbage.jsonl": (b"{a}\n{b}\n{c}\n", "3 of 3 records cannot be read"),

@@ -158,6 +158,18 @@ class Ingest(Case):
             ],
         )
 
+    def test_annotations_take_their_date_from_another_input_in_either_order(self):
+        files = [
+            self.write("a.pubtator", "5|t|A\n5\t0\t1\tSalt\tChemical\tD1\n"),
+            self.write("b.nbib", "PMID- 5\nDP  - 2001\nMH  - Heart\n"),
+            self.write(
+                "c.ris", "".join(f"TY  - JOUR\nID  - 5\nPY  - 2002\nTI  - {k}\nER  -\n" for k in "xy")
+            ),
+        ]
+        for name, order in (("one", files), ("two", files[::-1] + files)):
+            summary = self.json("ingest", name, *order)
+            self.assertEqual((summary["papers"], summary["links"]), (3, 1))
+
     def test_a_study_of_format_1_opens_whole(self):
         data = ROOT / "tests" / "data"
         with gzip.open(data / "format-1.forelink.gz") as packed, open(self.folder / "old", "wb") as study:

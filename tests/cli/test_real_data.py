@@ -11,6 +11,11 @@ from support import ROOT, Case, tsv_rows
 
 SHARED = Path(os.environ.get("FORELINK_SHARED", ROOT.parent / "shared")).resolve()
 DATA = SHARED / "data"
+VOCABULARIES = ("mesh_ascii", "mesh_trees", "mesh_xml", "obo", "umls")
+
+
+def format_samples():
+    return tsv_rows((DATA / "formats" / "expected.tsv").read_text(encoding="utf-8"))
 
 
 @unittest.skipUnless(DATA.is_dir(), "the shared data is absent")
@@ -32,21 +37,42 @@ class RealData(Case):
         self.assertEqual((summary["papers"], summary["papers_over_max_terms"], summary["links"]), (8, 8, 0))
 
     def test_exports_give_their_expected_records(self):
-        samples = tsv_rows((DATA / "formats" / "expected.tsv").read_text(encoding="utf-8"))
         samples = [
-            row
-            for row in samples
-            if row["file"].split("/")[0] in ("pubmed_xml", "pubmed_csv", "scopus_csv", "cord19")
+            row for row in format_samples() if row["file"].split("/")[0] not in ("eutils", *VOCABULARIES)
         ]
-        self.assertGreater(len(samples), 15)
+        self.assertGreater(len(samples), 50)
         for sample in samples:
             with self.subTest(sample["file"]):
                 lines = self.run_program("papers", DATA / "formats" / sample["file"]).stdout.split("\n")[:-1]
                 papers = [json.loads(line) for line in lines]
-                first = (str(len(papers)), papers[0]["id"], str(papers[0]["year"]))
-                self.assertEqual(first, (sample["records"], sample["first_id"], sample["first_year"]))
-                years = [paper["year"] for paper in papers]
-                self.assertIn(f"years {min(years)}-{max(years)}", sample["note"])
-                self.assertIn(
-                    f"with abstract={sum(bool(paper['abstract']) for paper in papers)};", sample["note"]
+                first = (str(len(papers)), str(papers[0]["year"] or ""))
+                self.assertEqual(first, (sample["records"], sample["first_year"]))
+                if sample["first_id"]:
+                    self.assertEqual(papers[0]["id"], sample["first_id"])
+                if years := [paper["year"] for paper in papers if paper["year"]]:
+                    self.assertIn(f"years {min(years)}-{max(years)}", sample["note"])
+                self.assertRegex(
+                    sample["note"], f"with abstract={sum(bool(paper['abstract']) for paper in papers)}(;|$)"
                 )
+                self.assertIn(papers[0]["title"][:30], sample["note"])
+
+    def test_vocabularies_give_their_expected_entries(self):
+        # These two have several lines for an entry.
+        distinct = {"mesh_trees": 27147, "umls": 29}
+        for k, sample in enumerate(format_samples()):
+            kind, call = (
+                sample["file"].split("/")[0],
+                ("ingest", k, "--vocab", DATA / "formats" / sample["file"]),
+            )
+            with self.subTest(sample["file"]):
+                if kind in VOCABULARIES and "truncation" in sample["note"]:
+                    self.refuses(call, "truncated")
+                elif kind in VOCABULARIES:
+                    self.assertEqual(
+                        self.json(*call)["vocabulary_entries"], distinct.get(kind, int(sample["records"]))
+                    )
+
+    def test_an_edge_list_is_backtested_by_months(self):
+        self.assertEqual(self.json("ingest", "study", DATA / "college-messages.txt.gz")["papers"], 59835)
+        walk = self.json("backtest", "study", "--until", "2004-06", "--horizon", "1m")[0]
+        self.assertGreater(walk["auc"], 0.75)

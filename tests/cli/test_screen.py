@@ -59,7 +59,11 @@ class Screen(Case):
 
     def test_files_that_both_number_their_rows_share_no_paper(self):
         for name, papers in (("known.jsonl", self.heart[:60]), ("pile.jsonl", self.pile)):
-            self.write(name, [{**paper, "id": k + 1} for k, paper in enumerate(papers)])
+            rows = [
+                {**paper, "id": k + 1, "title": "One title for all the papers"}
+                for k, paper in enumerate(papers)
+            ]
+            self.write(name, rows)
         self.assertEqual(len(self.screen()[0]), len(self.pile))
 
     def test_known_negatives_push_their_like_down(self):
@@ -132,6 +136,9 @@ class Screen(Case):
         self.assertEqual(*outputs)
         self.assertGreaterEqual(sum(int(row["id"]) <= 50 for row in tsv_rows(outputs[0])[:50]), 47)
         self.refuses(["screen", "--positives", "p.svm", *SETS[3:]], "svmlight", "one kind")
+        self.write("u.svm", "".join("0 " + row for row in rows[90:]))
+        warnings = self.run_program("screen", "--positives", "p.svm", "--unlabeled", "u.svm").stderr
+        self.assertIn("10 rows with just the features of a positive", warnings)
         self.write("u.svm", "0 1:nan\n")
         self.refuses(["screen", "--positives", "p.svm", "--unlabeled", "u.svm"], "u.svm", "line 1", "finite")
 

@@ -178,6 +178,11 @@ class Backtests(Case):
         flags = ("--model", "Supervised", "--node-embedding", "dynae,graphsage")
         self.assertNotEqual(self.json("backtest", "study", *PAPER, *QUICK, *flags)[0]["auc"], rows[0]["auc"])
 
+    def test_a_diverging_trp_loses_only_its_row(self):
+        flags = ("backtest", "study", *PAPER, *TRP, "--learning-rate", "1e30")
+        self.refuses(flags, "diverged")
+        self.assertEqual(self.json(*flags, "--model", "walk")[0]["model"], "walk")
+
     def test_stability_has_a_row_for_each_risk_rate_and_epoch(self):
         self.run_program("ingest", "tiny", self.write("tiny.jsonl", make_papers(40, 20)))
         flags = ("--model", "always_yes", "--stability", *QUICK, "--report", "report.html")

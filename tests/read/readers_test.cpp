@@ -151,7 +151,7 @@ TEST(Tables, FaultsAreNamed) {
   EXPECT_THAT(reading("year,title,terms\n2001,\"open"),
               fails_with("line 2: the file ends inside a quoted cell"));
   EXPECT_THAT(reading("year,title,terms\n2001,a,x\n2002,b"), fails_with("line 3: the last row stops"));
-  EXPECT_THAT(reading("TY  - JOUR\nPY  - 2001\nER  -\n"), fails_with("is RIS"));
+
   EXPECT_THAT(Read("title,year,terms\nA, B,2001,x\n").lines, ElementsAre("broken 2"));
   const ReadOptions options{.year_column = "When", .terms_columns = {"What"}};
   EXPECT_THAT(Read("year,when,what,terms\n1999,2001,x;y,z\n", options).lines, ElementsAre(" 2001  [x|y]"));

@@ -1,0 +1,135 @@
+#include "read/annotated.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "read/limits.h"
+#include "read/readers.h"
+#include "read/values.h"
+#include "read/xml.h"
+
+namespace forelink {
+namespace {
+
+/// As the vocabularies write it: MeSH without a prefix, and a gene's or a species' number with one.
+std::string concept_id(const std::string& id, const std::string& type) {
+  if (id == "-1" || is_missing(id) || id.find_first_of("|;,+") != std::string::npos) return "";
+  if (id.starts_with("MESH:")) return id.substr(5);
+  if (parse_whole(id) && type == "Gene") return "NCBIGene:" + id;
+  return parse_whole(id) && type == "Species" ? "NCBITaxon:" + id : id;
+}
+
+std::string first_of(AnnotatedPaper::Infons& infons, std::initializer_list<const char*> keys) {
+  const auto* key = std::ranges::find_if(keys, [&](const char* each) { return !infons[each].empty(); });
+  return key != keys.end() ? infons[*key] : "";
+}
+
+}  // namespace
+
+void AnnotatedPaper::start(std::string_view id, std::size_t line) {
+  paper_ = {};
+  paper_.id = clean_id(id);
+  paper_.pmid = clean_pmid(id);
+  paper_.source = "annotations";
+  paper_.may_lack_date = true;
+  paper_.terms.emplace();
+  paper_.line = line;
+}
+
+void AnnotatedPaper::add_facts(Infons infons) {
+  if (!paper_.date) paper_.date = parse_date(infons["year"]);
+  if (paper_.doi.empty()) paper_.doi = clean_doi(first_of(infons, {"article-id_doi", "doi"}));
+  // A full text's own id is a PMC number.
+  if (const auto pmid = clean_pmid(infons["article-id_pmid"]); !pmid.empty()) paper_.pmid = pmid;
+}
+
+bool AnnotatedPaper::add_passage(Infons infons, std::string_view text) {
+  const std::string type = fold_case(first_of(infons, {"section_type", "type"}));
+  const bool is_title = type == "title" || type == "front" || (type.empty() && paper_.title.empty());
+  if (!is_title && !type.starts_with("abstract") && !type.empty()) return false;
+  std::string& part = is_title && paper_.title.empty() ? paper_.title : paper_.abstract;
+  part += (part.empty() ? "" : " ") + squeeze_spaces(text);
+  add_facts(std::move(infons));
+  return true;
+}
+
+void AnnotatedPaper::add_annotation(Infons infons, std::string_view text) {
+  const std::string id = concept_id(first_of(infons, {"identifier", "cui", "MESH"}), infons["type"]);
+  const std::string& name = infons["name"];
+  GivenTerm term{squeeze_spaces(name.empty() || parse_whole(name) ? text : name), id};
+  if (!term.name.empty()) paper_.terms->push_back(std::move(term));
+}
+
+void read_pubtator(TextStream& text, const ReadOptions& /*options*/, PaperSink& sink) {
+  AnnotatedPaper document;
+  std::size_t bytes = 0;
+  const auto finish = [&] {
+    if (std::exchange(bytes, 0) > 0) sink.paper(document.paper());
+  };
+  while (const auto line = text.read_line()) {
+    if (trim(*line).empty()) continue;
+    const auto end = std::min(line->find_first_of("|\t"), line->size());
+    const auto rest = line->substr(end);
+    if (rest.starts_with("|t|")) {
+      finish();
+      document.start(line->substr(0, end), text.line() - 1);
+    } else if (bytes == 0 || line->substr(0, end) != document.paper().id) {
+      sink.broken(text.line() - 1, "the line does not begin with the id of the title above it");
+      continue;
+    }
+    if ((bytes += line->size()) > kMaxRecordBytes) text.fail_oversized(document.paper().line);
+    if (rest.starts_with("|t|") || rest.starts_with("|a|")) {
+      document.add_passage({{"type", rest[1] == 't' ? "title" : "abstract"}}, rest.substr(3));
+    } else if (auto cells = split(rest, '\t'); cells.size() >= 4 && parse_whole(cells[0])) {
+      // Start, end, text, type and id. Other lines are relations.
+      cells.resize(5);
+      document.add_annotation({{"type", cells[3]}, {"identifier", cells[4]}}, cells[2]);
+    }
+  }
+  finish();
+}
+
+void read_bioc_xml(TextStream& text, const ReadOptions& /*options*/, PaperSink& sink) {
+  struct Part {
+    AnnotatedPaper::Infons infons;
+    std::string text;
+  };
+  XmlReader xml(text);
+  AnnotatedPaper document;
+  Part whole;
+  Part passage;
+  std::vector<Part> annotations;
+  std::string key;
+  const auto watch = [&](const std::string& path, auto part) {
+    xml.on_open(path + "/infon", [&](const XmlAttributes& attributes) { key = attributes["key"]; });
+    xml.on_text(path + "/infon", [&, part](std::string value) { part().infons[key] = std::move(value); });
+    xml.on_text(path + "/text", [part](const std::string& value) { part().text += value + " "; });
+  };
+  xml.on_open("document", [&](const XmlAttributes&) {
+    whole = {};
+    document.start("", xml.line());
+  });
+  xml.on_text("document/id", [&](const std::string& id) { document.start(id, document.paper().line); });
+  watch("document", [&]() -> Part& { return whole; });
+  watch("document/passage", [&]() -> Part& { return passage; });
+  xml.on_text("document/passage/sentence/text",
+              [&](const std::string& value) { passage.text += value + " "; });
+  for (const std::string path : {"document/passage/annotation", "document/passage/sentence/annotation"}) {
+    xml.on_open(path, [&](const XmlAttributes&) { annotations.emplace_back(); });
+    watch(path, [&]() -> Part& { return annotations.back(); });
+  }
+  xml.on_close("document/passage", [&] {
+    if (!document.add_passage(std::move(passage.infons), passage.text)) annotations.clear();
+    for (Part& each : annotations) document.add_annotation(std::move(each.infons), each.text);
+    passage = {};
+    annotations.clear();
+  });
+  xml.on_close("document", [&] {
+    document.add_facts(whole.infons);
+    sink.paper(document.paper());
+  });
+  xml.read();
+}
+
+}  // namespace forelink

@@ -1,0 +1,135 @@
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+#include "read/columns.h"
+#include "read/readers.h"
+#include "read/values.h"
+
+namespace forelink {
+namespace {
+
+constexpr auto kNone = std::string_view::npos;
+
+/// Where the first of `ends` is that lies outside braces and is not escaped; `kNone` if there is none.
+std::size_t find_outside_braces(std::string_view text, std::size_t at, std::string_view ends) {
+  for (int depth = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (depth == 0 && ends.find(c) != kNone) return at;
+    depth += (c == '{' ? 1 : 0) - (c == '}' ? 1 : 0);
+    at += c == '\\' ? 1 : 0;
+  }
+  return kNone;
+}
+
+/// The fields of an entry's body, by their names in lower case; nothing if it is not a list of fields.
+std::optional<std::map<std::string, std::string>> fields_of(std::string_view rest) {
+  std::map<std::string, std::string> fields;
+  while (!(rest = trim(rest)).empty()) {
+    if (rest[0] == ',') {
+      rest.remove_prefix(1);
+      continue;
+    }
+    const auto equals = rest.find('=');
+    if (equals == kNone) return std::nullopt;
+    std::string value;
+    const std::string name = fold_case(trim(rest.substr(0, equals)));
+    // Parts may be joined by "#".
+    for (rest = rest.substr(equals); !rest.empty() && rest[0] != ',';) {
+      if (rest[0] != '=' && rest[0] != '#') return std::nullopt;
+      rest = trim(rest.substr(1));
+      const bool quoted = rest.starts_with('{') || rest.starts_with('"');
+      const auto end = quoted ? find_outside_braces(rest, 1, rest[0] == '{' ? "}" : "\"")
+                              : std::min(rest.find_first_of(",#"), rest.size());
+      if (end == kNone) return std::nullopt;
+      value += quoted ? rest.substr(1, end - 1) : trim(rest.substr(0, end));
+      rest = trim(rest.substr(quoted ? end + 1 : end));
+    }
+    fields.emplace(name, std::move(value));
+  }
+  return fields;
+}
+
+Paper paper_of(std::string_view key, const std::map<std::string, std::string>& fields) {
+  const auto first = [&](std::initializer_list<const char*> names) {
+    const auto* name = std::ranges::find_if(names, [&](const char* each) { return fields.contains(each); });
+    return name != names.end() ? from_latex(fields.at(*name)) : "";
+  };
+  const bool eprint_is_pmid = fold_case(first({"eprinttype"})) == "pubmed";
+  Paper paper =
+      paper_from({{Field::kPmid,
+                   first({"pmid", "pubmed_id", "pubmed-id", "pubmedid", eprint_is_pmid ? "eprint" : "pmid"})},
+                  {Field::kDoi, first({"doi", "article-doi"})},
+                  {Field::kYear, first({"year", "earlyaccessdate"})},
+                  {Field::kDate, first({"date"})},
+                  {Field::kMonth, first({"month"})},
+                  {Field::kTitle, first({"title"})},
+                  {Field::kAbstract, first({"abstract"})},
+                  {Field::kPublicationTypes, first({"type", "document_type"})}});
+  paper.id = key;
+  paper.source = "bibtex";
+  paper.terms.emplace();
+  for (const char* name : {"keywords", "keyword", "author_keywords", "keywords-plus", "mesh"}) {
+    const std::string list = first({name});
+    for (auto& keyword : split_list(list, list.find(';') != kNone ? ';' : ','))
+      paper.terms->push_back({std::move(keyword), ""});
+  }
+  return paper;
+}
+
+}  // namespace
+
+std::string_view bibtex_entry_type(std::string_view text) {
+  text = trim(text.substr(0, 64));
+  if (!text.starts_with('@')) return {};
+  const std::string_view type(text.begin() + 1, std::find_if_not(text.begin() + 1, text.end(), is_letter));
+  return trim(text.substr(1 + type.size())).starts_with('{') ? type : std::string_view();
+}
+
+void read_bibtex(TextStream& text, const ReadOptions& /*options*/, PaperSink& sink) {
+  for (std::string_view rest = text.peek(64); !rest.empty(); rest = text.peek(64)) {
+    if (is_space(rest[0]) || rest[0] == ',') {
+      text.consume(1);
+      continue;
+    }
+    const std::string type = fold_case(bibtex_entry_type(rest));
+    if (type.empty()) {
+      text.read_line();
+      continue;
+    }
+    const std::size_t begin = rest.find('{') + 1;
+    auto end = find_outside_braces(rest, begin, "}");
+    // An entry that lacks a brace would swallow the rest, so it ends where the next begins a line.
+    const auto next_entry = [&] {
+      auto at = rest.substr(0, end).find("\n@");
+      while (at != kNone && bibtex_entry_type(rest.substr(at + 1)).empty())
+        at = rest.substr(0, end).find("\n@", at + 1);
+      return at;
+    };
+    while (end == kNone && next_entry() == kNone) {
+      const std::size_t seen = rest.size();
+      rest = text.peek_beyond(seen);
+      if (rest.size() == seen) text.fail(text.line(), kTruncated);
+      end = find_outside_braces(rest, begin, "}");
+    }
+    if (const auto next = next_entry(); next != kNone) {
+      sink.broken(text.line(), "the entry's braces do not match");
+      text.consume(next);
+      continue;
+    }
+    if (type != "comment" && type != "string" && type != "preamble") {
+      const auto body = rest.substr(begin, end - begin);
+      const auto comma = std::min(body.find(','), body.size());
+      if (const auto fields = fields_of(body.substr(comma))) {
+        Paper paper = paper_of(trim(body.substr(0, comma)), *fields);
+        paper.line = text.line();
+        sink.paper(paper);
+      } else {
+        sink.broken(text.line(), "the entry is not a list of name = {value}");
+      }
+    }
+    text.consume(end + 1);
+  }
+}
+
+}  // namespace forelink

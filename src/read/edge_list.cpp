@@ -1,0 +1,132 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "base/text.h"
+#include "read/readers.h"
+#include "read/table.h"
+#include "read/values.h"
+
+namespace forelink {
+namespace {
+
+const std::vector<std::string> kSourceKeys{"source", "src", "from", "node1", "terma"};
+const std::vector<std::string> kTargetKeys{"target", "dst", "to", "node2", "termb"};
+const std::vector<std::string> kTimeKeys{"time", "timestamp", "unixts", "date", "year"};
+
+bool is_comment(std::string_view line) {
+  return line.empty() || line[0] == '#' || line[0] == '%';
+}
+
+std::vector<std::string> cells_of(std::string_view line) {
+  const auto* delimiter = std::ranges::find_if(
+      "\t,; ", [&](char c) { return c == ' ' || line.find(c) != std::string_view::npos; });
+  return split(line, *delimiter);
+}
+
+/// A date, or the seconds or milliseconds since 1970.
+std::optional<Date> parse_time(std::string_view text) {
+  const auto digits = text.substr(0, text.find('.'));
+  const auto count = parse_whole(digits);
+  if (!count || digits.size() < 9 || digits.size() > 13) return parse_date(text);
+  const std::chrono::sys_seconds moment(std::chrono::seconds(digits.size() > 10 ? *count / 1000 : *count));
+  const std::chrono::year_month_day day(std::chrono::floor<std::chrono::days>(moment));
+  return Date{static_cast<int>(day.year()), static_cast<int>(static_cast<unsigned>(day.month()))};
+}
+
+/// Source, target, perhaps a weight, and the time.
+bool is_edge(const std::vector<std::string>& cells) {
+  return (cells.size() == 3 || (cells.size() == 4 && parse_number(cells[2]))) && is_digit(cells.back()[0]) &&
+         parse_time(cells.back());
+}
+
+/// Past the end if no cell has one of the keys.
+std::size_t place_of(const std::vector<std::string>& cells, const std::vector<std::string>& keys) {
+  for (const auto& key : keys) {
+    const auto found = std::ranges::find(cells, key, [](const auto& cell) { return column_key(cell); });
+    if (found != cells.end()) return static_cast<std::size_t>(found - cells.begin());
+  }
+  return cells.size();
+}
+
+bool is_header(const std::vector<std::string>& cells) {
+  return std::max({place_of(cells, kSourceKeys), place_of(cells, kTargetKeys), place_of(cells, kTimeKeys)}) <
+         cells.size();
+}
+
+std::string first_line(std::string_view head) {
+  const auto lines = split(head, '\n');
+  const auto row = std::ranges::find_if_not(lines, is_comment);
+  return row != lines.end() ? *row : "";
+}
+
+void emit(std::string_view source, std::string_view target, std::string_view time, std::size_t line,
+          PaperSink& sink) {
+  if (source.empty() || target.empty()) {
+    sink.broken(line, "the edge lacks its source or its target");
+    return;
+  }
+  Paper paper;
+  paper.date = parse_time(time);
+  if (!paper.date) paper.unreadable_date = time;
+  paper.terms = {{std::string(source), ""}, {std::string(target), ""}};
+  paper.line = line;
+  sink.paper(paper);
+}
+
+void read_edge_table(TextStream& text, PaperSink& sink) {
+  Table table(text, [](const std::string& key) {
+    return std::ranges::count(kSourceKeys, key) + std::ranges::count(kTargetKeys, key) +
+               std::ranges::count(kTimeKeys, key) >
+           0;
+  });
+  const std::array columns{table.find(kSourceKeys), table.find(kTargetKeys), table.find(kTimeKeys)};
+  while (table.next()) {
+    if (table.width() > table.header().size()) {
+      sink.broken(table.line(),
+                  "the row has more cells than the header; quote the cell that holds the delimiter");
+    } else {
+      emit(table.cell(columns[0]), table.cell(columns[1]), table.cell(columns[2]), table.line(), sink);
+    }
+  }
+}
+
+}  // namespace
+
+bool is_edge_list(std::string_view head) {
+  const auto row = cells_of(first_line(head));
+  if (is_header(row)) return true;
+  // One such line may be the title above a table.
+  auto lines = split(head.substr(0, head.rfind('\n')), '\n');
+  std::erase_if(lines, is_comment);
+  const auto edges = std::ranges::count_if(lines, [](const auto& line) { return is_edge(cells_of(line)); });
+  return is_edge(row) && (lines.size() < 2 || is_edge(cells_of(lines[1]))) &&
+         2 * static_cast<std::size_t>(edges) >= lines.size();
+}
+
+void read_edge_list(TextStream& text, const ReadOptions& /*options*/, PaperSink& sink) {
+  const std::string first = first_line(text.peek(1 << 16).substr(0, 1 << 16));
+  const auto header = is_header(cells_of(first)) ? cells_of(first) : std::vector<std::string>();
+  if (!header.empty() && first.find_first_of("\t,;") != std::string::npos) {
+    read_edge_table(text, sink);
+    return;
+  }
+  if (header.empty())
+    sink.warning("has no header, so it is read as an edge list: a source, a target and a time on each line.");
+  const std::array places{place_of(header, kSourceKeys), place_of(header, kTargetKeys),
+                          place_of(header, kTimeKeys)};
+  while (const auto line = text.read_line()) {
+    if (is_comment(trim(*line))) continue;
+    const auto cells = cells_of(trim(*line));
+    if (header.empty() ? !is_edge(cells) : cells.size() != header.size()) {
+      sink.broken(text.line() - 1, "the line is not a source, a target and a time");
+    } else if (header.empty()) {
+      emit(cells[0], cells[1], cells.back(), text.line() - 1, sink);
+    } else if (cells != header) {
+      emit(cells[places[0]], cells[places[1]], cells[places[2]], text.line() - 1, sink);
+    }
+  }
+}
+
+}  // namespace forelink

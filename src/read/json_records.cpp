@@ -1,0 +1,132 @@
+#include "read/json_records.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "read/annotated.h"
+#include "read/columns.h"
+#include "read/limits.h"
+#include "read/values.h"
+
+namespace forelink {
+namespace {
+
+namespace dom = simdjson::dom;
+
+/// OpenAlex lists concepts that it scores as unlikely too, and itself assigns those from this score on.
+constexpr double kLeastConceptScore = 0.3;
+
+std::vector<dom::element> items_of(dom::element object, std::string_view key) {
+  std::vector<dom::element> items;
+  if (dom::array array; object[key].get(array) == simdjson::SUCCESS) {
+    for (const auto item : array) items.push_back(item);
+  }
+  return items;
+}
+
+std::string inverted_abstract(dom::element work) {
+  dom::object index;
+  if (work["abstract_inverted_index"].get(index) != simdjson::SUCCESS) return member_text(work, {"abstract"});
+  std::vector<std::pair<std::int64_t, std::string_view>> words;
+  for (const auto [word, value] : index) {
+    dom::array places;
+    if (value.get(places) != simdjson::SUCCESS) continue;
+    for (const auto place : places) {
+      if (place.is_int64()) words.emplace_back(place.get_int64().value_unsafe(), word);
+    }
+  }
+  std::ranges::sort(words);
+  std::string abstract;
+  for (const auto& [place, word] : words) {
+    if (abstract.size() < kMaxRecordBytes) abstract.append(word).append(" ");
+  }
+  return abstract;
+}
+
+Paper openalex_paper(dom::element work) {
+  dom::element ids;
+  const std::string pmid = work["ids"].get(ids) == simdjson::SUCCESS ? member_text(ids, {"pmid"}) : "";
+  const std::string date = member_text(work, {"publication_date"});
+  // The first of January stands for a year without a month.
+  Paper paper = paper_from({{Field::kId, member_text(work, {"id"})},
+                            {Field::kPmid, pmid},
+                            {Field::kDoi, member_text(work, {"doi"})},
+                            {Field::kYear, member_text(work, {"publication_year"})},
+                            {Field::kDate, date.ends_with("-01-01") ? date.substr(0, 4) : date},
+                            {Field::kTitle, from_html(member_text(work, {"title", "display_name"}))},
+                            {Field::kAbstract, from_html(inverted_abstract(work))},
+                            {Field::kPublicationTypes, member_text(work, {"type"})}});
+  if (bool retracted = false; work["is_retracted"].get(retracted) == simdjson::SUCCESS && retracted)
+    paper.publication_types.emplace_back("Retracted Publication");
+  paper.terms.emplace();
+  for (const auto heading : items_of(work, "mesh")) {
+    const std::string name = member_text(heading, {"descriptor_name"});
+    const std::string qualifier = member_text(heading, {"qualifier_name"});
+    paper.terms->push_back({name, member_text(heading, {"descriptor_ui"})});
+    if (!qualifier.empty()) paper.qualified_terms.push_back(name + "/" + qualifier);
+  }
+  for (const auto* key : {"keywords", "concepts"}) {
+    for (const auto item : items_of(work, key)) {
+      if (parse_number(member_text(item, {"score"})).value_or(1) >= kLeastConceptScore)
+        paper.terms->push_back({member_text(item, {"display_name", "keyword"}), ""});
+    }
+  }
+  std::erase_if(*paper.terms, [](const GivenTerm& term) { return trim(term.name).empty(); });
+  return paper;
+}
+
+AnnotatedPaper::Infons infons_of(dom::element part) {
+  AnnotatedPaper::Infons infons;
+  if (dom::object object; part["infons"].get(object) == simdjson::SUCCESS) {
+    for (const auto [key, value] : object) infons.emplace(key, scalar_text(value));
+  }
+  return infons;
+}
+
+Paper bioc_paper(dom::element source) {
+  AnnotatedPaper document;
+  document.start(member_text(source, {"pmid", "id"}), 0);
+  for (const auto passage : items_of(source, "passages")) {
+    std::string text = member_text(passage, {"text"});
+    auto annotations = items_of(passage, "annotations");
+    const bool by_sentence = text.empty();
+    for (const auto sentence : items_of(passage, "sentences")) {
+      if (by_sentence) text += member_text(sentence, {"text"}) + " ";
+      std::ranges::copy(items_of(sentence, "annotations"), std::back_inserter(annotations));
+    }
+    if (!document.add_passage(infons_of(passage), text)) continue;
+    for (const auto annotation : annotations)
+      document.add_annotation(infons_of(annotation), member_text(annotation, {"text"}));
+  }
+  document.add_facts(infons_of(source));
+  document.add_facts({{"year", member_text(source, {"year", "date"})}});
+  return document.paper();
+}
+
+}  // namespace
+
+std::string scalar_text(dom::element value) {
+  if (value.is_string()) return std::string(value.get_string().value_unsafe());
+  if (value.is_int64()) return std::to_string(value.get_int64().value_unsafe());
+  return value.is_number() ? simdjson::minify(value) : "";
+}
+
+std::string member_text(dom::element object, std::initializer_list<std::string_view> keys) {
+  for (const auto key : keys) {
+    if (dom::element value; object[key].get(value) == simdjson::SUCCESS && !value.is_null())
+      return scalar_text(value);
+  }
+  return "";
+}
+
+std::optional<Paper> known_record(dom::element object) {
+  const auto has = [&](std::string_view key) { return object[key].error() == simdjson::SUCCESS; };
+  if (has("passages") && object["passages"].at(0)["infons"].error() == simdjson::SUCCESS)
+    return bioc_paper(object);
+  const bool is_work =
+      has("abstract_inverted_index") || (has("publication_year") && !has("terms") &&
+                                         member_text(object, {"id"}).starts_with("https://openalex.org/W"));
+  return is_work ? std::optional(openalex_paper(object)) : std::nullopt;
+}
+
+}  // namespace forelink

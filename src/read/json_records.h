@@ -1,0 +1,18 @@
+#pragma once
+
+#include <simdjson.h>
+
+#include "read/paper.h"
+
+namespace forelink {
+
+/// A string as it is, a number as it is written, and nothing for any other value.
+std::string scalar_text(simdjson::dom::element value);
+
+/// That of the first of these keys that the object has and that is not null.
+std::string member_text(simdjson::dom::element object, std::initializer_list<std::string_view> keys);
+
+/// The paper in a work of OpenAlex or a document of BioC; nothing for any other object.
+std::optional<Paper> known_record(simdjson::dom::element object);
+
+}  // namespace forelink

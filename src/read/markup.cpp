@@ -1,0 +1,107 @@
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <utility>
+
+#include "base/text.h"
+#include "read/values.h"
+
+namespace forelink {
+namespace {
+
+constexpr auto kNone = std::string_view::npos;
+
+std::string utf8_of(std::int32_t code) {
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  return {bytes.begin(), bytes.begin() + utf8proc_encode_char(code, bytes.data())};
+}
+
+/// Empty for any other name.
+std::string greek_letter(std::string_view name) {
+  static const auto kNames = split(
+      "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho varsigma "
+      "sigma tau upsilon phi chi psi omega",
+      ' ');
+  const auto found = std::ranges::find(kNames, fold_case(name));
+  return found == kNames.end()
+             ? ""
+             : utf8_of((name[0] < 'a' ? 0x391 : 0x3B1) + static_cast<std::int32_t>(found - kNames.begin()));
+}
+
+/// What stands between "&" and ";"; empty if it is no known entity.
+std::string entity(std::string_view name) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kNamed{{{"amp", "&"},
+                                                                                 {"lt", "<"},
+                                                                                 {"gt", ">"},
+                                                                                 {"quot", "\""},
+                                                                                 {"apos", "'"},
+                                                                                 {"nbsp", " "},
+                                                                                 {"ndash", "–"},
+                                                                                 {"mdash", "—"}}};
+  for (const auto& [known, text] : kNamed) {
+    if (name == known) return std::string(text);
+  }
+  if (!name.starts_with('#')) return greek_letter(name);
+  const bool hex = name.starts_with("#x") || name.starts_with("#X");
+  std::int32_t code = 0;
+  const auto [end, error] = std::from_chars(name.begin() + (hex ? 2 : 1), name.end(), code, hex ? 16 : 10);
+  return error == std::errc() && end == name.end() && code > 0 && utf8proc_codepoint_valid(code)
+             ? printable(utf8_of(code))
+             : "";
+}
+
+/// The size of the inline tag that opens the text, or zero. Any other "<" is a less-than sign.
+std::size_t inline_tag_size(std::string_view text) {
+  static const auto kTags = split("i b u em strong sub sup scp italic bold", ' ');
+  const auto end = text.substr(0, 10).find('>');
+  const std::size_t start = text.starts_with("</") ? 2 : 1;
+  return end != kNone && std::ranges::count(kTags, fold_case(text.substr(start, end - start))) > 0 ? end + 1
+                                                                                                   : 0;
+}
+
+}  // namespace
+
+std::string from_html(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    const auto end = text[0] == '&' ? text.substr(0, 12).find(';') : kNone;
+    const std::string decoded = end != kNone ? entity(text.substr(1, end - 1)) : "";
+    const std::size_t tag = text[0] == '<' ? inline_tag_size(text) : 0;
+    if (tag == 0) plain += decoded.empty() ? text.substr(0, 1) : decoded;
+    text.remove_prefix(!decoded.empty() ? end + 1 : std::max<std::size_t>(tag, 1));
+  }
+  return squeeze_spaces(plain);
+}
+
+std::string from_latex(std::string_view text) {
+  constexpr std::string_view kAccents = "`'^~=.\"cv";
+  constexpr std::array kMarks{0x300, 0x301, 0x302, 0x303, 0x304, 0x307, 0x308, 0x327, 0x30C};
+  std::string plain;
+  std::string mark;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '\\' && at + 1 < text.size()) {
+      const auto* from = text.begin() + at + 1;
+      const std::string_view name(from, std::max(from + 1, std::find_if_not(from, text.end(), is_letter)));
+      at += name.size();
+      if (name.size() == 1 && kAccents.find(name[0]) != kNone) {
+        mark = utf8_of(kMarks[kAccents.find(name[0])]);
+      } else if (!is_letter(name[0]) || name.size() <= 2) {
+        plain += greek_letter(name).empty() ? (name == "it" || name == "em" || name == "bf" ? "" : name)
+                                            : greek_letter(name);
+      } else {
+        plain += greek_letter(name.starts_with("text") ? name.substr(4) : name);
+      }
+    } else if (c != '{' && c != '}' &&
+               !(c == '$' &&
+                 (text.substr(at + 1).starts_with('\\') || std::ranges::count(text, '$') % 2 == 0))) {
+      plain += c;
+    }
+    if (!plain.empty() && is_letter(plain.back()) && is_letter(c)) plain += std::exchange(mark, "");
+  }
+  return squeeze_spaces(plain);
+}
+
+}  // namespace forelink

@@ -1,0 +1,139 @@
+#include <algorithm>
+#include <unordered_map>
+
+#include <array>
+#include <span>
+
+#include "base/text.h"
+#include "read/tagged.h"
+#include "terms/vocabulary_formats.h"
+
+namespace forelink {
+namespace {
+
+/// The text between a value's first two quotes, and what follows them.
+std::pair<std::string, std::string_view> quoted_part(std::string_view value) {
+  std::string text;
+  std::size_t at = value.starts_with('"') ? 1 : 0;
+  for (; at < value.size() && value[at] != '"'; ++at) {
+    const bool escaped = value[at] == '\\' && at + 1 < value.size();
+    at += escaped ? 1 : 0;
+    text += escaped && is_letter(value[at]) ? ' ' : value[at];
+  }
+  return {squeeze_spaces(text), trim(value.substr(std::min(at + 1, value.size())))};
+}
+
+std::vector<std::string> ontology_kinds(const std::string& id, const std::string& name_space) {
+  static const std::unordered_map<std::string, std::string> kKinds{{"DOID", "disease"},
+                                                                   {"MONDO", "disease"},
+                                                                   {"HP", "phenotype"},
+                                                                   {"CHEBI", "chemical"},
+                                                                   {"UBERON", "anatomy"},
+                                                                   {"CL", "anatomy"},
+                                                                   {"NCBITaxon", "organism"},
+                                                                   {"biological_process", "process"},
+                                                                   {"molecular_function", "process"},
+                                                                   {"cellular_component", "anatomy"}};
+  for (const auto& key : {id.substr(0, id.find(':')), name_space}) {
+    if (kKinds.contains(key)) return {kKinds.at(key)};
+  }
+  return {};
+}
+
+using Parents = std::unordered_map<std::string, std::vector<std::string>>;
+
+/// The ids from a root down to this one, by each term's first parent.
+std::string path_to(std::string id, const Parents& parents) {
+  constexpr int kDeepest = 64;
+  std::string path;
+  for (int depth = 0; depth < kDeepest; ++depth) {
+    std::string step = id;
+    std::ranges::replace(step, '.', '_');
+    path.insert(0, depth == 0 ? step : step + ".");
+    const auto found = parents.find(id);
+    if (found == parents.end()) break;
+    id = found->second[0];
+  }
+  return path;
+}
+
+}  // namespace
+
+void read_obo(TextStream& text, VocabularyEntries& entries) {
+  const auto split_line =
+      [](std::string_view line) -> std::optional<std::pair<std::string_view, std::string_view>> {
+    const auto colon = line.find(':');
+    if (line.starts_with('[') || line.starts_with('!') || colon == std::string_view::npos)
+      return std::pair(trim(line), "");
+    return std::pair(line.substr(0, colon), line.substr(colon + 1));
+  };
+  const std::size_t first = entries.terms.size();
+  Parents parents;
+  read_tagged(text, {split_line, "[Term]", ""}, [&](const TaggedRecord& record) {
+    const auto first_word = [](const std::string& value) { return value.substr(0, value.find(' ')); };
+    Term term;
+    term.id = first_word(record.first({"id"}));
+    term.name = record.first({"name"});
+    term.name.erase(std::min(term.name.find(" ! "), term.name.size()));
+    if (term.name.empty() || record.first({"is_obsolete"}) == "true") {
+      ++entries.skipped[term.name.empty() ? "without a name" : "obsolete"];
+      return;
+    }
+    term.description = quoted_part(record.first({"def"})).first;
+    term.kinds = ontology_kinds(term.id, record.first({"namespace"}));
+    for (const auto& value : record.all({"synonym"})) {
+      if (auto [synonym, rest] = quoted_part(value); rest.starts_with("EXACT"))
+        term.synonyms.push_back(std::move(synonym));
+    }
+    for (const auto& parent : record.all({"is_a"})) parents[term.id].push_back(first_word(parent));
+    entries.terms.push_back(std::move(term));
+  });
+  for (Term& term : std::span(entries.terms).subspan(first)) {
+    const std::string own = path_to(term.id, {});
+    if (!parents.contains(term.id)) term.tree_numbers = {own};
+    for (const auto& parent : parents.contains(term.id) ? parents.at(term.id) : std::vector<std::string>())
+      term.tree_numbers.push_back(path_to(parent, parents) + "." + own);
+  }
+}
+
+void read_mrconso(TextStream& text, VocabularyEntries& entries) {
+  enum Column : std::uint8_t {
+    kConcept,
+    kLanguage,
+    kStatus,
+    kType = 4,
+    kPreferred = 6,
+    kString = 14,
+    kSuppressed = 16,
+    kColumns = 18
+  };
+  std::unordered_map<std::string, std::size_t> places;
+  while (auto line = text.read_line()) {
+    if (trim(*line).empty()) continue;
+    std::array<std::string_view, kColumns> cells;
+    if (std::ranges::count(*line, '|') != kColumns) {
+      if (trim(text.peek(2)).empty()) text.fail(text.line() - 1, kTruncated);
+      ++entries.skipped["without MRCONSO's 18 columns"];
+      continue;
+    }
+    for (auto& cell : cells) {
+      cell = line->substr(0, line->find('|'));
+      line->remove_prefix(cell.size() + 1);
+    }
+    if (cells[kLanguage] != "ENG" || cells[kSuppressed] != "N" || trim(cells[kString]).empty()) {
+      ++entries.skipped["suppressed or not in English"];
+      continue;
+    }
+    const auto [place, is_new] = places.try_emplace(std::string(cells[kConcept]), entries.terms.size());
+    if (is_new) entries.terms.emplace_back().id = cells[kConcept];
+    Term& term = entries.terms[place->second];
+    std::string name(trim(cells[kString]));
+    if (is_new || (cells[kStatus] == "P" && cells[kType] == "PF" && cells[kPreferred] == "Y"))
+      std::swap(term.name, name);
+    std::erase(term.synonyms, term.name);
+    if (!name.empty() && name != term.name && std::ranges::count(term.synonyms, name) == 0)
+      term.synonyms.push_back(std::move(name));
+  }
+}
+
+}  // namespace forelink

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "read/text_stream.h"
+#include "terms/term.h"
+
+namespace forelink {
+
+/// What the vocabulary files of one call hold.
+struct VocabularyEntries {
+  std::vector<Term> terms;
+  /// For each supplementary concept, by id: the ids or names of the headings that it is mapped to.
+  std::map<std::string, std::vector<std::string>> mapped;
+  /// For each MeSH entry that names its drug classes rather than giving their ids.
+  std::map<std::string, std::vector<std::string>> classes;
+  /// What was left out, by reason.
+  std::map<std::string, std::size_t> skipped;
+};
+
+/// Descriptors and supplementary concepts.
+void read_mesh_xml(TextStream& text, VocabularyEntries& entries);
+void read_mesh_ascii(TextStream& text, VocabularyEntries& entries);
+/// Lines of "name;tree number".
+void read_mesh_trees(TextStream& text, VocabularyEntries& entries);
+
+/// With the exact synonyms, and for each parent a tree number made of ids.
+void read_obo(TextStream& text, VocabularyEntries& entries);
+/// A term for each concept, from its English strings that are not suppressed.
+void read_mrconso(TextStream& text, VocabularyEntries& entries);
+
+/// Joins what refers to another entry: a tree file's numbers, drug classes, and mapped headings, under which
+/// a supplementary concept takes its place in the tree. Then infers the kinds.
+void join_mesh_entries(VocabularyEntries& entries);
+
+}  // namespace forelink
