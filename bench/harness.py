@@ -1,4 +1,4 @@
-"""What the benchmarks share: the corpora, a timed process, and lines that hold a figure against its target."""
+"""What the benchmarks share: the corpora, a timed process, and figures held against their targets."""
 
 import os
 import subprocess
