@@ -15,9 +15,14 @@ std::string shortened(const std::string& title) {
   return title.size() <= kTitleBytes || space == std::string::npos ? title : title.substr(0, space) + " ...";
 }
 
+/// A short number is more likely a row's.
+bool has_pmid(const PaperRecord& paper) {
+  return paper.pmid.size() > 5;
+}
+
 std::string link_to(const PaperRecord& paper) {
   if (!paper.doi.empty()) return "https://doi.org/" + paper.doi;
-  return paper.pmid.size() > 5 ? "https://pubmed.ncbi.nlm.nih.gov/" + paper.pmid + "/" : "";
+  return has_pmid(paper) ? "https://pubmed.ncbi.nlm.nih.gov/" + paper.pmid + "/" : "";
 }
 
 /// One record for each paper, with a note for each of its rows.
@@ -44,7 +49,10 @@ void write_ris(std::ostream& out, const Screening& screening, std::span<const Sc
     field("AB", paper.abstract);
     for (const auto& term : paper.terms) field("KW", term);
     field("DO", paper.doi);
-    field("AN", paper.pmid);
+    if (has_pmid(paper)) {
+      field("AN", paper.pmid);
+      field("DB", "PubMed");
+    }
     field("UR", link_to(paper));
     for (const auto& note : notes[place]) field("N1", note);
     out << "ER  - \r\n\r\n";
@@ -106,7 +114,7 @@ void write_screening(std::ostream& out, Format format, const Screening& screenin
       fields.update({{"title", for_people ? shortened(paper.title) : paper.title},
                      {"year", or_null(paper.year)},
                      {"doi", paper.doi},
-                     {"pmid", paper.pmid},
+                     {"pmid", has_pmid(paper) ? paper.pmid : ""},
                      {"url", link_to(paper)},
                      {"abstract", paper.abstract}});
     }

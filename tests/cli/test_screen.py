@@ -117,6 +117,7 @@ class Screen(Case):
         ris = (self.folder / "out.ris").read_text().splitlines()
         self.assertEqual([ris.count("TY  - JOUR"), ris.count("ER  - ")], [301, 301])
         self.assertIn("TI  - " + title, ris)
+        self.assertEqual(self.run_program("papers", "out.ris").stdout.count('"doi":"10.1/x"'), 1)
         with open(self.folder / "out.csv", newline="") as file:
             self.assertIn("'" + title, [row["title"] for row in csv.DictReader(file)])
         self.assertNotIn("<b>", (self.folder / "report.html").read_text())
