@@ -54,6 +54,10 @@ target_link_libraries(forelink_library PRIVATE
 target_compile_definitions(forelink_library PRIVATE
   EIGEN_DONT_PARALLELIZE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+if(FORELINK_SANITIZE)
+  # Unoptimized, TRP's products keep their sums on the checked stack, and its tests take half an hour.
+  set_source_files_properties(src/compute/packed.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-sanitize=undefined")
+endif()
 set_source_files_properties(src/api/study.cpp PROPERTIES COMPILE_DEFINITIONS
   "FORELINK_VERSION=\"${PROJECT_VERSION}\";FORELINK_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
 

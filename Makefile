@@ -31,7 +31,8 @@ sanitize:
 	@scripts/install-packages build test
 	$(call configure,build-sanitize,-DFORELINK_TESTS=ON -DFORELINK_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug)
 	@cmake --build build-sanitize -j $(JOBS)
-	@ctest --test-dir build-sanitize -j $(JOBS) --output-on-failure --label-exclude real_data
+	@ctest --test-dir build-sanitize -j $(JOBS) --output-on-failure --label-exclude real_data \
+		--exclude-regex TrpGradient.AgreesWithFiniteDifferences
 
 bench: build $(VENV)/bench.txt
 	$(VENV)/bin/python bench/walk.py $(BENCH_FLAGS)

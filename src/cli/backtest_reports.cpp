@@ -74,8 +74,9 @@ Json paper_rows(const PaperBacktest& backtest, const std::string& section,
 void write_group(std::ostream& out, std::string_view heading, const Json& rows, std::string_view group,
                  std::vector<std::string> columns, const std::vector<std::string>& more = {}) {
   Json chosen = Json::array();
-  std::copy_if(rows.begin(), rows.end(), std::back_inserter(chosen),
-               [&](const Json& row) { return row["group"] == std::string(group); });
+  for (const Json& row : rows) {
+    if (row["group"] == std::string(group)) chosen.push_back(row);
+  }
   if (chosen.empty()) return;
   columns.insert(columns.end(), {"f1_s", "f1_m", "f1_p", "lrap", "auc", "base_rate"});
   columns.insert(columns.end(), more.begin(), more.end());

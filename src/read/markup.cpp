@@ -79,6 +79,8 @@ std::string from_latex(std::string_view text) {
   constexpr std::string_view kAccents = "`'^~=.\"cv";
   constexpr std::array kMarks{0x300, 0x301, 0x302, 0x303, 0x304, 0x307, 0x308, 0x327, 0x30C};
   std::string plain;
+  // A lone dollar sign is money.
+  const bool has_math = std::ranges::count(text, '$') % 2 == 0;
   std::string mark;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
@@ -94,9 +96,7 @@ std::string from_latex(std::string_view text) {
       } else {
         plain += greek_letter(name.starts_with("text") ? name.substr(4) : name);
       }
-    } else if (c != '{' && c != '}' &&
-               !(c == '$' &&
-                 (text.substr(at + 1).starts_with('\\') || std::ranges::count(text, '$') % 2 == 0))) {
+    } else if (c != '{' && c != '}' && (c != '$' || !has_math)) {
       plain += c;
     }
     if (!plain.empty() && is_letter(plain.back()) && is_letter(c)) plain += std::exchange(mark, "");

@@ -1,6 +1,7 @@
 #include "pu/priors.h"
 
 #include <cmath>
+#include <numbers>
 
 #include "pu/classifiers.h"
 #include "pu/folds.h"
@@ -24,7 +25,7 @@ struct Mixture {
       labels.push_back(i < kLabeled ? 1 : 0);
       truth.push_back(static_cast<double>(i) < kLabeled + (share * kUnlabeled) ? 1 : 0);
       for (float& value : points.row(i))
-        value = static_cast<float>(random.normal() + ((truth[i] - 0.5) * 5 / std::sqrt(3)));
+        value = static_cast<float>(random.normal() + ((truth[i] - 0.5) * 5 / std::numbers::sqrt3));
     }
     rows = dense_rows(std::move(points));
   }

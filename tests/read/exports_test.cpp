@@ -24,6 +24,8 @@ struct Reading {
   std::string warnings;
 };
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): each sample spans several literals.
+
 /// One paper, as each database exports it.
 const std::vector<std::string> kExports{
     "Record 1\nTY  - JOUR\nTI  - Salt and\n  the heart\nAB  - We saw\nER visits.\nPY  - 2001\nDA  - May\nAN  "
@@ -126,6 +128,8 @@ const std::vector<std::string> kVocabularies{
     "[Term]\nid: DOID:2\nname: old\nis_obsolete: true\n\n[Typedef]\nid: part_of\nname: part of\n",
     "C0000001|ENG|S|L1|PF|S1|Y|A1||||MSH|ET|D1|Ague|0|N||\nC0000001|ENG|P|L2|PF|S2|Y|A2||||MSH|MH|D1|Malaria|"
     "0|N||\nC0000001|FRE|P|L3|PF|S3|Y|A3||||MSH|MH|D1|Paludisme|0|N||\n"};
+
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 std::vector<Term> entries_of(const std::vector<std::string>& contents) {
   const Folder folder;
