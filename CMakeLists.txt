@@ -55,7 +55,7 @@ target_compile_definitions(forelink_library PRIVATE
   EIGEN_DONT_PARALLELIZE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 if(FORELINK_SANITIZE)
-  # Unoptimized, TRP's products keep their sums on the checked stack, and its tests take half an hour.
+  # Unoptimized, TRP's products keep their sums on the checked stack, which slows its tests.
   set_source_files_properties(src/compute/packed.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-sanitize=undefined")
 endif()
 set_source_files_properties(src/api/study.cpp PROPERTIES COMPILE_DEFINITIONS
