@@ -46,6 +46,7 @@ void on_each_target(const std::function<void()>& check) {
 }
 
 Corpus random_corpus(std::size_t terms, std::size_t papers, std::uint64_t seed) {
+  if (terms == 0) return {};
   Random random(seed);
   Corpus corpus;
   for (std::size_t k = 0; k < terms; ++k) {

@@ -19,7 +19,7 @@ Term complete_term(const Context& context, const NewTerm& asked, StoredVocabular
   term.name = trim(asked.name);
   if (!trim(asked.description).empty()) {
     term.description = asked.description;
-  } else if (term.description.empty()) {
+  } else if (entry == nullptr || term.description.empty()) {
     context.warn(fmt::format(
         "'{}' has no description, so it is placed by its name alone. Give one with --description.",
         term.name));

@@ -82,8 +82,9 @@ std::vector<PaperRow> earlier_rows(const Context& context, const Store& store, c
 PaperBacktest Study::backtest_paper(const PaperBacktestOptions& options) const {
   const auto names = paper_rows(options.models);
   // The embeddings are those of the last TRP in the table, which in the whole table is uPU's.
-  const auto embedded = std::find_if(names.rbegin(), names.rend(), is_trp_row);
-  if (options.embeddings && embedded == names.rend())
+  std::string embedded;
+  for (const auto& name : names) embedded = is_trp_row(name) ? name : embedded;
+  if (options.embeddings && embedded.empty())
     throw UsageError("--embeddings are those of trp. Add --model trp.");
   check_score_files(options.scores, names);
   check_trp_options(context_, options.trp, true);
@@ -103,9 +104,8 @@ PaperBacktest Study::backtest_paper(const PaperBacktestOptions& options) const {
 
   PaperBacktest result{
       window.until, window.horizon, trial.graph.size(), split.new_terms.size(), {}, {}, {}, {}};
-  const bool is_needed =
-      embedded != names.rend() && (embeddings || options.map || options.models.size() == 1);
-  result.rows = test_all(context_, trial, names, is_needed ? *embedded : "",
+  const bool is_needed = embeddings || options.map || options.models.size() == 1;
+  result.rows = test_all(context_, trial, names, is_needed ? embedded : "",
                          [&](const InductiveScorer& trp, const Verdicts& verdicts) {
                            if (options.map)
                              result.map = map_pairs(context_, split, trp, verdicts, options.seed);

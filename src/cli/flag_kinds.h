@@ -86,7 +86,8 @@ class FlagKinds {
     text(name, "X", help, [name, &target](const auto& value) {
       const auto parsed = parse_number(value);
       if (!parsed) throw UsageError(fmt::format("{} takes a number, not '{}'.", name, value));
-      target = *parsed;
+      const double number = *parsed;
+      target = number;
     });
   }
 

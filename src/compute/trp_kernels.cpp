@@ -1,6 +1,7 @@
 #include "compute/trp_kernels.h"
 
 #include <algorithm>
+#include <numbers>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "compute/trp_kernels.cpp"
@@ -19,12 +20,14 @@ constexpr std::size_t kCandidate = 2 * kTrpWidth;
 /// 1 / (1 + exp(-x)), within a relative 1e-5 for |x| < 40. Beyond that it stays clear of subnormal numbers.
 HWY_INLINE Vec sigmoid(Vec x) {
   // exp(-x) = 2^n 2^f. Adding 1.5 * 2^23 rounds to the nearest n, and leaves it in the low bits.
-  const Vec power = hn::Min(hn::Max(hn::Mul(x, splat(-1.44269504F)), splat(-60.0F)), splat(60.0F));
+  const Vec power =
+      hn::Min(hn::Max(hn::Mul(x, splat(-std::numbers::log2e_v<float>)), splat(-60.0F)), splat(60.0F));
   const Vec shifted = hn::Add(power, splat(12582912.0F));
   const Vec f = hn::Sub(power, hn::Sub(shifted, splat(12582912.0F)));
   Vec series = hn::MulAdd(f, splat(9.5700967e-3F), splat(5.5917859e-2F));
   series = hn::MulAdd(f, series, splat(2.4024745e-1F));
-  series = hn::MulAdd(f, series, splat(6.9312180e-1F));
+  series = hn::MulAdd(f, series,
+                      splat(6.9312180e-1F));  // NOLINT(modernize-use-std-numbers): a fitted coefficient.
   series = hn::MulAdd(f, series, splat(9.9999928e-1F));
   const auto exponent = hn::ShiftLeft<23>(hn::BitCast(IntTag(), shifted));
   const Vec exponential = hn::BitCast(Tag(), hn::Add(hn::BitCast(IntTag(), series), exponent));

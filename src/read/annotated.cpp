@@ -78,7 +78,8 @@ void read_pubtator(TextStream& text, const ReadOptions& /*options*/, PaperSink& 
       sink.broken(text.line() - 1, "the line does not begin with the id of the title above it");
       continue;
     }
-    if ((bytes += line->size()) > kMaxRecordBytes) text.fail_oversized(document.paper().line);
+    bytes += line->size();
+    if (bytes > kMaxRecordBytes) text.fail_oversized(document.paper().line);
     if (rest.starts_with("|t|") || rest.starts_with("|a|")) {
       document.add_passage({{"type", rest[1] == 't' ? "title" : "abstract"}}, rest.substr(3));
     } else if (auto cells = split(rest, '\t'); cells.size() >= 4 && parse_whole(cells[0])) {

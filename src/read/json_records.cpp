@@ -63,7 +63,7 @@ Paper openalex_paper(dom::element work) {
     const std::string name = member_text(heading, {"descriptor_name"});
     const std::string qualifier = member_text(heading, {"qualifier_name"});
     paper.terms->push_back({name, member_text(heading, {"descriptor_ui"})});
-    if (!qualifier.empty()) paper.qualified_terms.push_back(name + "/" + qualifier);
+    if (!qualifier.empty()) paper.qualified_terms.push_back(join({name, qualifier}, "/"));
   }
   for (const auto* key : {"keywords", "concepts"}) {
     for (const auto item : items_of(work, key)) {

@@ -42,8 +42,8 @@ void read_tagged(TextStream& text, const TaggedSyntax& syntax,
     if (opens || closes) finish();
     if (opens) record.line = text.line() - 1;
     if (!opens && record.fields.empty()) continue;
-    if ((bytes += line->size() + sizeof(TaggedRecord::Field)) > kMaxRecordBytes)
-      text.fail_oversized(record.line);
+    bytes += line->size() + sizeof(TaggedRecord::Field);
+    if (bytes > kMaxRecordBytes) text.fail_oversized(record.line);
     if (field) {
       record.fields.push_back({std::string(field->first), std::string(trim(field->second))});
     } else {

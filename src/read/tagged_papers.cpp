@@ -51,7 +51,7 @@ void add_heading(std::string_view value, bool is_certain, Paper& paper) {
   const std::string name = is_heading ? join(parts, "/") : whole;
   if (!name.empty()) paper.terms->push_back({name, ""});
   for (const auto& qualifier : is_heading ? qualifiers : std::vector<std::string>())
-    paper.qualified_terms.push_back(name + "/" + qualifier);
+    paper.qualified_terms.push_back(join({name, qualifier}, "/"));
 }
 
 Paper medline_paper(const TaggedRecord& record) {

@@ -129,7 +129,8 @@ void join_mesh_entries(VocabularyEntries& entries) {
     Term& term = *known[id];
     for (const auto& heading : headings) {
       if (!known.contains(heading) || entries.mapped.contains(known[heading]->id)) continue;
-      for (const auto& number : known[heading]->tree_numbers) term.tree_numbers.push_back(number + "." + id);
+      for (const auto& number : known[heading]->tree_numbers)
+        term.tree_numbers.push_back(join({number, id}, "."));
     }
     if (!term.tree_numbers.empty()) term.kinds.clear();
     if (!term.kinds.empty() && !term.actions.empty()) term.kinds.insert(term.kinds.begin(), "drug");
