@@ -151,7 +151,7 @@ std::map<std::string, std::vector<double>> read_reference() {
 
 /// With AVX2 the products are rounded to 16 bits, which can also change the larger of two near values.
 double precision() {
-return simd_target() == "AVX2" ? 2e-3 : 2e-5;
+  return simd_target() == "AVX2" ? 2e-3 : 2e-5;
 }
 
 void expect_gradient(std::span<const float> gradient, const std::vector<double>& expected) {

@@ -28,9 +28,8 @@ class TrpTrainer {
   Trained model();
 
  private:
-  
   void follow_estimate(const MixtureSums& sums);
-void start_estimator(const TrpBatch& batch);
+  void start_estimator(const TrpBatch& batch);
   void step(const TrainingPairs& pairs, const TrpBatch& batch, bool estimates, double rate);
   [[noreturn]] void fail(std::string_view symptom) const;
 
@@ -42,10 +41,10 @@ void start_estimator(const TrpBatch& batch);
 
   TrpWeights weights_;
   /// A running mean of the weights over the last steps, which is the model. Adam's own iterate jitters.
-TrpWeights average_;
-Matrix moments_;
-/// The prior of the risk: the fixed one, or a running mean of the estimates.
-float prior_;
+  TrpWeights average_;
+  Matrix moments_;
+  /// The prior of the risk: the fixed one, or a running mean of the estimates.
+  float prior_;
   VariationalPrior estimator_;
   std::size_t epochs_ = 0;
   std::size_t steps_ = 0;
