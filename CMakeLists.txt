@@ -15,11 +15,12 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(CLI11 REQUIRED)
+find_package(CURL REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(EXPAT REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenMP REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -27,6 +28,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(Utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(Xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)
 
 add_compile_options(-Wall -Wextra -Wshadow -fno-math-errno $<$<BOOL:${FORELINK_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
@@ -47,8 +49,8 @@ add_library(Forelink::forelink ALIAS forelink_library)
 set_target_properties(forelink_library PROPERTIES OUTPUT_NAME forelink)
 target_include_directories(forelink_library PUBLIC include PRIVATE src)
 target_link_libraries(forelink_library PRIVATE
-  Eigen3::Eigen EXPAT::EXPAT fmt::fmt OpenMP::OpenMP_CXX simdjson::simdjson SQLite::SQLite3 ZLIB::ZLIB
-  PkgConfig::Highway PkgConfig::Utf8proc PkgConfig::Xxhash)
+  CURL::libcurl Eigen3::Eigen fmt::fmt OpenMP::OpenMP_CXX pugixml::pugixml simdjson::simdjson SQLite::SQLite3
+  ZLIB::ZLIB PkgConfig::Highway PkgConfig::Utf8proc PkgConfig::Xxhash PkgConfig::Zip)
 # The kernels are built for AVX-512, AVX2 or NEON, and for plain C++. They keep vectors in arrays, which
 # the scalable instruction sets do not allow.
 target_compile_definitions(forelink_library PRIVATE

@@ -32,6 +32,9 @@ struct Span {
   friend constexpr bool operator==(Span, Span) = default;
 };
 
+/// By the clock.
+int current_year();
+
 /// Reads "2007" (its last month) or "2020-06". Throws `UsageError`.
 Month parse_cutoff(std::string_view text);
 /// Reads "5", "5y" or "6m". Throws `UsageError`.

@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "forelink/context.h"
@@ -18,11 +19,17 @@ inline constexpr std::size_t kDefaultMaxTerms = 200;
 enum class TermsFrom : std::uint8_t {
   /// The record's own terms, each exactly as spelled.
   kGiven,
-  /// Terms found in the title and abstract. This version has no tagger, and refuses it.
+  /// Terms found in the title and abstract.
   kText,
   /// Every source of terms, with synonyms and letter case resolved.
   kBoth,
 };
+
+/// "given", "text" or "both".
+constexpr std::string_view name_of(TermsFrom source) {
+  if (source == TermsFrom::kBoth) return "both";
+  return source == TermsFrom::kGiven ? "given" : "text";
+}
 
 /// How paper files are read. Every field may stay empty.
 struct ReadOptions {
@@ -44,6 +51,10 @@ struct IngestOptions {
   /// Files and folders; "-" is standard input.
   std::vector<std::filesystem::path> inputs;
   std::vector<std::filesystem::path> vocabularies;
+  /// Vocabularies whose terms are always tagged, and which leave the corpus's own dictionary in use.
+  std::vector<std::filesystem::path> extra_terms;
+  /// Files of terms and phrases to leave out, one on each line. They replace the study's stop list.
+  std::vector<std::filesystem::path> stop_lists;
   /// These two hold for the whole study, which remembers them.
   std::optional<TermsFrom> terms_from;
   std::optional<std::size_t> max_terms;
@@ -69,6 +80,17 @@ struct IngestSummary {
   std::map<std::string, std::size_t> left_out;
 };
 
+/// A place where a title or an abstract names a term.
+struct TermMention {
+  /// Among the record's terms.
+  std::size_t term = 0;
+  bool in_title = false;
+  /// In code points of that field, from 0; the end is not included.
+  std::size_t start = 0;
+  std::size_t end = 0;
+  std::string text;
+};
+
 /// One record as ingest would read it.
 struct PaperRecord {
   std::string id;
@@ -81,6 +103,7 @@ struct PaperRecord {
   std::vector<std::string> terms;
   /// One for each term; empty where no id is known.
   std::vector<std::string> term_ids;
+  std::vector<TermMention> mentions;
   /// Why ingest would not use the record; empty if it would.
   std::string left_out;
 };

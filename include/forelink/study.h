@@ -33,7 +33,13 @@ struct StudyInfo {
   std::size_t linked_terms = 0;
   std::size_t links = 0;
   std::size_t vocabulary_entries = 0;
+  /// Whether terms are looked for in titles and abstracts, and some paper has one.
+  bool is_tagged = false;
+  /// Words there that name a term and were taken in their everyday sense, once for each paper.
+  std::size_t everyday_mentions = 0;
   std::map<int, std::size_t> papers_by_year;
+  /// That of the latest paper.
+  Month last_month = 0;
   /// Whether a file said that its years are estimates.
   bool years_estimated = false;
   /// The one trained last comes first.

@@ -29,9 +29,10 @@ Backtest Study::backtest(const BacktestOptions& options) const {
   for (const Baseline& baseline : baselines()) row_names.emplace_back(baseline.name);
   check_score_files(options.scores, row_names);
 
-  const Corpus all = load_corpus(*store_);
+  Corpus all = load_corpus(context_, *store_);
   const auto [until, horizon] = choose_window(context_, *store_, all, options);
-  const Corpus past = load_corpus(*store_, until, texts);
+  if (all.is_tagged) all = load_outcome(context_, *store_, until, until + horizon.months);
+  const Corpus past = load_corpus(context_, *store_, until, texts);
   const Graph graph(context_, past, until);
   const auto new_links = require_new_links(context_, graph, all, horizon);
   const TrainRequest request{horizon, options.seed, options.trp};
@@ -71,7 +72,7 @@ TrackRecord Study::track_record(const PredictOptions& options) const {
   }
   const ModelInfo model = choose_model(*store_, options.model).info;
   const Month until = model.until - model.horizon.months;
-  const Corpus past = load_corpus(*store_, until, find_model(model.name).texts);
+  const Corpus past = load_corpus(context_, *store_, until, find_model(model.name).texts);
   const auto timeline = timeline_of(past);
   if (!timeline || until - model.horizon.months < timeline->first) {
     throw ShortHistory(fmt::format("the papers go back too little to train before {} at a horizon of {}.",
@@ -83,7 +84,8 @@ TrackRecord Study::track_record(const PredictOptions& options) const {
         fmt::format("'{}' had no link before {}.", *options.term, describe_window(until, model.horizon)));
   }
   const Query query = make_query({}, past, graph, options);
-  const auto new_links = require_new_links(context_, graph, load_corpus(*store_, model.until), model.horizon);
+  const auto new_links =
+      require_new_links(context_, graph, load_outcome(context_, *store_, until, model.until), model.horizon);
   const auto scorer = train_scorer(context_, find_model(model.name), graph,
                                    {model.horizon, model.seed, model.trp.value_or(TrpInfo{}).options});
   const auto ranked = search(context_, graph, *scorer, model, query, options.shortlist);

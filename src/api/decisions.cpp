@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "read/documents.h"
 #include "read/table.h"
 
 namespace forelink {
@@ -32,7 +33,7 @@ class DecisionReader {
   }
 
   void read(const Context& context, const std::filesystem::path& path) {
-    TextStream text(path);
+    TextStream text = open_text(path);
     Table table(text, [](const std::string& key) {
       return key == "id" || std::ranges::count(kDecisionKeys, key) > 0;
     });

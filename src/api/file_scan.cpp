@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "base/text.h"
+#include "read/documents.h"
 #include "read/formats.h"
 #include "read/read_ahead.h"
 
@@ -21,13 +22,13 @@ constexpr std::size_t kRecordsPerReport = 256;
 
 class FileScan : public PaperSink {
  public:
-  FileScan(const Context& context, const InputFile& file, const ReadOptions& options, FileConsumer& consumer,
-           std::function<void(std::uint64_t)> report_position)
+  FileScan(const Context& context, const Document& document, const ReadOptions& options,
+           FileConsumer& consumer, std::function<void(std::uint64_t)> report_position)
       : context_(&context),
         options_(&options),
         consumer_(&consumer),
         report_position_(std::move(report_position)),
-        text_(file.path) {
+        text_(document.open()) {
     report_.name = text_.name();
   }
 
@@ -116,6 +117,11 @@ class FileScan : public PaperSink {
   std::map<std::string_view, Doubts> doubts_;
 };
 
+[[noreturn]] void fail_without_papers(const std::filesystem::path& path) {
+  throw Error(fmt::format("no file in {} holds papers. Give one of: {}.", path.string(),
+                          join(readable_formats(), ", ")));
+}
+
 }  // namespace
 
 PaperRecord record_of(const Paper& paper) {
@@ -132,11 +138,6 @@ PaperRecord record_of(const Paper& paper) {
 }
 
 void check_options(const IngestOptions& options) {
-  if (options.terms_from == TermsFrom::kText) {
-    throw UsageError(
-        "this version does not tag titles and abstracts, so --terms-from text is not available. Use "
-        "given or both, which take the records' own terms.");
-  }
   if (options.max_terms && *options.max_terms < 2) {
     throw UsageError("--max-terms must be 2 or more, since a link takes two terms.");
   }
@@ -150,23 +151,39 @@ std::size_t scan_files(const Context& context, const std::vector<InputFile>& fil
   Progress progress(context, "Reading papers", total);
   std::uint64_t done = 0;
   std::size_t skipped = 0;
-  for (const auto& file : files) {
+  std::size_t read = 0;
+  const auto skip_if_no_papers = [&](bool may_skip, const std::function<void()>& scan) {
     try {
-      const auto consumer = make_consumer();
-      FileScan(context, file, options, *consumer, [&](std::uint64_t position) {
-        progress.reach(done + position);
-      }).run();
+      scan();
     } catch (const WrongFormat& error) {
-      if (!file.in_folder) throw;
-      context.warn(fmt::format("skipped a file: {}", error.what()));
+      if (!may_skip) throw;
+      context.warn(fmt::format("skipped: {}", error.what()));
       ++skipped;
     }
+  };
+  for (const auto& file : files) {
+    const std::size_t read_before = read;
+    std::vector<Document> documents;
+    skip_if_no_papers(file.in_folder, [&] { documents = documents_in(file.path); });
+    double unpacked = 1;
+    for (const Document& document : documents) unpacked += static_cast<double>(document.bytes);
+    std::uint64_t passed = 0;
+    const auto report = [&](std::uint64_t position) {
+      const double share = std::min(1.0, static_cast<double>(passed + position) / unpacked);
+      progress.reach(done + static_cast<std::uint64_t>(share * static_cast<double>(file.bytes)));
+    };
+    for (const Document& document : documents) {
+      skip_if_no_papers(file.in_folder || documents.size() > 1, [&] {
+        const auto consumer = make_consumer();
+        FileScan(context, document, options, *consumer, report).run();
+        ++read;
+      });
+      passed += document.bytes;
+    }
+    if (read == read_before && !file.in_folder) fail_without_papers(file.path);
     progress.reach(done += file.bytes);
   }
-  if (skipped > 0 && skipped == files.size()) {
-    throw Error(fmt::format("no file in {} holds papers. Give one of: {}.",
-                            files[0].path.parent_path().string(), join(readable_formats(), ", ")));
-  }
+  if (skipped > 0 && read == 0) fail_without_papers(files[0].path.parent_path());
   return skipped;
 }
 

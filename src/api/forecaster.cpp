@@ -22,7 +22,7 @@ StoredModel choose_model(const Store& store, const std::optional<std::string>& n
 
 Forecaster::Forecaster(const Context& context, const Store& store, const std::optional<std::string>& name)
     : model(choose_model(store, name)),
-      corpus(load_corpus(store, model.info.until, find_model(model.info.name).texts)),
+      corpus(load_corpus(context, store, model.info.until, find_model(model.info.name).texts)),
       graph(context, corpus, model.info.until) {
   const ModelInfo& info = model.info;
   const Model& kind = find_model(info.name);

@@ -1,10 +1,11 @@
 #include <fmt/format.h>
 
 #include "api/file_scan.h"
+#include "api/term_sources.h"
 #include "base/text.h"
 #include "forelink/study.h"
 #include "study/record_writer.h"
-#include "terms/vocabulary.h"
+#include "study/tags.h"
 
 namespace forelink {
 namespace {
@@ -65,36 +66,31 @@ class FileIngest : public FileConsumer {
 
 IngestSummary Study::ingest(const IngestOptions& options) {
   check_options(options);
-  auto not_papers = options.vocabularies;
+  auto not_papers = TermSources::paths(options);
   not_papers.insert(not_papers.end(), {store_->path(), store_->path().string() + "-journal"});
   const auto files = list_inputs(options.inputs, not_papers);
-  const auto entries = read_vocabularies(context_, options.vocabularies);
+  const TermSources sources(context_, options);
 
   IngestSummary summary;
-  summary.vocabulary_entries = entries.size();
+  summary.vocabulary_entries = sources.entries();
   StoredVocabulary vocabulary(*store_);
   // The vocabulary and the settings wait for the papers, so that a call whose first file fails changes
   // nothing.
-  const auto add_the_rest = [&] {
-    if (!entries.empty()) vocabulary.add(entries);
-    if (!options.terms_from && !options.max_terms) return;
-    const StudySettings old = store_->settings();
-    store_->save({options.terms_from.value_or(old.terms_from), options.max_terms.value_or(old.max_terms)});
-  };
   try {
     summary.files_skipped = scan_files(context_, files, options.read, [&] {
       return std::make_unique<FileIngest>(context_, *store_, vocabulary, summary);
     });
   } catch (const Error&) {
     if (summary.files == 0) throw;
-    add_the_rest();
+    sources.add_to(*store_, vocabulary);
     context_.warn(
         fmt::format("{} keeps the {} read before the failure. Mend that and repeat the command: no paper "
                     "counts twice.",
                     store_->name(), counted(summary.files, "file")));
     throw;
   }
-  add_the_rest();
+  sources.add_to(*store_, vocabulary);
+  update_tags(context_, *store_, vocabulary);
   return summary;
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "models/listed_scores.h"
+#include "read/documents.h"
 #include "read/table.h"
 
 namespace forelink {
@@ -16,7 +17,7 @@ namespace {
 /// A table of scores, with its columns found.
 struct ScoreTable {
   explicit ScoreTable(const std::filesystem::path& path)
-      : text(path), table(text, [](const std::string& key) {
+      : text(open_text(path)), table(text, [](const std::string& key) {
           return key.starts_with("term") || key.starts_with("index") || key == "score";
         }) {
     by_index = table.find({"indexa"}) != Table::kAbsent && table.find({"indexb"}) != Table::kAbsent;

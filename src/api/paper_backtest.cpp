@@ -20,13 +20,14 @@ constexpr int kMostEarlierWindows = 3;
 
 /// The papers up to a cut-off, and the test pairs of the window after it.
 struct Trial {
-  Trial(const Context& context, const Store& store, const Corpus& all, Month until,
-        const TrainRequest& request, const std::vector<NodeEmbedding>& embeddings)
-      : past(load_corpus(store, until, Texts::kWith)),
+  Trial(const Context& context, const Store& store, Month until, const TrainRequest& request,
+        const std::vector<NodeEmbedding>& embeddings)
+      : past(load_corpus(context, store, until, Texts::kWith)),
+        later(load_outcome(context, store, until, until + request.horizon.months)),
         graph(context, past, until),
-        split(graph, Graph(context, all, until + request.horizon.months), request.seed),
+        split(graph, Graph(context, later, until + request.horizon.months), request.seed),
         methods(context, split, request, embeddings) {
-    require_new_links(context, graph, all, request.horizon);
+    require_new_links(context, graph, later, request.horizon);
     if (std::ranges::count(split.labels, 0) == 0) {
       throw ShortHistory(fmt::format(
           "every sampled pair was linked in {}, so there is nothing to tell apart. Use an earlier --until.",
@@ -35,6 +36,7 @@ struct Trial {
   }
 
   Corpus past;
+  Corpus later;
   Graph graph;
   SampledSplit split;
   PaperMethods methods;
@@ -58,7 +60,7 @@ std::vector<PaperRow> test_all(const Context& context, Trial& trial, const std::
 }
 
 /// The rows of the windows before the test's, oldest first, back to the first that cannot be trained for.
-std::vector<PaperRow> earlier_rows(const Context& context, const Store& store, const Corpus& all, Month until,
+std::vector<PaperRow> earlier_rows(const Context& context, const Store& store, Month until,
                                    const TrainRequest& request, const std::vector<NodeEmbedding>& embeddings,
                                    const std::vector<std::string>& names) {
   std::vector<PaperRow> rows;
@@ -66,7 +68,7 @@ std::vector<PaperRow> earlier_rows(const Context& context, const Store& store, c
     const Month cutoff = until - (back * request.horizon.months);
     const std::string window = describe_window(cutoff, request.horizon);
     try {
-      Trial trial(context, store, all, cutoff, request, embeddings);
+      Trial trial(context, store, cutoff, request, embeddings);
       const auto own = test_all(context, trial, names);
       rows.insert(rows.begin(), own.begin(), own.end());
     } catch (const ShortHistory& cause) {
@@ -91,10 +93,9 @@ PaperBacktest Study::backtest_paper(const PaperBacktestOptions& options) const {
   std::optional<SafeFile> embeddings;
   if (options.embeddings) embeddings.emplace(*options.embeddings);
 
-  const Corpus all = load_corpus(*store_);
-  const TestWindow window = choose_window(context_, *store_, all, options);
+  const TestWindow window = choose_window(context_, *store_, load_corpus(context_, *store_), options);
   const TrainRequest request{window.horizon, options.seed, options.trp};
-  Trial trial(context_, *store_, all, window.until, request, options.node_embeddings);
+  Trial trial(context_, *store_, window.until, request, options.node_embeddings);
   const SampledSplit& split = trial.split;
   if (options.export_split) export_split(context_, split, request, *options.export_split);
   std::vector<PaperRow> outside;
@@ -115,7 +116,7 @@ PaperBacktest Study::backtest_paper(const PaperBacktestOptions& options) const {
   if (embeddings) embeddings->commit();
   if (options.incremental) {
     result.incremental =
-        earlier_rows(context_, *store_, all, window.until, request, options.node_embeddings, names);
+        earlier_rows(context_, *store_, window.until, request, options.node_embeddings, names);
     result.incremental.insert(result.incremental.end(), result.rows.begin(), result.rows.end());
   }
   if (options.stability) result.stability = trial.methods.stability();

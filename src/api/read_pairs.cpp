@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "forelink/forecast.h"
+#include "read/documents.h"
 #include "read/table.h"
 
 namespace forelink {
@@ -10,7 +11,7 @@ namespace forelink {
 std::vector<TermPair> read_pairs(const std::filesystem::path& path) {
   const std::vector<std::string> keys_a{"terma", "term1", "ida"};
   const std::vector<std::string> keys_b{"termb", "term2", "idb"};
-  TextStream text(path);
+  TextStream text = open_text(path);
   Table table(text, [&](const std::string& key) {
     return std::ranges::count(keys_a, key) + std::ranges::count(keys_b, key) > 0;
   });

@@ -1,5 +1,8 @@
 #include "forelink/study.h"
 
+#include <algorithm>
+#include <numeric>
+
 #include "base/parallel.h"
 #include "compute/dense.h"
 #include "graph/graph.h"
@@ -38,8 +41,8 @@ Study Study::temporary(Context context) {
 }
 
 StudyInfo Study::info() const {
-  const Corpus corpus = load_corpus(*store_);
-  const Graph graph(context_, corpus, kEndOfTime);
+  const Corpus corpus = load_corpus(context_, *store_);
+  const auto degrees = degrees_of(context_, corpus, kEndOfTime);
   const StudySettings settings = store_->settings();
   StudyInfo info{.format_version = kStudyFormatVersion,
                  .terms_from = settings.terms_from,
@@ -50,10 +53,13 @@ StudyInfo Study::info() const {
                  .records_merged = corpus.records_merged,
                  .records_left_out = corpus.records_left_out,
                  .terms = corpus.terms.size(),
-                 .linked_terms = graph.size(),
-                 .links = graph.link_count(),
+                 .linked_terms = degrees.size() - static_cast<std::size_t>(std::ranges::count(degrees, 0)),
+                 .links = std::reduce(degrees.begin(), degrees.end()) / 2,
                  .vocabulary_entries = vocabulary_size(*store_),
+                 .is_tagged = corpus.is_tagged,
+                 .everyday_mentions = corpus.everyday_mentions,
                  .papers_by_year = {},
+                 .last_month = corpus.months.empty() ? 0 : corpus.months.back(),
                  .years_estimated = store_->years_estimated(),
                  .models = {}};
   for (const Month month : corpus.months) ++info.papers_by_year[year_of(month)];

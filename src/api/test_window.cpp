@@ -10,11 +10,12 @@
 namespace forelink {
 namespace {
 
-TestWindow covered_window(const Store& store, const Corpus& all, const BacktestOptions& options) {
+TestWindow covered_window(const Context& context, const Store& store, const Corpus& all,
+                          const BacktestOptions& options) {
   const Timeline timeline = require_links(store, all, std::nullopt);
   Span horizon = choose_horizon(store, all, options.horizon);
   if (options.until && !options.horizon) {
-    const Corpus past = load_corpus(store, *options.until);
+    const Corpus past = load_corpus(context, store, *options.until);
     require_links(store, past, options.until);
     horizon = default_horizon(past);
   }
@@ -41,7 +42,7 @@ TestWindow covered_window(const Store& store, const Corpus& all, const BacktestO
 
 TestWindow choose_window(const Context& context, const Store& store, const Corpus& all,
                          const BacktestOptions& options) {
-  const auto [until, horizon] = covered_window(store, all, options);
+  const auto [until, horizon] = covered_window(context, store, all, options);
   require_measurable(store, all, options.trp.window, "window");
   context.note(fmt::format("Backtesting with --until {}{} and --horizon {}{}, on the new links of {}.",
                            format_cutoff(until), options.until ? "" : " (the default)", format_span(horizon),

@@ -38,7 +38,7 @@ ModelInfo Study::train(const TrainOptions& options) {
   constexpr std::size_t kFewExamples = 200;
   const Model& model = find_model(options.model);
   check_trp_options(context_, options.trp, model.name == "trp");
-  const Corpus corpus = load_corpus(*store_, options.until.value_or(kEndOfTime), model.texts);
+  const Corpus corpus = load_corpus(context_, *store_, options.until.value_or(kEndOfTime), model.texts);
   const Timeline timeline = require_links(*store_, corpus, options.until);
   const Month until = options.until.value_or(corpus.months.back());
   const Span horizon = choose_horizon(*store_, corpus, options.horizon);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <chrono>
+
 #include "base/text.h"
 #include "forelink/error.h"
 
@@ -13,6 +15,11 @@ std::string year_and_month(Month month) {
 }
 
 }  // namespace
+
+int current_year() {
+  const auto today = std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now());
+  return static_cast<int>(std::chrono::year_month_day(today).year());
+}
 
 Month parse_cutoff(std::string_view text) {
   const auto dash = text.find('-');

@@ -87,9 +87,7 @@ std::string fold_case(std::string_view text) {
     if (size >= 0) return {reinterpret_cast<const char*>(mapped), static_cast<std::size_t>(size)};
   }
   std::string folded(text);
-  for (char& c : folded) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
+  for (char& c : folded) c = lower_case(c);
   return folded;
 }
 
@@ -103,6 +101,11 @@ std::vector<std::string> words_of(std::string_view text) {
     inside = belongs;
   });
   return words;
+}
+
+std::size_t count_characters(std::string_view text) {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(text, [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) != 0x80U; }));
 }
 
 std::size_t display_width(std::string_view text) {

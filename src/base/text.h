@@ -15,6 +15,14 @@ constexpr bool is_digit(char c) {
 constexpr bool is_letter(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
+constexpr bool is_capital(char c) {
+  return c >= 'A' && c <= 'Z';
+}
+
+constexpr char lower_case(char c) {
+  return is_capital(c) ? static_cast<char>(c - 'A' + 'a') : c;
+}
+
 constexpr bool is_space(char c) {
   return c == ' ' || c == '\t' || c == '\n' || c == '\r';
 }
@@ -31,6 +39,8 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 std::string fold_case(std::string_view text);
 /// The runs of letters and digits, case folded.
 std::vector<std::string> words_of(std::string_view text);
+/// Code points.
+std::size_t count_characters(std::string_view text);
 /// The columns that the text takes on a terminal.
 std::size_t display_width(std::string_view text);
 

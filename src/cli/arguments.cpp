@@ -39,16 +39,19 @@ class Flags : private FlagKinds {
     IngestOptions& options = arguments_->ingest;
 
     list("input", "FILE",
-         "An export of papers or an edge list, gzipped or not; a folder of them; or - for standard input",
+         "An export of papers or an edge list, zipped, gzipped or plain; a folder of them; or - for standard "
+         "input",
          [&options](const auto& paths) { options.inputs.assign(paths.begin(), paths.end()); })
         ->allow_extra_args()
         ->required(required);
     group_ = "Reading";
-    list("--vocab", "FILE", "MeSH, OBO, MRCONSO, a table of terms or a list; may be repeated",
-         [&options](const auto& paths) { options.vocabularies.assign(paths.begin(), paths.end()); });
+    files("--vocab", "MeSH, OBO, MRCONSO, a table of terms, a list or vectors; mesh for the fetched MeSH",
+          options.vocabularies);
+    files("--extra-terms", "Terms of your own, which are always tagged", options.extra_terms);
+    files("--stop-list", "Terms and phrases to leave out, one on each line", options.stop_lists);
     choice<TermsFrom>("--terms-from",
                       {{"given", TermsFrom::kGiven}, {"text", TermsFrom::kText}, {"both", TermsFrom::kBoth}},
-                      "given keeps the records' terms as spelled; both (default) also resolves synonyms",
+                      "The records' own terms as spelled, those in title and abstract, or both (default)",
                       options.terms_from);
     number("--max-terms", 2, INT32_MAX, "A paper with more terms makes no links (default 200)",
            options.max_terms);
@@ -205,16 +208,12 @@ class Flags : private FlagKinds {
 
   Flags& screening() {
     ScreenOptions& options = arguments_->screen;
-    const auto files = [&](const std::string& name, const std::string& help,
-                           std::vector<std::filesystem::path>& target) {
-      return list(name, "FILE", help + "; may be repeated",
-                  [&target](const auto& paths) { target.assign(paths.begin(), paths.end()); })
-          ->allow_extra_args();
-    };
     group_ = "Screening";
-    files("--positives", "Papers known to be relevant, or svmlight rows", options.positives)->required();
-    files("--unlabeled", "The pile to rank", options.unlabeled)->required();
-    files("--negatives", "Papers known not to be", options.negatives);
+    files("--positives", "Papers known to be relevant, or svmlight rows", options.positives)
+        ->allow_extra_args()
+        ->required();
+    files("--unlabeled", "The pile to rank", options.unlabeled)->allow_extra_args()->required();
+    files("--negatives", "Papers known not to be", options.negatives)->allow_extra_args();
     number("--top", 1, INT64_MAX, "How many rows (default all)", arguments_->screen_top);
     path("--summary", "FILE", "Also write the estimates, as JSON", arguments_->summary);
     path("--report", "FILE", "Also write a page of HTML, with the calibration plot", arguments_->report);
@@ -238,7 +237,8 @@ class Flags : private FlagKinds {
            options.em_rounds);
     group_ = "Reviewing";
     files("--decisions", "A table of id and decision (include or exclude), in the order of screening",
-          options.decisions);
+          options.decisions)
+        ->allow_extra_args();
     real("--recall", "What the stopping test asks for (default 0.95)", options.recall);
     real("--confidence", "Of the stopping test (default 0.95)", options.confidence);
     return columns();
@@ -308,11 +308,12 @@ void declare_commands(CLI::App& app, Arguments& arguments) {
 /// Throws if the command would write over a file that it reads, or write two results to one file.
 void check_outputs(const Arguments& arguments) {
   namespace fs = std::filesystem;
-  auto taken = arguments.ingest.inputs;
-  taken.insert(taken.end(), arguments.ingest.vocabularies.begin(), arguments.ingest.vocabularies.end());
+  const IngestOptions& ingest = arguments.ingest;
+  auto taken = ingest.inputs;
   taken.insert(taken.end(), {arguments.study.value_or(""), arguments.pairs.value_or("")});
   const ScreenOptions& screen = arguments.screen;
-  for (const auto* set : {&screen.positives, &screen.unlabeled, &screen.negatives, &screen.decisions})
+  for (const auto* set : {&ingest.vocabularies, &ingest.extra_terms, &ingest.stop_lists, &screen.positives,
+                          &screen.unlabeled, &screen.negatives, &screen.decisions})
     taken.insert(taken.end(), set->begin(), set->end());
   for (const ScoreFile& file : arguments.backtest.scores) taken.push_back(file.path);
   for (const auto& [flag, output] : {std::pair("--out", arguments.out),
@@ -336,7 +337,7 @@ void check_outputs(const Arguments& arguments) {
 void complete(const CLI::App& command, Arguments& arguments) {
   const IngestOptions& ingest = arguments.ingest;
   if (arguments.command == Command::kIngest && ingest.inputs.empty() && ingest.vocabularies.empty() &&
-      !ingest.terms_from && !ingest.max_terms) {
+      ingest.extra_terms.empty() && ingest.stop_lists.empty() && !ingest.terms_from && !ingest.max_terms) {
     throw UsageError(
         "ingest needs a study and then the files to add, as in: forelink ingest my.forelink papers.csv");
   }

@@ -98,7 +98,10 @@ class Runner {
   void ingest() {
     Study study = Study::open_or_create(arguments_->study.value_or(""), context_);
     const IngestSummary summary = study.ingest(arguments_->ingest);
-    show(write_ingest, summary, study.info());
+    const StudyInfo info = study.info();
+    show(write_ingest, summary, info);
+    out().flush();
+    if (const auto warning = describe_incomplete_year(info)) context_.warn(*warning);
   }
 
   void predict(const Study& study) {

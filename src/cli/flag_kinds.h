@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <filesystem>
 
 #include "base/text.h"
 #include "forelink/error.h"
@@ -23,6 +24,12 @@ class FlagKinds {
                     const std::function<void(const std::vector<std::string>&)>& take) {
     auto* option = app_->add_option_function<std::vector<std::string>>(name, take, help);
     return option->type_name(type)->group(group_)->allow_extra_args(false);
+  }
+
+  CLI::Option* files(const std::string& name, const std::string& help,
+                     std::vector<std::filesystem::path>& target) {
+    return list(name, "FILE", help + "; may be repeated",
+                [&target](const auto& paths) { target.assign(paths.begin(), paths.end()); });
   }
 
   void column(const std::string& name, const std::string& content, std::string& target) {

@@ -49,7 +49,8 @@ Json study_fields(const StudyInfo& study) {
               {"records_merged", study.records_merged},
               {"records_left_out", study.records_left_out},
               {"vocabulary_entries", study.vocabulary_entries},
-              {"terms_from", study.terms_from == TermsFrom::kGiven ? "given" : "both"},
+              {"terms_from", name_of(study.terms_from)},
+              {"everyday_mentions", study.everyday_mentions},
               {"max_terms", study.max_terms},
               {"format_version", study.format_version},
               {"papers_by_year", Json::object()},
@@ -125,17 +126,25 @@ void write_forecast(std::ostream& out, Format format, const Forecast& forecast, 
 }
 
 void write_paper(std::ostream& out, Format format, const PaperRecord& paper, bool is_first) {
-  const Json fields{{"id", paper.id},
-                    {"year", or_null(paper.year)},
-                    {"month", or_null(paper.month)},
-                    {"pmid", paper.pmid},
-                    {"doi", paper.doi},
-                    {"title", paper.title},
-                    {"abstract", paper.abstract},
-                    {"terms", paper.terms},
-                    {"term_ids", paper.term_ids},
-                    {"left_out", paper.left_out.empty() ? Json() : Json(paper.left_out)}};
+  Json fields{{"id", paper.id},
+              {"year", or_null(paper.year)},
+              {"month", or_null(paper.month)},
+              {"pmid", paper.pmid},
+              {"doi", paper.doi},
+              {"title", paper.title},
+              {"abstract", paper.abstract},
+              {"terms", paper.terms},
+              {"term_ids", paper.term_ids},
+              {"left_out", paper.left_out.empty() ? Json() : Json(paper.left_out)}};
   if (format == Format::kJson) {
+    Json& mentions = fields["mentions"] = Json::array();
+    for (const TermMention& each : paper.mentions) {
+      mentions.push_back({{"term", paper.terms[each.term]},
+                          {"field", each.in_title ? "title" : "abstract"},
+                          {"start", each.start},
+                          {"end", each.end},
+                          {"text", each.text}});
+    }
     out << compact(fields) << '\n';
     return;
   }

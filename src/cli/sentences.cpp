@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.h"
 
 namespace forelink::cli {
@@ -24,6 +26,31 @@ std::string describe_years(const StudyInfo& study) {
   const int last = study.papers_by_year.rbegin()->first;
   return fmt::format(" from {}{}{}", first, first == last ? "" : fmt::format(" to {}", last),
                      study.years_estimated ? " (the years are estimates)" : "");
+}
+
+/// Up to ten bars. The first also holds the thin tail of the oldest papers.
+void add_histogram(const StudyInfo& study, std::vector<std::string>& lines) {
+  constexpr int kMostBars = 10;
+  constexpr std::size_t kLongestBar = 40;
+  const auto& years = study.papers_by_year;
+  if (years.size() < 2) return;
+  const int last = years.rbegin()->first;
+  auto start = years.begin();
+  for (std::size_t tail = start->second; 100 * tail < study.papers; tail += start->second) ++start;
+  const int step = ((last - start->first) / kMostBars) + 1;
+  const int oldest = (last - start->first) / step;
+  std::vector<std::size_t> bars(static_cast<std::size_t>(oldest) + 1);
+  for (const auto& [year, papers] : years)
+    bars[static_cast<std::size_t>(std::min((last - year) / step, oldest))] += papers;
+  const std::size_t most = std::ranges::max(bars);
+  for (int bar = oldest; bar >= 0; --bar) {
+    const int to = last - (bar * step);
+    const int from = bar == oldest ? years.begin()->first : to - step + 1;
+    const std::size_t papers = bars[static_cast<std::size_t>(bar)];
+    lines.push_back(fmt::format("  {:>9} {:#<{}} {}",
+                                from == to ? std::to_string(to) : fmt::format("{}-{}", from, to), "",
+                                ((papers * kLongestBar) + most - 1) / most, grouped(papers)));
+  }
 }
 
 }  // namespace
@@ -50,6 +77,13 @@ std::vector<std::string> describe_ingest(const IngestSummary& summary, const Stu
   lines.push_back(fmt::format("The study has {}{}, {} and {}.", counted(study.papers, "paper"),
                               describe_years(study), counted(study.terms, "term"),
                               counted(study.links, "link")));
+  add_histogram(study, lines);
+  if (study.is_tagged) {
+    lines.push_back(
+        fmt::format("Tagged titles and abstracts with {}, and passed over {} in an everyday sense.",
+                    study.vocabulary_entries > 0 ? "the vocabulary" : "terms learned from the papers",
+                    counted(study.everyday_mentions, "word")));
+  }
   if (study.records_merged > 0) {
     lines.push_back(fmt::format("Merged {} into the same paper from another source.",
                                 counted(study.records_merged, "record")));
@@ -58,6 +92,27 @@ std::vector<std::string> describe_ingest(const IngestSummary& summary, const Stu
       {{study.papers_without_terms, "without terms"},
        {study.papers_over_max_terms, fmt::format("with over {} terms (--max-terms)", study.max_terms)}});
   return lines;
+}
+
+std::optional<std::string> describe_incomplete_year(const StudyInfo& study) {
+  const auto& years = study.papers_by_year;
+  if (years.size() < 2) return std::nullopt;
+  const auto [last, papers] = *years.rbegin();
+  const auto before = years.find(last - 1);
+  std::string cause;
+  if (before != years.end() && 2 * papers < before->second) {
+    cause = fmt::format("it has {}, against {} in {}", counted(papers, "paper"), grouped(before->second),
+                        last - 1);
+  } else if (last >= current_year()) {
+    cause = "it is not over";
+  } else if (!ends_year(study.last_month) && papers >= 100) {
+    cause = "its papers end in " + format_cutoff(study.last_month);
+  } else {
+    return std::nullopt;
+  }
+  return fmt::format(
+      "the last year, {}, looks incomplete: {}. To learn from whole years only, train with --until {}.", last,
+      cause, std::min(last, current_year()) - 1);
 }
 
 std::string describe_model(const ModelInfo& model) {

@@ -79,14 +79,20 @@ void Graph::visit_link_papers(const Context& context, Visit visit) const {
                   });
 }
 
+std::vector<std::size_t> degrees_of(const Context& context, const Corpus& corpus, Month cutoff) {
+  std::vector<TermId> ids(corpus.terms.size());
+  std::iota(ids.begin(), ids.end(), 0);
+  const Pattern papers = select_papers(corpus, -1, cutoff, ids);
+  std::vector<std::size_t> degrees(ids.size());
+  visit_partners(context, papers, transpose(papers, ids.size()),
+                 [&](TermId term, std::span<TermId> partners) { degrees[term] = partners.size(); });
+  return degrees;
+}
+
 Graph::Graph(const Context& context, const Corpus& corpus, Month cutoff)
     : corpus_(&corpus), cutoff_(cutoff), ids_(corpus.terms.size()) {
   std::iota(ids_.begin(), ids_.end(), 0);
-  std::vector<std::size_t> degrees(ids_.size());
-  paper_terms_ = select_papers(corpus, -1, cutoff, ids_);
-  visit_partners(context, paper_terms_, transpose(paper_terms_, ids_.size()),
-                 [&](TermId term, std::span<TermId> partners) { degrees[term] = partners.size(); });
-
+  const auto degrees = degrees_of(context, corpus, cutoff);
   std::ranges::copy_if(ids_, std::back_inserter(corpus_terms_), [&](auto term) { return degrees[term] > 0; });
   std::ranges::stable_sort(corpus_terms_, std::greater(), [&](auto term) { return degrees[term]; });
   std::ranges::fill(ids_, kNoTerm);
@@ -116,6 +122,10 @@ Graph Graph::as_of(const Context& context, Month cutoff) const {
 
 std::optional<TermId> Graph::find(std::uint32_t corpus_term) const {
   return ids_[corpus_term] == kNoTerm ? std::nullopt : std::optional(ids_[corpus_term]);
+}
+
+bool Graph::has_vectors() const {
+  return std::ranges::any_of(corpus_terms_, [&](auto term) { return !corpus_->terms[term].vector.empty(); });
 }
 
 std::optional<std::size_t> Graph::link(TermId a, TermId b) const {
@@ -166,8 +176,10 @@ std::uint64_t Graph::fingerprint() const {
   std::uint64_t hash = hash_values(months());
   hash = hash_values(std::span(paper_terms_.starts), hash);
   hash = hash_values(std::span(paper_terms_.columns), hash);
-  for (TermId id = 0; id < size(); ++id)
+  for (TermId id = 0; id < size(); ++id) {
     hash = hash_text(term(id).description, hash_text(term(id).name, hash));
+    if (!term(id).vector.empty()) hash = hash_values(std::span(term(id).vector), hash);
+  }
   for (std::size_t paper = 0; paper < months_.size(); ++paper) {
     if (!text(paper).empty()) hash = hash_text(text(paper), hash + paper);
   }

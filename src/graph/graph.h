@@ -13,6 +13,9 @@ namespace forelink {
 
 using TermId = std::uint32_t;
 
+/// For each term of the corpus, how many others it had shared a paper with by the cut-off.
+std::vector<std::size_t> degrees_of(const Context& context, const Corpus& corpus, Month cutoff);
+
 /// Which terms had shared a paper by a cut-off. It shows nothing later, and never changes.
 ///
 /// Its terms are those with a link, numbered by falling degree and then by name. Its papers are those that
@@ -33,6 +36,9 @@ class Graph {
   [[nodiscard]] std::uint32_t corpus_term(TermId id) const { return corpus_terms_[id]; }
   /// Nothing for a term of the corpus that has no link yet.
   [[nodiscard]] std::optional<TermId> find(std::uint32_t corpus_term) const;
+
+  /// Whether some term has a vector of the user's.
+  [[nodiscard]] bool has_vectors() const;
 
   /// Symmetric. Values that belong to links are indexed like its entries.
   [[nodiscard]] const Pattern& links() const { return links_; }

@@ -107,6 +107,7 @@ void read_bioc_xml(TextStream& text, const ReadOptions& /*options*/, PaperSink& 
     xml.on_text(path + "/infon", [&, part](std::string value) { part().infons[key] = std::move(value); });
     xml.on_text(path + "/text", [part](const std::string& value) { part().text += value + " "; });
   };
+  xml.on_broken([&](auto line, auto problem) { sink.broken(line, problem); });
   xml.on_open("document", [&](const XmlAttributes&) {
     whole = {};
     document.start("", xml.line());

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <new>
 #include <system_error>
 
@@ -26,15 +27,45 @@ int leave_open(std::FILE* /*file*/) {
                           std::generic_category().message(errno)));
 }
 
+std::string name_of(const std::filesystem::path& path) {
+  return path == "-" ? "standard input" : path.string();
+}
+
+ByteStream::Source source_of(const std::filesystem::path& path) {
+  std::FILE* opened = path == "-" ? stdin : std::fopen(path.c_str(), "rb");
+  if (opened == nullptr) fail_to_read(name_of(path));
+  const std::shared_ptr<std::FILE> file(opened, path == "-" ? &leave_open : &std::fclose);
+  return [file, name = name_of(path)](std::span<char> out) {
+    const std::size_t size = std::fread(out.data(), 1, out.size(), file.get());
+    if (std::ferror(file.get()) != 0) fail_to_read(name);
+    return size;
+  };
+}
+
 }  // namespace
 
-ByteStream::ByteStream(const std::filesystem::path& path)
-    : name_(path == "-" ? "standard input" : path.string()),
-      file_(path == "-" ? stdin : std::fopen(path.c_str(), "rb"), path == "-" ? &leave_open : &std::fclose),
-      buffer_(kBufferBytes) {
-  if (!file_) fail_to_read(name_);
+void check_unpacking(const std::string& name, double unpacked, std::uint64_t packed) {
+  if (unpacked <= kUnpackedWithoutCheck || unpacked <= static_cast<double>(packed) * kMaxCompressionRatio)
+    return;
+  throw Error(fmt::format(
+      "{} unpacks to over {} times its size, which is the limit. If you trust it, unpack it first.", name,
+      kMaxCompressionRatio));
+}
+
+std::unique_ptr<ByteStream> ByteStream::of(std::string name, std::string_view bytes) {
+  return std::make_unique<ByteStream>(std::move(name), [bytes](std::span<char> out) mutable {
+    const std::size_t size = bytes.copy(out.data(), out.size());
+    bytes.remove_prefix(size);
+    return size;
+  });
+}
+
+ByteStream::ByteStream(const std::filesystem::path& path) : ByteStream(name_of(path), source_of(path)) {}
+
+ByteStream::ByteStream(std::string name, Source source, std::uint64_t packed_bytes)
+    : name_(std::move(name)), source_(std::move(source)), packed_bytes_(packed_bytes), buffer_(kBufferBytes) {
   refill();
-  if (std::string_view(waiting_.data(), waiting_.size()).starts_with("\x1F\x8B")) {
+  if (starts_with("\x1F\x8B")) {
     gzip_ = std::make_unique<z_stream>();
     if (inflateInit2(gzip_.get(), kGzipWindow) != Z_OK) throw std::bad_alloc();
   }
@@ -46,8 +77,7 @@ ByteStream::~ByteStream() {
 
 bool ByteStream::refill() {
   if (!waiting_.empty()) return true;
-  const std::size_t size = std::fread(buffer_.data(), 1, buffer_.size(), file_.get());
-  if (std::ferror(file_.get()) != 0) fail_to_read(name_);
+  const std::size_t size = source_(buffer_);
   position_ += size;
   waiting_ = std::span(buffer_).first(size);
   return size > 0;
@@ -93,11 +123,7 @@ std::size_t ByteStream::inflate_into(std::span<char> out) {
   }
   const std::size_t size = out.size() - gzip_->avail_out;
   unpacked_ += size;
-  if (unpacked_ > kUnpackedWithoutCheck && unpacked_ > position_ * kMaxCompressionRatio) {
-    throw Error(fmt::format(
-        "{} unpacks to over {} times its size, which is the limit. If you trust it, gunzip it first.", name_,
-        kMaxCompressionRatio));
-  }
+  check_unpacking(name_, static_cast<double>(unpacked_), stored_bytes());
   return size;
 }
 

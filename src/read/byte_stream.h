@@ -1,22 +1,34 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
-#include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 struct z_stream_s;  // NOLINT(readability-identifier-naming): zlib's name.
 
 namespace forelink {
 
-/// The bytes of a file or of standard input ("-"), unpacked if they are gzip.
+/// Throws if an input has unpacked to more than the limit allows.
+void check_unpacking(const std::string& name, double unpacked, std::uint64_t packed);
+
+/// The bytes of a file, of standard input ("-") or of any other source, unpacked if they are gzip.
 class ByteStream {
  public:
+  /// Writes some bytes and returns their number, which is zero only at the end.
+  using Source = std::function<std::size_t(std::span<char> out)>;
+
   explicit ByteStream(const std::filesystem::path& path);
+  /// `packed_bytes` is the source's size in an archive.
+  ByteStream(std::string name, Source source, std::uint64_t packed_bytes = UINT64_MAX);
+  /// Text that is in memory, and stays there while the stream lasts.
+  static std::unique_ptr<ByteStream> of(std::string name, std::string_view bytes);
   ~ByteStream();
   ByteStream(const ByteStream&) = delete;
   ByteStream& operator=(const ByteStream&) = delete;
@@ -24,17 +36,24 @@ class ByteStream {
   /// Fills `out`, and returns less than its size only at the end.
   std::size_t read(std::span<char> out);
 
+  /// Of the bytes as they are stored, before the first `read`.
+  [[nodiscard]] bool starts_with(std::string_view magic) const {
+    return std::string_view(waiting_.data(), waiting_.size()).starts_with(magic);
+  }
   /// What messages call this input.
   [[nodiscard]] const std::string& name() const { return name_; }
   /// Bytes taken from the file so far, before unpacking. Any thread may ask.
   [[nodiscard]] std::uint64_t position() const { return position_; }
+  /// The most room that they can have taken on disk.
+  [[nodiscard]] std::uint64_t stored_bytes() const { return std::min(position(), packed_bytes_); }
 
  private:
   bool refill();
   std::size_t inflate_into(std::span<char> out);
 
   std::string name_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  Source source_;
+  std::uint64_t packed_bytes_;
   std::vector<char> buffer_;
   std::span<char> waiting_;
   std::unique_ptr<z_stream_s> gzip_;

@@ -23,6 +23,18 @@ bool passes_unchanged(char c) {
   return (byte >= 0x20 && byte < 0x80) || c == '\n' || c == '\t';
 }
 
+constexpr std::size_t kBlockBytes = 32;
+
+/// Without a branch, so that the compiler can use vectors.
+bool block_passes_unchanged(const char* block) {
+  std::uint8_t odd = 0;
+  for (std::size_t k = 0; k < kBlockBytes; ++k) {
+    const auto byte = static_cast<std::int8_t>(block[k]);
+    odd |= static_cast<std::uint8_t>((byte < 0x20 ? 1 : 0) & (byte != '\n' ? 1 : 0) & (byte != '\t' ? 1 : 0));
+  }
+  return odd == 0;
+}
+
 }  // namespace
 
 Decoder::Encoding Decoder::detect(std::string_view bytes) {
@@ -50,6 +62,7 @@ std::size_t Decoder::decode_utf8(std::string_view bytes, bool last, std::string&
   while (at < bytes.size()) {
     if (!after_return_) {
       const std::size_t start = at;
+      while (at + kBlockBytes <= bytes.size() && block_passes_unchanged(&bytes[at])) at += kBlockBytes;
       while (at < bytes.size() && passes_unchanged(bytes[at])) ++at;
       out.append(bytes.substr(start, at - start));
       if (at == bytes.size()) break;

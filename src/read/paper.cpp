@@ -1,22 +1,12 @@
 #include "read/paper.h"
 
-#include <chrono>
-
 #include "base/text.h"
 
 namespace forelink {
-namespace {
-
-/// Journals date issues a year or two ahead. Anything later is a placeholder, such as 2099.
-int latest_plausible_year() {
-  const auto today = std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now());
-  return static_cast<int>(std::chrono::year_month_day(today).year()) + 2;
-}
-
-}  // namespace
 
 LeftOut left_out(const Paper& paper) {
-  static const int kLatestYear = latest_plausible_year();
+  // Journals date issues a year or two ahead. Anything later is a placeholder, such as 2099.
+  static const int kLatestYear = current_year() + 2;
   for (const auto& type : paper.publication_types) {
     const std::string folded = fold_case(type);
     if (folded == "retracted publication" || folded == "retracted") return LeftOut::kRetracted;

@@ -14,6 +14,7 @@ enum DateSource : std::uint8_t { kContribution, kIssue, kOnline, kDateSources };
 class PubmedReader {
  public:
   PubmedReader(TextStream& text, PaperSink& sink) : xml_(text), sink_(&sink) {
+    xml_.on_broken([&sink](auto line, auto problem) { sink.broken(line, problem); });
     // Files from before 2017 have no PubmedArticle around the citation.
     watch_record("MedlineCitation");
     watch_citation("MedlineCitation");

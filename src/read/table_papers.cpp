@@ -83,11 +83,12 @@ class PaperTable {
     if (!has_date && needs_dates) {
       throw Error(fmt::format("{} has no year column (found: {}). Name it with --year-column.", file, found));
     }
-    if (!has_terms && needs_dates) {
-      sink_->warning(
-          fmt::format("has no column of terms (found: {}), so its papers make no links. Name one with "
-                      "--terms-column; from PubMed, use XML, which has the MeSH headings.",
-                      found));
+    if (!has_terms && !has(Field::kAbstract) && needs_dates) {
+      sink_->warning(fmt::format(
+          "has no abstracts and no column of terms (found: {}), so {}. Name one with --abstract-column or "
+          "--terms-column. PubMed's CSV is like this: save in its format \"PubMed\" instead, or use forelink "
+          "fetch.",
+          found, has(Field::kTitle) ? "only its titles can make links" : "its papers make no links"));
     }
     if (std::ranges::any_of(columns_, &Column::estimated)) sink_->years_are_estimates();
     retracted_ = table_.find({"isretracted"});

@@ -21,8 +21,8 @@ struct BinaryFormat {
 };
 
 constexpr std::array kBinaryFormats{
-    BinaryFormat{"PK\x03\x04", "a zip archive or an Excel workbook. Unpack it, or save the sheet as CSV"},
-    BinaryFormat{"\xD0\xCF\x11\xE0", "an Excel or Word file. Save it as CSV"},
+    BinaryFormat{"PK\x03\x04", "a zip archive that is packed again. Unpack it once"},
+    BinaryFormat{"\xD0\xCF\x11\xE0", "an Excel or Word file of the older kind. Save it as .xlsx or CSV"},
     BinaryFormat{"%PDF-", "a PDF. Give an export of the papers' records instead"},
     BinaryFormat{"SQLite format 3", "a database, perhaps a study. The study comes before the input files"},
     BinaryFormat{"PAR1", "a Parquet file. Save it as CSV or JSON Lines"},
@@ -34,7 +34,8 @@ constexpr std::array kBinaryFormats{
 
 }  // namespace
 
-TextStream::TextStream(const std::filesystem::path& path) : bytes_(path), piece_(kPieceBytes, '\0') {
+TextStream::TextStream(std::unique_ptr<ByteStream> bytes)
+    : bytes_(std::move(bytes)), piece_(kPieceBytes, '\0') {
   const std::string_view first = read_piece();
   for (const auto& format : kBinaryFormats) {
     if (first.starts_with(format.magic)) throw WrongFormat(fmt::format("{} is {}.", name(), format.verdict));
@@ -52,7 +53,7 @@ TextStream::TextStream(const std::filesystem::path& path) : bytes_(path), piece_
 }
 
 std::string_view TextStream::read_piece() {
-  const std::string_view piece(piece_.data(), bytes_.read(piece_));
+  const std::string_view piece(piece_.data(), bytes_->read(piece_));
   ended_ = piece.size() < piece_.size();
   decoder_.decode(piece, ended_, text_);
   return piece;

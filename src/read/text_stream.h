@@ -26,7 +26,7 @@ inline constexpr std::string_view kTruncated =
 class TextStream {
  public:
   /// Throws `WrongFormat` if the file is empty or binary.
-  explicit TextStream(const std::filesystem::path& path);
+  explicit TextStream(std::unique_ptr<ByteStream> bytes);
 
   /// The unread text: at least `bytes` of it, unless the input ends first.
   std::string_view peek(std::size_t bytes);
@@ -37,10 +37,10 @@ class TextStream {
   /// Without its line end; nothing at the end of the input.
   std::optional<std::string_view> read_line();
 
-  [[nodiscard]] const std::string& name() const { return bytes_.name(); }
+  [[nodiscard]] const std::string& name() const { return bytes_->name(); }
   /// The line on which the unread text begins, from 1.
   [[nodiscard]] std::size_t line() const { return line_; }
-  [[nodiscard]] std::uint64_t position() const { return bytes_.position(); }
+  [[nodiscard]] std::uint64_t position() const { return bytes_->position(); }
   [[nodiscard]] const Decoder& decoder() const { return decoder_; }
 
   /// Throws an `Error` that begins with the file and the line.
@@ -50,7 +50,7 @@ class TextStream {
  private:
   std::string_view read_piece();
 
-  ByteStream bytes_;
+  std::unique_ptr<ByteStream> bytes_;
   Decoder decoder_;
   std::string piece_;
   std::string text_;

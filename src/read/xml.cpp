@@ -1,18 +1,75 @@
 #include "read/xml.h"
 
-#include <expat.h>
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cstring>
+#include <pugixml.hpp>
+#include <vector>
 
 #include "base/text.h"
 #include "read/limits.h"
 
 namespace forelink {
+namespace {
+
+constexpr auto kNone = std::string_view::npos;
+constexpr std::string_view kAfterName = " \t\n/>";
+constexpr std::string_view kXmlTruncated =
+    "the XML ends before its elements close, so the file is truncated. Download it again.";
+constexpr std::string_view kOutsideElements =
+    "the XML is not well formed (this lies outside every element). Mend that line, or download the file "
+    "again.";
+
+std::string_view local_name(std::string_view name) {
+  return name.substr(name.find(':') + 1);
+}
+
+/// Several times as fast as `find` where the mark's first character is frequent.
+std::size_t search(std::string_view text, std::string_view mark, std::size_t from) {
+  if (from >= text.size()) return kNone;
+  const void* found = memmem(&text[from], text.size() - from, mark.data(), mark.size());
+  return found != nullptr ? static_cast<std::size_t>(static_cast<const char*>(found) - text.data()) : kNone;
+}
+
+bool nests_too_deep(const pugi::xml_node& element, std::size_t depth) {
+  if (depth > kMaxNesting) return true;
+  for (auto child = element.first_child(); !child.empty(); child = child.next_sibling()) {
+    if (nests_too_deep(child, depth + 1)) return true;
+  }
+  return false;
+}
+
+/// The parser would turn "&#0;" or "&#xD800;" into bytes that are no text.
+bool has_impossible_character(std::string_view record) {
+  for (auto at = record.find('&'); at != kNone; at = record.find('&', at + 1)) {
+    if (!record.substr(at).starts_with("&#")) continue;
+    const bool hexadecimal = record.substr(at).starts_with("&#x");
+    const auto digits = record.substr(at + (hexadecimal ? 3 : 2));
+    std::int32_t code = 0;
+    const auto read = std::from_chars(digits.begin(), digits.end(), code, hexadecimal ? 16 : 10);
+    if (read.ptr != digits.begin() && (code <= 0 || !utf8proc_codepoint_valid(code))) return true;
+  }
+  return false;
+}
+
+void append_text(const pugi::xml_node& element, std::string& out) {
+  for (auto child = element.first_child(); !child.empty(); child = child.next_sibling()) {
+    child.type() == pugi::node_element ? append_text(child, out) : void(out += child.value());
+  }
+}
+
+std::string nesting_problem() {
+  return fmt::format("elements nest deeper than the limit of {}", kMaxNesting);
+}
+
+}  // namespace
 
 std::string_view XmlAttributes::operator[](std::string_view name) const {
-  for (const char** pair = pairs_; *pair != nullptr; pair += 2) {
-    if (name == pair[0]) return pair[1];
+  for (auto each = element_->first_attribute(); !each.empty(); each = each.next_attribute()) {
+    if (local_name(each.name()) == name) return each.value();
   }
   return {};
 }
@@ -21,7 +78,7 @@ struct XmlReader::Node {
   std::string name;
   std::vector<std::unique_ptr<Node>> children;
   std::function<void(const XmlAttributes&)> open;
-  std::function<void(std::string)> text;
+  std::function<void(std::string_view)> text;
   std::function<void()> close;
 
   [[nodiscard]] Node* child(std::string_view wanted) const {
@@ -30,47 +87,10 @@ struct XmlReader::Node {
   }
 };
 
-/// Expat is C, so an exception must not pass through it: it is held, and thrown when the parser returns.
-struct XmlReader::Callbacks {
-  template <typename Action>
-  static void guarded(void* data, Action action) {
-    auto& reader = *static_cast<XmlReader*>(data);
-    if (reader.failure_ || reader.remainder_) return;
-    try {
-      action(reader);
-    } catch (...) {
-      reader.failure_ = std::current_exception();
-      XML_StopParser(reader.parser_.get(), XML_FALSE);
-    }
-  }
-
-  static void open(void* data, const char* name, const char** attributes) {
-    guarded(data, [&](XmlReader& reader) { reader.open(name, XmlAttributes(attributes)); });
-  }
-  static void close(void* data, const char* /*name*/) {
-    guarded(data, [](XmlReader& reader) { reader.close(); });
-  }
-  static void characters(void* data, const char* text, int size) {
-    guarded(data, [&](XmlReader& reader) {
-      if (reader.matched_.back()->text) reader.content_.append(text, static_cast<std::size_t>(size));
-    });
-  }
-  static void entity(void* data, const char* /*name*/, int /*is_parameter*/, const char* /*value*/,
-                     int /*size*/, const char* /*base*/, const char* /*system_id*/, const char* /*public_id*/,
-                     const char* /*notation*/) {
-    guarded(data, [](XmlReader& reader) {
-      reader.text_->fail(reader.line(),
-                         "the XML declares an entity, which no export needs and which could expand "
-                         "without limit. Remove the <!ENTITY> declarations.");
-    });
-  }
-};
-
 XmlReader::XmlReader(TextStream& text)
-    : text_(&text),
-      root_(std::make_unique<Node>()),
-      parser_(nullptr, &XML_ParserFree),
-      matched_{root_.get()} {}
+    : text_(&text), root_(std::make_unique<Node>()), broken_([&text](auto line, auto problem) {
+        text.fail(line, fmt::format("{}. Mend it, or download the file again.", problem));
+      }) {}
 
 XmlReader::~XmlReader() = default;
 
@@ -88,6 +108,10 @@ void XmlReader::on_open(std::string_view path, std::function<void(const XmlAttri
 }
 
 void XmlReader::on_text(std::string_view path, std::function<void(std::string)> handler) {
+  on_exact_text(path, [take = std::move(handler)](std::string_view text) { take(squeeze_spaces(text)); });
+}
+
+void XmlReader::on_exact_text(std::string_view path, std::function<void(std::string_view)> handler) {
   node_at(path).text = std::move(handler);
 }
 
@@ -95,103 +119,135 @@ void XmlReader::on_close(std::string_view path, std::function<void()> handler) {
   node_at(path).close = std::move(handler);
 }
 
-std::size_t XmlReader::line() const {
-  return lines_before_ + (parser_ ? XML_GetCurrentLineNumber(parser_.get()) : 1);
+void XmlReader::on_broken(std::function<void(std::size_t, std::string_view)> handler) {
+  broken_ = std::move(handler);
 }
 
-void XmlReader::start_document() {
+std::size_t XmlReader::find(std::string_view mark, std::size_t from) {
+  for (std::size_t seen = 0;;) {
+    const std::string_view text = text_->peek_beyond(seen);
+    if (const auto at = search(text, mark, from); at != kNone) return at;
+    if (text.size() == seen) text_->fail(text_->line(), kXmlTruncated);
+    seen = text.size();
+  }
+}
+
+bool XmlReader::skip_text() {
+  for (auto text = text_->peek(1); !text.empty(); text = text_->peek(1)) {
+    const auto size = std::min(text.find('<'), text.size());
+    // "]>" ends a DOCTYPE that has declarations.
+    const auto stray = depth_ == 0 ? text.substr(0, size).find_first_not_of(" \t\n]>") : kNone;
+    text_->consume(std::min(stray, size));
+    if (stray != kNone) text_->fail(text_->line(), kOutsideElements);
+    if (size < text.size()) return true;
+  }
+  if (depth_ > 0) text_->fail(text_->line(), kXmlTruncated);
+  return false;
+}
+
+bool XmlReader::skip_markup() {
+  const std::string_view head = text_->peek(16);
+  const auto skip_past = [&](std::string_view mark) {
+    text_->consume(find(mark, 2) + mark.size());
+    return true;
+  };
+  if (head.starts_with("<!--")) return skip_past("-->");
+  if (head.starts_with("<![CDATA[")) return skip_past("]]>");
+  if (head.starts_with("<?")) return skip_past("?>");
+  if (head.starts_with("<!ENTITY")) {
+    text_->fail(text_->line(),
+                "the XML declares an entity, which no export needs and which could expand without limit. "
+                "Remove the <!ENTITY> declarations.");
+  }
+  if (head.starts_with("<!")) {
+    const std::size_t end = find(">", 2);
+    text_->consume(std::min(text_->peek(1).substr(0, end).find('['), end) + 1);
+    return true;
+  }
+  if (!head.starts_with("</")) return false;
+  if (depth_-- == 0) text_->fail(text_->line(), kOutsideElements);
+  return skip_past(">");
+}
+
+std::size_t XmlReader::record_size(const std::string& name, std::size_t tag_size) {
+  const std::string end_tag = "</" + name;
+  for (std::size_t from = tag_size;;) {
+    from = find(end_tag, from) + end_tag.size();
+    const std::size_t end = find(">", from);
+    if (trim(text_->peek(1).substr(from, end - from)).empty()) return end + 1;
+    from = end;
+  }
+}
+
+void XmlReader::visit(const Node& node, const pugi::xml_node& element) {
+  if (node.open) node.open(XmlAttributes(element));
+  for (auto child = element.first_child(); !node.children.empty() && !child.empty();
+       child = child.next_sibling()) {
+    if (child.type() != pugi::node_element) continue;
+    if (const Node* below = node.child(local_name(child.name()))) visit(*below, child);
+  }
+  if (node.text) {
+    content_.clear();
+    append_text(element, content_);
+    node.text(content_);
+  }
+  if (node.close) node.close();
+}
+
+void XmlReader::parse_record(const Node& node, const std::string& name, std::size_t size) {
+  line_ = text_->line();
+  if (size > kMaxRecordBytes) text_->fail_oversized(line_);
+  source_ = text_->peek(size).substr(0, size);
+  pugi::xml_document document;
   // The text is UTF-8 by now, whatever the document's declaration says.
-  parser_.reset(XML_ParserCreate("UTF-8"));
-  if (!parser_) throw std::bad_alloc();
-  XML_SetUserData(parser_.get(), this);
-  XML_SetElementHandler(parser_.get(), &Callbacks::open, &Callbacks::close);
-  XML_SetCharacterDataHandler(parser_.get(), &Callbacks::characters);
-  XML_SetEntityDeclHandler(parser_.get(), &Callbacks::entity);
-  document_begun_ = false;
+  const auto parsed = document.load_buffer(source_.data(), size,
+                                           pugi::parse_escapes | pugi::parse_cdata | pugi::parse_ws_pcdata,
+                                           pugi::encoding_utf8);
+  if (parsed.status == pugi::status_out_of_memory) throw std::bad_alloc();
+  if (!parsed) {
+    // A record that lacks its end tag runs on into the next, which may be whole.
+    std::size_t begin = 0;
+    const std::string start_tag = "<" + name;
+    const std::string problem =
+        fmt::format("the record is not well-formed XML ({})", fold_case(parsed.description()));
+    broken_(line_, problem);
+    for (auto at = search(source_, start_tag, 1); at != kNone; at = search(source_, start_tag, at + 1)) {
+      if (source_.find_first_of(kAfterName, at) != at + start_tag.size()) continue;
+      if (begin > 0) broken_(text_->line(), problem);
+      text_->consume(at - begin);
+      begin = at;
+    }
+    if (begin > 0) return;
+  } else if (nests_too_deep(document.first_child(), depth_)) {
+    broken_(line_, nesting_problem());
+  } else if (has_impossible_character(source_)) {
+    broken_(line_, "the record refers by number to a character that text cannot hold");
+  } else {
+    visit(node, document.first_child());
+  }
+  text_->consume(size);
 }
 
-void XmlReader::open(std::string_view name, const XmlAttributes& attributes) {
-  document_begun_ = true;
-  if (++depth_ > kMaxNesting) {
-    text_->fail(line(),
-                fmt::format("elements nest deeper than the limit of {}. Remove this record.", kMaxNesting));
-  }
-  const bool in_record = matched_.size() > 1;
-  if (!in_record) bytes_in_record_ = 0;
-  const Node* node = unmatched_ == 0 ? matched_.back()->child(name) : nullptr;
-  if (node == nullptr) {
-    unmatched_ += in_record ? 1 : 0;
-    return;
-  }
-  matched_.push_back(node);
-  if (node->text) content_.clear();
-  if (node->open) node->open(attributes);
-}
-
-void XmlReader::close() {
-  if (unmatched_ > 0) {
-    --unmatched_;
-  } else if (matched_.size() > 1) {
-    const Node* node = matched_.back();
-    if (node->text) node->text(squeeze_spaces(content_));
-    if (node->close) node->close();
-    matched_.pop_back();
-  }
-  if (--depth_ > 0) return;
-  int offset = 0;
-  int size = 0;
-  const char* buffer = XML_GetInputContext(parser_.get(), &offset, &size);
-  remainder_ = buffer != nullptr
-                   ? std::string(buffer + offset + XML_GetCurrentByteCount(parser_.get()), buffer + size)
-                   : "";
-  lines_before_ = line() - 1;
-  any_document_ = true;
-  XML_StopParser(parser_.get(), XML_FALSE);
-}
-
-void XmlReader::parse(std::string_view piece, bool last) {
-  std::string held;
-  while (true) {
-    if (!parser_) {
-      // Expat allows nothing, not even a blank line, before a document's declaration.
-      const auto blank = std::min(piece.find_first_not_of(" \t\n"), piece.size());
-      lines_before_ += static_cast<std::size_t>(std::ranges::count(piece.substr(0, blank), '\n'));
-      piece.remove_prefix(blank);
-      if (piece.empty()) return;
-      start_document();
+bool XmlReader::read_record() {
+  while (skip_text()) {
+    if (skip_markup()) continue;
+    const std::size_t tag_size = find(">", 1) + 1;
+    const std::string_view tag = text_->peek(1).substr(0, tag_size);
+    const std::string name(tag.substr(1, tag.find_first_of(kAfterName) - 1));
+    const bool is_empty = tag.ends_with("/>");
+    if (const Node* node = root_->child(local_name(name))) {
+      parse_record(*node, name, is_empty ? tag_size : record_size(name, tag_size));
+      return true;
     }
-    const auto status = XML_Parse(parser_.get(), piece.data(), static_cast<int>(piece.size()), last ? 1 : 0);
-    if (failure_) std::rethrow_exception(failure_);
-    if (remainder_) {
-      held = std::move(*remainder_);
-      remainder_.reset();
-      parser_.reset();
-      piece = held;
-      continue;
-    }
-    if (status == XML_STATUS_OK) return;
-    const auto error = XML_GetErrorCode(parser_.get());
-    // A comment may follow the last document.
-    if (error == XML_ERROR_NO_ELEMENTS && any_document_ && !document_begun_) return;
-    if (error == XML_ERROR_NO_ELEMENTS || error == XML_ERROR_UNCLOSED_TOKEN ||
-        error == XML_ERROR_UNCLOSED_CDATA_SECTION) {
-      text_->fail(line(),
-                  "the XML ends before its elements close, so the file is truncated. Download it again.");
-    }
-    text_->fail(line(),
-                fmt::format("the XML is not well formed ({}). Mend that line, or download the file again.",
-                            XML_ErrorString(error)));
+    if (!is_empty && ++depth_ > kMaxNesting) text_->fail(text_->line(), nesting_problem() + ". Remove them.");
+    text_->consume(tag_size);
   }
+  return false;
 }
 
 void XmlReader::read() {
-  for (auto piece = text_->peek(1); !piece.empty(); piece = text_->peek(1)) {
-    if (bytes_in_record_ > kMaxRecordBytes) text_->fail_oversized(line());
-    bytes_in_record_ += piece.size();
-    parse(piece, false);
-    text_->consume(piece.size());
+  while (read_record()) {
   }
-  parse({}, true);
 }
 
 }  // namespace forelink

@@ -4,29 +4,32 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "read/text_stream.h"
 
-struct XML_ParserStruct;
+namespace pugi {
+class xml_node;  // NOLINT(readability-identifier-naming): pugixml's name.
+}
 
 namespace forelink {
 
 class XmlAttributes {
  public:
-  explicit XmlAttributes(const char** pairs) : pairs_(pairs) {}
+  explicit XmlAttributes(const pugi::xml_node& element) : element_(&element) {}
   /// Empty if absent.
   std::string_view operator[](std::string_view name) const;
 
  private:
-  const char** pairs_;
+  const pugi::xml_node* element_;
 };
 
-/// Streams XML and calls back for the elements at given paths, such as "MedlineCitation/PMID".
+/// Streams XML a record at a time, and calls back for the elements at given paths, such as
+/// "MedlineCitation/PMID". Namespace prefixes do not count.
 ///
 /// A path's first element is a record, and may lie at any depth; the rest must follow exactly, so that a
-/// cited paper's PMID is never taken for the citing one's. Documents may follow one another in one file.
-/// Nothing is fetched, and a document that declares entities is refused.
+/// cited paper's PMID is never taken for the citing one's. Each record is parsed alone, so a broken one
+/// spoils no other. Documents may follow one another in one file. Nothing is fetched, and a document that
+/// declares entities is refused.
 class XmlReader {
  public:
   explicit XmlReader(TextStream& text);
@@ -37,37 +40,41 @@ class XmlReader {
   void on_open(std::string_view path, std::function<void(const XmlAttributes&)> handler);
   /// All the text inside the element, inline markup's included, with white space squeezed.
   void on_text(std::string_view path, std::function<void(std::string)> handler);
+  /// The same with its white space.
+  void on_exact_text(std::string_view path, std::function<void(std::string_view)> handler);
   void on_close(std::string_view path, std::function<void()> handler);
+  /// Without this, a broken record fails the file.
+  void on_broken(std::function<void(std::size_t line, std::string_view problem)> handler);
 
+  /// False at the end of the file.
+  bool read_record();
   void read();
-  [[nodiscard]] std::size_t line() const;
+  /// Where the record begins.
+  [[nodiscard]] std::size_t line() const { return line_; }
+  /// The record as the file spells it, during a call back.
+  [[nodiscard]] std::string_view source() const { return source_; }
 
  private:
   struct Node;
-  struct Callbacks;
-
   Node& node_at(std::string_view path);
-  void start_document();
-  void parse(std::string_view piece, bool last);
-  void open(std::string_view name, const XmlAttributes& attributes);
-  void close();
+  /// The place of `mark` in the unread text, from `from` on. Throws if the file ends first.
+  std::size_t find(std::string_view mark, std::size_t from);
+  /// Moves to the next "<"; false if there is none.
+  bool skip_text();
+  /// Passes over a comment, declaration or end tag; false if the text begins with a start tag.
+  bool skip_markup();
+  std::size_t record_size(const std::string& name, std::size_t tag_size);
+  void parse_record(const Node& node, const std::string& name, std::size_t size);
+  void visit(const Node& node, const pugi::xml_node& element);
 
   TextStream* text_;
   std::unique_ptr<Node> root_;
-  std::unique_ptr<XML_ParserStruct, void (*)(XML_ParserStruct*)> parser_;
-  std::exception_ptr failure_;
-  /// The open elements that lie on a path, below `root_`.
-  std::vector<const Node*> matched_;
+  std::function<void(std::size_t, std::string_view)> broken_;
+  /// How many elements are open around the records.
   std::size_t depth_ = 0;
-  /// How deep the parser is in elements of a record that lie on no path.
-  std::size_t unmatched_ = 0;
+  std::size_t line_ = 1;
+  std::string_view source_;
   std::string content_;
-  std::size_t lines_before_ = 0;
-  std::size_t bytes_in_record_ = 0;
-  /// Set when the root element closes: the text after it.
-  std::optional<std::string> remainder_;
-  bool any_document_ = false;
-  bool document_begun_ = false;
 };
 
 }  // namespace forelink

@@ -5,9 +5,9 @@
 #include <tuple>
 
 #include "base/hash.h"
-#include "base/text.h"
+#include "study/corpus_terms.h"
 #include "study/identity.h"
-#include "study/stored_vocabulary.h"
+#include "study/tags.h"
 
 namespace forelink {
 namespace {
@@ -22,28 +22,19 @@ struct Dating {
 /// Records, or the papers that they make.
 struct Records {
   std::vector<Dating> datings;
-  /// Spelling ids, and later term numbers.
-  Pattern terms;
+  PaperSpellings named;
   /// Empty unless they are asked for.
   std::vector<std::string> texts;
 };
 
-struct Spelling {
-  std::string key;
-  std::string name;
-  std::string source_id;
-  const Term* entry = nullptr;
-  std::uint32_t id = 0;
-  std::size_t uses = 0;
-};
-
-Records read_records(const Database& database, Month until, Texts texts, std::vector<Identity>& identities) {
+Records read_records(const Database& database, Month until, Texts texts, std::vector<Identity>& identities,
+                     std::vector<std::int64_t>& ids) {
   Records records;
   const std::string text =
       texts == Texts::kWith ? "(SELECT trim(title || ' ' || abstract) FROM texts WHERE record = id)" : "NULL";
   Statement query(
       database, "SELECT key, pmid, doi_hash, title_hash, scheme, month, month_known, retracted, spellings, " +
-                    text + " FROM records WHERE month IS NULL OR month <= ?");
+                    text + ", id FROM records WHERE month IS NULL OR month <= ? ORDER BY id");
   for (query.with(until); query.next();) {
     const auto month = query.is_null(5) ? kEndOfTime : static_cast<Month>(query.number(5));
     if (query.count(4) > static_cast<std::size_t>(IdScheme::kOther) || month < 0) {
@@ -52,22 +43,46 @@ Records read_records(const Database& database, Month until, Texts texts, std::ve
     identities.push_back({hash_text(query.text(0)), query.count(1), query.count(2), query.count(3),
                           static_cast<IdScheme>(query.count(4))});
     records.datings.push_back({month, query.number(6) != 0, query.number(7) != 0});
-    query.append_blob(8, records.terms.columns);
-    records.terms.end_row();
+    query.append_blob(8, records.named.given.columns);
+    records.named.given.end_row();
+    ids.push_back(query.number(10));
     if (texts == Texts::kWith) records.texts.emplace_back(query.text(9));
   }
   return records;
 }
 
+void add_tags(const Context& context, const Store& store, Month until, Month learned_by,
+              std::span<const std::int64_t> ids, PaperSpellings& records) {
+  Pattern& tags = records.tags;
+  read_tags(context, store, until, learned_by, records.spellings, [&](std::int64_t record, auto own) {
+    while (tags.rows() < ids.size() && ids[tags.rows()] < record) tags.end_row();
+    if (tags.rows() < ids.size() && ids[tags.rows()] == record)
+      tags.columns.insert(tags.columns.end(), own.begin(), own.end());
+  });
+  while (tags.rows() < ids.size()) tags.end_row();
+}
+
+void join_rows(const Pattern& records, std::span<const std::uint32_t> members, Pattern& papers) {
+  for (const auto record : members)
+    papers.columns.insert(papers.columns.end(), records.row(record).begin(), records.row(record).end());
+  papers.end_row();
+}
+
 /// One row for each paper that has a date and is not retracted.
-Records read_papers(const Database& database, Month until, Texts texts, Corpus& counts) {
+Records read_papers(const Context& context, const Store& store, Month until, Month learned_by, Texts texts,
+                    Corpus& counts) {
   std::vector<Identity> identities;
-  Records records = read_records(database, until, texts, identities);
+  std::vector<std::int64_t> ids;
+  Records records = read_records(store.database(), until, texts, identities, ids);
+  records.named.spellings = read_spellings(store);
+  counts.is_tagged = has_tags(store);
+  if (counts.is_tagged) add_tags(context, store, until, learned_by, ids, records.named);
   Pattern group_of_record{std::vector<std::size_t>(identities.size() + 1), group_records(identities)};
   std::iota(group_of_record.starts.begin(), group_of_record.starts.end(), 0);
   const Pattern groups = transpose(group_of_record, identities.size());
 
   Records papers;
+  papers.named.spellings = std::move(records.named.spellings);
   for (std::size_t group = 0; group < groups.rows(); ++group) {
     const auto members = groups.row(group);
     Dating dating;
@@ -81,9 +96,11 @@ Records read_papers(const Database& database, Month until, Texts texts, Corpus& 
       continue;
     }
     counts.records_merged += members.size() - 1;
-    for (const auto record : members)
-      std::ranges::copy(records.terms.row(record), std::back_inserter(papers.terms.columns));
-    papers.terms.end_row();
+    join_rows(records.named.given, members, papers.named.given);
+    if (counts.is_tagged) {
+      join_rows(records.named.tags, members, papers.named.tags);
+      papers.named.teaches.push_back(dating.month <= learned_by);
+    }
     papers.datings.push_back(dating);
     if (texts == Texts::kWithout) continue;
     const auto fullest = std::ranges::max(members, {}, [&](auto record) {
@@ -94,56 +111,8 @@ Records read_papers(const Database& database, Month until, Texts texts, Corpus& 
   return papers;
 }
 
-/// The spellings that the papers use. Those with one key are one term, and the first of them names it.
-std::vector<Spelling> read_spellings(const Store& store, const Records& papers,
-                                     const std::unordered_map<std::int64_t, Term>& entries) {
-  const Database& database = store.database();
-  const bool as_given = store.settings().terms_from == TermsFrom::kGiven;
-  std::vector<std::size_t> uses(static_cast<std::size_t>(database.number("SELECT count(*) FROM spellings")) +
-                                1);
-  for (const auto id : papers.terms.columns) {
-    if (id == 0 || id >= uses.size()) database.fail_damaged("a record names a term that is not there");
-    ++uses[id];
-  }
-  std::vector<Spelling> spellings;
-  for (Statement query(database, "SELECT id, name, source_id, entry FROM spellings"); query.next();) {
-    const std::size_t id = query.count(0);
-    if (id == 0 || id >= uses.size()) database.fail_damaged("the terms are not numbered in order");
-    if (uses[id] == 0) continue;
-    const auto found = entries.find(query.number(3));
-    const Term* entry = found != entries.end() ? &found->second : nullptr;
-    auto [name, key] = name_term(query.text(1), entry, as_given);
-    spellings.push_back({std::move(key), std::move(name), std::string(query.text(2)), entry,
-                         static_cast<std::uint32_t>(id), uses[id]});
-  }
-  std::ranges::sort(spellings, {}, [](const Spelling& each) {
-    const std::string_view entry_id = each.entry != nullptr ? each.entry->id : std::string_view();
-    return std::tuple(std::string_view(each.key), each.entry == nullptr, each.source_id.empty(), ~each.uses,
-                      std::string_view(each.name), entry_id, std::string_view(each.source_id));
-  });
-  return spellings;
-}
-
-/// Fills in the corpus's terms, and turns the papers' spelling ids into their numbers.
-void number_terms(const Store& store, Records& papers, Corpus& corpus) {
-  const auto entries = entries_in_use(store);
-  std::vector<std::uint32_t> term_of;
-  for (Spelling& spelling : read_spellings(store, papers, entries)) {
-    if (corpus.keys.empty() || corpus.keys.back() != spelling.key) {
-      corpus.keys.push_back(std::move(spelling.key));
-      Term& term = corpus.terms.emplace_back(spelling.entry != nullptr ? *spelling.entry : Term{});
-      if (!term.name.empty() && term.name != spelling.name) term.synonyms.push_back(term.name);
-      term.name = std::move(spelling.name);
-      if (term.id.empty()) term.id = std::move(spelling.source_id);
-    }
-    term_of.resize(std::max<std::size_t>(term_of.size(), spelling.id + 1));
-    term_of[spelling.id] = static_cast<std::uint32_t>(corpus.terms.size() - 1);
-  }
-  for (auto& term : papers.terms.columns) term = term_of[term];
-}
-
 /// Sorts each paper's terms, and the papers by date, terms and text.
-void arrange_papers(Records& papers, std::size_t max_terms, Corpus& corpus) {
+void arrange_papers(Records& papers, Pattern mentions, std::size_t max_terms, Corpus& corpus) {
   struct Row {
     /// The month and the first term, which settle most comparisons.
     std::uint64_t head;
@@ -153,8 +122,7 @@ void arrange_papers(Records& papers, std::size_t max_terms, Corpus& corpus) {
   std::vector<Row> rows;
   rows.reserve(papers.datings.size());
   for (std::size_t paper = 0; paper < papers.datings.size(); ++paper) {
-    auto terms =
-        std::span(papers.terms.columns).subspan(papers.terms.starts[paper], papers.terms.row(paper).size());
+    auto terms = std::span(mentions.columns).subspan(mentions.starts[paper], mentions.row(paper).size());
     std::ranges::sort(terms);
     terms = terms.first(terms.size() - std::ranges::unique(terms).size());
     corpus.papers_with_month += papers.datings[paper].month_known ? 1 : 0;
@@ -178,15 +146,23 @@ void arrange_papers(Records& papers, std::size_t max_terms, Corpus& corpus) {
   }
 }
 
-}  // namespace
-
-Corpus load_corpus(const Store& store, Month until, Texts texts) {
+Corpus load(const Context& context, const Store& store, Month until, Month learned_by, Texts texts) {
   const Transaction snapshot(store.database(), Transaction::Mode::kRead);
   Corpus corpus;
-  Records papers = read_papers(store.database(), until, texts, corpus);
-  number_terms(store, papers, corpus);
-  arrange_papers(papers, store.settings().max_terms, corpus);
+  Records papers = read_papers(context, store, until, learned_by, texts, corpus);
+  Pattern mentions = number_terms(store, std::move(papers.named), corpus);
+  arrange_papers(papers, std::move(mentions), store.settings().max_terms, corpus);
   return corpus;
+}
+
+}  // namespace
+
+Corpus load_corpus(const Context& context, const Store& store, Month until, Texts texts) {
+  return load(context, store, until, until, texts);
+}
+
+Corpus load_outcome(const Context& context, const Store& store, Month cutoff, Month until) {
+  return load(context, store, until, cutoff, Texts::kWithout);
 }
 
 }  // namespace forelink

@@ -1,16 +1,19 @@
 #pragma once
 
-#include <limits>
-
+#include "forelink/context.h"
 #include "study/store.h"
 #include "terms/corpus.h"
 
 namespace forelink {
 
-inline constexpr Month kEndOfTime = std::numeric_limits<Month>::max();
+/// The papers up to `until`. Records after it are never read, so they cannot affect a term's name, the
+/// dictionary, or which records are joined. Joined records give a paper all their terms and the earliest of
+/// their dates.
+Corpus load_corpus(const Context& context, const Store& store, Month until = kEndOfTime,
+                   Texts texts = Texts::kWithout);
 
-/// The papers up to `until`. Records after it are never read, so they cannot affect a term's name or
-/// which records are joined. Joined records give a paper all their terms and the earliest of their dates.
-Corpus load_corpus(const Store& store, Month until = kEndOfTime, Texts texts = Texts::kWithout);
+/// The papers by which a forecast from `cutoff` is judged: those up to `until`, but tagged as they would have
+/// been with what was known by the cut-off.
+Corpus load_outcome(const Context& context, const Store& store, Month cutoff, Month until);
 
 }  // namespace forelink

@@ -24,11 +24,10 @@ void sort_unique(std::vector<std::uint32_t>& values) {
 }  // namespace
 
 RecordWriter::RecordWriter(const Store& store, StoredVocabulary& vocabulary)
-    : database_(&store.database()),
-      vocabulary_(&vocabulary),
+    : store_(&store),
+      database_(&store.database()),
       transaction_(*database_, Transaction::Mode::kWrite),
-      find_spelling_(*database_, "SELECT id FROM spellings WHERE name = ? AND source_id = ?"),
-      add_spelling_(*database_, "INSERT INTO spellings (name, source_id, entry) VALUES (?, ?, ?)"),
+      spellings_(store, vocabulary),
       add_record_(*database_, fmt::format("INSERT OR IGNORE {}", kRecordValues)),
       replace_record_(*database_, fmt::format("REPLACE {}", kRecordValues)),
       write_text_(*database_, "REPLACE INTO texts VALUES (?, ?, ?, ?, ?, ?)"),
@@ -36,22 +35,11 @@ RecordWriter::RecordWriter(const Store& store, StoredVocabulary& vocabulary)
           *database_,
           "SELECT id, version, pmid, month, month_known, retracted, spellings, doi, title, abstract, "
           "publication_types, qualified_terms FROM records LEFT JOIN texts ON record = id WHERE key = ?"),
+      remove_tags_(*database_, "DELETE FROM tags WHERE record = (SELECT id FROM records WHERE key = ?)"),
       remove_text_(
           *database_,
           "DELETE FROM texts WHERE record = (SELECT id FROM records WHERE key = ? AND version <= ?)"),
-      remove_record_(*database_, "DELETE FROM records WHERE key = ? AND version <= ?") {
-  vocabulary.refresh();
-}
-
-std::uint32_t RecordWriter::spelling_id(const GivenTerm& term) {
-  const auto [cached, is_new] = spellings_.try_emplace(term.name + '\0' + term.id);
-  if (!is_new) return cached->second;
-  const bool stored = find_spelling_.with(term.name, term.id).next();
-  if (!stored) add_spelling_.run(term.name, term.id, vocabulary_->resolve(term.name, term.id));
-  cached->second = static_cast<std::uint32_t>(stored ? find_spelling_.number(0) : database_->last_row_id());
-  find_spelling_.reset();
-  return cached->second;
-}
+      remove_record_(*database_, "DELETE FROM records WHERE key = ? AND version <= ?") {}
 
 RecordWriter::Row RecordWriter::row_of(const Paper& paper) {
   const LeftOut reason = left_out(paper);
@@ -70,7 +58,7 @@ RecordWriter::Row RecordWriter::row_of(const Paper& paper) {
     row.month_known = paper.date->month != 0;
   }
   if (paper.terms) {
-    for (const auto& term : *paper.terms) row.spellings.push_back(spelling_id(term));
+    for (const auto& term : *paper.terms) row.spellings.push_back(spellings_.id_of(term.name, term.id));
   }
   sort_unique(row.spellings);
   return row;
@@ -169,6 +157,7 @@ RecordWriter::Outcome RecordWriter::put(const Paper& paper) {
     }
     keep_what_is_lacking(old, paper, row);
     if (row == old) return Outcome::kUnchanged;
+    remove_tags_.run(key);
     write(key, scheme, row, id);
     const bool same_title = old.title.empty() || words_of(old.title) == words_of(row.title);
     return same_title || paper.pmid_is_certain ? Outcome::kUpdated : Outcome::kUpdatedWithOtherTitle;
@@ -176,6 +165,7 @@ RecordWriter::Outcome RecordWriter::put(const Paper& paper) {
 }
 
 std::size_t RecordWriter::remove(const std::string& pmid, int version) {
+  remove_tags_.run(pmid);
   remove_text_.run(pmid, version);
   remove_record_.run(pmid, version);
   return database_->changes();
@@ -184,6 +174,7 @@ std::size_t RecordWriter::remove(const std::string& pmid, int version) {
 void RecordWriter::commit(const std::string& file, std::size_t records, bool years_estimated) {
   Statement(*database_, "INSERT INTO files (name, records, years_estimated) VALUES (?, ?, ?)")
       .run(file, records, years_estimated);
+  store_->set_tags_current(false);
   transaction_.commit();
 }
 

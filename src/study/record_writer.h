@@ -9,8 +9,8 @@
 
 #include "read/paper.h"
 #include "study/identity.h"
+#include "study/spellings.h"
 #include "study/store.h"
-#include "study/stored_vocabulary.h"
 
 namespace forelink {
 
@@ -48,7 +48,6 @@ class RecordWriter {
     friend bool operator==(const Row&, const Row&) = default;
   };
 
-  std::uint32_t spelling_id(const GivenTerm& term);
   Row row_of(const Paper& paper);
   std::string key_of(const Paper& paper, IdScheme scheme, const Row& row);
   /// False if the key is taken and `replaced`, the id of the record to overwrite, is absent.
@@ -56,18 +55,19 @@ class RecordWriter {
   std::pair<std::int64_t, Row> read(const std::string& key);
   static void keep_what_is_lacking(const Row& old, const Paper& paper, Row& row);
 
+  const Store* store_;
   const Database* database_;
-  StoredVocabulary* vocabulary_;
+
   Transaction transaction_;
-  Statement find_spelling_;
-  Statement add_spelling_;
+  SpellingWriter spellings_;
   Statement add_record_;
   Statement replace_record_;
   Statement write_text_;
   Statement find_record_;
+  Statement remove_tags_;
   Statement remove_text_;
   Statement remove_record_;
-  std::unordered_map<std::string, std::uint32_t> spellings_;
+
   /// How often each content was seen in this file, for records with neither id nor title.
   std::unordered_map<std::uint64_t, std::size_t> repeats_;
   /// The records whose terms this file gives a row at a time.

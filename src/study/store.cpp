@@ -20,7 +20,8 @@ CREATE TABLE files (
 CREATE TABLE vocabulary (
   entry INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, id TEXT NOT NULL, name TEXT NOT NULL,
   description TEXT NOT NULL, synonyms TEXT NOT NULL, tree_numbers TEXT NOT NULL, kinds TEXT NOT NULL,
-  semantic_types TEXT NOT NULL, actions TEXT NOT NULL);
+  semantic_types TEXT NOT NULL, actions TEXT NOT NULL, vector BLOB NOT NULL, role INTEGER NOT NULL);
+CREATE TABLE stop_list (line TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE spellings (
   id INTEGER PRIMARY KEY, name TEXT NOT NULL, source_id TEXT NOT NULL, entry INTEGER REFERENCES vocabulary,
   UNIQUE (name, source_id));
@@ -31,6 +32,7 @@ CREATE TABLE records (
 CREATE TABLE texts (
   record INTEGER PRIMARY KEY REFERENCES records, doi TEXT NOT NULL, title TEXT NOT NULL, abstract TEXT NOT NULL,
   publication_types TEXT NOT NULL, qualified_terms TEXT NOT NULL);
+CREATE TABLE tags (record INTEGER PRIMARY KEY REFERENCES records, spellings BLOB NOT NULL);
 CREATE TABLE models (
   id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, until INTEGER NOT NULL,
   horizon INTEGER NOT NULL, seed INTEGER NOT NULL, papers INTEGER NOT NULL, terms INTEGER NOT NULL,
@@ -105,15 +107,24 @@ StudySettings Store::settings() const {
   StudySettings settings;
   for (Statement query(database_, "SELECT name, value FROM settings"); query.next();) {
     if (query.text(0) == "max_terms") settings.max_terms = query.count(1);
-    if (query.text(0) == "terms_from" && query.text(1) == "given") settings.terms_from = TermsFrom::kGiven;
+    for (const auto source : {TermsFrom::kGiven, TermsFrom::kText}) {
+      if (query.text(0) == "terms_from" && query.text(1) == name_of(source)) settings.terms_from = source;
+    }
   }
   return settings;
 }
 
 void Store::save(const StudySettings& settings) const {
-  const std::string_view terms_from = settings.terms_from == TermsFrom::kGiven ? "given" : "both";
   Statement(database_, "INSERT OR REPLACE INTO settings VALUES ('terms_from', ?), ('max_terms', ?)")
-      .run(terms_from, settings.max_terms);
+      .run(name_of(settings.terms_from), settings.max_terms);
+}
+
+bool Store::tags_are_current() const {
+  return database_.number("SELECT value FROM settings WHERE name = 'tags_are_current'") != 0;
+}
+
+void Store::set_tags_current(bool current) const {
+  Statement(database_, "REPLACE INTO settings VALUES ('tags_are_current', ?)").run(current);
 }
 
 bool Store::years_estimated() const {

@@ -35,6 +35,9 @@ class Store {
 
   [[nodiscard]] StudySettings settings() const;
   void save(const StudySettings& settings) const;
+  /// False from a change of records or vocabulary until the texts have been tagged again.
+  [[nodiscard]] bool tags_are_current() const;
+  void set_tags_current(bool current) const;
   [[nodiscard]] bool years_estimated() const;
   /// Changes whenever another program commits to the study.
   [[nodiscard]] std::int64_t outside_changes() const;

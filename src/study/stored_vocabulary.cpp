@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "terms/vocabulary.h"
 
@@ -9,39 +11,47 @@ namespace forelink {
 namespace {
 
 constexpr std::string_view kFields =
-    "id, name, description, synonyms, tree_numbers, kinds, semantic_types, actions";
+    "id, name, description, synonyms, tree_numbers, kinds, semantic_types, actions, vector";
 
 /// From a row of `entry` and `kFields`.
 Term entry_from(const Statement& row) {
   const auto list = [&](int column) { return split(row.text(column), '\n'); };
-  return {.name = std::string(row.text(2)),
-          .id = std::string(row.text(1)),
-          .synonyms = list(4),
-          .description = std::string(row.text(3)),
-          .tree_numbers = list(5),
-          .kinds = list(6),
-          .semantic_types = list(7),
-          .actions = list(8)};
+  Term entry{.name = std::string(row.text(2)),
+             .id = std::string(row.text(1)),
+             .synonyms = list(4),
+             .description = std::string(row.text(3)),
+             .tree_numbers = list(5),
+             .kinds = list(6),
+             .semantic_types = list(7),
+             .actions = list(8)};
+  row.append_blob(9, entry.vector);
+  return entry;
 }
 
 }  // namespace
 
-void StoredVocabulary::add(const std::vector<Term>& entries) {
+void StoredVocabulary::add(const std::vector<Term>& entries, Role role) {
   const Database& database = store_->database();
   Transaction transaction(database, Transaction::Mode::kWrite);
   Statement insert(
       database,
-      fmt::format("INSERT OR REPLACE INTO vocabulary (key, {}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", kFields));
+      fmt::format(
+          "INSERT OR REPLACE INTO vocabulary (key, role, {}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+          kFields));
   for (const Term& entry : entries) {
     const auto list = [](const std::vector<std::string>& items) { return join(items, "\n"); };
-    insert.run(vocabulary_key(entry), entry.id, entry.name, entry.description, list(entry.synonyms),
-               list(entry.tree_numbers), list(entry.kinds), list(entry.semantic_types), list(entry.actions));
+    // An extra term adds to an entry, and never replaces it.
+    insert.run((role == Role::kExtra ? "\n" : "") + vocabulary_key(entry), static_cast<int>(role), entry.id,
+               entry.name, entry.description, list(entry.synonyms), list(entry.tree_numbers),
+               list(entry.kinds), list(entry.semantic_types), list(entry.actions),
+               std::as_bytes(std::span(entry.vector)));
   }
   index_.reset();
   Statement update(database, "UPDATE spellings SET entry = ? WHERE id = ?");
   for (Statement spellings(database, "SELECT id, name, source_id FROM spellings"); spellings.next();) {
     update.run(resolve(spellings.text(1), spellings.text(2)), spellings.number(0));
   }
+  store_->set_tags_current(false);
   transaction.commit();
 }
 
@@ -49,11 +59,13 @@ const TermIndex& StoredVocabulary::index() {
   if (!index_) {
     entries_.clear();
     rows_.clear();
+    extra_ = 0;
     Statement query(store_->database(),
-                    fmt::format("SELECT entry, {} FROM vocabulary ORDER BY key", kFields));
+                    fmt::format("SELECT entry, {}, role FROM vocabulary ORDER BY role, key", kFields));
     while (query.next()) {
       rows_.push_back(query.number(0));
       entries_.push_back(entry_from(query));
+      extra_ += query.count(10) != 0 ? 1 : 0;
     }
     index_.emplace(entries_);
     outside_changes_ = store_->outside_changes();
@@ -61,8 +73,8 @@ const TermIndex& StoredVocabulary::index() {
   return *index_;
 }
 
-const Term* StoredVocabulary::find(std::string_view name) {
-  const auto found = index().resolve(name, {});
+const Term* StoredVocabulary::find(std::string_view name, std::string_view id) {
+  const auto found = index().resolve(name, id);
   return found ? &entries_[*found] : nullptr;
 }
 
@@ -71,21 +83,45 @@ std::optional<std::int64_t> StoredVocabulary::resolve(std::string_view name, std
   return found ? std::optional(rows_[*found]) : std::nullopt;
 }
 
+std::span<const Term> StoredVocabulary::entries(Role role) {
+  index();
+  return role == Role::kExtra ? std::span(entries_).last(extra_)
+                              : std::span(entries_).first(entries_.size() - extra_);
+}
+
 void StoredVocabulary::refresh() {
   if (store_->outside_changes() != outside_changes_) index_.reset();
 }
 
-std::unordered_map<std::int64_t, Term> entries_in_use(const Store& store) {
+std::unordered_map<std::int64_t, Term> read_entries(const Store& store, std::vector<std::int64_t> rows) {
+  std::ranges::sort(rows);
+  rows.erase(std::ranges::unique(rows).begin(), rows.end());
   std::unordered_map<std::int64_t, Term> entries;
-  Statement query(
-      store.database(),
-      fmt::format("SELECT entry, {} FROM vocabulary WHERE entry IN (SELECT entry FROM spellings)", kFields));
-  while (query.next()) entries.emplace(query.number(0), entry_from(query));
+  Statement query(store.database(), fmt::format("SELECT entry, {} FROM vocabulary WHERE entry = ?", kFields));
+  for (const auto row : rows) {
+    if (query.with(row).next()) entries.emplace(row, entry_from(query));
+  }
   return entries;
 }
 
 std::size_t vocabulary_size(const Store& store) {
-  return static_cast<std::size_t>(store.database().number("SELECT count(*) FROM vocabulary"));
+  return static_cast<std::size_t>(store.database().number("SELECT count(*) FROM vocabulary WHERE role = 0"));
+}
+
+std::vector<std::string> stop_list(const Store& store) {
+  std::vector<std::string> lines;
+  for (Statement query(store.database(), "SELECT line FROM stop_list ORDER BY line"); query.next();)
+    lines.emplace_back(query.text(0));
+  return lines;
+}
+
+void replace_stop_list(const Store& store, const std::vector<std::string>& lines) {
+  Transaction transaction(store.database(), Transaction::Mode::kWrite);
+  store.database().execute("DELETE FROM stop_list");
+  Statement insert(store.database(), "REPLACE INTO stop_list VALUES (?)");
+  for (const auto& line : lines) insert.run(line);
+  store.set_tags_current(false);
+  transaction.commit();
 }
 
 }  // namespace forelink

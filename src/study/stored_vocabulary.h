@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <optional>
-#include <string_view>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -12,6 +12,9 @@
 
 namespace forelink {
 
+/// Whether an entry came with --vocab or with --extra-terms. The values are stored.
+enum class Role : std::uint8_t { kVocabulary = 0, kExtra = 1 };
+
 /// All the vocabularies of a study, as one. A spelling's entry depends on them alone, and so not on
 /// whether the papers or the vocabulary came first.
 class StoredVocabulary {
@@ -19,12 +22,12 @@ class StoredVocabulary {
   explicit StoredVocabulary(const Store& store) : store_(&store) {}
 
   /// Adds and replaces entries, and resolves every stored spelling again, in one transaction.
-  void add(const std::vector<Term>& entries);
+  void add(const std::vector<Term>& entries, Role role);
   /// The row of the entry that a record's term means.
   std::optional<std::int64_t> resolve(std::string_view name, std::string_view id);
-  /// The entry that a name, synonym or id means, until the next call; null if there is none.
-  const Term* find(std::string_view name);
-
+  /// The entry that a name, synonym or id means, until the next `add`; null if there is none.
+  const Term* find(std::string_view name, std::string_view id = {});
+  std::span<const Term> entries(Role role);
   /// Drops what is cached if another program has changed the study.
   void refresh();
 
@@ -32,15 +35,20 @@ class StoredVocabulary {
   const TermIndex& index();
 
   const Store* store_;
+  /// The user's extra terms come last.
   std::vector<Term> entries_;
+  std::size_t extra_ = 0;
   std::vector<std::int64_t> rows_;
   std::optional<TermIndex> index_;
   std::int64_t outside_changes_ = 0;
 };
 
-/// The entries that some spelling resolves to, by row.
-std::unordered_map<std::int64_t, Term> entries_in_use(const Store& store);
-
+/// By row; a row that is not there is passed over.
+std::unordered_map<std::int64_t, Term> read_entries(const Store& store, std::vector<std::int64_t> rows);
+/// Without the extra terms.
 std::size_t vocabulary_size(const Store& store);
+
+std::vector<std::string> stop_list(const Store& store);
+void replace_stop_list(const Store& store, const std::vector<std::string>& lines);
 
 }  // namespace forelink

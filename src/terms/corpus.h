@@ -1,13 +1,18 @@
 #pragma once
 
+#include <limits>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "compute/matrix.h"
 #include "forelink/dates.h"
+#include "terms/tagging/dictionary.h"
 #include "terms/term.h"
 
 namespace forelink {
+
+inline constexpr Month kEndOfTime = std::numeric_limits<Month>::max();
 
 /// Titles and abstracts are loaded only for a model that reads them.
 enum class Texts : std::uint8_t { kWithout, kWith };
@@ -24,12 +29,18 @@ struct Corpus {
   Pattern mentions;
   /// Each paper's title and abstract, or nothing at all.
   std::vector<std::string> texts;
+  /// Whether terms were looked for in the texts.
+  bool is_tagged = false;
+  /// By key, the least certain mention that counts, where the indexers showed it not to be `kOneWord`.
+  std::map<std::string, Certainty> learned_usage;
 
   std::size_t papers_with_month = 0;
   std::size_t papers_without_terms = 0;
   std::size_t papers_over_max_terms = 0;
   std::size_t records_merged = 0;
   std::size_t records_left_out = 0;
+  /// Words that name a term and were taken in their everyday sense, once for each paper.
+  std::size_t everyday_mentions = 0;
 };
 
 }  // namespace forelink

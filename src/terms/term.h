@@ -19,6 +19,8 @@ struct Term {
   std::vector<std::string> semantic_types;
   /// The ids of a drug's pharmacological classes.
   std::vector<std::string> actions;
+  /// The user's own features of the term, which take the place of its description's.
+  std::vector<float> vector = {};
 };
 
 /// The text by which a model knows a term.

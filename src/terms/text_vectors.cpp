@@ -6,7 +6,9 @@
 #include <unordered_set>
 
 #include "base/parallel.h"
+#include "base/random.h"
 #include "base/text.h"
+#include "compute/dense.h"
 #include "compute/svd.h"
 
 namespace forelink {
@@ -83,6 +85,13 @@ TfIdf tf_idf(std::span<const WordCounts> counts) {
 Matrix text_vectors(const Context& context, const std::vector<std::string>& texts, std::size_t rank,
                     std::uint64_t seed) {
   return svd_directions(context, tf_idf(context, texts).matrix, rank, seed);
+}
+
+void place_vector(std::span<const float> vector, std::span<float> row) {
+  std::ranges::fill(row, 0);
+  for (std::size_t k = 0; k < vector.size(); ++k)
+    row[k % row.size()] += k < row.size() || derive_seed(0, k) % 2 == 0 ? vector[k] : -vector[k];
+  normalize(row);
 }
 
 }  // namespace forelink

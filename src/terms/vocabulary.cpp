@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "read/inputs.h"
 #include "read/table.h"
 #include "read/values.h"
 #include "terms/vocabulary_formats.h"
@@ -29,8 +30,8 @@ enum VocabularyField : std::uint8_t {
 
 /// The column keys of each field, best first.
 constexpr std::array<std::string_view, kFields> kKeys{
-    "symbol genesymbol approvedsymbol name preferredname preferredlabel term label heading",
-    "id ui termid conceptid geneid meshid identifier",
+    "symbol genesymbol approvedsymbol name preferredname preferredlabel term label heading node",
+    "id ui termid conceptid geneid meshid identifier nodeid",
     "synonyms synonym aliases alias aliassymbols entryterms",
     "description definition scopenote fullname approvedname",
     "treenumbers treenumber tree",
@@ -56,6 +57,9 @@ std::vector<Term> read_table(const Context& context, TextStream& text) {
   });
   std::array<std::size_t, kFields> columns{};
   std::ranges::transform(keys, columns.begin(), [&](const auto& list) { return table.find(list); });
+  // The nodes of an edge list may have only ids.
+  if (columns[kName] == Table::kAbsent && columns[kDescription] != Table::kAbsent)
+    columns[kName] = columns[kId];
   if (columns[kName] == Table::kAbsent) {
     throw Error(
         fmt::format("the vocabulary {} has no name column (found: {}). Give a CSV or TSV table with the "
@@ -137,20 +141,22 @@ Reader reader_for(std::string_view head) {
     return read_mrconso;
   if (std::ranges::count(first, ';') == 1 && is_mesh_tree_number(first.substr(first.find(';') + 1)))
     return read_mesh_trees;
+  if (is_vector_line(lines[std::min<std::size_t>(1, lines.size() - 1)])) return read_vectors;
   lines.resize(std::min<std::size_t>(lines.size(), 10));
   return !first.starts_with('{') && is_list(lines) ? read_list : nullptr;
 }
 
-void read_vocabulary(const Context& context, const std::filesystem::path& path, VocabularyEntries& entries) {
+void read_vocabulary(const Context& context, const Document& document, VocabularyEntries& entries) {
   constexpr std::size_t kHeadBytes = 1 << 16;
-  TextStream text(path);
+  TextStream text(document.open());
   const std::size_t before = entries.terms.size();
-  if (const Reader read = reader_for(text.peek(kHeadBytes).substr(0, kHeadBytes))) {
+  const Reader read = reader_for(text.peek(kHeadBytes).substr(0, kHeadBytes));
+  if (read != nullptr) {
     read(text, entries);
   } else {
     std::ranges::move(read_table(context, text), std::back_inserter(entries.terms));
   }
-  if (entries.terms.size() == before) {
+  if (entries.terms.size() == before && read != read_vectors) {
     throw Error(
         fmt::format("the vocabulary {} holds no terms. Give MeSH as XML or ASCII, OBO, MRCONSO, a table, or "
                     "a name on each line.",
@@ -160,6 +166,19 @@ void read_vocabulary(const Context& context, const std::filesystem::path& path, 
     context.warn(fmt::format("{}: skipped {} ({}).", text.name(), counted(count, "record"), reason));
 }
 
+/// Gives each vector to the entry of that name or id, or else to a new one.
+void join_vectors(VocabularyEntries& entries) {
+  for (Term& term : entries.terms) {
+    auto found = entries.vectors.extract(term.name);
+    if (found.empty()) found = entries.vectors.extract(term.id);
+    if (!found.empty()) term.vector = std::move(found.mapped());
+  }
+  for (auto& [name, vector] : entries.vectors) {
+    entries.terms.emplace_back().name = name;
+    entries.terms.back().vector = std::move(vector);
+  }
+}
+
 }  // namespace
 
 const std::string& vocabulary_key(const Term& entry) {
@@ -167,9 +186,17 @@ const std::string& vocabulary_key(const Term& entry) {
 }
 
 std::vector<Term> read_vocabularies(const Context& context, const std::vector<std::filesystem::path>& paths) {
+  std::vector<Document> documents;
+  for (const InputFile& file : list_inputs(paths, {}))
+    std::ranges::move(documents_in(file.path), std::back_inserter(documents));
+  return read_vocabulary_documents(context, documents);
+}
+
+std::vector<Term> read_vocabulary_documents(const Context& context, const std::vector<Document>& documents) {
   VocabularyEntries all;
-  for (const auto& path : paths) read_vocabulary(context, path, all);
+  for (const Document& document : documents) read_vocabulary(context, document, all);
   join_mesh_entries(all);
+  join_vectors(all);
   std::vector<Term> entries = std::move(all.terms);
   std::ranges::reverse(entries);
   std::ranges::stable_sort(entries, {}, vocabulary_key);

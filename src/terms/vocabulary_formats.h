@@ -16,6 +16,8 @@ struct VocabularyEntries {
   std::map<std::string, std::vector<std::string>> mapped;
   /// For each MeSH entry that names its drug classes rather than giving their ids.
   std::map<std::string, std::vector<std::string>> classes;
+  /// The users' own features, by a term's name or id.
+  std::map<std::string, std::vector<float>> vectors;
   /// What was left out, by reason.
   std::map<std::string, std::size_t> skipped;
 };
@@ -30,6 +32,10 @@ void read_mesh_trees(TextStream& text, VocabularyEntries& entries);
 void read_obo(TextStream& text, VocabularyEntries& entries);
 /// A term for each concept, from its English strings that are not suppressed.
 void read_mrconso(TextStream& text, VocabularyEntries& entries);
+
+/// Lines of a name and its numbers, as word2vec and node2vec write them, or as a table.
+bool is_vector_line(std::string_view line);
+void read_vectors(TextStream& text, VocabularyEntries& entries);
 
 /// Joins what refers to another entry: a tree file's numbers, drug classes, and mapped headings, under which
 /// a supplementary concept takes its place in the tree. Then infers the kinds.

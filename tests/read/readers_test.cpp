@@ -14,8 +14,7 @@ using testing::HasSubstr;
 
 struct Read : PaperSink {
   explicit Read(std::string_view content, const ReadOptions& options = {}) {
-    static const Folder kFolder;
-    TextStream text(kFolder.write("input", content));
+    TextStream text(ByteStream::of("input", content));
     read_any_format(text, options, *this);
   }
 
@@ -173,7 +172,7 @@ TEST(Tables, RandomCellsSurviveQuotingAcrossBufferEnds) {
       for (const char c : cell) content.append(c == '"' ? 2 : 1, c);
       content += {'"', cells.size() % 3 == 0 ? '\n' : delimiter};
     }
-    TextStream text(folder.write("table", content));
+    TextStream text(ByteStream::of("input", content));
     Table table(text, [](const std::string& key) { return key == "a" || key == "b" || key == "c"; });
     std::vector<std::string> read;
     while (table.next()) {

@@ -1,15 +1,13 @@
-#include "read/svmlight.h"
-
 #include <fmt/format.h>
 
+#include "read/svmlight.h"
 #include "support.h"
 
 namespace forelink::test {
 namespace {
 
 std::vector<SvmlightRow> rows_in(const std::string& content) {
-  const Folder folder;
-  TextStream text(folder.write("rows.svm", content));
+  TextStream text(ByteStream::of("input", content));
   std::vector<SvmlightRow> rows;
   if (is_svmlight(text)) read_svmlight(text, [&](SvmlightRow& row) { rows.push_back(row); });
   return rows;

@@ -9,7 +9,6 @@
 #include "base/progress.h"
 #include "base/random.h"
 #include "base/text.h"
-
 #include "compute/dense.h"
 #include "forelink/error.h"
 
@@ -79,7 +78,7 @@ TextSpace fit_space(const Context& context, const Graph& graph, std::uint64_t se
     if (!text.empty()) texts.push_back(std::move(text));
   }
   TextSpace space(context, texts, kLsiRank, seed);
-  if (space.words.rows() > 0) return space;
+  if (space.words.rows() > 0 || graph.has_vectors()) return space;
   throw Error(
       "trp has no features: no word is in two of the terms' descriptions or the papers' texts. Ingest a "
       "vocabulary with descriptions (--vocab), or use --model walk.");
@@ -143,7 +142,7 @@ Pattern sample_rows(const Pattern& links, std::size_t size, Random random) {
 
 bool has_descriptions(const Graph& graph) {
   for (TermId term = 0; term < graph.size(); ++term) {
-    if (!graph.term(term).description.empty()) return true;
+    if (!graph.term(term).description.empty() || !graph.term(term).vector.empty()) return true;
   }
   return false;
 }
@@ -151,7 +150,11 @@ bool has_descriptions(const Graph& graph) {
 Matrix features_by_description(const Context& context, const TextSpace& space, std::span<const Term> terms) {
   std::vector<std::string> texts(terms.size());
   std::ranges::transform(terms, texts.begin(), [](const Term& term) { return describe(term); });
-  return space.fold_in(context, texts);
+  Matrix features = space.fold_in(context, texts);
+  for (std::size_t k = 0; k < terms.size(); ++k) {
+    if (!terms[k].vector.empty()) place_vector(terms[k].vector, features.row(k));
+  }
+  return features;
 }
 
 Windows::Windows(const Context& context, const Graph& cutoff_graph, Span forecast_horizon,

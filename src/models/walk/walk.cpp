@@ -28,6 +28,11 @@ enum Stream : std::uint8_t { kTextStream, kGraphStream, kSampleStream, kFitStrea
 
 Matrix describe_terms(const Context& context, const Graph& graph, std::uint64_t seed) {
   const Progress progress(context, "Comparing the terms' descriptions", 1);
+  if (graph.has_vectors()) {
+    Matrix vectors(graph.size(), kTextRank);
+    for (TermId id = 0; id < graph.size(); ++id) place_vector(graph.term(id).vector, vectors.row(id));
+    return vectors;
+  }
   std::vector<std::string> texts;
   for (TermId id = 0; id < graph.size(); ++id) texts.push_back(describe(graph.term(id)));
   return text_vectors(context, texts, kTextRank, derive_seed(seed, kTextStream));

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "read/text_stream.h"
+
+namespace forelink {
+
+/// One text: a whole file, a member of a zip archive, or a sheet of a workbook.
+struct Document {
+  /// May be called once.
+  std::function<std::unique_ptr<ByteStream>()> open;
+  /// About what `TextStream::position` will reach; zero if unknown.
+  std::uint64_t bytes = 0;
+};
+
+/// What a file or standard input ("-") holds: at least one document. Members come in order of name.
+std::vector<Document> documents_in(const std::filesystem::path& path);
+std::vector<Document> documents_in(std::unique_ptr<ByteStream> bytes);
+
+/// For an input that is one table. Throws if it holds several documents.
+TextStream open_text(const std::filesystem::path& path);
+
+}  // namespace forelink

@@ -1,0 +1,34 @@
+#include "study/spellings.h"
+
+namespace forelink {
+
+std::vector<StoredSpelling> read_spellings(const Store& store) {
+  std::vector<StoredSpelling> spellings(1);
+  Statement query(store.database(), "SELECT id, name, source_id, entry FROM spellings ORDER BY id");
+  while (query.next()) {
+    if (query.count(0) != spellings.size())
+      store.database().fail_damaged("the terms are not numbered in order");
+    spellings.push_back({std::string(query.text(1)), std::string(query.text(2)), query.number(3)});
+  }
+  return spellings;
+}
+
+SpellingWriter::SpellingWriter(const Store& store, StoredVocabulary& vocabulary)
+    : database_(&store.database()),
+      vocabulary_(&vocabulary),
+      find_(*database_, "SELECT id FROM spellings WHERE name = ? AND source_id = ?"),
+      add_(*database_, "INSERT INTO spellings (name, source_id, entry) VALUES (?, ?, ?)") {
+  vocabulary.refresh();
+}
+
+std::uint32_t SpellingWriter::id_of(const std::string& name, const std::string& source_id) {
+  const auto [cached, is_new] = known_.try_emplace(key_.assign(name).append(1, '\0').append(source_id));
+  if (!is_new) return cached->second;
+  const bool stored = find_.with(name, source_id).next();
+  if (!stored) add_.run(name, source_id, vocabulary_->resolve(name, source_id));
+  cached->second = static_cast<std::uint32_t>(stored ? find_.number(0) : database_->last_row_id());
+  find_.reset();
+  return cached->second;
+}
+
+}  // namespace forelink

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "study/store.h"
+#include "study/stored_vocabulary.h"
+
+namespace forelink {
+
+/// A term as a record or the dictionary spells it.
+struct StoredSpelling {
+  std::string name;
+  std::string source_id;
+  /// The row of its vocabulary entry; zero if it has none.
+  std::int64_t entry = 0;
+};
+
+/// By id, which begins at 1.
+std::vector<StoredSpelling> read_spellings(const Store& store);
+
+/// Gives spellings their ids, and stores the new ones. It must not outlast its transaction.
+class SpellingWriter {
+ public:
+  SpellingWriter(const Store& store, StoredVocabulary& vocabulary);
+  std::uint32_t id_of(const std::string& name, const std::string& source_id);
+
+ private:
+  const Database* database_;
+  StoredVocabulary* vocabulary_;
+  Statement find_;
+  Statement add_;
+  std::unordered_map<std::string, std::uint32_t> known_;
+  std::string key_;
+};
+
+}  // namespace forelink

@@ -1,0 +1,175 @@
+#include "study/tags.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <unordered_set>
+
+#include "base/parallel.h"
+#include "base/progress.h"
+#include "base/text.h"
+#include "read/limits.h"
+#include "terms/corpus.h"
+#include "terms/tagging/phrase_mining.h"
+#include "terms/tagging/tagger.h"
+#include "terms/tagging/word_usage.h"
+
+namespace forelink {
+namespace {
+
+constexpr std::string_view kWithText =
+    "records JOIN texts ON record = id WHERE (title <> '' OR abstract <> '')";
+/// Phrases are mined if the records with terms are fewer than one in so many of those with text.
+constexpr std::size_t kTextsPerIndexed = 10;
+
+std::string known_by(Month until) {
+  return fmt::format(
+      "NOT retracted AND (month <= {0} OR (month IS NULL AND pmid <> 0 AND "
+      "pmid IN (SELECT pmid FROM records WHERE month <= {0})))",
+      until);
+}
+
+std::vector<Term> learn_terms(const Store& store, Month until) {
+  const Database& database = store.database();
+  const auto spellings = read_spellings(store);
+  std::vector<std::size_t> uses(spellings.size());
+  std::size_t indexed = 0;
+  std::vector<std::uint32_t> ids;
+  for (Statement query(database, "SELECT spellings FROM records WHERE " + known_by(until)); query.next();) {
+    ids.clear();
+    query.append_blob(0, ids);
+    indexed += ids.empty() ? 0 : 1;
+    for (const auto id : ids) ++uses[id < uses.size() ? id : 0];
+  }
+  std::vector<std::size_t> order(spellings.size() - 1);
+  std::iota(order.begin(), order.end(), 1);
+  std::erase_if(order, [&](std::size_t id) { return uses[id] == 0; });
+  std::ranges::sort(order, [&](std::size_t a, std::size_t b) {
+    return std::tie(uses[b], spellings[a].name, spellings[b].source_id) <
+           std::tie(uses[a], spellings[b].name, spellings[a].source_id);
+  });
+
+  // Of the spellings that the tagger cannot tell apart, the most used stands for all.
+  std::vector<Term> terms;
+  Tokenizer tokenizer;
+  std::unordered_set<std::uint64_t> keys;
+  const auto add = [&](const std::string& name, const std::string& id) {
+    if (!keys.insert(key_of(tokenizer.tokens(name))).second) return;
+    terms.emplace_back().name = name;
+    terms.back().id = id;
+  };
+  for (const auto id : order) add(spellings[id].name, spellings[id].source_id);
+  const std::string texts = fmt::format("FROM {} AND {}", kWithText, known_by(until));
+  const auto enough = fmt::format("SELECT 1 {} LIMIT 1 OFFSET {}", texts, kTextsPerIndexed * indexed);
+  if (database.number(enough) == 0) return terms;
+  PhraseMiner miner;
+  for (Statement query(database, "SELECT title, abstract " + texts); query.next();)
+    miner.add(paper_text(query.text(0), query.text(1)));
+  for (const Term& mined : miner.terms()) add(mined.name, "");
+  return terms;
+}
+
+/// Tags the records that meet a condition, a batch at a time on every core. `spelling_of` is asked once for
+/// each term that is found.
+void tag_records(const Context& context, const Store& store, const Dictionary& dictionary,
+                 const std::string& condition, const std::function<std::uint32_t(const Term&)>& spelling_of,
+                 const TagVisitor& visit) {
+  constexpr std::size_t kBatch = 2048;
+  struct Item {
+    std::int64_t record = 0;
+    std::string text;
+    std::vector<std::uint32_t> tags;
+  };
+  std::vector<Item> batch(kBatch);
+  std::vector<Tagger> taggers(worker_count(context), Tagger(dictionary));
+  std::vector<std::uint32_t> spellings(dictionary.terms().size());
+  Progress progress(context, "Tagging titles and abstracts",
+                    static_cast<std::uint64_t>(store.database().number("SELECT max(id) FROM records")));
+  Statement query(store.database(),
+                  fmt::format("SELECT id, title, abstract FROM {} AND {} ORDER BY id", kWithText, condition));
+  for (bool more = query.next(); more;) {
+    std::size_t size = 0;
+    for (std::size_t bytes = 0; more && size < kBatch && bytes < 8 * kMebibyte; more = query.next()) {
+      Item& item = batch[size++];
+      item.record = query.number(0);
+      item.text = paper_text(query.text(1), query.text(2));
+      bytes += item.text.size();
+    }
+    parallel_blocks(context, size, 16, [&](std::size_t begin, std::size_t end, std::size_t worker) {
+      for (Item& item : std::span(batch).subspan(begin, end - begin)) {
+        item.tags.clear();
+        for (const Mention& mention : taggers[worker].tag(item.text))
+          item.tags.push_back(Tag{mention.term, mention.certainty}.packed());
+        keep_surest(item.tags);
+      }
+    });
+    for (Item& item : std::span(batch).first(size)) {
+      for (auto& packed : item.tags) {
+        const auto [term, certainty] = Tag::unpack(packed);
+        if (spellings[term] == 0) spellings[term] = spelling_of(dictionary.terms()[term]);
+        packed = Tag{spellings[term], certainty}.packed();
+      }
+      visit(item.record, item.tags);
+    }
+    progress.reach(static_cast<std::uint64_t>(batch[size - 1].record));
+  }
+}
+
+}  // namespace
+
+bool has_tags(const Store& store) {
+  return store.settings().terms_from != TermsFrom::kGiven &&
+         store.database().number("SELECT 1 FROM texts WHERE title <> '' OR abstract <> '' LIMIT 1") != 0;
+}
+
+Dictionary dictionary_as_of(const Store& store, StoredVocabulary& vocabulary, Month until) {
+  const auto entries = vocabulary.entries(Role::kVocabulary);
+  return {entries.empty() ? learn_terms(store, until) : std::vector<Term>(entries.begin(), entries.end()),
+          vocabulary.entries(Role::kExtra), stop_list(store)};
+}
+
+void update_tags(const Context& context, const Store& store, StoredVocabulary& vocabulary) {
+  const Database& database = store.database();
+  Transaction transaction(database, Transaction::Mode::kWrite);
+  if (!has_tags(store) || store.tags_are_current()) return;
+  SpellingWriter spellings(store, vocabulary);
+  const Dictionary dictionary = dictionary_as_of(store, vocabulary, kEndOfTime);
+  const auto fingerprint = static_cast<std::int64_t>(dictionary.fingerprint());
+  if (database.number("SELECT value FROM settings WHERE name = 'dictionary'") != fingerprint)
+    database.execute("DELETE FROM tags");
+  Statement add(database, "INSERT INTO tags VALUES (?, ?)");
+  tag_records(
+      context, store, dictionary, "NOT EXISTS (SELECT 1 FROM tags WHERE tags.record = id)",
+      [&](const Term& term) { return spellings.id_of(term.name, term.id); },
+      [&](std::int64_t record, std::span<const std::uint32_t> tags) {
+        add.run(record, std::as_bytes(tags));
+      });
+  Statement(database, "REPLACE INTO settings VALUES ('dictionary', ?)").run(fingerprint);
+  store.set_tags_current(true);
+  transaction.commit();
+}
+
+void read_tags(const Context& context, const Store& store, Month until, Month learned_by,
+               std::vector<StoredSpelling>& spellings, const TagVisitor& visit) {
+  const Database& database = store.database();
+  if (store.tags_are_current() &&
+      (vocabulary_size(store) > 0 || database.number("SELECT max(month) FROM records") <= learned_by)) {
+    std::vector<std::uint32_t> tags;
+    for (Statement query(database, "SELECT record, spellings FROM tags ORDER BY record"); query.next();) {
+      tags.clear();
+      query.append_blob(1, tags);
+      visit(query.number(0), tags);
+    }
+    return;
+  }
+  StoredVocabulary vocabulary(store);
+  const auto append = [&](const Term& term) {
+    spellings.push_back({term.name, term.id, vocabulary.resolve(term.name, term.id).value_or(0)});
+    return static_cast<std::uint32_t>(spellings.size() - 1);
+  };
+  tag_records(context, store, dictionary_as_of(store, vocabulary, learned_by),
+              fmt::format("coalesce(month, 0) <= {}", until), append, visit);
+}
+
+}  // namespace forelink

@@ -1,0 +1,131 @@
+#include "terms/tagging/dictionary.h"
+
+#include <algorithm>
+#include <bit>
+#include <tuple>
+#include <unordered_map>
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "terms/tagging/name_variants.h"
+
+namespace forelink {
+namespace {
+
+/// Raised whenever the same dictionary would tag a text differently.
+constexpr std::uint64_t kTaggerVersion = 1;
+constexpr std::size_t kMostTokens = 24;
+/// Longer runs of capitals are words that a database shouts.
+constexpr std::size_t kMostAcronymLetters = 6;
+
+}  // namespace
+
+class Dictionary::Builder {
+ public:
+  void add_term(const Term& term, std::uint32_t number, bool is_users) {
+    // Indexers pass over the side effects and drugs that an abstract merely lists, so their silence does
+    // not show that such a word means something else.
+    const bool is_trusted = std::ranges::any_of(term.kinds, [](const auto& kind) {
+      return kind == "disease" || kind == "chemical" || kind == "drug";
+    });
+    const bool is_disease = std::ranges::count(term.kinds, "disease") > 0;
+    const auto add_name = [&](const std::string& name, Origin origin) {
+      const std::string direct = uninverted(name);
+      // An index's permutations, such as "Pain, Back", are what a list of two things looks like.
+      if (direct.empty() || origin != Origin::kSynonym || std::ranges::any_of(name, is_digit))
+        add(name, number, origin, is_trusted);
+      if (!direct.empty())
+        add(direct, number, std::max(origin, is_users ? origin : Origin::kSynonym), is_trusted);
+      if (!is_disease || !direct.empty()) return;
+      for (const auto& variant : disease_variants(name)) add(variant, number, Origin::kVariant, true);
+    };
+    add_name(term.name, is_users ? Origin::kUser : Origin::kName);
+    for (const auto& synonym : term.synonyms) add_name(synonym, is_users ? Origin::kUser : Origin::kSynonym);
+    hash = hash_text(term.description, hash_text(term.id, hash));
+  }
+
+  void add(std::string_view name, std::uint32_t term, Origin origin, bool is_trusted) {
+    hash = hash_text(
+        name, hash + term + (static_cast<std::uint64_t>(origin) << 32U) + (is_trusted ? 1ULL << 40U : 0));
+    const auto& tokens = tokenizer_.tokens(name);
+    std::size_t letters = 0;
+    std::size_t longest = 0;
+    bool has_acronym = false;
+    Phrase phrase{.key = key_of(tokens), .term = term, .origin = origin};
+    for (const Token& token : tokens) {
+      if (token.is_number) continue;
+      letters += token.length;
+      longest = std::max<std::size_t>(longest, token.length);
+      phrase.capitals += token.capitals;
+      has_acronym = has_acronym || token.capitals > (is_capital(name[token.begin]) ? 1 : 0);
+      phrase.is_inverted = phrase.is_inverted || token.gap == Gap::kComma;
+    }
+    if (letters == 0 || (letters == 1 && tokens.size() == 1) || tokens.size() > kMostTokens) return;
+    phrase.tokens = static_cast<std::uint8_t>(tokens.size());
+    phrase.is_acronym =
+        phrase.capitals > 0 && letters <= kMostAcronymLetters && (has_acronym || longest <= 2);
+    phrase.is_numbered = letters >= 3 && std::ranges::any_of(tokens, &Token::is_number);
+    phrase.ends_in_capital_a = name.ends_with(" A") || name.ends_with(" I");
+    if (origin > Origin::kUser) phrase.certainty = certainty_of(name, tokens, phrase.is_acronym, is_trusted);
+    phrases.push_back(phrase);
+    for (std::size_t size = 1; size < tokens.size(); ++size)
+      beginnings.push_back(key_of(std::span(tokens).first(size)));
+  }
+
+  std::vector<Phrase> phrases;
+  std::vector<std::uint64_t> beginnings;
+  std::uint64_t hash = kTaggerVersion;
+
+ private:
+  static Certainty certainty_of(std::string_view name, std::span<const Token> tokens, bool is_acronym,
+                                bool is_trusted) {
+    const bool all_function = std::ranges::all_of(
+        tokens, [](const Token& token) { return token.word_class == WordClass::kFunction; });
+    if (is_acronym) {
+      return is_everyday_acronym(name) || (all_function && tokens[0].capitals < 2) ? Certainty::kEveryday
+                                                                                   : Certainty::kSure;
+    }
+    if (all_function || (tokens.size() == 1 && tokens[0].word_class != WordClass::kOther))
+      return Certainty::kEveryday;
+    return tokens.size() > 1 || is_trusted ? Certainty::kSure : Certainty::kOneWord;
+  }
+
+  Tokenizer tokenizer_;
+};
+
+Dictionary::Dictionary(std::vector<Term> terms, std::span<const Term> extra,
+                       std::span<const std::string> stop_list)
+    : terms_(std::move(terms)) {
+  Builder builder;
+  std::unordered_map<std::string, std::uint32_t> named;
+  for (std::uint32_t k = 0; k < terms_.size(); ++k) {
+    builder.add_term(terms_[k], k, false);
+    if (!extra.empty()) named.emplace(fold_case(terms_[k].name), k);
+  }
+  for (const Term& term : extra) {
+    const auto [found, is_new] = named.emplace(fold_case(term.name), terms_.size());
+    if (is_new) terms_.push_back(term);
+    builder.add_term(term, found->second, true);
+  }
+  for (const auto& phrase : stop_list) builder.add(phrase, kNoMeaning, Origin::kStopList, true);
+  for (const auto& idiom : split(kIdioms, '|')) builder.add(idiom, kNoMeaning, Origin::kVariant, true);
+
+  fingerprint_ = builder.hash;
+  phrases_ = std::move(builder.phrases);
+  const auto order = [](const Phrase& each) {
+    return std::tuple(each.key, each.origin, each.term, each.certainty, each.capitals, each.tokens,
+                      each.is_inverted);
+  };
+  std::ranges::sort(phrases_, {}, order);
+  phrases_.erase(std::ranges::unique(phrases_, {}, order).begin(), phrases_.end());
+  table_.resize(std::bit_ceil(2 + (3 * (phrases_.size() + builder.beginnings.size()) / 2)));
+  for (const auto key : builder.beginnings) table_[place_of(key)] = {key, 0, 0, true};
+  for (std::uint32_t k = 0; k < phrases_.size(); ++k) {
+    Entry& entry = table_[place_of(phrases_[k].key)];
+    entry.key = phrases_[k].key;
+    if (entry.count == 0) entry.first = k;
+    if (entry.count < UINT16_MAX) ++entry.count;
+  }
+}
+
+}  // namespace forelink

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "terms/tagging/tokens.h"
+#include "terms/term.h"
+
+namespace forelink {
+
+/// How far the words of a mention alone show that its term is meant. The values are stored.
+enum class Certainty : std::uint8_t {
+  kSure = 0,
+  /// One plain word, which counts unless the corpus's indexers say otherwise.
+  kOneWord = 1,
+  /// An everyday word, which counts only if they vouch for it.
+  kEveryday = 2,
+};
+
+inline constexpr std::uint32_t kNoMeaning = UINT32_MAX;
+
+/// The spellings that the tagger looks for. It never changes, so threads may share it.
+class Dictionary {
+ public:
+  /// Where a spelling comes from. Of two that read alike, the earlier kind wins.
+  enum class Origin : std::uint8_t { kStopList, kUser, kName, kSynonym, kVariant };
+
+  struct Phrase {
+    std::uint64_t key = 0;
+    /// `kNoMeaning` for a stopped phrase.
+    std::uint32_t term = kNoMeaning;
+    Origin origin = Origin::kName;
+    Certainty certainty = Certainty::kSure;
+    std::uint8_t tokens = 0;
+    std::uint8_t capitals = 0;
+    /// Whether a mention needs the same number of capitals.
+    bool is_acronym = false;
+    /// A symbol of letters and digits, which some species write in lower case: "BRCA1", "Brca1".
+    bool is_numbered = false;
+    /// Whether a mention may have a comma, as in "Diabetes Mellitus, Type 2".
+    bool is_inverted = false;
+    /// As in "Vitamin A", which "vitamin a" does not mention.
+    bool ends_in_capital_a = false;
+  };
+
+  struct Entry {
+    std::uint64_t key = 0;
+    std::uint32_t first = 0;
+    std::uint16_t count = 0;
+    /// Whether a longer phrase begins so.
+    bool goes_on = false;
+  };
+
+  /// `extra` are the user's terms, which are always tagged; one with the name of another term adds its
+  /// synonyms to that. `stop_list` holds phrases that never are.
+  Dictionary(std::vector<Term> terms, std::span<const Term> extra, std::span<const std::string> stop_list);
+
+  [[nodiscard]] const std::vector<Term>& terms() const { return terms_; }
+  /// Null if no phrase begins with the key.
+  [[nodiscard]] const Entry* find(std::uint64_t key) const {
+    const Entry& entry = table_[place_of(key)];
+    return entry.key == key && key != 0 ? &entry : nullptr;
+  }
+  /// By origin, then by term.
+  [[nodiscard]] std::span<const Phrase> phrases(const Entry& entry) const {
+    return std::span(phrases_).subspan(entry.first, entry.count);
+  }
+  /// Changes with anything that could change a paper's tags.
+  [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
+
+ private:
+  class Builder;
+  [[nodiscard]] std::size_t place_of(std::uint64_t key) const {
+    auto place = static_cast<std::size_t>((key * 0xD6E8FEB86659FD93) >> 32U) & (table_.size() - 1);
+    while (table_[place].key != key && table_[place].key != 0) place = (place + 1) & (table_.size() - 1);
+    return place;
+  }
+
+  std::vector<Term> terms_;
+  std::vector<Phrase> phrases_;
+  std::vector<Entry> table_;
+  std::uint64_t fingerprint_ = 0;
+};
+
+}  // namespace forelink

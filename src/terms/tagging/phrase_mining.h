@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "terms/term.h"
+
+namespace forelink {
+
+/// Finds the terms of papers that bring none: the words and phrases that several of them are about.
+class PhraseMiner {
+ public:
+  /// Takes a `paper_text`. Of very many it keeps a sample, which does not depend on their order.
+  void add(std::string_view text);
+  [[nodiscard]] std::vector<Term> terms() const;
+
+ private:
+  /// By hash.
+  std::map<std::uint64_t, std::string> texts_;
+};
+
+}  // namespace forelink

@@ -1,0 +1,214 @@
+#include "terms/tagging/tagger.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "base/text.h"
+
+namespace forelink {
+namespace {
+
+constexpr std::size_t kLongestMatch = 32;
+constexpr std::size_t kLongestAcronym = 10;
+constexpr std::size_t kMostDefinitions = 64;
+
+std::size_t capitals_in(std::span<const Token> tokens) {
+  std::size_t capitals = 0;
+  for (const Token& token : tokens) capitals += token.capitals;
+  return capitals;
+}
+
+/// The token after the acronym in "(ACE)" or "(ACE; 5 mg)" that begins at `first`, if one does.
+std::optional<std::size_t> acronym_end(std::string_view text, std::span<const Token> tokens,
+                                       std::size_t first) {
+  const std::size_t begin = tokens[first].begin;
+  if (begin < 2 || (text[begin - 1] != '(' && text[begin - 1] != '[') || text[begin - 2] != ' ') return {};
+  std::size_t end = first + 1;
+  while (end < tokens.size() && tokens[end].gap <= Gap::kHyphen && text[tokens[end - 1].end] != ')' &&
+         tokens[end].end - begin <= kLongestAcronym)
+    ++end;
+  const std::size_t after = tokens[end - 1].end;
+  const bool closes =
+      after < text.size() && std::string_view(")];,").find(text[after]) != std::string_view::npos;
+  const std::size_t capitals = capitals_in(tokens.subspan(first, end - first));
+  const bool fits =
+      after - begin >= 2 && after - begin <= kLongestAcronym && capitals > (after - begin > 4 ? 1U : 0U);
+  return closes && fits ? std::optional(end) : std::nullopt;
+}
+
+/// Where the words begin that the acronym stands for, by Schwartz and Hearst (2003): its characters occur
+/// in them in order, the first at the start of a word.
+std::optional<std::size_t> long_form_start(std::string_view text, std::span<const Token> before,
+                                           std::string_view acronym) {
+  if (acronym.ends_with('s')) acronym.remove_suffix(1);
+  std::string wanted;
+  for (const char c : acronym) {
+    if (is_letter(c)) wanted += lower_case(c);
+  }
+  const std::size_t most = std::min(wanted.size() + 5, 2 * wanted.size()) + 2;
+  for (std::size_t k = before.size(); !wanted.empty() && k-- > 0 && before.size() - k <= most;) {
+    for (std::size_t at = before[k].end; at-- > before[k].begin;) {
+      if (lower_case(text[at]) != wanted.back()) continue;
+      if (wanted.size() > 1) {
+        wanted.pop_back();
+      } else if (at == before[k].begin && before[k].word_class != WordClass::kFunction) {
+        return k;
+      }
+    }
+    if (before[k].gap == Gap::kBreak) break;
+  }
+  return std::nullopt;
+}
+
+/// Whether what the vocabulary says of a term has at least half of the long form's words.
+bool agrees(const Term& term, std::string_view long_form) {
+  std::vector<std::string> known = words_of(describe(term) + " " + join(term.synonyms, " "));
+  std::ranges::transform(known, known.begin(), [](const auto& word) { return plain_form(word); });
+  int balance = 0;
+  for (const auto& word : words_of(long_form)) {
+    const std::string form = plain_form(word);
+    if (word_class(form) != WordClass::kFunction) balance += std::ranges::count(known, form) > 0 ? 1 : -1;
+  }
+  return balance >= 0;
+}
+
+}  // namespace
+
+/// In "THE AIM WAS" and in "AIMS:", capitals mark no acronym.
+bool Tagger::is_shouted(std::size_t token) const {
+  const auto is_loud_word = [&](std::size_t k) {
+    return tokens_[k].capitals >= tokens_[k].length && tokens_[k].length > 1;
+  };
+  const auto shouts = [&](std::size_t k) {
+    return is_loud_word(k) && (tokens_[k].word_class != WordClass::kOther || tokens_[k].length > 6);
+  };
+  if (!is_loud_word(token)) return false;
+  const bool has_next = token + 1 < tokens_.size() && tokens_[token + 1].gap == Gap::kSpace;
+  return (tokens_[token].word_class != WordClass::kOther &&
+          text_.substr(tokens_[token].end).starts_with(':')) ||
+         (tokens_[token].gap == Gap::kSpace && shouts(token - 1)) || (has_next && shouts(token + 1));
+}
+
+Tagger::Match Tagger::choose(const Dictionary::Entry& entry, std::size_t first, std::size_t end) const {
+  const auto own = tokens_.subspan(first, end - first);
+  const auto rest = own.subspan(1);
+  const std::size_t capitals = capitals_in(own);
+  const auto spaces = static_cast<std::size_t>(
+      std::ranges::count_if(rest, [](const Token& token) { return token.gap >= Gap::kSpace; }));
+  const bool has_comma = std::ranges::count(rest, Gap::kComma, &Token::gap) > 0;
+  // In "hypertension, renal failure" the word after the comma belongs to the next.
+  const bool noun_follows = end < tokens_.size() && tokens_[end].gap <= Gap::kSpace &&
+                            tokens_[end].word_class == WordClass::kOther && own.back().length > 2;
+  const auto fits = [&](const Dictionary::Phrase& phrase) {
+    if (spaces >= phrase.tokens || (has_comma && (!phrase.is_inverted || noun_follows))) return false;
+    if (phrase.ends_in_capital_a && own.back().length == 1 && own.back().capitals == 0) return false;
+    if (!phrase.is_acronym) {
+      // "CAT" is no cat.
+      return own.size() > 1 || capitals < 2 || own[0].length > 5 || phrase.capitals != 1 || is_shouted(first);
+    }
+    if (own.size() == 1 && own[0].word_class != WordClass::kOther && is_shouted(first)) return false;
+    return capitals == phrase.capitals || (phrase.is_numbered && spaces == 0);
+  };
+  const Dictionary::Phrase* best = nullptr;
+  for (const auto& phrase : dictionary_->phrases(entry)) {
+    if (best != nullptr && phrase.origin != best->origin) break;
+    if ((best != nullptr && phrase.term == best->term) || !fits(phrase)) continue;
+    // A synonym of several terms means none of them.
+    if (best != nullptr && phrase.origin >= Dictionary::Origin::kSynonym) return {end, kNoMeaning};
+    if (best == nullptr || (phrase.capitals == capitals && best->capitals != capitals)) best = &phrase;
+  }
+  return best != nullptr ? Match{end, best->term, best->certainty} : Match{};
+}
+
+Tagger::Match Tagger::longest(std::size_t first, std::size_t limit) const {
+  Match best;
+  std::uint64_t key = tokens_[first].hash;
+  for (std::size_t end = first + 1;; ++end) {
+    const Gap gap = end < limit && end - first < kLongestMatch ? tokens_[end].gap : Gap::kBreak;
+    const Dictionary::Entry* entry = dictionary_->find(key);
+    if (entry != nullptr && entry->count > 0 && gap != Gap::kNone) {
+      if (const Match match = choose(*entry, first, end); match.end > 0) best = match;
+    }
+    // The dictionary may have as one word what the text joins by a hyphen.
+    if (gap == Gap::kBreak || (gap > Gap::kHyphen && (entry == nullptr || !entry->goes_on))) return best;
+    key = extend_key(key, tokens_[end - 1], tokens_[end]);
+  }
+}
+
+Tagger::Match Tagger::defined(std::size_t first) const {
+  Match best;
+  std::uint64_t key = 0;
+  std::size_t capitals = 0;
+  for (std::size_t end = first + 1; end - first <= kLongestAcronym; ++end) {
+    key = end == first + 1 ? tokens_[first].hash : extend_key(key, tokens_[end - 2], tokens_[end - 1]);
+    capitals += tokens_[end - 1].capitals;
+    const Gap gap = end < tokens_.size() ? tokens_[end].gap : Gap::kBreak;
+    for (std::size_t k = 0; capitals > 0 && gap != Gap::kNone && k < definitions_.size(); ++k) {
+      if (definitions_[k].key == key && definitions_[k].capitals == capitals)
+        best = {end, definitions_[k].term};
+    }
+    if (gap > Gap::kHyphen) break;
+  }
+  return best;
+}
+
+std::uint32_t Tagger::meaning(std::size_t long_form, std::size_t first, std::size_t end) const {
+  // The name may be longer than the words that gave the letters.
+  for (std::size_t start = long_form - std::min<std::size_t>(long_form, 3); start <= long_form; ++start) {
+    const Match whole = longest(start, first);
+    if (whole.end == first && whole.term != kNoMeaning) return whole.term;
+  }
+  const Match usual = longest(first, end);
+  if (usual.end != end || usual.term == kNoMeaning) return kNoMeaning;
+  const Term& term = dictionary_->terms()[usual.term];
+  const bool is_symbol = end - first > 1 && tokens_[end - 1].end - tokens_[first].begin > 3;
+  const auto words =
+      text_.substr(tokens_[long_form].begin, tokens_[first - 1].end - tokens_[long_form].begin);
+  return is_symbol || agrees(term, words) ? usual.term : kNoMeaning;
+}
+
+void Tagger::read_definitions() {
+  definitions_.clear();
+  for (std::size_t first = 1; first < tokens_.size() && definitions_.size() < kMostDefinitions; ++first) {
+    const auto end = tokens_[first].gap == Gap::kBreak ? acronym_end(text_, tokens_, first) : std::nullopt;
+    if (!end) continue;
+    const auto own = tokens_.subspan(first, *end - first);
+    const auto acronym = text_.substr(own[0].begin, own.back().end - own[0].begin);
+    const auto long_form = long_form_start(text_, tokens_.first(first), acronym);
+    if (!long_form) continue;
+    definitions_.push_back({key_of(own), capitals_in(own), meaning(*long_form, first, *end)});
+    // In "interleukin (IL)-6" the name goes on after the acronym.
+    if (text_.substr(own.back().end).starts_with(")-")) {
+      std::shift_left(own.begin(), tokens_.end(), static_cast<std::ptrdiff_t>(own.size()));
+      tokens_ = tokens_.first(tokens_.size() - own.size());
+    }
+  }
+}
+
+const std::vector<Mention>& Tagger::tag(std::string_view text) {
+  text_ = text;
+  tokens_ = tokenizer_.tokens(text);
+  read_definitions();
+  mentions_.clear();
+  for (std::size_t first = 0; first < tokens_.size();) {
+    const Token& token = tokens_[first];
+    const bool joins_next = first + 1 < tokens_.size() && tokens_[first + 1].gap <= Gap::kHyphen;
+    Match match;
+    if (token.gap != Gap::kNone) match = longest(first, tokens_.size());
+    if (token.gap != Gap::kNone && !definitions_.empty() && (token.capitals > 0 || joins_next)) {
+      if (const Match local = defined(first); local.end > 0 && local.end >= match.end) match = local;
+    }
+    // "Anti-arrhythmic" and "non-diabetic" do not name the disease.
+    const bool is_denied =
+        token.gap == Gap::kHyphen &&
+        (text.substr(0, token.begin).ends_with("on-") || text.substr(0, token.begin).ends_with("nti-")) &&
+        tokens_[first - 1].length <= 4 && match.end == first + 1 && token.capitals < 2;
+    if (match.term != kNoMeaning && !is_denied)
+      mentions_.push_back({match.term, token.begin, tokens_[match.end - 1].end, match.certainty});
+    first = std::max(first + 1, match.end);
+  }
+  return mentions_;
+}
+
+}  // namespace forelink

@@ -1,0 +1,154 @@
+#include "terms/tagging/tokens.h"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/hash.h"
+#include "base/text.h"
+
+namespace forelink {
+namespace {
+
+constexpr std::uint64_t kBase = 0x9E3779B97F4A7C15;
+constexpr auto kPowers = [] {
+  std::array<std::uint64_t, 256> powers{1};
+  for (std::size_t k = 1; k < powers.size(); ++k) powers[k] = powers[k - 1] * kBase;
+  return powers;
+}();
+
+// What a character is. The first three make tokens; the rest are summed up over a gap.
+constexpr unsigned kLetter = 1;
+constexpr unsigned kDigit = 2;
+constexpr unsigned kGreek = 4;
+constexpr unsigned kBlank = 8;
+constexpr unsigned kDash = 16;
+constexpr unsigned kComma = 32;
+constexpr unsigned kOpening = 64;
+constexpr unsigned kPeriod = 128;
+constexpr unsigned kStop = 256;
+constexpr unsigned kApostrophe = 512;
+constexpr unsigned kSlash = 1024;
+constexpr unsigned kMark = 2048;
+constexpr unsigned kWide = 4096;
+
+constexpr auto kAscii = [] {
+  std::array<std::uint16_t, 256> kinds{};
+  for (std::size_t c = 0; c < kinds.size(); ++c) {
+    const auto own = static_cast<char>(c);
+    kinds[c] = c >= 0x80 ? kWide : is_letter(own) ? kLetter : is_digit(own) ? kDigit : kStop;
+  }
+  for (const auto& [characters, kind] : {std::pair<std::string_view, unsigned>(" \t", kBlank),
+                                         {"-_", kDash},
+                                         {",", kComma},
+                                         {"([{", kOpening},
+                                         {".:", kPeriod},
+                                         {"'`", kApostrophe},
+                                         {"/", kSlash},
+                                         {")]}+", kMark}}) {
+    for (const char c : characters) kinds[static_cast<std::size_t>(c)] = static_cast<std::uint16_t>(kind);
+  }
+  return kinds;
+}();
+
+struct Character {
+  unsigned kind;
+  std::size_t size;
+};
+
+Character wide_character(std::string_view text) {
+  std::int32_t code = 0;
+  const auto read = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                     static_cast<utf8proc_ssize_t>(text.size()), &code);
+  if (read <= 0) return {kStop, 1};
+  const auto size = static_cast<std::size_t>(read);
+  const auto category = utf8proc_category(code);
+  if ((code >= 0x391 && code <= 0x3C9) || code == 0xB5) return {kGreek, size};
+  if (code == 0x2019 || code == 0x2032) return {kApostrophe, size};
+  if (code == 0x2014) return {kStop, size};
+  if (category == UTF8PROC_CATEGORY_PD || code == 0x2212) return {kDash, size};
+  if (category == UTF8PROC_CATEGORY_ZS) return {kBlank, size};
+  if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_ME) return {kLetter, size};
+  if (category >= UTF8PROC_CATEGORY_ND && category <= UTF8PROC_CATEGORY_NO) return {kDigit, size};
+  return {category == UTF8PROC_CATEGORY_PO ? kStop : kMark, size};
+}
+
+inline Character character_at(std::string_view text, std::size_t at) {
+  const unsigned kind = kAscii[static_cast<unsigned char>(text[at])];
+  return kind != kWide ? Character{kind, 1} : wide_character(text.substr(at));
+}
+
+Gap gap_of(unsigned kinds, std::size_t size) {
+  if (kinds == kBlank) return Gap::kSpace;
+  if (kinds == 0) return Gap::kNone;
+  if ((kinds & kStop) != 0) return Gap::kBreak;
+  if ((kinds & kBlank) == 0) return (kinds & (kSlash | kPeriod)) != 0 ? Gap::kSpace : Gap::kHyphen;
+  if ((kinds & (kOpening | kPeriod)) != 0 || ((kinds & kDash) != 0 && size > 2)) return Gap::kBreak;
+  return (kinds & kComma) != 0 ? Gap::kComma : Gap::kSpace;
+}
+
+}  // namespace
+
+std::uint64_t extend_key(std::uint64_t key, const Token& last, const Token& next) {
+  if (last.is_number && next.is_number) key = (key * kBase) + ',';
+  return (key * kPowers[next.length]) + next.hash;
+}
+
+std::uint64_t key_of(std::span<const Token> phrase) {
+  std::uint64_t key = phrase.empty() ? 0 : phrase[0].hash;
+  for (std::size_t k = 1; k < phrase.size(); ++k) key = extend_key(key, phrase[k - 1], phrase[k]);
+  return key;
+}
+
+const Token& Tokenizer::look_up(std::string_view word) {
+  const std::uint64_t spelling = hash_text(word);
+  Known& known = known_[spelling & (known_.size() - 1)];
+  if (known.spelling == spelling) return known.token;
+  const std::string form = plain_form(word);
+  known = {spelling, {}};
+  for (const char c : form) known.token.hash = (known.token.hash * kBase) + static_cast<unsigned char>(c);
+  known.token.length = static_cast<std::uint8_t>(std::min<std::size_t>(form.size(), UINT8_MAX));
+  known.token.capitals =
+      static_cast<std::uint8_t>(std::ranges::count_if(word.substr(0, UINT8_MAX), is_capital));
+  known.token.word_class = word_class(form);
+  known.token.is_number = !form.empty() && is_digit(form[0]);
+  return known.token;
+}
+
+std::vector<Token>& Tokenizer::tokens(std::string_view text) {
+  tokens_.clear();
+  unsigned between = kStop;
+  std::size_t last_end = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t begin = at;
+    const auto [kind, size] = character_at(text, at);
+    at += size;
+    if (kind > kGreek) {
+      between |= kind;
+      continue;
+    }
+    while (kind != kGreek && at < text.size()) {
+      const Character next = character_at(text, at);
+      if (next.kind != kind) break;
+      at += next.size;
+    }
+    const std::string_view word = text.substr(begin, at - begin);
+    if (between == kApostrophe && (word == "s" || word == "S")) {
+      tokens_.back().end = static_cast<std::uint32_t>(at);
+    } else {
+      // As in "E. coli".
+      const bool after_initial = between == (kPeriod | kBlank) && tokens_.back().length == 1 &&
+                                 tokens_.back().capitals == 1 && is_letter(word[0]) && !is_capital(word[0]);
+      Token& token = tokens_.emplace_back(look_up(word));
+      token.begin = static_cast<std::uint32_t>(begin);
+      token.end = static_cast<std::uint32_t>(at);
+      token.gap = after_initial ? Gap::kSpace : gap_of(between, begin - last_end);
+    }
+    between = 0;
+    last_end = at;
+  }
+  return tokens_;
+}
+
+}  // namespace forelink

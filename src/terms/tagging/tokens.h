@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "terms/tagging/words.h"
+
+namespace forelink {
+
+/// What lies between a token and the one before, from the tightest to the widest.
+enum class Gap : std::uint8_t {
+  /// The two are one word: "IL|6", "TNF|α".
+  kNone,
+  kHyphen,
+  kSpace,
+  kComma,
+  /// The end of a clause, which no name crosses.
+  kBreak,
+};
+
+/// A run of letters, a run of digits, or a Greek letter.
+struct Token {
+  /// A polynomial hash of its plain form.
+  std::uint64_t hash = 0;
+  /// In bytes.
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+  /// Of the plain form, at most 255.
+  std::uint8_t length = 0;
+  std::uint8_t capitals = 0;
+  WordClass word_class = WordClass::kOther;
+  bool is_number = false;
+  Gap gap = Gap::kBreak;
+};
+
+/// The key of a phrase that goes on with `next`. It is the hash of the plain forms run together, so that
+/// hyphens and spaces do not count, except between two numbers.
+std::uint64_t extend_key(std::uint64_t key, const Token& last, const Token& next);
+std::uint64_t key_of(std::span<const Token> phrase);
+
+/// Cuts text into tokens. It remembers the words that it has met, so each thread needs its own.
+class Tokenizer {
+ public:
+  /// Without the "s" of a possessive. They last until the next call.
+  std::vector<Token>& tokens(std::string_view text);
+
+ private:
+  struct Known {
+    std::uint64_t spelling = 0;
+    Token token;
+  };
+  const Token& look_up(std::string_view word);
+
+  std::vector<Known> known_{std::size_t{1} << 16U};
+  std::vector<Token> tokens_;
+};
+
+}  // namespace forelink

@@ -1,0 +1,46 @@
+#include "terms/tagging/word_usage.h"
+
+#include <algorithm>
+
+namespace forelink {
+namespace {
+
+/// A verdict needs a word that the usual rate would have had indexed this often.
+constexpr double kLeastExpected = 8;
+// Shares of the usual rate.
+constexpr double kTooRare = 0.1;
+constexpr double kVouchedFor = 0.75;
+
+}  // namespace
+
+void keep_surest(std::vector<std::uint32_t>& tags) {
+  std::ranges::sort(tags);
+  tags.erase(std::ranges::unique(tags, {}, [](auto packed) { return Tag::unpack(packed).term; }).begin(),
+             tags.end());
+}
+
+void WordUsage::count(std::span<const std::uint32_t> given, std::span<const std::uint32_t> tags) {
+  if (given.empty()) return;
+  for (const auto packed : tags) {
+    const auto [term, certainty] = Tag::unpack(packed);
+    const bool indexed = std::ranges::binary_search(given, term);
+    const auto add = [&](Counts& counts) {
+      counts = {counts.mentioned + 1, counts.indexed + (indexed ? 1 : 0)};
+    };
+    add(certainty == Certainty::kEveryday ? counts_[term].second : usual_);
+    if (certainty == Certainty::kOneWord) add(counts_[term].first);
+  }
+}
+
+Certainty WordUsage::accepted(std::uint32_t term) const {
+  const double rate = static_cast<double>(usual_.indexed) / static_cast<double>(usual_.mentioned + 1);
+  const auto expected = [&](const Counts& counts) { return rate * static_cast<double>(counts.mentioned); };
+  const auto& [word, everyday] = counts_[term];
+  if (expected(word) >= kLeastExpected && static_cast<double>(word.indexed) < kTooRare * expected(word))
+    return Certainty::kSure;
+  return static_cast<double>(everyday.indexed) >= kVouchedFor * std::max(expected(everyday), kLeastExpected)
+             ? Certainty::kEveryday
+             : Certainty::kOneWord;
+}
+
+}  // namespace forelink

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "terms/tagging/dictionary.h"
+
+namespace forelink {
+
+/// A term that a paper's text mentions, with the certainty of its surest mention.
+struct Tag {
+  std::uint32_t term = 0;
+  Certainty certainty = Certainty::kSure;
+
+  /// As a study stores it.
+  [[nodiscard]] std::uint32_t packed() const { return (term << 2U) | static_cast<std::uint32_t>(certainty); }
+  static Tag unpack(std::uint32_t value) { return {value >> 2U, static_cast<Certainty>(value & 3U)}; }
+};
+
+/// Sorts packed tags, and keeps one for each term.
+void keep_surest(std::vector<std::uint32_t>& tags);
+
+/// Learns from papers that have both text and terms of their own whether a word is used as the term that it
+/// names. One that is often mentioned and almost never indexed is not.
+class WordUsage {
+ public:
+  explicit WordUsage(std::size_t terms) : counts_(terms) {}
+
+  /// `given` ascends, and `tags`, which are packed, name each term once.
+  void count(std::span<const std::uint32_t> given, std::span<const std::uint32_t> tags);
+  /// The least certain kind of mention that counts for the term.
+  [[nodiscard]] Certainty accepted(std::uint32_t term) const;
+
+ private:
+  struct Counts {
+    std::uint64_t mentioned = 0;
+    std::uint64_t indexed = 0;
+  };
+  /// For each term, of its one-word and of its everyday mentions.
+  std::vector<std::pair<Counts, Counts>> counts_;
+  /// Of all mentions that are no everyday word.
+  Counts usual_;
+};
+
+}  // namespace forelink
