@@ -50,6 +50,13 @@ std::string_view trim(std::string_view text) {
 
 std::string squeeze_spaces(std::string_view text) {
   std::string squeezed(trim(text));
+  // Most text needs no change, which a loop without branches finds out quickly.
+  std::uint8_t odd = 0;
+  for (std::size_t k = 1; k < squeezed.size(); ++k) {
+    const auto byte = static_cast<std::uint8_t>(squeezed[k]);
+    odd |= static_cast<std::uint8_t>((byte < ' ' ? 1 : 0) | ((byte == ' ' ? 1 : 0) & (squeezed[k - 1] == ' ' ? 1 : 0)));
+  }
+  if (odd == 0) return squeezed;
   std::size_t size = 0;
   bool after_space = false;
   for (const char c : squeezed) {
@@ -101,6 +108,16 @@ std::vector<std::string> words_of(std::string_view text) {
     inside = belongs;
   });
   return words;
+}
+
+std::string letters_and_digits(std::string_view text) {
+  std::string kept;
+  kept.reserve(text.size());
+  for (const char c : text) {
+    if (static_cast<unsigned char>(c) >= 0x80) return join(words_of(text), "");
+    if (is_letter(c) || is_digit(c)) kept += lower_case(c);
+  }
+  return kept;
 }
 
 std::size_t count_characters(std::string_view text) {

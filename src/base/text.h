@@ -39,6 +39,8 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 std::string fold_case(std::string_view text);
 /// The runs of letters and digits, case folded.
 std::vector<std::string> words_of(std::string_view text);
+/// The same run together.
+std::string letters_and_digits(std::string_view text);
 /// Code points.
 std::size_t count_characters(std::string_view text);
 /// The columns that the text takes on a terminal.

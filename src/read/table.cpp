@@ -89,7 +89,7 @@ std::optional<RowEnd> parse_unquoted_tsv(std::string_view text, std::size_t widt
 }  // namespace
 
 std::string column_key(std::string_view name) {
-  return join(words_of(name), "");
+  return letters_and_digits(name);
 }
 
 Table::Table(TextStream& text, const std::function<bool(const std::string& key)>& is_known_column)

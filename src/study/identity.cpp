@@ -98,7 +98,7 @@ std::uint64_t title_hash(std::string_view title, int year) {
       "notitleavailable notavailable casereport",
       ' ');
   if (title.empty()) return 0;
-  const std::string letters = join(words_of(title), "");
+  const std::string letters = letters_and_digits(title);
   if (letters.size() < 8 || std::ranges::find(kCommon, letters) != kCommon.end()) return 0;
   return hash_text(letters, static_cast<std::uint64_t>(year));
 }

@@ -1,4 +1,5 @@
 #include "study/spellings.h"
+#include "base/hash.h"
 
 namespace forelink {
 
@@ -22,7 +23,7 @@ SpellingWriter::SpellingWriter(const Store& store, StoredVocabulary& vocabulary)
 }
 
 std::uint32_t SpellingWriter::id_of(const std::string& name, const std::string& source_id) {
-  const auto [cached, is_new] = known_.try_emplace(key_.assign(name).append(1, '\0').append(source_id));
+  const auto [cached, is_new] = known_.try_emplace(hash_text(name, hash_text(source_id)));
   if (!is_new) return cached->second;
   const bool stored = find_.with(name, source_id).next();
   if (!stored) add_.run(name, source_id, vocabulary_->resolve(name, source_id));

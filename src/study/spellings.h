@@ -32,8 +32,8 @@ class SpellingWriter {
   StoredVocabulary* vocabulary_;
   Statement find_;
   Statement add_;
-  std::unordered_map<std::string, std::uint32_t> known_;
-  std::string key_;
+  /// By a hash of both texts.
+ std::unordered_map<std::uint64_t, std::uint32_t> known_;
 };
 
 }  // namespace forelink

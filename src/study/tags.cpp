@@ -76,35 +76,21 @@ void tag_records(const Context& context, const Store& store, const Dictionary& d
                  const std::string& condition, const std::function<std::uint32_t(const Term&)>& spelling_of,
                  const TagVisitor& visit) {
   constexpr std::size_t kBatch = 2048;
+  constexpr std::size_t kPerTask = 16;
   struct Item {
     std::int64_t record = 0;
     std::string text;
     std::vector<std::uint32_t> tags;
   };
-  std::vector<Item> batch(kBatch);
   std::vector<Tagger> taggers(worker_count(context), Tagger(dictionary));
   std::vector<std::uint32_t> spellings(dictionary.terms().size());
   Progress progress(context, "Tagging titles and abstracts",
                     static_cast<std::uint64_t>(store.database().number("SELECT max(id) FROM records")));
   Statement query(store.database(),
                   fmt::format("SELECT id, title, abstract FROM {} AND {} ORDER BY id", kWithText, condition));
-  for (bool more = query.next(); more;) {
-    std::size_t size = 0;
-    for (std::size_t bytes = 0; more && size < kBatch && bytes < 8 * kMebibyte; more = query.next()) {
-      Item& item = batch[size++];
-      item.record = query.number(0);
-      item.text = paper_text(query.text(1), query.text(2));
-      bytes += item.text.size();
-    }
-    parallel_blocks(context, size, 16, [&](std::size_t begin, std::size_t end, std::size_t worker) {
-      for (Item& item : std::span(batch).subspan(begin, end - begin)) {
-        item.tags.clear();
-        for (const Mention& mention : taggers[worker].tag(item.text))
-          item.tags.push_back(Tag{mention.term, mention.certainty}.packed());
-        keep_surest(item.tags);
-      }
-    });
-    for (Item& item : std::span(batch).first(size)) {
+bool more = query.next();
+  const auto pass_on_and_refill = [&](std::vector<Item>& batch) {
+    for (Item& item : batch) {
       for (auto& packed : item.tags) {
         const auto [term, certainty] = Tag::unpack(packed);
         if (spellings[term] == 0) spellings[term] = spelling_of(dictionary.terms()[term]);
@@ -112,7 +98,25 @@ void tag_records(const Context& context, const Store& store, const Dictionary& d
       }
       visit(item.record, item.tags);
     }
-    progress.reach(static_cast<std::uint64_t>(batch[size - 1].record));
+    batch.clear();
+    for (std::size_t bytes = 0; more && batch.size() < kBatch && bytes < 8 * kMebibyte; more = query.next()) {
+      batch.push_back({query.number(0), paper_text(query.text(1), query.text(2)), {}});
+      bytes += batch.back().text.size();
+    }
+  };
+  // One task stores the last batch and reads the next, while the others tag this one.
+  std::vector<Item> batch;
+  std::vector<Item> other;
+  for (; more || !batch.empty() || !other.empty(); batch.swap(other)) {
+    parallel_for(context, 1 + blocks_in(batch.size(), kPerTask), [&](std::size_t task, std::size_t worker) {
+      if (task == 0) return pass_on_and_refill(other);
+      for (auto k = (task - 1) * kPerTask; k < std::min(batch.size(), task * kPerTask); ++k) {
+        for (const Mention& mention : taggers[worker].tag(batch[k].text))
+          batch[k].tags.push_back(Tag{mention.term, mention.certainty}.packed());
+        keep_surest(batch[k].tags);
+      }
+    });
+    if (!batch.empty()) progress.reach(static_cast<std::uint64_t>(batch.back().record));
   }
 }
 

@@ -41,7 +41,8 @@ class Dictionary::Builder {
     };
     add_name(term.name, is_users ? Origin::kUser : Origin::kName);
     for (const auto& synonym : term.synonyms) add_name(synonym, is_users ? Origin::kUser : Origin::kSynonym);
-    hash = hash_text(term.description, hash_text(term.id, hash));
+    for (const auto& word : clinical_shorthand(term.name)) add(word, number, Origin::kShorthand, true);
+hash = hash_text(term.description, hash_text(term.id, hash));
   }
 
   void add(std::string_view name, std::uint32_t term, Origin origin, bool is_trusted) {
@@ -118,14 +119,21 @@ Dictionary::Dictionary(std::vector<Term> terms, std::span<const Term> extra,
   };
   std::ranges::sort(phrases_, {}, order);
   phrases_.erase(std::ranges::unique(phrases_, {}, order).begin(), phrases_.end());
-  table_.resize(std::bit_ceil(2 + (3 * (phrases_.size() + builder.beginnings.size()) / 2)));
-  for (const auto key : builder.beginnings) table_[place_of(key)] = {key, 0, 0, true};
+  auto& beginnings = builder.beginnings;
+  std::ranges::sort(beginnings);
+  beginnings.erase(std::ranges::unique(beginnings).begin(), beginnings.end());
+  table_.resize(std::bit_ceil(kPlacesPerWord + (4 * (phrases_.size() + beginnings.size()) / 3)));
+  filter_.resize(table_.size() / kPlacesPerWord);
+  for (const auto key : beginnings) table_[place_of(key)] = {key, 0, 0, true};
   for (std::uint32_t k = 0; k < phrases_.size(); ++k) {
     Entry& entry = table_[place_of(phrases_[k].key)];
     entry.key = phrases_[k].key;
     if (entry.count == 0) entry.first = k;
     if (entry.count < UINT16_MAX) ++entry.count;
   }
+  const auto remember = [&](std::uint64_t key) { filter_[first_place(key) / kPlacesPerWord] |= bits_of(key); };
+  for (const Entry& entry : table_) remember(entry.key);
+  for (const Phrase& phrase : phrases_) remember(~phrase.key);
 }
 
 }  // namespace forelink

@@ -25,7 +25,7 @@ inline constexpr std::uint32_t kNoMeaning = UINT32_MAX;
 class Dictionary {
  public:
   /// Where a spelling comes from. Of two that read alike, the earlier kind wins.
-  enum class Origin : std::uint8_t { kStopList, kUser, kName, kSynonym, kVariant };
+  enum class Origin : std::uint8_t { kStopList, kUser, kName, kSynonym, kShorthand, kVariant };
 
   struct Phrase {
     std::uint64_t key = 0;
@@ -60,8 +60,17 @@ class Dictionary {
   [[nodiscard]] const std::vector<Term>& terms() const { return terms_; }
   /// Null if no phrase begins with the key.
   [[nodiscard]] const Entry* find(std::uint64_t key) const {
-    const Entry& entry = table_[place_of(key)];
+    if (!may_have(key)) return nullptr;
+ const Entry& entry = table_[place_of(key)];
     return entry.key == key && key != 0 ? &entry : nullptr;
+  }
+  /// False if no phrase is the one word or begins with the two. True makes a later `find` quick.
+  [[nodiscard]] bool may_begin(std::uint64_t one, std::uint64_t two) const {
+    const std::size_t is_phrase = may_have(~one) ? 1 : 0;
+    const std::size_t begins = may_have(two) ? 1 : 0;
+    __builtin_prefetch(&table_[first_place(one) * (is_phrase | begins)]);
+    __builtin_prefetch(&table_[first_place(two) * begins]);
+    return (is_phrase | begins) != 0;
   }
   /// By origin, then by term.
   [[nodiscard]] std::span<const Phrase> phrases(const Entry& entry) const {
@@ -72,8 +81,17 @@ class Dictionary {
 
  private:
   class Builder;
+  static std::uint64_t mixed(std::uint64_t key) { return (key ^ (key >> 29U)) * 0xD6E8FEB86659FD93; }
+  [[nodiscard]] std::size_t first_place(std::uint64_t key) const { return (mixed(key) >> 32U) & (table_.size() - 1); }
+  /// The two bits that a key sets in its word of the filter.
+  static std::uint64_t bits_of(std::uint64_t key) {
+    return (1ULL << ((mixed(key) >> 20U) & 63U)) | (1ULL << ((mixed(key) >> 26U) & 63U));
+  }
+  [[nodiscard]] bool may_have(std::uint64_t key) const {
+    return (filter_[first_place(key) / kPlacesPerWord] & bits_of(key)) == bits_of(key);
+  }
   [[nodiscard]] std::size_t place_of(std::uint64_t key) const {
-    auto place = static_cast<std::size_t>((key * 0xD6E8FEB86659FD93) >> 32U) & (table_.size() - 1);
+    auto place = first_place(key);
     while (table_[place].key != key && table_[place].key != 0) place = (place + 1) & (table_.size() - 1);
     return place;
   }
@@ -81,6 +99,9 @@ class Dictionary {
   std::vector<Term> terms_;
   std::vector<Phrase> phrases_;
   std::vector<Entry> table_;
+  /// A Bloom filter that stays in the cache: the table's keys, and the complements of those of whole phrases.
+  static constexpr std::size_t kPlacesPerWord = 16;
+  std::vector<std::uint64_t> filter_;
   std::uint64_t fingerprint_ = 0;
 };
 

@@ -186,17 +186,58 @@ void Tagger::read_definitions() {
   }
 }
 
+/// In "renal, hepatic and cardiac failure" the words before the match share its ending.
+void Tagger::add_coordinated(std::size_t first, std::size_t end) {
+  const auto spelling = [&](std::size_t k) { return text_.substr(tokens_[k].begin, tokens_[k].end - tokens_[k].begin); };
+  if (first < 2 || end - first < 2 || tokens_[first].gap != Gap::kSpace || tokens_[first + 1].gap != Gap::kSpace ||
+      (spelling(first - 1) != "and" && spelling(first - 1) != "or") || tokens_[first - 1].gap == Gap::kBreak)
+    return;
+  for (std::size_t word = first - 2; tokens_[word].gap >= Gap::kSpace && tokens_[word].length > 2; --word) {
+    std::uint64_t key = tokens_[word].hash;
+    for (auto k = first + 1; k < end; ++k) key = extend_key(key, tokens_[k == first + 1 ? word : k - 1], tokens_[k]);
+    const Dictionary::Entry* entry = dictionary_->find(key);
+    if (entry == nullptr || entry->count == 0) return;
+    const auto& phrase = dictionary_->phrases(*entry)[0];
+    if (phrase.term == kNoMeaning || phrase.tokens != end - first) return;
+    const Mention mention{phrase.term, tokens_[word].begin, tokens_[word].end, phrase.certainty};
+    const auto place = std::ranges::upper_bound(mentions_, mention.begin, {}, &Mention::end);
+    if (place == mentions_.end() || place->begin >= mention.end) {
+      mentions_.insert(place, mention);
+    } else if (place->begin == mention.begin && std::ranges::count(dictionary_->terms()[place->term].kinds, "anatomy") > 0) {
+      *place = mention;
+    }
+    if (tokens_[word].gap != Gap::kComma) return;
+  }
+}
+
+/// Rules out most tokens without a branch that could be mispredicted.
+void Tagger::find_starts() {
+  starts_.resize(tokens_.size());
+  std::size_t count = 0;
+  const unsigned acronyms = definitions_.empty() ? 0 : UINT8_MAX;
+  for (std::uint32_t k = 0; k < tokens_.size(); ++k) {
+    const Token& token = tokens_[k];
+    const Token& next = tokens_[std::min<std::size_t>(k + 1, tokens_.size() - 1)];
+    const unsigned reasons = (dictionary_->may_begin(token.hash, extend_key(token.hash, token, next)) ? 1U : 0U) |
+                             (next.gap <= Gap::kHyphen ? 1U : 0U) | (token.capitals & acronyms);
+    starts_[count] = k;
+    count += reasons != 0 ? 1 : 0;
+  }
+  starts_.resize(count);
+}
+
 const std::vector<Mention>& Tagger::tag(std::string_view text) {
   text_ = text;
   tokens_ = tokenizer_.tokens(text);
   read_definitions();
+  find_starts();
   mentions_.clear();
-  for (std::size_t first = 0; first < tokens_.size();) {
+  std::size_t taken = 0;
+  for (const std::size_t first : starts_) {
     const Token& token = tokens_[first];
-    const bool joins_next = first + 1 < tokens_.size() && tokens_[first + 1].gap <= Gap::kHyphen;
-    Match match;
-    if (token.gap != Gap::kNone) match = longest(first, tokens_.size());
-    if (token.gap != Gap::kNone && !definitions_.empty() && (token.capitals > 0 || joins_next)) {
+    if (first < taken || token.gap == Gap::kNone) continue;
+    Match match = longest(first, tokens_.size());
+    if (!definitions_.empty()) {
       if (const Match local = defined(first); local.end > 0 && local.end >= match.end) match = local;
     }
     // "Anti-arrhythmic" and "non-diabetic" do not name the disease.
@@ -204,9 +245,11 @@ const std::vector<Mention>& Tagger::tag(std::string_view text) {
         token.gap == Gap::kHyphen &&
         (text.substr(0, token.begin).ends_with("on-") || text.substr(0, token.begin).ends_with("nti-")) &&
         tokens_[first - 1].length <= 4 && match.end == first + 1 && token.capitals < 2;
-    if (match.term != kNoMeaning && !is_denied)
+    if (match.term != kNoMeaning && !is_denied) {
+      add_coordinated(first, match.end);
       mentions_.push_back({match.term, token.begin, tokens_[match.end - 1].end, match.certainty});
-    first = std::max(first + 1, match.end);
+    }
+    taken = match.end;
   }
   return mentions_;
 }

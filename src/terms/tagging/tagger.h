@@ -52,6 +52,8 @@ class Tagger {
   [[nodiscard]] Match defined(std::size_t first) const;
   [[nodiscard]] bool is_shouted(std::size_t token) const;
   void read_definitions();
+  void find_starts();
+  void add_coordinated(std::size_t first, std::size_t end);
   [[nodiscard]] std::uint32_t meaning(std::size_t long_form, std::size_t first, std::size_t end) const;
 
   const Dictionary* dictionary_;
@@ -59,6 +61,8 @@ class Tagger {
   std::string_view text_;
   std::span<Token> tokens_;
   std::vector<Definition> definitions_;
+  /// The tokens at which a mention may begin.
+  std::vector<std::uint32_t> starts_;
   std::vector<Mention> mentions_;
 };
 

@@ -11,13 +11,6 @@
 namespace forelink {
 namespace {
 
-constexpr std::uint64_t kBase = 0x9E3779B97F4A7C15;
-constexpr auto kPowers = [] {
-  std::array<std::uint64_t, 256> powers{1};
-  for (std::size_t k = 1; k < powers.size(); ++k) powers[k] = powers[k - 1] * kBase;
-  return powers;
-}();
-
 // What a character is. The first three make tokens; the rest are summed up over a gap.
 constexpr unsigned kLetter = 1;
 constexpr unsigned kDigit = 2;
@@ -79,6 +72,18 @@ inline Character character_at(std::string_view text, std::size_t at) {
   return kind != kWide ? Character{kind, 1} : wide_character(text.substr(at));
 }
 
+Token token_of(std::string_view word) {
+  word = word.substr(0, std::min({word.find_first_of("'`"), word.find("\u2019"), word.find("\u2032")}));
+  const std::string form = plain_form(word);
+  Token token;
+  for (const char c : form) token.hash = (token.hash * kHashPowers[1]) + static_cast<unsigned char>(c);
+  token.length = static_cast<std::uint8_t>(std::min<std::size_t>(form.size(), UINT8_MAX));
+  token.capitals = static_cast<std::uint8_t>(std::ranges::count_if(word.substr(0, UINT8_MAX), is_capital));
+  token.word_class = word_class(form);
+  token.is_number = !form.empty() && is_digit(form[0]);
+  return token;
+}
+
 Gap gap_of(unsigned kinds, std::size_t size) {
   if (kinds == kBlank) return Gap::kSpace;
   if (kinds == 0) return Gap::kNone;
@@ -90,33 +95,14 @@ Gap gap_of(unsigned kinds, std::size_t size) {
 
 }  // namespace
 
-std::uint64_t extend_key(std::uint64_t key, const Token& last, const Token& next) {
-  if (last.is_number && next.is_number) key = (key * kBase) + ',';
-  return (key * kPowers[next.length]) + next.hash;
-}
-
 std::uint64_t key_of(std::span<const Token> phrase) {
   std::uint64_t key = phrase.empty() ? 0 : phrase[0].hash;
   for (std::size_t k = 1; k < phrase.size(); ++k) key = extend_key(key, phrase[k - 1], phrase[k]);
   return key;
 }
 
-const Token& Tokenizer::look_up(std::string_view word) {
-  const std::uint64_t spelling = hash_text(word);
-  Known& known = known_[spelling & (known_.size() - 1)];
-  if (known.spelling == spelling) return known.token;
-  const std::string form = plain_form(word);
-  known = {spelling, {}};
-  for (const char c : form) known.token.hash = (known.token.hash * kBase) + static_cast<unsigned char>(c);
-  known.token.length = static_cast<std::uint8_t>(std::min<std::size_t>(form.size(), UINT8_MAX));
-  known.token.capitals =
-      static_cast<std::uint8_t>(std::ranges::count_if(word.substr(0, UINT8_MAX), is_capital));
-  known.token.word_class = word_class(form);
-  known.token.is_number = !form.empty() && is_digit(form[0]);
-  return known.token;
-}
-
-std::vector<Token>& Tokenizer::tokens(std::string_view text) {
+/// Leaves each token with the hash of its spelling. Looking them up afterwards hides the wait for memory.
+void Tokenizer::cut(std::string_view text) {
   tokens_.clear();
   unsigned between = kStop;
   std::size_t last_end = 0;
@@ -128,6 +114,7 @@ std::vector<Token>& Tokenizer::tokens(std::string_view text) {
       between |= kind;
       continue;
     }
+    while (at < text.size() && kAscii[static_cast<unsigned char>(text[at])] == kind) ++at;
     while (kind != kGreek && at < text.size()) {
       const Character next = character_at(text, at);
       if (next.kind != kind) break;
@@ -138,15 +125,27 @@ std::vector<Token>& Tokenizer::tokens(std::string_view text) {
       tokens_.back().end = static_cast<std::uint32_t>(at);
     } else {
       // As in "E. coli".
-      const bool after_initial = between == (kPeriod | kBlank) && tokens_.back().length == 1 &&
-                                 tokens_.back().capitals == 1 && is_letter(word[0]) && !is_capital(word[0]);
-      Token& token = tokens_.emplace_back(look_up(word));
+      const bool after_initial = between == (kPeriod | kBlank) && last_end - tokens_.back().begin == 1 &&
+                                 is_capital(text[last_end - 1]) && is_letter(word[0]) && !is_capital(word[0]);
+      Token& token = tokens_.emplace_back();
+      token.hash = hash_text(word);
+      __builtin_prefetch(&place_of(token.hash));
       token.begin = static_cast<std::uint32_t>(begin);
       token.end = static_cast<std::uint32_t>(at);
       token.gap = after_initial ? Gap::kSpace : gap_of(between, begin - last_end);
     }
     between = 0;
     last_end = at;
+  }
+}
+
+std::vector<Token>& Tokenizer::tokens(std::string_view text) {
+  cut(text);
+  for (Token& token : tokens_) {
+    Known& known = place_of(token.hash);
+    if (known.spelling != token.hash) known = {token.hash, token_of(text.substr(token.begin, token.end - token.begin))};
+    const Token& word = known.token;
+    token = {word.hash, token.begin, token.end, word.length, word.capitals, word.word_class, word.is_number, token.gap};
   }
   return tokens_;
 }

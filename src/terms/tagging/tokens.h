@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "terms/tagging/words.h"
+#include <array>
 
 namespace forelink {
 
@@ -35,9 +36,19 @@ struct Token {
   Gap gap = Gap::kBreak;
 };
 
+inline constexpr auto kHashPowers = [] {
+  std::array<std::uint64_t, 256> powers{1};
+  for (std::size_t k = 1; k < powers.size(); ++k) powers[k] = powers[k - 1] * 0x9E3779B97F4A7C15;
+  return powers;
+}();
+
 /// The key of a phrase that goes on with `next`. It is the hash of the plain forms run together, so that
 /// hyphens and spaces do not count, except between two numbers.
-std::uint64_t extend_key(std::uint64_t key, const Token& last, const Token& next);
+inline std::uint64_t extend_key(std::uint64_t key, const Token& last, const Token& next) {
+  if (last.is_number && next.is_number) key = (key * kHashPowers[1]) + ',';
+  return (key * kHashPowers[next.length]) + next.hash;
+}
+
 std::uint64_t key_of(std::span<const Token> phrase);
 
 /// Cuts text into tokens. It remembers the words that it has met, so each thread needs its own.
@@ -47,11 +58,12 @@ class Tokenizer {
   std::vector<Token>& tokens(std::string_view text);
 
  private:
-  struct Known {
+  struct alignas(32) Known {
     std::uint64_t spelling = 0;
     Token token;
   };
-  const Token& look_up(std::string_view word);
+  void cut(std::string_view text);
+  Known& place_of(std::uint64_t spelling) { return known_[spelling & (known_.size() - 1)]; }
 
   std::vector<Known> known_{std::size_t{1} << 16U};
   std::vector<Token> tokens_;

@@ -33,8 +33,8 @@ constexpr std::string_view kEverydayWords =
     // The body and its ills
     "appendix arm back cell chest clone face finger foot hand head joint nut orbit radius seed tail tear "
     "tissue "
-    "animal bear char fly human aura bend boil chill confusion corn death disease disorder emergency "
-    "flushing illness "
+    "animal bear char fly human aura bend boil chill corn death disease disorder emergency "
+    "illness "
     "illusion injury recurrence recrudescence relapse rupture spotting strain sting syndrome symptom sign "
     "fit cold "
     // Substances
@@ -42,7 +42,7 @@ constexpr std::string_view kEverydayWords =
     "element "
     "explosive fat gas gel gold ice indicator lead mace marble medication metric muse paste pharmaceutical "
     "plastic "
-    "salt sand snare solution stain suspension tablet ting versed water agent product compound particle "
+    "retinal salt sand snare solution stain suspension tablet ting versed water agent product compound particle "
     "protein "
     // Methods
     "artifact bath bed calibration clamping clip clustering constriction critique crown device diagnosis "
