@@ -3,6 +3,7 @@ project(Forelink VERSION 0.1.0 LANGUAGES CXX)
 
 option(FORELINK_TESTS "Build the tests" OFF)
 option(FORELINK_SANITIZE "Build with the address and undefined-behavior sanitizers" OFF)
+option(FORELINK_FUZZ "Build the libFuzzer program, with clang and FORELINK_SANITIZE" OFF)
 option(FORELINK_WERROR "Make compiler warnings errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -74,6 +75,17 @@ foreach(name screen_speed trp_speed)
   target_include_directories(${name} PRIVATE src)
   target_link_libraries(${name} PRIVATE forelink_library fmt::fmt)
 endforeach()
+
+if(FORELINK_FUZZ)
+  set(parsers ${library_sources})
+  list(FILTER parsers INCLUDE REGEX "/src/(base/|read/|fetch/replies|terms/)")
+  list(FILTER parsers EXCLUDE REGEX "/src/(base/parallel|terms/text_)")
+  add_executable(forelink_fuzz ${parsers} tests/fuzz/entry.cpp tests/fuzz/targets.cpp)
+  target_include_directories(forelink_fuzz PRIVATE include src tests)
+  target_compile_options(forelink_fuzz PRIVATE -fsanitize=fuzzer -Wno-deprecated-declarations)
+  target_link_libraries(forelink_fuzz PRIVATE -fsanitize=fuzzer
+    fmt::fmt pugixml::pugixml simdjson::simdjson ZLIB::ZLIB PkgConfig::Utf8proc PkgConfig::Zip)
+endif()
 
 if(FORELINK_TESTS)
   enable_testing()

@@ -2,9 +2,10 @@ JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 FORELINK_SHARED ?= ../shared
 export FORELINK_SHARED := $(abspath $(FORELINK_SHARED))
 VENV := .venv
+FUZZ_SECONDS ?= 600
 CXX_FILES = $(shell find bench include src tests -name '*.cpp' -o -name '*.h')
 
-.PHONY: build demo test sanitize bench bench-trp bench-screen reference lint format example clean
+.PHONY: build demo test sanitize fuzz bench bench-inputs bench-trp bench-screen reference lint format example clean
 
 # $(call configure,FOLDER,OPTIONS): CMake runs again by itself when its files change.
 configure = @test -f $(1)/build.ninja || cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) $(CMAKE_FLAGS)
@@ -33,6 +34,19 @@ sanitize:
 	@cmake --build build-sanitize -j $(JOBS)
 	@ctest --test-dir build-sanitize -j $(JOBS) --output-on-failure --label-exclude real_data \
 		--exclude-regex TrpGradient.AgreesWithFiniteDifferences
+
+# Each target keeps what it has learned in a folder of its name, and its report in NAME.log.
+fuzz:
+	@scripts/install-packages build fuzz
+	$(call configure,build-fuzz,-DCMAKE_CXX_COMPILER=clang++-19 -DFORELINK_FUZZ=ON -DFORELINK_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug)
+	@cmake --build build-fuzz -j $(JOBS) --target forelink_fuzz
+	@cd build-fuzz && ./forelink_fuzz | grep -E '$(FUZZ_TARGETS)' | xargs -P $(JOBS) -I @ sh -c \
+		'FORELINK_FUZZ=@ ./forelink_fuzz @ -max_total_time=$(FUZZ_SECONDS) -timeout=60 -rss_limit_mb=1024 \
+		2> @.log && echo "@: $$(tail -1 @.log)" || { tail -40 @.log; exit 1; }'
+
+bench-inputs: build
+	@scripts/install-packages python
+	python3 bench/inputs.py $(BENCH_FLAGS)
 
 bench: build $(VENV)/bench.txt
 	$(VENV)/bin/python bench/walk.py $(BENCH_FLAGS)

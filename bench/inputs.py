@@ -55,7 +55,9 @@ def measure_tagger(split: str, report: Report) -> None:
         bare.writelines(json.dumps({"id": pmid, "year": 2015, **text}) + "\n" for pmid, text in texts.items())
         bare.flush()
         output = run(PROGRAM, "papers", bare.name, "--vocab", MESH, "--terms-from", "text").output
-    tags = {(paper["id"], term) for paper in map(json.loads, output.splitlines()) for term in paper["term_ids"]}
+    tags = {
+        (paper["id"], term) for paper in map(json.loads, output.splitlines()) for term in paper["term_ids"]
+    }
     print(f"BC5CDR, {split} set")
     for kind, (branches, least) in KINDS.items():
         found = {tag for tag in tags if any(number.startswith(branches) for number in trees[tag[1]])}

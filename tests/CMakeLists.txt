@@ -7,7 +7,7 @@ target_include_directories(forelink_tests PRIVATE . ../src)
 target_compile_options(forelink_tests PRIVATE -O1 -Wno-missing-field-initializers)
 target_compile_definitions(forelink_tests PRIVATE "FORELINK_TEST_DATA=\"${CMAKE_CURRENT_SOURCE_DIR}/data\"")
 target_link_libraries(forelink_tests PRIVATE
-  forelink_library fmt::fmt GTest::gmock GTest::gtest_main PkgConfig::Highway)
+  forelink_library fmt::fmt GTest::gmock GTest::gtest_main PkgConfig::Highway ZLIB::ZLIB)
 include(GoogleTest)
 gtest_discover_tests(forelink_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 

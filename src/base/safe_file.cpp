@@ -18,7 +18,8 @@ SafeFile::SafeFile(const fs::path& path) : path_(path) {
   const bool is_stream = path.string().starts_with("/dev/") && fs::is_symlink(path, ignored);
   if (!is_stream && (!fs::exists(status) || fs::is_regular_file(status))) {
     if (fs::exists(status)) path_ = fs::canonical(path);
-    draft_ = fmt::format("{}.{}.part", path_.string(), getpid());
+    // Hidden, so that one left by a crash is not read with its folder.
+    draft_ = path_.parent_path() / fmt::format(".{}.{}.part", path_.filename().string(), getpid());
   }
   stream_.open(draft_.empty() ? path_ : draft_,
                std::ios::binary | (is_stream ? std::ios::app : std::ios::out));

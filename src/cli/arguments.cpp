@@ -244,15 +244,47 @@ class Flags : private FlagKinds {
     return columns();
   }
 
+  Flags& fetching() {
+    FetchOptions& options = arguments_->fetch;
+    auto* query = text("query", "TEXT", "As in PubMed's search box",
+                       [&options](const auto& value) { options.query = value; });
+    group_ = "Fetching";
+    path("--out", "FOLDER", "Where the papers go; what it has is not fetched again", options.folder);
+    auto* expand =
+        toggle("--expand", "Also fetch papers on the topic's most specific neighbor terms", options.expand);
+    number("--neighbors", 1, 1000, "How many go on the list, when it is first written (default 30)",
+           options.neighbors)
+        ->needs(expand);
+    number("--budget", 0, INT32_MAX, "The most papers on them (default 50000); 0 only writes the list",
+           options.budget)
+        ->needs(expand);
+    toggle("--mesh", "Fetch the current MeSH instead, for --vocab mesh", arguments_->fetch_mesh)
+        ->excludes(query)
+        ->excludes(expand);
+    return pubmed(options.pubmed);
+  }
+
+  Flags& pubmed(PubmedOptions& options) {
+    text("--base-url", "URL", "Of the service (default: NCBI's)",
+         [&options](const auto& url) { options.base_url = url; });
+    text("--email", "ADDRESS",
+         "At which NCBI can reach you (default: NCBI_EMAIL). An API key is read from NCBI_API_KEY",
+         [&options](const auto& address) { options.email = address; });
+    number("--retries", 0, 20, "Of a failed request (default 5)", options.retries);
+    return *this;
+  }
+
   void common(bool with_ris = false) {
     Arguments& arguments = *arguments_;
     group_ = "General";
     choice<Format>("--format", {kFormats.begin(), kFormats.end() - (with_ris ? 0 : 1)},
                    "By default table, or what the ending of --out says", arguments.format);
-    text("--out", "FILE", "Write the result here rather than to standard output",
-         [&arguments](const auto& path) {
-           if (path != "-") arguments.out = path;
-         });
+    if (app_->get_option_no_throw("--out") == nullptr) {
+      text("--out", "FILE", "Write the result here rather than to standard output",
+           [&arguments](const auto& path) {
+             if (path != "-") arguments.out = path;
+           });
+    }
     number("--threads", 1, 1024, "By default every core; results do not depend on it", arguments.threads);
     number("--seed", 0, INT64_MAX, "Of training and of breaking ties (default 0)", arguments.train.seed);
     text("--device", "cpu", "Where to compute", [](const auto& device) {
@@ -297,6 +329,7 @@ void declare_commands(CLI::App& app, Arguments& arguments) {
   command(Command::kScreen, "screen", "Rank a pile of papers by their likeness to relevant ones")
       .screening()
       .common(true);
+  command(Command::kFetch, "fetch", "Download the papers of a PubMed query, or MeSH").fetching().common();
   command(Command::kInfo, "info", "Show a study's contents, or without one this build")
       .study("study", false)
       .common();
@@ -335,7 +368,10 @@ void check_outputs(const Arguments& arguments) {
 }
 
 void complete(const CLI::App& command, Arguments& arguments) {
-  const IngestOptions& ingest = arguments.ingest;
+  IngestOptions& ingest = arguments.ingest;
+  for (auto& path : ingest.vocabularies) {
+    if (path == "mesh" && !std::filesystem::exists(path)) path = cached_mesh();
+  }
   if (arguments.command == Command::kIngest && ingest.inputs.empty() && ingest.vocabularies.empty() &&
       ingest.extra_terms.empty() && ingest.stop_lists.empty() && !ingest.terms_from && !ingest.max_terms) {
     throw UsageError(

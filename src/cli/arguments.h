@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "cli/output.h"
+#include "forelink/fetch.h"
 #include "forelink/screen.h"
 #include "forelink/study.h"
 
@@ -19,7 +20,8 @@ enum class Command : std::uint8_t {
   kBacktest,
   kInfo,
   kPapers,
-  kScreen
+  kScreen,
+  kFetch
 };
 
 struct Arguments {
@@ -37,6 +39,8 @@ struct Arguments {
   std::size_t screen_top = SIZE_MAX;
   std::optional<std::filesystem::path> summary;
   bool track_record = true;
+  FetchOptions fetch;
+  bool fetch_mesh = false;
 
   /// Absent if neither --format nor the ending of --out gives one.
   std::optional<Format> format;

@@ -53,6 +53,9 @@ class Runner {
       case Command::kScreen:
         screen();
         break;
+      case Command::kFetch:
+        fetch();
+        break;
       case Command::kPapers:
         papers();
         break;
@@ -147,6 +150,24 @@ class Runner {
     }
     out().flush();
     for (const auto& line : describe_screening(screening)) terminal_.note(line);
+  }
+
+  void fetch() {
+    const FetchOptions& options = arguments_->fetch;
+    if (arguments_->fetch_mesh) {
+      const auto path =
+          fetch_mesh(context_, {options.pubmed.base_url, options.folder, options.pubmed.retries});
+      show(write_fields, Json{{"vocabulary", path.string()}});
+      terminal_.note("Use it with --vocab " + (options.folder.empty() ? "mesh" : path.string()));
+      return;
+    }
+    show(write_fetch, fetch_papers(context_, options));
+    out().flush();
+    if (!options.expand)
+      terminal_.note(
+          "Every term in these papers is already linked to their topic. For leads on the topic itself, add "
+          "--expand.");
+    terminal_.note("Next: forelink discover " + options.folder.string());
   }
 
   void papers() {

@@ -75,8 +75,8 @@ class FlagKinds {
          [=, &target](const auto& typed) { target = chosen(name, values, typed); });
   }
 
-  void toggle(const std::string& name, const std::string& help, bool& target) {
-    app_->add_flag(name, target, help)->group(group_);
+  CLI::Option* toggle(const std::string& name, const std::string& help, bool& target) {
+    return app_->add_flag(name, target, help)->group(group_);
   }
 
   template <typename Target>

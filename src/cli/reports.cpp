@@ -152,4 +152,17 @@ void write_paper(std::ostream& out, Format format, const PaperRecord& paper, boo
   write_row(out, format, keys_of(fields), fields);
 }
 
+void write_fetch(std::ostream& out, Format format, const std::vector<FetchedQuery>& queries) {
+  Json rows = Json::array();
+  for (const FetchedQuery& each : queries) {
+    rows.push_back({{"query", each.query},
+                    {"matches", each.matches},
+                    {"wanted", each.wanted},
+                    {"already_there", each.already_there},
+                    {"fetched", each.fetched},
+                    {"missing", each.missing}});
+  }
+  write_rows(out, format, keys_of(rows[0]), rows);
+}
+
 }  // namespace forelink::cli

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "cli/output.h"
+#include "forelink/fetch.h"
 #include "forelink/screen.h"
 #include "forelink/study.h"
 
@@ -25,5 +26,7 @@ void write_screening(std::ostream& out, Format format, const Screening& screenin
 void write_screening_summary(std::ostream& out, const Screening& screening);
 /// A line of JSON, TSV or CSV; the first of the last two is preceded by a header.
 void write_paper(std::ostream& out, Format format, const PaperRecord& paper, bool is_first);
+
+void write_fetch(std::ostream& out, Format format, const std::vector<FetchedQuery>& queries);
 
 }  // namespace forelink::cli

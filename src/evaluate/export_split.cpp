@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <list>
 
+#include "base/environment.h"
 #include "base/progress.h"
 #include "base/safe_file.h"
 #include "base/text.h"
@@ -93,11 +94,7 @@ void write_test_pairs(std::ostream& out, const SampledSplit& split) {
 void export_split(const Context& context, const SampledSplit& split, const TrainRequest& request,
                   const std::filesystem::path& folder) {
   const Windows windows(context, *split.graph, request.horizon, request.trp, request.seed);
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error)
-    throw Error(fmt::format("cannot make the folder {}: {}. Name another for --export-split.",
-                            folder.string(), error.message()));
+  make_folder(folder);
 
   Progress progress(context, "Writing the split", windows.count() + 6);
   std::list<SafeFile> files;

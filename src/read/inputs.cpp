@@ -28,7 +28,8 @@ std::vector<fs::path> files_in(const fs::path& folder, const std::vector<fs::pat
       };
       if (entry->path().filename().string().starts_with('.')) {
         entry.disable_recursion_pending();
-      } else if (entry->is_regular_file() && std::ranges::none_of(except, is_same)) {
+      } else if (entry->is_regular_file() && entry->path().filename() != kNeighborList &&
+                 std::ranges::none_of(except, is_same)) {
         files.push_back(entry->path());
       }
     }

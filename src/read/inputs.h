@@ -2,9 +2,13 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string_view>
 #include <vector>
 
 namespace forelink {
+
+/// What `fetch --expand` leaves among its papers.
+inline constexpr std::string_view kNeighborList = "forelink-neighbors.txt";
 
 struct InputFile {
   std::filesystem::path path;

@@ -83,10 +83,11 @@ class RecordParser {
       if (has_terms || has(Field::kTitle)) throw Error(message);
       throw WrongFormat(message);
     }
-    if (!has_terms) {
-      sink_->warning(fmt::format(
-          "has no key of terms (found: {}), so its papers make no links. Name one with --terms-column.",
-          found));
+    if (!has_terms && !has(Field::kTitle) && !has(Field::kAbstract)) {
+      sink_->warning(
+          fmt::format("has no key of terms or text (found: {}), so its papers make no links. Name one with "
+                      "--terms-column.",
+                      found));
     }
   }
 

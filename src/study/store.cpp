@@ -42,6 +42,8 @@ CREATE TABLE matrices (
   checksum INTEGER NOT NULL, floats BLOB NOT NULL, UNIQUE (model, name));
 CREATE TABLE model_settings (
   model INTEGER NOT NULL REFERENCES models, name TEXT NOT NULL, value REAL NOT NULL, UNIQUE (model, name));
+CREATE TABLE shortlist (term_a TEXT NOT NULL, term_b TEXT NOT NULL, note TEXT NOT NULL, UNIQUE (term_a, term_b));
+CREATE TABLE pubmed_counts (search TEXT PRIMARY KEY, papers INTEGER NOT NULL, asked INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE checkpoint (
   run INTEGER NOT NULL, name TEXT NOT NULL UNIQUE, rows INTEGER NOT NULL, columns INTEGER NOT NULL,
   checksum INTEGER NOT NULL, floats BLOB NOT NULL);
@@ -76,8 +78,8 @@ Store::Store(const fs::path& path, Mode mode)
   std::error_code ignored;
   if (fs::file_size(path, ignored) == 1) database_.fail_not_a_study();
   if (mode == Mode::kOpenOrCreate && is_blank(database_)) {
- // Abstracts leave much of a smaller page empty.
- database_.execute("PRAGMA page_size = 16384");
+    // Abstracts leave much of a smaller page empty.
+    database_.execute("PRAGMA page_size = 16384");
     Transaction transaction(database_, Transaction::Mode::kWrite);
     if (is_blank(database_)) {
       database_.execute(kSchema);

@@ -35,6 +35,22 @@ def make_vocabulary(terms=220):
     return "id\tname\tsynonyms\ttree_numbers\tdescription\n" + "".join(rows)
 
 
+def article(pmid, headings, version=1, kind="Journal Article", doi=""):
+    mesh = "".join(f"<MeshHeading><DescriptorName>{name}</DescriptorName></MeshHeading>" for name in headings)
+    return (
+        f'<PubmedArticle><MedlineCitation><PMID Version="{version}">{pmid}</PMID><Article>'
+        "<Journal><JournalIssue><PubDate><Year>2001</Year></PubDate></JournalIssue></Journal>"
+        f"<ArticleTitle>The paper numbered {pmid}</ArticleTitle>"
+        f'<ELocationID EIdType="doi">{doi}</ELocationID>'
+        f"<PublicationTypeList><PublicationType>{kind}</PublicationType></PublicationTypeList></Article>"
+        f"<MeshHeadingList>{mesh}</MeshHeadingList></MedlineCitation></PubmedArticle>"
+    )
+
+
+def article_set(*parts):
+    return "<PubmedArticleSet>" + "".join(parts) + "</PubmedArticleSet>"
+
+
 def links(papers, until):
     return {
         pair

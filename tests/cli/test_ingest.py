@@ -2,23 +2,7 @@ import gzip
 import json
 import shutil
 
-from support import ROOT, Case, links, make_papers, make_vocabulary
-
-
-def article(pmid, headings, version=1, kind="Journal Article", doi=""):
-    mesh = "".join(f"<MeshHeading><DescriptorName>{name}</DescriptorName></MeshHeading>" for name in headings)
-    return (
-        f'<PubmedArticle><MedlineCitation><PMID Version="{version}">{pmid}</PMID><Article>'
-        "<Journal><JournalIssue><PubDate><Year>2001</Year></PubDate></JournalIssue></Journal>"
-        f"<ArticleTitle>The paper numbered {pmid}</ArticleTitle>"
-        f'<ELocationID EIdType="doi">{doi}</ELocationID>'
-        f"<PublicationTypeList><PublicationType>{kind}</PublicationType></PublicationTypeList></Article>"
-        f"<MeshHeadingList>{mesh}</MeshHeadingList></MedlineCitation></PubmedArticle>"
-    )
-
-
-def article_set(*parts):
-    return "<PubmedArticleSet>" + "".join(parts) + "</PubmedArticleSet>"
+from support import ROOT, Case, article, article_set, links, make_papers, make_vocabulary
 
 
 class Ingest(Case):

@@ -199,7 +199,7 @@ TEST(Readers, DamagedFilesAreReadOrRefusedByName) {
       try {
         const Read read(content);
       } catch (const Error& error) {
-        ASSERT_THAT(error.what(), HasSubstr("/input"));
+        ASSERT_THAT(error.what(), testing::StartsWith("input"));
       }
     }
   }

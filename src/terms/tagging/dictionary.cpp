@@ -42,7 +42,7 @@ class Dictionary::Builder {
     add_name(term.name, is_users ? Origin::kUser : Origin::kName);
     for (const auto& synonym : term.synonyms) add_name(synonym, is_users ? Origin::kUser : Origin::kSynonym);
     for (const auto& word : clinical_shorthand(term.name)) add(word, number, Origin::kShorthand, true);
-hash = hash_text(term.description, hash_text(term.id, hash));
+    hash = hash_text(term.description, hash_text(term.id, hash));
   }
 
   void add(std::string_view name, std::uint32_t term, Origin origin, bool is_trusted) {
@@ -131,7 +131,9 @@ Dictionary::Dictionary(std::vector<Term> terms, std::span<const Term> extra,
     if (entry.count == 0) entry.first = k;
     if (entry.count < UINT16_MAX) ++entry.count;
   }
-  const auto remember = [&](std::uint64_t key) { filter_[first_place(key) / kPlacesPerWord] |= bits_of(key); };
+  const auto remember = [&](std::uint64_t key) {
+    filter_[first_place(key) / kPlacesPerWord] |= bits_of(key);
+  };
   for (const Entry& entry : table_) remember(entry.key);
   for (const Phrase& phrase : phrases_) remember(~phrase.key);
 }

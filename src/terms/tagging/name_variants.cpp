@@ -13,17 +13,20 @@ namespace {
 using Swap = std::pair<std::string_view, std::string_view>;
 
 /// An organ and its adjective.
-constexpr auto kOrgans = std::to_array<Swap>(
-    {{"kidney", "renal"}, {"liver", "hepatic"}, {"heart", "cardiac"}, {"heart", "myocardial"}, {"lung", "pulmonary"},
-     {"brain", "cerebral"}, {"stomach", "gastric"}, {"skin", "cutaneous"}, {"eye", "ocular"}, {"vision", "visual"},
-     {"hearing", "auditory"}, {"muscle", "muscular"}, {"vein", "venous"}, {"artery", "arterial"},
-     {"colon", "colonic"}, {"pancreas", "pancreatic"}, {"esophagus", "esophageal"}, {"prostate", "prostatic"},
-     {"ovary", "ovarian"}, {"retina", "retinal"}, {"bladder", "vesical"}, {"breast", "mammary"},
-     {"neurologic", "neurological"}});
+constexpr auto kOrgans =
+    std::to_array<Swap>({{"kidney", "renal"},        {"liver", "hepatic"},          {"heart", "cardiac"},
+                         {"heart", "myocardial"},    {"lung", "pulmonary"},         {"brain", "cerebral"},
+                         {"stomach", "gastric"},     {"skin", "cutaneous"},         {"eye", "ocular"},
+                         {"vision", "visual"},       {"hearing", "auditory"},       {"muscle", "muscular"},
+                         {"vein", "venous"},         {"artery", "arterial"},        {"colon", "colonic"},
+                         {"pancreas", "pancreatic"}, {"esophagus", "esophageal"},   {"prostate", "prostatic"},
+                         {"ovary", "ovarian"},       {"retina", "retinal"},         {"bladder", "vesical"},
+                         {"breast", "mammary"},      {"neurologic", "neurological"}});
 
 /// A name's last word, and those that may stand in its place.
 constexpr std::string_view kAilments =
-    "disease disorder dysfunction impairment injury damage toxicity deficit disturbance abnormality complication";
+    "disease disorder dysfunction impairment injury damage toxicity deficit disturbance abnormality "
+    "complication";
 constexpr auto kHeads = std::to_array<Swap>({{"disease", kAilments},
                                              {"disorder", kAilments},
                                              {"injury", "damage"},
@@ -34,11 +37,23 @@ constexpr auto kHeads = std::to_array<Swap>({{"disease", kAilments},
                                              {"tachycardia", "tachyarrhythmia"}});
 
 /// A noun's ending and its adjective's. The first that fits wins.
-constexpr auto kAdjectives = std::to_array<Swap>(
-    {{"tension", "tensive"}, {"phrenia", "phrenic"}, {"pathy", "pathic"}, {"epsy", "eptic"}, {"osis", "otic"},
-     {"itis", "itic"}, {"asthma", "asthmatic"}, {"emia", "emic"}, {"uria", "uric"}, {"penia", "penic"},
-     {"oxia", "oxic"}, {"plegia", "plegic"}, {"kinesia", "kinetic"}, {"cardia", "cardic"}, {"embolism", "embolic"},
-     {"toxicity", "toxic"}, {"stasis", "static"}});
+constexpr auto kAdjectives = std::to_array<Swap>({{"tension", "tensive"},
+                                                  {"phrenia", "phrenic"},
+                                                  {"pathy", "pathic"},
+                                                  {"epsy", "eptic"},
+                                                  {"osis", "otic"},
+                                                  {"itis", "itic"},
+                                                  {"asthma", "asthmatic"},
+                                                  {"emia", "emic"},
+                                                  {"uria", "uric"},
+                                                  {"penia", "penic"},
+                                                  {"oxia", "oxic"},
+                                                  {"plegia", "plegic"},
+                                                  {"kinesia", "kinetic"},
+                                                  {"cardia", "cardic"},
+                                                  {"embolism", "embolic"},
+                                                  {"toxicity", "toxic"},
+                                                  {"stasis", "static"}});
 
 constexpr auto kShorthand = std::to_array<Swap>({
     {"Acute Kidney Injury", "acute renal dysfunction"},
@@ -47,7 +62,8 @@ constexpr auto kShorthand = std::to_array<Swap>({
     {"Blood Coagulation Disorders", "coagulopathy"},
     {"Bone Marrow Diseases", "bone marrow suppression|bone marrow depression|myelosuppression|myelotoxicity"},
     {"Chemical and Drug Induced Liver Injury",
-     "hepatotoxicity|hepatotoxic|liver toxicity|hepatic toxicity|liver injury|hepatic injury|liver damage|hepatic damage"},
+     "hepatotoxicity|hepatotoxic|liver toxicity|hepatic toxicity|liver injury|hepatic injury|liver "
+     "damage|hepatic damage"},
     {"Contusions", "bruising"},
     {"Coronary Vasospasm", "coronary spasm"},
     {"Depressive Disorder", "depressed mood|depressive illness|depressed patient"},
@@ -85,10 +101,13 @@ constexpr auto kShorthand = std::to_array<Swap>({
 std::vector<std::string> endings_like(const std::string& last, bool stands_alone) {
   std::vector<std::string> endings{last};
   const auto* head = std::ranges::find_if(kHeads, [&](const Swap& each) {
-    return last.starts_with(each.first) && (last.size() == each.first.size() || last.substr(each.first.size()) == "s");
+    return last.starts_with(each.first) &&
+           (last.size() == each.first.size() || last.substr(each.first.size()) == "s");
   });
-  if (head != kHeads.end() && !stands_alone) std::ranges::move(split(head->second, ' '), std::back_inserter(endings));
-  const auto* noun = std::ranges::find_if(kAdjectives, [&](const Swap& each) { return last.ends_with(each.first); });
+  if (head != kHeads.end() && !stands_alone)
+    std::ranges::move(split(head->second, ' '), std::back_inserter(endings));
+  const auto* noun =
+      std::ranges::find_if(kAdjectives, [&](const Swap& each) { return last.ends_with(each.first); });
   if (noun != kAdjectives.end() && last.size() > 5)
     endings.push_back(last.substr(0, last.size() - noun->first.size()).append(noun->second));
   return endings;
@@ -125,8 +144,10 @@ std::vector<std::string> disease_variants(std::string_view name) {
   std::vector<std::string> variants;
   for (const auto& ending : endings_like(last, words.empty())) {
     for (const auto& beginning : beginnings) {
-      if (ending != last || beginning != beginnings[0]) variants.push_back(std::string(beginning).append(" ").append(ending));
-      if (!site.empty() && ending == "dysfunction") variants.push_back(join({"impaired", beginning, "function"}, " "));
+      if (ending != last || beginning != beginnings[0])
+        variants.push_back(std::string(beginning).append(" ").append(ending));
+      if (!site.empty() && ending == "dysfunction")
+        variants.push_back(join({"impaired", beginning, "function"}, " "));
     }
     if (!site.empty()) variants.push_back(std::string(ending).append(" of the ").append(site));
   }
@@ -134,7 +155,8 @@ std::vector<std::string> disease_variants(std::string_view name) {
 }
 
 std::vector<std::string> clinical_shorthand(std::string_view heading) {
-  static const std::unordered_map<std::string_view, std::string_view> kByHeading(kShorthand.begin(), kShorthand.end());
+  static const std::unordered_map<std::string_view, std::string_view> kByHeading(kShorthand.begin(),
+                                                                                 kShorthand.end());
   const auto found = kByHeading.find(heading);
   return found != kByHeading.end() ? split(found->second, '|') : std::vector<std::string>();
 }

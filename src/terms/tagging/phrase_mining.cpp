@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <tuple>
 #include <unordered_map>
+#include <utility>
 
 #include "base/hash.h"
 #include "base/text.h"
 #include "terms/tagging/tokens.h"
-#include <utility>
 
 namespace forelink {
 namespace {
@@ -20,6 +19,7 @@ constexpr std::size_t kMostWords = 4;
 constexpr double kLeastTopical = 0.3;
 /// Of a term's occurrences, at least this share end a phrase, as a noun does and an adjective does not.
 constexpr double kLeastFinal = 0.25;
+constexpr double kLeastFinalIfLikeAdjective = 0.6;
 /// A phrase that has this share of its occurrences inside one longer phrase is only a part of that.
 constexpr double kMostNested = 0.75;
 
@@ -34,14 +34,20 @@ struct Candidate {
   std::array<std::uint64_t, 2> parts{};
   /// The occurrences of the most frequent phrase of which it is such a part.
   std::uint32_t nested = 0;
-  /// The one with the fewest capitals, then the shortest, then the first met.
+  /// By Boyer and Moore's majority vote.
   std::string_view spelling;
-  std::size_t capitals = SIZE_MAX;
+  std::uint32_t votes = 0;
 };
 
 using Candidates = std::unordered_map<std::uint64_t, Candidate>;
 /// Tokens that no space parts, such as "IL-6".
 using Word = std::span<const Token>;
+
+/// Whether it sets a phrase apart from prose. So does a number without a space before it, as in "Factor8".
+bool is_distinctive(const Token& token) {
+  return token.is_number ? token.gap == Gap::kNone
+                         : token.word_class == WordClass::kOther || token.capitals > 1;
+}
 
 bool is_content(std::string_view text, Word word) {
   const auto spelling = text.substr(word[0].begin, word.back().end - word[0].begin);
@@ -51,9 +57,14 @@ bool is_content(std::string_view text, Word word) {
     return false;
   if (word.size() == 1 && word[0].capitals > 1 && word[0].capitals < 5) return !is_everyday_acronym(spelling);
   return std::ranges::any_of(word, [&](const Token& each) {
-    return !each.is_number &&
-           (each.word_class == WordClass::kOther || each.word_class == WordClass::kEveryday);
+    return each.word_class == WordClass::kEveryday ||
+           (is_distinctive(each) && (each.word_class == WordClass::kOther || word.size() > 1));
   });
+}
+
+bool is_like_adjective(std::string_view word) {
+  static const auto kEndings = split("al ic ive ous ar ary ory able ible ant ent ing", ' ');
+  return std::ranges::any_of(kEndings, [&](const auto& ending) { return word.ends_with(ending); });
 }
 
 /// The runs of content words.
@@ -74,7 +85,7 @@ std::vector<std::vector<Word>> runs_in(std::string_view text, std::span<const To
   return runs;
 }
 
-void count_run(std::string_view text, std::uint32_t paper, std::span<const Word> run,
+void count_run(std::string_view text, std::uint32_t paper, std::span<const Word> run, bool ends_phrase,
                Candidates& candidates) {
   const auto tokens_of = [&](std::size_t first, std::size_t last) {
     return Word(run[first].data(), run[last].data() + run[last].size());
@@ -84,12 +95,11 @@ void count_run(std::string_view text, std::uint32_t paper, std::span<const Word>
       const Word tokens = tokens_of(first, last);
       Candidate& each = candidates[key_of(tokens)];
       const auto spelling = text.substr(tokens[0].begin, tokens.back().end - tokens[0].begin);
-      const auto capitals = static_cast<std::size_t>(std::ranges::count_if(spelling, is_capital));
-      if (std::pair(capitals, spelling.size()) < std::pair(each.capitals, each.spelling.size()))
-        std::tie(each.capitals, each.spelling) = std::pair(capitals, spelling);
+      if (each.votes == 0) each.spelling = spelling;
+      each.spelling == spelling ? ++each.votes : --each.votes;
       if (last > first) each.parts = {key_of(tokens_of(first, last - 1)), key_of(tokens_of(first + 1, last))};
       ++each.occurrences;
-      const bool is_final = last + 1 == run.size() || run[last + 1][0].word_class == WordClass::kEveryday;
+      const bool is_final = last + 1 == run.size() && ends_phrase;
       each.final_occurrences += is_final ? 1 : 0;
       const bool is_repeat = std::exchange(each.last_paper, paper) == paper;
       each.papers += is_repeat ? 0 : 1;
@@ -116,7 +126,15 @@ std::vector<Term> PhraseMiner::terms() const {
   Candidates candidates;
   std::uint32_t paper = 0;
   for (const auto& [hash, text] : texts_) {
-    for (const auto& run : runs_in(text, tokenizer.tokens(text))) count_run(text, paper, run, candidates);
+    const auto& tokens = tokenizer.tokens(text);
+    for (const auto& run : runs_in(text, tokens)) {
+      if (run.empty()) continue;
+      const auto next = static_cast<std::size_t>(&run.back().back() - tokens.data()) + 1;
+      const bool noun_follows = next < tokens.size() && tokens[next].gap == Gap::kSpace &&
+                                tokens[next].word_class == WordClass::kProse &&
+                                !text.substr(0, tokens[next].end).ends_with("ed");
+      count_run(text, paper, run, !noun_follows, candidates);
+    }
     ++paper;
   }
   for (const auto& [key, each] : candidates) {
@@ -130,7 +148,9 @@ std::vector<Term> PhraseMiner::terms() const {
   std::vector<const Candidate*> kept;
   for (const auto& [key, each] : candidates) {
     if (each.topical_papers < least_papers || each.topical_papers < kLeastTopical * each.papers ||
-        each.final_occurrences < kLeastFinal * each.occurrences ||
+        each.final_occurrences <
+            (is_like_adjective(each.spelling) ? kLeastFinalIfLikeAdjective : kLeastFinal) *
+                each.occurrences ||
         each.nested >= kMostNested * each.occurrences || each.spelling.size() < 3)
       continue;
     // "Heart disease" is a term, but "aspirin treatment" is aspirin, and "risk analysis" is prose.
@@ -139,10 +159,7 @@ std::vector<Term> PhraseMiner::terms() const {
     const bool adds_everyday_word = tokens.back().word_class == WordClass::kEveryday &&
                                     head != candidates.end() &&
                                     5 * each.occurrences < head->second.occurrences;
-    const bool has_own_word = std::ranges::any_of(tokens, [](const Token& token) {
-      return (token.word_class == WordClass::kOther && !token.is_number) || token.capitals > 1;
-    });
-    if (has_own_word && !adds_everyday_word) kept.push_back(&each);
+    if (std::ranges::any_of(tokens, is_distinctive) && !adds_everyday_word) kept.push_back(&each);
   }
   std::ranges::sort(kept, {},
                     [](const Candidate* each) { return std::pair(~each->topical_papers, each->spelling); });

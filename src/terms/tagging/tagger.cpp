@@ -188,13 +188,17 @@ void Tagger::read_definitions() {
 
 /// In "renal, hepatic and cardiac failure" the words before the match share its ending.
 void Tagger::add_coordinated(std::size_t first, std::size_t end) {
-  const auto spelling = [&](std::size_t k) { return text_.substr(tokens_[k].begin, tokens_[k].end - tokens_[k].begin); };
-  if (first < 2 || end - first < 2 || tokens_[first].gap != Gap::kSpace || tokens_[first + 1].gap != Gap::kSpace ||
+  const auto spelling = [&](std::size_t k) {
+    return text_.substr(tokens_[k].begin, tokens_[k].end - tokens_[k].begin);
+  };
+  if (first < 2 || end - first < 2 || tokens_[first].gap != Gap::kSpace ||
+      tokens_[first + 1].gap != Gap::kSpace ||
       (spelling(first - 1) != "and" && spelling(first - 1) != "or") || tokens_[first - 1].gap == Gap::kBreak)
     return;
   for (std::size_t word = first - 2; tokens_[word].gap >= Gap::kSpace && tokens_[word].length > 2; --word) {
     std::uint64_t key = tokens_[word].hash;
-    for (auto k = first + 1; k < end; ++k) key = extend_key(key, tokens_[k == first + 1 ? word : k - 1], tokens_[k]);
+    for (auto k = first + 1; k < end; ++k)
+      key = extend_key(key, tokens_[k == first + 1 ? word : k - 1], tokens_[k]);
     const Dictionary::Entry* entry = dictionary_->find(key);
     if (entry == nullptr || entry->count == 0) return;
     const auto& phrase = dictionary_->phrases(*entry)[0];
@@ -203,7 +207,8 @@ void Tagger::add_coordinated(std::size_t first, std::size_t end) {
     const auto place = std::ranges::upper_bound(mentions_, mention.begin, {}, &Mention::end);
     if (place == mentions_.end() || place->begin >= mention.end) {
       mentions_.insert(place, mention);
-    } else if (place->begin == mention.begin && std::ranges::count(dictionary_->terms()[place->term].kinds, "anatomy") > 0) {
+    } else if (place->begin == mention.begin &&
+               std::ranges::count(dictionary_->terms()[place->term].kinds, "anatomy") > 0) {
       *place = mention;
     }
     if (tokens_[word].gap != Gap::kComma) return;
@@ -218,8 +223,9 @@ void Tagger::find_starts() {
   for (std::uint32_t k = 0; k < tokens_.size(); ++k) {
     const Token& token = tokens_[k];
     const Token& next = tokens_[std::min<std::size_t>(k + 1, tokens_.size() - 1)];
-    const unsigned reasons = (dictionary_->may_begin(token.hash, extend_key(token.hash, token, next)) ? 1U : 0U) |
-                             (next.gap <= Gap::kHyphen ? 1U : 0U) | (token.capitals & acronyms);
+    const unsigned reasons =
+        (dictionary_->may_begin(token.hash, extend_key(token.hash, token, next)) ? 1U : 0U) |
+        (next.gap <= Gap::kHyphen ? 1U : 0U) | (token.capitals & acronyms);
     starts_[count] = k;
     count += reasons != 0 ? 1 : 0;
   }

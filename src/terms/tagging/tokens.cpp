@@ -140,12 +140,17 @@ void Tokenizer::cut(std::string_view text) {
 }
 
 std::vector<Token>& Tokenizer::tokens(std::string_view text) {
+  constexpr std::size_t kMostKnown = std::size_t{1} << 16U;
+  seen_ += text.size();
+  if (known_.size() < kMostKnown && seen_ > 16 * known_.size()) known_.assign(4 * known_.size(), {});
   cut(text);
   for (Token& token : tokens_) {
     Known& known = place_of(token.hash);
-    if (known.spelling != token.hash) known = {token.hash, token_of(text.substr(token.begin, token.end - token.begin))};
+    if (known.spelling != token.hash)
+      known = {token.hash, token_of(text.substr(token.begin, token.end - token.begin))};
     const Token& word = known.token;
-    token = {word.hash, token.begin, token.end, word.length, word.capitals, word.word_class, word.is_number, token.gap};
+    token = {word.hash,     token.begin,     token.end,      word.length,
+             word.capitals, word.word_class, word.is_number, token.gap};
   }
   return tokens_;
 }

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "terms/tagging/words.h"
-#include <array>
 
 namespace forelink {
 
@@ -65,7 +65,9 @@ class Tokenizer {
   void cut(std::string_view text);
   Known& place_of(std::uint64_t spelling) { return known_[spelling & (known_.size() - 1)]; }
 
-  std::vector<Known> known_{std::size_t{1} << 16U};
+  /// It grows with the text that has been seen, so that a short job stays cheap.
+  std::vector<Known> known_{64};
+  std::size_t seen_ = 0;
   std::vector<Token> tokens_;
 };
 

@@ -42,7 +42,8 @@ constexpr std::string_view kEverydayWords =
     "element "
     "explosive fat gas gel gold ice indicator lead mace marble medication metric muse paste pharmaceutical "
     "plastic "
-    "retinal salt sand snare solution stain suspension tablet ting versed water agent product compound particle "
+    "retinal salt sand snare solution stain suspension tablet ting versed water agent product compound "
+    "particle "
     "protein "
     // Methods
     "artifact bath bed calibration clamping clip clustering constriction critique crown device diagnosis "
@@ -162,7 +163,8 @@ constexpr std::string_view kProseWords =
     "successful "
     "suggest suggested suggesting support taken taking term tested third total treat treated treating type "
     "underwent update use used "
-    "useful using usual value variable various view way week wide year";
+    "score regimen twice older conventional quality medical microgram mmhg peak episode endpoint requirement "
+    "stable useful using usual value variable various view way week wide year";
 
 constexpr std::string_view kEverydayAcronyms =
     "AIM AIMS ANOVA AUC BID CI CV DOI ED HR IC II III IM IP IQR IV IX ND NS OD OR PO RCT RR SC SD SE SEM UK "

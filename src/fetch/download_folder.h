@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <span>
+#include <unordered_set>
+
+#include "fetch/pubmed.h"
+#include "read/paper.h"
+
+namespace forelink {
+
+/// A folder of fetched records. Each file appears whole, and the files are all the state that there is.
+class DownloadFolder {
+ public:
+  /// Reads what is there. A damaged file is set aside, so that its records are fetched again.
+  DownloadFolder(const Context& context, std::filesystem::path path);
+
+  /// Fetches those of the ids that it lacks, and adds to the row's counts.
+  void fetch(Pubmed& pubmed, std::span<const Pmid> ids, FetchedQuery& row);
+  void visit_papers(const std::function<void(const Paper&)>& visit) const;
+
+ private:
+  std::vector<Pmid> fetch_batch(Pubmed& pubmed, std::span<const Pmid> ids);
+
+  const Context* context_;
+  std::filesystem::path path_;
+  std::unordered_set<Pmid> present_;
+};
+
+/// Whole or not at all.
+void write_gzip(const std::filesystem::path& path, std::string_view text);
+
+}  // namespace forelink

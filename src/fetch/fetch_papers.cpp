@@ -1,0 +1,80 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/random.h"
+#include "base/text.h"
+#include "fetch/neighbors.h"
+
+namespace forelink {
+namespace {
+
+void warn_of_ignored(const Context& context, const std::string& query, const SearchReply& reply) {
+  if (reply.not_found.empty()) return;
+  context.warn(fmt::format("PubMed does not know '{}', and searched for '{}' without it. Check the spelling.",
+                           join(reply.not_found, "', '"), query));
+}
+
+/// The neighbors share the budget equally, and what a small one leaves goes to the rest. A large one gives a
+/// sample from all its years, and much the same one each time.
+void expand(const Context& context, Pubmed& pubmed, DownloadFolder& folder, std::span<const Pmid> topic,
+            const FetchOptions& options, std::vector<FetchedQuery>& rows) {
+  for (const auto& query : neighbor_queries(context, pubmed, folder, topic, options)) {
+    const SearchReply reply = pubmed.count(query);
+    warn_of_ignored(context, query, reply);
+    rows.push_back({query, reply.count});
+  }
+  std::vector<std::size_t> order(rows.size() - 1);
+  std::iota(order.begin(), order.end(), 1);
+  std::ranges::stable_sort(order, {}, [&](std::size_t k) { return rows[k].matches; });
+  std::unordered_set<Pmid> taken(topic.begin(), topic.end());
+  for (std::size_t place = 0; place < order.size(); ++place) {
+    FetchedQuery& row = rows[order[place]];
+    const std::size_t share = (options.budget - (taken.size() - topic.size())) / (order.size() - place);
+    if (share == 0 || row.matches == 0) continue;
+    auto ids = pubmed.search(row.query).ids;
+    std::erase_if(ids, [&](Pmid id) { return taken.contains(id); });
+    std::ranges::sort(ids, {}, [](Pmid id) { return derive_seed(0, id); });
+    ids.resize(std::min(ids.size(), share));
+    std::ranges::sort(ids);
+    taken.insert(ids.begin(), ids.end());
+    folder.fetch(pubmed, ids, row);
+  }
+}
+
+}  // namespace
+
+std::vector<FetchedQuery> fetch_papers(const Context& context, const FetchOptions& options) {
+  if (trim(options.query).empty() || options.folder.empty())
+    throw UsageError("fetch needs a query and a folder, as in: forelink fetch \"migraine\" --out papers");
+  Pubmed pubmed(context, options.pubmed);
+  DownloadFolder folder(context, options.folder);
+  const SearchReply found = pubmed.search(options.query);
+  if (found.count == 0 && !found.not_found.empty())
+    throw Error(fmt::format("PubMed does not know '{}' (phrase not found). Check the spelling.",
+                            join(found.not_found, "', '")));
+  if (found.count == 0)
+    throw Error(fmt::format("no paper in PubMed matches '{}'. Try a wider query.", options.query));
+  warn_of_ignored(context, options.query, found);
+  context.note(fmt::format("PubMed has {} for this query.", counted(found.count, "paper")));
+
+  std::vector<FetchedQuery> rows{{options.query, found.count}};
+  folder.fetch(pubmed, found.ids, rows[0]);
+  if (found.ids.size() < found.count) {
+    throw Error(fmt::format(
+        "PubMed counts {}, but listed only {}, which are in {}. Repeat the command, or narrow the query.",
+        counted(found.count, "paper"), grouped(found.ids.size()), options.folder.string()));
+  }
+  if (options.expand) expand(context, pubmed, folder, found.ids, options, rows);
+  std::size_t missing = 0;
+  for (const FetchedQuery& row : rows) missing += row.missing;
+  if (missing > 0) {
+    context.warn(fmt::format(
+        "PubMed listed {} that it did not deliver, and may have withdrawn. Repeating the command asks again.",
+        counted(missing, "paper")));
+  }
+  return rows;
+}
+
+}  // namespace forelink

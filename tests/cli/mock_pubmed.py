@@ -1,0 +1,99 @@
+"""E-utilities on loopback, with their limits and their ways of failing."""
+
+import os
+import re
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl
+
+KEY = "secret-key-123"
+
+
+def record(pmid, headings):
+    mesh = "".join(
+        f'<MeshHeading><DescriptorName UI="D1">{name}</DescriptorName></MeshHeading>' for name in headings
+    )
+    return (
+        f"<PubmedArticle><MedlineCitation><PMID>{pmid}</PMID><Article><ArticleDate><Year>2001</Year></ArticleDate>"
+        f"</Article><MeshHeadingList>{mesh}</MeshHeadingList></MedlineCitation></PubmedArticle>"
+    )
+
+
+class MockPubmed(ThreadingHTTPServer):
+    """`papers` maps a PMID to its day and headings. `script` holds replies to give first; None is the true one."""
+
+    def __init__(self, case):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.papers, self.files, self.withdrawn = {}, {}, set()
+        self.script, self.requests = [], []
+        self.url = f"http://127.0.0.1:{self.server_port}/"
+        self.environment = os.environ | {
+            "NCBI_API_KEY": KEY,
+            "FORELINK_EUTILS_URL": self.url,
+            "FORELINK_MESH_URL": self.url,
+            "FORELINK_CACHE": str(case.folder / "cache"),
+            "no_proxy": "127.0.0.1",
+        }
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+        case.addCleanup(self.server_close)
+        case.addCleanup(self.shutdown)
+
+    def search(self, form):
+        term = form["term"]
+        low, high = (
+            map(int, found.groups()) if (found := re.search(r"(\d+):(\d+)\[uid]", term)) else (0, 10**9)
+        )
+        groups = [
+            set(re.findall(r'"([^"]+)"', part)) or {part.strip("()")}
+            for part in term.split(" AND ")
+            if "[uid]" not in part
+        ]
+        first, last = form.get("mindate", "0"), form.get("maxdate", "9")
+        ids = [
+            pmid
+            for pmid, (day, headings) in self.papers.items()
+            if first <= day <= last
+            and low <= pmid <= high
+            and all(not group.isdisjoint(headings) for group in groups)
+        ]
+        listed = "".join(
+            f"<Id>{pmid}</Id>" for pmid in ids[:9999][int(form["retstart"]) :][: int(form["retmax"])]
+        )
+        return f"<eSearchResult><Count>{len(ids)}</Count><IdList>{listed}</IdList></eSearchResult>"
+
+    def fetch(self, form):
+        ids = [int(pmid) for pmid in form["id"].split(",") if int(pmid) not in self.withdrawn]
+        return (
+            "<PubmedArticleSet>"
+            + "".join(record(pmid, self.papers[pmid][1]) for pmid in ids)
+            + "</PubmedArticleSet>"
+        )
+
+
+class Handler(BaseHTTPRequestHandler):
+    def reply(self, status, body):
+        self.send_response(status)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def do_GET(self):
+        self.server.requests.append({"path": self.path})
+        self.reply(
+            200 if self.path in self.server.files else 404, self.server.files.get(self.path, b"<html>")
+        )
+
+    def do_POST(self):
+        server = self.server
+        form = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))
+        server.requests.append(form | {"time": time.monotonic()})
+        scripted = server.script.pop(0) if server.script else None
+        status, body = scripted or (
+            200,
+            server.search(form) if "esearch" in self.path else server.fetch(form),
+        )
+        self.reply(status, body.encode())
+
+    def log_message(self, *_):
+        pass

@@ -1,0 +1,128 @@
+import gzip
+import json
+import time
+from itertools import pairwise
+
+from mock_pubmed import KEY, MockPubmed
+from support import Case
+
+
+class Fetch(Case):
+    def setUp(self):
+        super().setUp()
+        self.server = MockPubmed(self)
+
+    def add(self, count, headings, day="2001/05/03"):
+        first = len(self.server.papers) + 1
+        self.server.papers |= dict.fromkeys(range(first, first + count), (day, headings))
+
+    def run_program(self, *arguments, **options):
+        done = super().run_program(*arguments, env=self.server.environment, **options)
+        self.assertNotIn(KEY, done.stdout + done.stderr)
+        return done
+
+    def fetch(self, *flags):
+        return self.json("fetch", "Migraine", "--out", "papers", *flags)
+
+    def stored(self):
+        summary = self.json("ingest", f"study{time.monotonic_ns()}", "papers")
+        self.assertEqual((summary["records"], summary["files_skipped"]), (summary["papers"], 0))
+        return summary["papers"]
+
+    def test_a_large_query_is_split_by_date_and_a_crowded_day_by_id(self):
+        self.add(10_100, ["Migraine"])
+        self.add(50, ["Migraine"], "1985/01/01")
+        [row] = self.fetch()
+        self.assertEqual((row["matches"], row["fetched"], self.stored()), (10_150,) * 3)
+
+    def test_it_keeps_to_the_rate_limit_and_names_itself(self):
+        self.add(1100, ["Migraine"])
+        del self.server.environment["NCBI_API_KEY"]
+        self.fetch("--email", "a@example.org")
+        requests = self.server.requests
+        self.assertTrue(all(b["time"] - a["time"] >= 1 / 3 for a, b in pairwise(requests)))
+        self.assertEqual(
+            {(r["tool"], r["email"], r.get("api_key")) for r in requests},
+            {("forelink", "a@example.org", None)},
+        )
+
+    def test_it_resumes_and_fetches_only_what_is_new_or_damaged(self):
+        self.add(1200, ["Migraine"])
+        self.server.script = [None, None, (503, "")]
+        self.refuses(["fetch", "Migraine", "--out", "papers", "--retries", 0], "503", "repeat the command")
+        self.assertEqual(self.fetch()[0]["already_there"], 500)
+        self.add(3, ["Migraine"])
+        self.server.withdrawn = {1203}
+        next((self.folder / "papers").glob("*-00001200.xml.gz")).write_bytes(
+            gzip.compress(b"<PubmedArticleSet><Pub")
+        )
+        [row] = self.fetch()
+        self.assertEqual(
+            (row["already_there"], row["fetched"], row["missing"], self.stored()), (1000, 202, 1, 1202)
+        )
+
+    def test_passing_failures_are_retried(self):
+        self.add(2, ["Migraine"])
+        self.server.script = [
+            (429, '{"error":"API rate limit exceeded"}'),
+            None,
+            (200, "<PubmedArticleSet><PubmedArticle>"),
+        ]
+        self.assertEqual(self.fetch()[0]["fetched"], 2)
+        self.assertEqual({request["api_key"] for request in self.server.requests}, {KEY})
+
+    def test_no_failure_passes_for_an_empty_result(self):
+        not_found = "<eSearchResult><Count>0</Count><ErrorList><PhraseNotFound>abc</PhraseNotFound></ErrorList></eSearchResult>"
+        for reply, cause in [
+            (
+                (200, "<eSearchResult><ERROR>Search Backend failed</ERROR></eSearchResult>"),
+                "Search Backend failed",
+            ),
+            ((200, "<html><body>Busy</body></html>"), "web page"),
+            ((200, not_found), "does not know 'abc'"),
+            ((200, "<eSearchResult><Count>0</Count></eSearchResult>"), "no paper"),
+            ((200, "<eSearchResult><Count>5</Count></eSearchResult>"), "listed only 0"),
+            ((400, json.dumps({"error": "API key invalid", "api-key": KEY})), "API key invalid"),
+        ]:
+            self.server.script = [reply]
+            self.refuses(["fetch", "Migraine", "--out", "papers", "--retries", 0], cause)
+
+    def test_expand_brings_specific_neighbors_within_the_budget(self):
+        self.add(10, ["Migraine", "Humans", "Vasospasm", "Aura"])
+        self.add(12, ["Migraine", "Humans", "Brain"])
+        self.add(8, ["Migraine", "Serotonin"])
+        self.add(20, ["Vasospasm", "Magnesium"])
+        self.add(100, ["Serotonin"])
+        self.add(2000, ["Brain"])
+        rows = self.fetch("--expand", "--neighbors", 2, "--budget", 70)
+        self.assertEqual(
+            [(row["query"], row["fetched"]) for row in rows],
+            [("Migraine", 30), ('"Vasospasm"[MeSH Terms]', 20), ('"Serotonin"[MeSH Terms]', 50)],
+        )
+        self.assertEqual(sum(row["fetched"] for row in self.fetch("--expand", "--budget", 70)), 0)
+        self.write("papers/forelink-neighbors.txt", "# mine\r\nBrain\r\n")
+        self.assertEqual(self.fetch("--expand", "--budget", 5)[1]["fetched"], 5)
+        self.assertEqual(self.stored(), 105)
+
+    def test_mesh_goes_into_the_cache_with_its_supplementary_concepts(self):
+        paper = self.write("a.jsonl", [{"year": 2001, "title": "Foo syndrome and aches"}])
+        self.refuses(["papers", paper, "--vocab", "mesh"], "forelink fetch --mesh")
+        self.refuses(["fetch", "--mesh"], "no edition")
+        year = time.gmtime().tm_year
+        self.server.files = {
+            f"/desc{year}.gz": gzip.compress(
+                b"<DescriptorRecordSet><DescriptorRecord><DescriptorUI>D1</DescriptorUI><DescriptorName><String>Ache</String>"
+                b"</DescriptorName><TreeNumberList><TreeNumber>C23</TreeNumber></TreeNumberList></DescriptorRecord></DescriptorRecordSet>"
+            ),
+            f"/supp{year}.gz": gzip.compress(
+                b"<SupplementalRecordSet><SupplementalRecord><SupplementalRecordUI>C1</SupplementalRecordUI><SupplementalRecordName>"
+                b"<String>Foo syndrome</String></SupplementalRecordName><HeadingMappedToList><HeadingMappedTo><DescriptorReferredTo>"
+                b"<DescriptorUI>*D1</DescriptorUI></DescriptorReferredTo></HeadingMappedTo></HeadingMappedToList></SupplementalRecord>"
+                b"</SupplementalRecordSet>"
+            ),
+        }
+        with gzip.open(self.json("fetch", "--mesh")["vocabulary"], "rt") as table:
+            self.assertIn("C1\tFoo syndrome\t\tC23.C1\t\t\t\tdisease\n", table.read())
+        self.assertEqual(self.json("papers", paper, "--vocab", "mesh")["term_ids"], ["C1", "D1"])
+        self.server.files = {}
+        self.run_program("fetch", "--mesh")

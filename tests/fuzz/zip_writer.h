@@ -1,0 +1,33 @@
+#pragma once
+
+#include <zlib.h>
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace forelink::test {
+
+/// An archive of these names and contents, without compression.
+inline std::string zip_of(const std::vector<std::pair<std::string, std::string>>& members) {
+  const auto number = [](std::uint64_t value, int bytes) {
+    std::string text;
+    for (; bytes > 0; --bytes, value >>= 8U) text += static_cast<char>(value & 0xFFU);
+    return text;
+  };
+  std::string archive;
+  std::string index;
+  for (const auto& [name, content] : members) {
+    const auto checksum = crc32_z(0, reinterpret_cast<const Bytef*>(content.data()), content.size());
+    const std::string header = number(20, 10) + number(checksum, 4) + number(content.size(), 4) +
+                               number(content.size(), 4) + number(name.size(), 4);
+    index.append("PK\x01\x02").append(number(20, 2)).append(header).append(number(0, 10));
+    index.append(number(archive.size(), 4)).append(name);
+    archive.append("PK\x03\x04").append(header).append(name).append(content);
+  }
+  return archive + index + "PK\x05\x06" + number(0, 4) + number(members.size(), 2) +
+         number(members.size(), 2) + number(index.size(), 4) + number(archive.size(), 4) + number(0, 2);
+}
+
+}  // namespace forelink::test
