@@ -27,6 +27,7 @@ find_package(SQLite3 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(Httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(Utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(Xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)
@@ -42,7 +43,7 @@ if(FORELINK_SANITIZE)
 endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp src/output/*.cpp src/server/*.cpp)
 list(REMOVE_ITEM library_sources ${cli_sources})
 
 add_library(forelink_library STATIC ${library_sources})
@@ -64,11 +65,17 @@ endif()
 set_source_files_properties(src/api/study.cpp PROPERTIES COMPILE_DEFINITIONS
   "FORELINK_VERSION=\"${PROJECT_VERSION}\";FORELINK_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
 
-add_executable(forelink ${cli_sources})
+file(GLOB page_files CONFIGURE_DEPENDS web/*)
+add_custom_command(OUTPUT page_files.cpp DEPENDS ${page_files} cmake/embed_page.cmake
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/web -DOUT=page_files.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed_page.cmake)
+add_executable(forelink ${cli_sources} page_files.cpp)
 target_include_directories(forelink PRIVATE src)
-target_link_libraries(forelink PRIVATE forelink_library CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
-# Parsing flags is never hot, and this halves the slowest file's compile time.
-set_source_files_properties(src/cli/arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
+target_link_libraries(forelink PRIVATE
+  forelink_library CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json PkgConfig::Httplib)
+# Parsing flags and routing are never hot, and this halves the slowest files' compile time.
+file(GLOB cold_sources src/cli/arguments.cpp src/server/*.cpp)
+set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -O0)
 
 foreach(name screen_speed trp_speed)
   add_executable(${name} EXCLUDE_FROM_ALL bench/${name}.cpp)

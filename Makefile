@@ -3,9 +3,9 @@ FORELINK_SHARED ?= ../shared
 export FORELINK_SHARED := $(abspath $(FORELINK_SHARED))
 VENV := .venv
 FUZZ_SECONDS ?= 600
-CXX_FILES = $(shell find bench include src tests -name '*.cpp' -o -name '*.h')
+CLANG_FORMAT_FILES = $(shell find bench include src tests web -name '*.cpp' -o -name '*.h' -o -name '*.js')
 
-.PHONY: build demo test sanitize fuzz bench bench-inputs bench-trp bench-screen reference lint format example clean
+.PHONY: build demo test sanitize fuzz bench bench-hypotheses bench-inputs bench-trp bench-screen reference lint format example clean
 
 # $(call configure,FOLDER,OPTIONS): CMake runs again by itself when its files change.
 configure = @test -f $(1)/build.ninja || cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) $(CMAKE_FLAGS)
@@ -20,9 +20,11 @@ demo: build
 	build/forelink discover examples/genes/papers.tsv.gz --vocab examples/genes/genes.tsv.gz --study build/demo.forelink
 	@echo
 	@echo "Ask about a gene of your own: build/forelink predict build/demo.forelink --term LRRK2"
+	@echo "Explore it in your browser:   build/forelink serve build/demo.forelink    (then open http://127.0.0.1:8741/)"
 
 test:
 	@scripts/install-packages build test
+	@scripts/install-packages browser || echo "Without Chromium, the tests of the web page are skipped."
 	$(call configure,build,-DFORELINK_TESTS=ON)
 	@grep -q '^FORELINK_TESTS:BOOL=ON' build/CMakeCache.txt || cmake build --log-level=WARNING -DFORELINK_TESTS=ON
 	@cmake --build build -j $(JOBS)
@@ -43,6 +45,10 @@ fuzz:
 	@cd build-fuzz && ./forelink_fuzz | grep -E '$(FUZZ_TARGETS)' | xargs -P $(JOBS) -I @ sh -c \
 		'FORELINK_FUZZ=@ ./forelink_fuzz @ -max_total_time=$(FUZZ_SECONDS) -timeout=60 -rss_limit_mb=1024 \
 		2> @.log && echo "@: $$(tail -1 @.log)" || { tail -40 @.log; exit 1; }'
+
+bench-hypotheses: build
+	@scripts/install-packages python
+	python3 bench/hypotheses.py $(BENCH_FLAGS)
 
 bench-inputs: build
 	@scripts/install-packages python
@@ -65,16 +71,18 @@ reference: $(VENV)/torch.txt
 lint: $(VENV)/lint.txt
 	@scripts/install-packages build test lint
 	@cmake -S . -B build -G Ninja --log-level=WARNING -DFORELINK_TESTS=ON $(CMAKE_FLAGS)
-	clang-format-19 --dry-run --Werror $(CXX_FILES)
+	clang-format-19 --dry-run --Werror $(CLANG_FORMAT_FILES)
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/mypy
+	NODE_PATH=/usr/share/nodejs eslint --format unix web
+	tsc -p web
 	shellcheck .ci/run scripts/install-packages
 	run-clang-tidy-19 -p build -quiet -j $(JOBS) > build/tidy.log 2>&1 || { cat build/tidy.log; exit 1; }
 
 format: $(VENV)/lint.txt
 	@scripts/install-packages lint
-	@clang-format-19 -i $(CXX_FILES)
+	@clang-format-19 -i $(CLANG_FORMAT_FILES)
 	@$(VENV)/bin/ruff format
 
 example:

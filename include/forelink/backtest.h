@@ -29,6 +29,8 @@ struct BacktestOptions {
   std::optional<Span> horizon;
   std::uint64_t seed = 0;
   TrpOptions trp;
+  /// How many papers two terms must share to be linked.
+  std::size_t min_papers = 1;
   std::vector<ScoreFile> scores;
   /// A folder that receives the graphs, features, pairs and labels, for other programs.
   std::optional<std::filesystem::path> export_split;

@@ -22,6 +22,12 @@ class ShortHistory : public Error {
   using Error::Error;
 };
 
+/// The study has no model that fits its papers, which training mends.
+class Untrained : public Error {
+ public:
+  using Error::Error;
+};
+
 /// Training left the weights unusable, and nothing was stored.
 class Diverged : public Error {
  public:

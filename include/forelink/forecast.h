@@ -1,9 +1,13 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "forelink/dates.h"
@@ -19,6 +23,8 @@ struct TrainOptions {
   std::optional<Span> horizon;
   std::uint64_t seed = 0;
   TrpOptions trp = {};
+  /// How many papers two terms must share to be linked.
+  std::size_t min_papers = 1;
 };
 
 /// A trained model: the settings that made it, and the graph that it saw.
@@ -33,14 +39,48 @@ struct ModelInfo {
   std::size_t links = 0;
   /// The past new links that it learned from.
   std::size_t examples = 0;
+  std::size_t min_papers = 1;
   std::optional<TrpInfo> trp = {};
 };
 
+/// Which model answers. If no stored one fits, one is trained like the last, and is not stored.
+struct ModelChoice {
+  /// By default the model trained last.
+  std::optional<std::string> model;
+  /// Forecasts from this past cut-off, and marks what came true.
+  std::optional<Month> as_of = {};
+  std::optional<std::size_t> min_papers = {};
+};
+
 enum class Rank : std::uint8_t {
-  /// Without hubs and tree relatives, and with at most three rows for a term.
+  /// With every `Filter`.
   kUseful,
   /// By probability alone.
   kLikely,
+};
+
+/// What a useful ranking leaves out: first terms, then pairs. docs/hypotheses.md has the rules.
+enum class Filter : std::uint8_t {
+  kCheckTags,
+  kGeneric,
+  kHubs,
+  kSynonyms,
+  kAncestors,
+  kSiblings,
+  kClasses,
+  kRepeats,
+};
+
+inline constexpr std::array<std::string_view, 8> kFilterNames{"check-tags", "generic",  "hubs",    "synonyms",
+                                                              "ancestors",  "siblings", "classes", "repeats"};
+
+/// From "hubs,siblings". Throws `UsageError`.
+std::set<Filter> parse_filters(std::string_view list);
+
+enum class Sort : std::uint8_t {
+  kProbability,
+  /// The most surprising of the likeliest candidates.
+  kSurprise,
 };
 
 /// A term that has no links, which the model "trp" places by its text.
@@ -50,15 +90,23 @@ struct NewTerm {
   std::string description;
 };
 
-struct PredictOptions {
-  /// By default the model trained last.
-  std::optional<std::string> model;
+struct PredictOptions : ModelChoice {
   /// Only pairs with this term: its name, a synonym or its id.
   std::optional<std::string> term;
-  /// One kind for pairs of that kind, or two for pairs with one of each. With `term`, the partner's kinds.
+  /// More terms, asked about as one with it: a partner is linked to none of them, and has one row.
+  std::vector<std::string> group;
+  /// Adds to the group all that lies below its terms in the vocabulary's tree.
+  bool with_subtypes = false;
+  /// With `term`, its only partners. Without, each pair has one of these.
+  std::optional<std::vector<std::string>> candidates;
+  /// One kind for pairs of that kind, or two for pairs with one of each. With `term` or `candidates`, the
+  /// partner's kinds.
   std::vector<std::string> types;
   std::size_t top = 20;
   Rank rank = Rank::kUseful;
+  /// The filters that a useful ranking does without.
+  std::set<Filter> keep;
+  Sort sort = Sort::kProbability;
   /// Only pairs with one of these. The default model is then "trp".
   std::vector<NewTerm> new_terms;
   /// Scores only so many candidates: those that the untrained decayed walk ranks highest.
@@ -80,18 +128,41 @@ struct Hypothesis {
   std::string id_a;
   std::string id_b;
   std::optional<double> probability;
+  /// The probability over what the two terms' numbers of links alone predict.
+  std::optional<double> surprise;
   /// Terms linked to both, the most specific tie first.
   std::vector<std::string> bridges;
   /// Why there is no probability.
   std::string note;
+  /// With `as_of`: when the study's later papers linked the pair, and whether that was within the horizon,
+  /// which is unknown if they end before it does.
+  std::optional<Month> linked_in;
+  std::optional<bool> came_true;
+  /// After `Study::check_pubmed`: PubMed's papers with both terms, up to the cut-off.
+  std::optional<std::size_t> pubmed_papers;
+};
+
+/// What one filter left out: terms, or pairs that would have ranked above the last row.
+struct Omission {
+  Filter filter = Filter::kHubs;
+  std::size_t count = 0;
+  std::vector<std::string> examples;
 };
 
 struct Forecast {
   ModelInfo model;
   std::vector<Hypothesis> hypotheses;
+  std::vector<Omission> left_out = {};
+  /// Whether the rows are marked with what came true.
+  bool looks_back = false;
 };
+
+/// The address of a PubMed search for papers with both terms.
+std::string pubmed_search(std::string_view term_a, std::string_view term_b);
 
 /// Reads a table with the columns term_a and term_b.
 std::vector<TermPair> read_pairs(const std::filesystem::path& path);
+/// Reads a name on each line, or the names in a table.
+std::vector<std::string> read_names(const std::filesystem::path& path);
 
 }  // namespace forelink

@@ -1,24 +1,67 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "forelink/backtest.h"
-#include "forelink/paper_backtest.h"
 #include "forelink/screen.h"
+#include "forelink/study.h"
 
 namespace forelink {
 
+/// A forecast with what a reader needs to judge it.
+struct ForecastReport {
+  Forecast forecast;
+  /// Of its first rows.
+  std::vector<Explanation> explanations;
+  /// Sentences on how such forecasts have fared.
+  std::vector<std::string> track_record;
+};
+
+/// Explains up to 50 rows.
+ForecastReport gather_report(const Study& study, const Forecaster& forecaster, Forecast forecast,
+                             std::vector<std::string> track_record);
+
 // Each returns one page of HTML, with its charts, that loads nothing from elsewhere.
 
+std::string html_report(const ForecastReport& report);
 std::string html_report(const Backtest& backtest);
 std::string html_report(const PaperBacktest& backtest);
 std::string html_report(const Screening& screening);
 
+/// The pair, its bridges and their links, for Cytoscape.
+std::string graphml(const Explanation& explanation);
+
+// Results in plain words.
+
+std::vector<std::string> describe_ingest(const IngestSummary& summary, const StudyInfo& study);
+/// A warning, if the last year has few papers or has not ended.
+std::optional<std::string> describe_incomplete_year(const StudyInfo& study);
+std::string describe_model(const ModelInfo& model);
+/// "not linked in these 13,937 papers".
+std::string describe_novelty(const ModelInfo& model);
+/// What a row of the forecast means, and what it does not.
+std::vector<std::string> describe_forecast(const ModelInfo& model);
+/// "110 hubs (Hypertension; Pain; ...)".
+std::string describe_omission(const Omission& omission);
+/// How many rows came true; nothing unless the forecast looks back.
+std::optional<std::string> describe_hindsight(const Forecast& forecast);
+/// "came true in 1988", "linked only in 1995", "not linked since" or "not linked so far".
+std::string describe_outcome(const Hypothesis& row);
+std::string describe_track_record(const TrackRecord& record);
+std::string describe_term_record(const TermRecord& record);
+std::string describe_no_record(const ShortHistory& cause);
+/// Its probability and ranks, or since when it has been linked.
+std::vector<std::string> describe_pair(const Explanation& explanation);
+/// "12 papers, 1981-1987; 3 indexed as therapy, 0 as harm".
+std::string describe_evidence(const Evidence& evidence);
+/// "1984, PMID 123, indexed as harm".
+std::string describe_paper(const CitedPaper& paper);
+std::string describe_driver(const Driver& driver);
+
 /// What was tested, in a sentence.
 std::string describe_backtest(const Backtest& backtest);
 std::string describe_backtest(const PaperBacktest& backtest);
-
 /// How many positives remain, what that may not be used for, and the stopping test.
 std::vector<std::string> describe_screening(const Screening& screening);
 

@@ -5,12 +5,15 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "forelink/backtest.h"
 #include "forelink/context.h"
 #include "forelink/error.h"
+#include "forelink/explain.h"
+#include "forelink/fetch.h"
 #include "forelink/forecast.h"
 #include "forelink/paper_backtest.h"
 #include "forelink/papers.h"
@@ -47,6 +50,8 @@ struct StudyInfo {
 };
 
 class Store;
+/// A loaded model with its graph, for many quick queries. Threads may share one, each with its own `Study`.
+class Forecaster;
 
 /// One SQLite file of papers, terms and trained models. Every method throws `Error` or a subclass, and
 /// none prints. Use a `Study` from one thread at a time.
@@ -76,6 +81,32 @@ class Study {
                                        const std::optional<std::string>& model = {},
                                        const std::vector<NewTerm>& new_terms = {}) const;
 
+  /// A linked pair has no probability, but has its papers.
+  [[nodiscard]] Explanation explain(const TermPair& pair, const ExplainOptions& options = {}) const;
+
+  /// The calls that take its result pass over their options' choice of model and new terms.
+  [[nodiscard]] std::shared_ptr<const Forecaster> load(ModelChoice choice = {},
+                                                       const std::vector<NewTerm>& new_terms = {}) const;
+  /// Changes when what was loaded is out of date.
+  [[nodiscard]] std::uint64_t revision() const;
+  [[nodiscard]] Forecast predict(const Forecaster& forecaster, const PredictOptions& options) const;
+  [[nodiscard]] Forecast predict_pairs(const Forecaster& forecaster,
+                                       const std::vector<TermPair>& pairs) const;
+  [[nodiscard]] Explanation explain(const Forecaster& forecaster, const TermPair& names,
+                                    const ExplainOptions& options) const;
+  /// For a query with a term. `by_model` takes a training the first time. Throws `ShortHistory`.
+  [[nodiscard]] TermRecord term_record(const Forecaster& forecaster, const PredictOptions& options,
+                                       bool by_model) const;
+  /// Fills in `pubmed_papers`. The study keeps each count for 30 days.
+  void check_pubmed(const Forecaster& forecaster, std::span<Hypothesis> rows,
+                    const PubmedOptions& options = {}) const;
+
+  [[nodiscard]] std::vector<SavedPair> shortlist() const;
+  /// Adds the pair, or replaces its note.
+  void save(const SavedPair& pair);
+  /// False if it was not on the shortlist.
+  bool remove(const TermPair& pair);
+
   [[nodiscard]] Backtest backtest(const BacktestOptions& options = {}) const;
   [[nodiscard]] PaperBacktest backtest_paper(const PaperBacktestOptions& options = {}) const;
   /// Repeats a query in the last window before the model's cut-off. Throws `ShortHistory` if the papers
@@ -88,6 +119,12 @@ class Study {
   std::unique_ptr<Store> store_;
   Context context_;
 };
+
+/// The terms whose names or synonyms fit what is being typed, the best first.
+std::vector<Completion> complete(const Forecaster& forecaster, std::string_view text, std::size_t most = 10);
+/// The kinds that its terms have.
+std::vector<std::string> kinds_of(const Forecaster& forecaster);
+const ModelInfo& model_of(const Forecaster& forecaster);
 
 struct BuildInfo {
   std::string version;

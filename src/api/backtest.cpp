@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/forecaster.h"
+#include "api/history.h"
 #include "api/outside_scores.h"
 #include "api/search.h"
 #include "api/term_finder.h"
@@ -32,8 +33,10 @@ Backtest Study::backtest(const BacktestOptions& options) const {
   Corpus all = load_corpus(context_, *store_);
   const auto [until, horizon] = choose_window(context_, *store_, all, options);
   if (all.is_tagged) all = load_outcome(context_, *store_, until, until + horizon.months);
-  const Corpus past = load_corpus(context_, *store_, until, texts);
+  Corpus past = load_corpus(context_, *store_, until, texts);
+  past.min_papers = all.min_papers = options.min_papers;
   const Graph graph(context_, past, until);
+  require_min_papers(graph, options.min_papers);
   const auto new_links = require_new_links(context_, graph, all, horizon);
   const TrainRequest request{horizon, options.seed, options.trp};
   const auto test = [&](std::string_view name, const Scorer& scorer, ScoreKind kind) {
@@ -70,32 +73,43 @@ TrackRecord Study::track_record(const PredictOptions& options) const {
         "a new term has no past. 'forelink backtest --protocol paper --model trp' shows how other new terms "
         "fared.");
   }
-  const ModelInfo model = choose_model(*store_, options.model).info;
+  ModelInfo model = choose_model(*store_, options.model).info;
+  model.until = options.as_of.value_or(model.until);
   const Month until = model.until - model.horizon.months;
-  const Corpus past = load_corpus(context_, *store_, until, find_model(model.name).texts);
+  Corpus past = load_corpus(context_, *store_, until, find_model(model.name).texts);
+  past.min_papers = options.min_papers.value_or(model.min_papers);
   const auto timeline = timeline_of(past);
   if (!timeline || until - model.horizon.months < timeline->first) {
     throw ShortHistory(fmt::format("the papers go back too little to train before {} at a horizon of {}.",
                                    describe_window(until, model.horizon), describe_span(model.horizon)));
   }
   const Graph graph(context_, past, until);
-  if (options.term && !TermFinder(past, graph).find(*options.term).id) {
-    throw ShortHistory(
-        fmt::format("'{}' had no link before {}.", *options.term, describe_window(until, model.horizon)));
+  const TermFinder finder(past, graph);
+  Query query;
+  try {
+    query = finder.query({}, options);
+  } catch (const Error&) {
+    throw ShortHistory(fmt::format("{} had no link before {}.",
+                                   options.term && options.group.empty() && !options.candidates
+                                       ? "'" + *options.term + "'"
+                                       : "a term of the query",
+                                   describe_window(until, model.horizon)));
   }
-  const Query query = make_query({}, past, graph, options);
   const auto new_links =
       require_new_links(context_, graph, load_outcome(context_, *store_, until, model.until), model.horizon);
   const auto scorer = train_scorer(context_, find_model(model.name), graph,
                                    {model.horizon, model.seed, model.trp.value_or(TrpInfo{}).options});
-  const auto ranked = search(context_, graph, *scorer, model, query, options.shortlist);
+  const auto ranked = search(context_, Ranker(graph, model.horizon, model.seed), *scorer, model.horizon,
+                             query, options.shortlist)
+                          .pairs;
   const auto hits =
       std::ranges::count_if(ranked, [&](const ScoredPair& each) { return came_true(new_links, each.pair); });
   const auto in_query = [&](Pair pair) {
-    return !query.term || pair.a == query.term || pair.b == query.term;
+    return query.terms.empty() || std::ranges::binary_search(query.terms, pair.a) ||
+           std::ranges::binary_search(query.terms, pair.b);
   };
-  const std::uint64_t candidates =
-      query.term ? graph.size() - 1 - graph.degree(*query.term) : graph.candidate_count();
+  std::uint64_t candidates = query.terms.empty() ? graph.candidate_count() : 0;
+  for (const TermId term : query.terms) candidates += graph.size() - 1 - graph.degree(term);
   return {until, model.horizon, ranked.size(), static_cast<std::size_t>(hits),
           static_cast<double>(std::ranges::count_if(new_links, in_query)) /
               static_cast<double>(std::max<std::uint64_t>(candidates, 1))};

@@ -1,11 +1,17 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <string>
 
+#include "api/term_finder.h"
+#include "base/lazy.h"
 #include "forelink/forecast.h"
-#include "models/scorer.h"
+#include "models/model.h"
+#include "rank/bridges.h"
+#include "rank/census.h"
+#include "rank/ranking.h"
 #include "study/stored_models.h"
 
 namespace forelink {
@@ -13,10 +19,45 @@ namespace forelink {
 /// The stored model of that name, or the one trained last. Throws if there is none.
 StoredModel choose_model(const Store& store, const std::optional<std::string>& name);
 
-/// A stored model with the graph that it was trained on, ready to score.
-struct Forecaster {
-  /// Throws if the papers up to the model's cut-off are no longer those that it saw.
-  Forecaster(const Context& context, const Store& store, const std::optional<std::string>& name);
+/// A model that was just trained, with the papers that it saw.
+struct FreshModel {
+  StoredModel stored;
+  Corpus corpus;
+  Matrices matrices;
+};
+
+/// With `resumable`, a long training keeps a checkpoint in the study.
+FreshModel train_model(const Context& context, const Store& store, const TrainOptions& options,
+                       bool resumable);
+
+/// What a model's graph looked like one horizon earlier, with a scorer that knew no more.
+struct Past {
+  /// Without `by_model` the scorer is the untrained decayed walk. Throws `ShortHistory`.
+  Past(const Context& context, const Graph& now, const ModelInfo& model, bool by_model);
+
+  Graph graph;
+  Ranker ranker;
+  std::unique_ptr<Scorer> scorer;
+};
+
+/// What all the study's papers made of the pairs of a past cut-off.
+class Hindsight {
+ public:
+  Hindsight(const Context& context, const Store& store, const ModelInfo& model);
+  /// Of two terms of a graph at the cut-off.
+  void mark(const Graph& then, Pair pair, Hypothesis& row) const;
+
+ private:
+  Month window_end_;
+  Corpus corpus_;
+  Graph graph_;
+};
+
+/// A model with the graph that it was trained on, ready to score. Threads may share a constant one.
+class Forecaster {
+ public:
+  /// Throws if the papers up to a stored model's cut-off are no longer those that it saw.
+  Forecaster(const Context& context, const Store& store, const ModelChoice& choice);
   Forecaster(const Forecaster&) = delete;
   Forecaster& operator=(const Forecaster&) = delete;
 
@@ -24,13 +65,26 @@ struct Forecaster {
     return id < graph.size() ? graph.term(id) : new_terms[id - graph.size()];
   }
   [[nodiscard]] std::optional<TermId> find_new(std::string_view name) const;
+  /// A candidate's row, without its rank.
+  [[nodiscard]] Hypothesis describe(const ScoredPair& candidate) const;
 
   StoredModel model;
   Corpus corpus;
   Graph graph;
+  TermFinder finder;
+  Ranker ranker;
+  BridgeFinder bridges;
   std::unique_ptr<Scorer> scorer;
+  /// Only with `as_of`.
+  std::optional<Hindsight> hindsight;
+  Lazy<Census> census;
+  /// By the untrained walk, and by the model.
+  std::array<Lazy<Past>, 2> pasts;
   /// Terms without links that the scorer has placed, numbered after the graph's.
   std::vector<Term> new_terms;
+
+ private:
+  Forecaster(const Context& context, const Store& store, FreshModel source);
 };
 
 }  // namespace forelink

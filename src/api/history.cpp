@@ -28,6 +28,13 @@ Timeline require_links(const Store& store, const Corpus& corpus, std::optional<M
                           counted(corpus.months.size(), "paper"), when, remedy));
 }
 
+void require_min_papers(const Graph& graph, std::size_t min_papers) {
+  if (min_papers == 0) throw UsageError("--min-papers must be 1 or more.");
+  if (graph.size() > 0) return;
+  throw ShortHistory(fmt::format("no two terms share {} up to {}. Use a lower --min-papers.",
+                                 counted(min_papers, "paper"), format_cutoff(graph.cutoff())));
+}
+
 void require_measurable(const Store& store, const Corpus& corpus, std::optional<Span> span,
                         std::string_view name) {
   if (!span || span->unit() > 1 || has_months(corpus)) return;

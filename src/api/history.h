@@ -14,6 +14,9 @@ namespace forelink {
 /// Throws, with the cause, if no paper of the corpus links two terms. `until` is what it was loaded with.
 Timeline require_links(const Store& store, const Corpus& corpus, std::optional<Month> until);
 
+/// Throws if no two terms share so many papers.
+void require_min_papers(const Graph& graph, std::size_t min_papers);
+
 /// Throws if the span, which the flag of that name gave, is in months and the papers have only years.
 void require_measurable(const Store& store, const Corpus& corpus, std::optional<Span> span,
                         std::string_view name);

@@ -40,13 +40,13 @@ void add_new_terms(const Context& context, const Store& store, std::span<const N
         "the {} model knows a term only by its links, so it cannot place a new one. Use --model trp.",
         forecaster.model.info.name));
   }
-  const TermFinder finder(forecaster.corpus, forecaster.graph);
+
   StoredVocabulary vocabulary(store);
   for (const NewTerm& each : asked) {
     if (trim(each.name).empty()) throw UsageError("a new term needs a name.");
     if (forecaster.find_new(each.name))
       throw UsageError(fmt::format("the new term '{}' is named twice.", each.name));
-    if (const auto found = finder.find(each.name); found.id) {
+    if (const auto found = forecaster.finder.find(each.name); found.id) {
       throw Error(fmt::format(
           "'{}' is not new: {} has {} by {}. Ask about it with --term, or give the new term another name.",
           each.name, found.term->name, counted(forecaster.graph.degree(*found.id), "link"),
@@ -72,18 +72,22 @@ std::vector<ScoredPair> rank_new_terms(const Context& context, const Forecaster&
   TermId focus = end;
   if (options.term) {
     const auto added = forecaster.find_new(*options.term);
-    focus = added ? *added : *make_query(context, forecaster.corpus, graph, options).term;
+    focus = added ? *added : forecaster.finder.require(context, *options.term);
   }
-  const PairFilter filter(graph, {std::nullopt, options.types, options.top, options.rank});
-  const bool useful = options.rank == Rank::kUseful;
-
+  if (!options.group.empty() || options.with_subtypes || options.candidates ||
+      options.sort == Sort::kSurprise)
+    throw UsageError(
+        "a new term takes no group, subtypes or candidates, and has no surprise. Score chosen pairs with "
+        "--pairs.");
+  const Query query{.kinds = options.types, .top = options.top, .rank = options.rank, .keep = options.keep};
+  const PairFilter filter(graph, forecaster.ranker.flaws(), query);
   std::vector<Pair> pairs;
   for (TermId a = graph.size(); a < end; ++a) {
     for (TermId b = 0; b < end; ++b) {
       const bool is_known = b < graph.size();
       if ((!is_known && b <= a) || (focus != end && a != focus && b != focus)) continue;
       const bool passes = (is_known ? filter.admits(b) : options.types.empty()) &&
-                          !(useful && are_tree_relatives(forecaster.term(a), forecaster.term(b)));
+                          !kinship(query, forecaster.term(a), forecaster.term(b));
       if (b == focus) {
         pairs.push_back({b, a});
       } else if (passes) {
@@ -99,7 +103,8 @@ std::vector<ScoredPair> rank_new_terms(const Context& context, const Forecaster&
   std::vector<ScoredPair> chosen;
   std::vector<int> rows_of(graph.size());
   for (const ScoredPair& each : ranked) {
-    const bool capped = useful && each.pair.b < graph.size() && ++rows_of[each.pair.b] > kMostRowsPerTerm;
+    const bool capped = query.applies(Filter::kRepeats) && each.pair.b < graph.size() &&
+                        ++rows_of[each.pair.b] > kMostRowsPerTerm;
     if (chosen.size() < options.top && !capped) chosen.push_back(each);
   }
   return chosen;

@@ -82,6 +82,8 @@ std::vector<PaperRow> earlier_rows(const Context& context, const Store& store, M
 }  // namespace
 
 PaperBacktest Study::backtest_paper(const PaperBacktestOptions& options) const {
+  if (options.min_papers != 1)
+    throw UsageError("in the paper protocol one paper makes a link. Leave out --min-papers.");
   const auto names = paper_rows(options.models);
   // The embeddings are those of the last TRP in the table, which in the whole table is uPU's.
   std::string embedded;

@@ -6,35 +6,22 @@
 #include "api/forecaster.h"
 #include "api/new_terms.h"
 #include "api/search.h"
-#include "api/term_finder.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "forelink/study.h"
-#include "rank/bridges.h"
-#include "rank/ranking.h"
 
 namespace forelink {
 namespace {
 
-constexpr std::size_t kBridgesShown = 3;
+constexpr std::size_t kThinEvidence = 10;
 constexpr std::size_t kFailuresExplained = 5;
 
 /// One hypothesis for each pair, in order and without its rank.
 std::vector<Hypothesis> describe_pairs(const Context& context, const Forecaster& forecaster,
                                        std::span<const ScoredPair> pairs) {
-  const Graph& graph = forecaster.graph;
-  const BridgeFinder bridges(context, graph);
   std::vector<Hypothesis> hypotheses(pairs.size());
   parallel_blocks(context, pairs.size(), 256, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (auto k = begin; k < end; ++k) {
-      const Term& a = forecaster.term(pairs[k].pair.a);
-      const Term& b = forecaster.term(pairs[k].pair.b);
-      hypotheses[k] = {std::nullopt, a.name, b.name, a.id, b.id, probability_of(pairs[k].score), {}, ""};
-      if (pairs[k].pair.sorted().b >= graph.size()) continue;
-      for (const TermId bridge : bridges.strongest(pairs[k].pair, kBridgesShown)) {
-        hypotheses[k].bridges.push_back(graph.term(bridge).name);
-      }
-    }
+    for (auto k = begin; k < end; ++k) hypotheses[k] = forecaster.describe(pairs[k]);
   });
   return hypotheses;
 }
@@ -49,10 +36,14 @@ std::string objection(const Graph& graph, TermFinder::Found a, TermFinder::Found
   return link ? fmt::format("already linked in {}", year_of(graph.first_linked()[*link])) : "";
 }
 
-/// Only trp can place a new term, so it is then the default.
-std::optional<std::string> model_for(const std::optional<std::string>& asked,
-                                     std::span<const NewTerm> new_terms) {
-  return asked || new_terms.empty() ? asked : "trp";
+void warn_if_thin(const Context& context, const Graph& graph, const Query& query) {
+  const std::size_t papers = graph.papers_with(query.terms);
+  if (query.terms.empty() || papers >= kThinEvidence) return;
+  context.warn(
+      fmt::format("the evidence is thin: only {} {} {}. Forecasts for such terms seldom come true; add "
+                  "papers, or ask about related terms with it.",
+                  counted(papers, "paper"), papers == 1 ? "has" : "have",
+                  query.terms.size() == 1 ? graph.term(query.terms[0]).name : "these terms"));
 }
 
 void report_unknown(const Context& context, const TermFinder& finder, std::vector<std::string> unknown,
@@ -67,15 +58,33 @@ void report_unknown(const Context& context, const TermFinder& finder, std::vecto
 
 }  // namespace
 
+std::shared_ptr<const Forecaster> Study::load(ModelChoice choice,
+                                              const std::vector<NewTerm>& new_terms) const {
+  // Only trp can place a new term.
+  if (!choice.model && !new_terms.empty()) choice.model = "trp";
+  auto forecaster = std::make_shared<Forecaster>(context_, *store_, choice);
+  add_new_terms(context_, *store_, new_terms, *forecaster);
+  return forecaster;
+}
+
 Forecast Study::predict(const PredictOptions& options) const {
-  Forecaster forecaster(context_, *store_, model_for(options.model, options.new_terms));
-  add_new_terms(context_, *store_, options.new_terms, forecaster);
-  const Graph& graph = forecaster.graph;
-  const auto ranked = options.new_terms.empty()
-                          ? search(context_, graph, *forecaster.scorer, forecaster.model.info,
-                                   make_query(context_, forecaster.corpus, graph, options), options.shortlist)
-                          : rank_new_terms(context_, forecaster, options);
-  Forecast forecast{forecaster.model.info, describe_pairs(context_, forecaster, ranked)};
+  return predict(*load(options, options.new_terms), options);
+}
+
+Forecast Study::predict(const Forecaster& forecaster, const PredictOptions& options) const {
+  const ModelInfo& model = forecaster.model.info;
+  Ranking ranking;
+  if (forecaster.new_terms.empty()) {
+    const Query query = forecaster.finder.query(context_, options);
+    warn_if_thin(context_, forecaster.graph, query);
+    ranking =
+        search(context_, forecaster.ranker, *forecaster.scorer, model.horizon, query, options.shortlist);
+  } else {
+    ranking.pairs = rank_new_terms(context_, forecaster, options);
+  }
+  const auto& ranked = ranking.pairs;
+  Forecast forecast{model, describe_pairs(context_, forecaster, ranked), ranking.left_out.list(),
+                    forecaster.hindsight.has_value()};
   for (std::size_t k = 0; k < ranked.size(); ++k) forecast.hypotheses[k].rank = k + 1;
   if (ranked.empty() && options.top > 0) {
     const bool filtered = options.rank == Rank::kUseful || !options.types.empty();
@@ -87,15 +96,17 @@ Forecast Study::predict(const PredictOptions& options) const {
 
 Forecast Study::predict_pairs(const std::vector<TermPair>& pairs, const std::optional<std::string>& model,
                               const std::vector<NewTerm>& new_terms) const {
-  Forecaster forecaster(context_, *store_, model_for(model, new_terms));
-  add_new_terms(context_, *store_, new_terms, forecaster);
+  return predict_pairs(*load({model}, new_terms), pairs);
+}
+
+Forecast Study::predict_pairs(const Forecaster& forecaster, const std::vector<TermPair>& pairs) const {
   const Graph& graph = forecaster.graph;
-  const TermFinder finder(forecaster.corpus, graph);
+  const TermFinder& finder = forecaster.finder;
   const auto find = [&](const std::string& text) {
     const auto added = forecaster.find_new(text);
     return added ? TermFinder::Found{&forecaster.term(*added), added} : finder.find(text);
   };
-  Forecast forecast{forecaster.model.info, {}};
+  Forecast forecast{forecaster.model.info, {}, {}, forecaster.hindsight.has_value()};
   std::vector<Pair> candidates;
   std::vector<std::size_t> rows;
   std::vector<std::string> unknown;

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "forelink/forecast.h"
 #include "read/documents.h"
 #include "read/table.h"
+#include "terms/stop_list.h"
 
 namespace forelink {
 
@@ -33,6 +35,31 @@ std::vector<TermPair> read_pairs(const std::filesystem::path& path) {
   if (pairs.empty())
     throw Error(fmt::format("{} has a header but no pairs. Add a row for each pair.", text.name()));
   return pairs;
+}
+
+std::vector<std::string> read_names(const std::filesystem::path& path) {
+  static const auto kKeys =
+      split("term name drug drugname gene genesymbol symbol candidate candidates compound id", ' ');
+  const auto is_key = [](const std::string& key) { return std::ranges::count(kKeys, key) > 0; };
+  TextStream text = open_text(path);
+  std::string first(trim(text.peek(1000).substr(0, 1000)));
+  first.resize(std::min(first.size(), first.find('\n')));
+  const bool has_columns = first.find_first_of("\t,;") != std::string::npos;
+  std::ranges::replace_if(first, [](char c) { return c == '\t' || c == ';'; }, ',');
+  const bool has_header =
+      std::ranges::any_of(split(first, ','), [&](const auto& cell) { return is_key(column_key(cell)); });
+  if (!has_header || !has_columns) {
+    auto names = read_lines(text);
+    if (has_header && !names.empty()) names.erase(names.begin());
+    return names;
+  }
+  Table table(text, is_key);
+  const std::size_t column = table.find(kKeys);
+  std::vector<std::string> names;
+  while (table.next()) {
+    if (!table.cell(column).empty()) names.emplace_back(table.cell(column));
+  }
+  return names;
 }
 
 }  // namespace forelink

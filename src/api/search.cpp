@@ -30,26 +30,27 @@ void announce_if_slow(const Context& context, const Graph& graph, const Scorer& 
       fmt::format("Scoring {} with this model will take about {}. {}", counted(pairs, "pair"), time, advice));
 }
 
-std::vector<ScoredPair> search(const Context& context, const Graph& graph, const Scorer& scorer,
-                               const ModelInfo& model, const Query& query,
-                               std::optional<std::size_t> shortlist) {
+Ranking search(const Context& context, const Ranker& ranker, const Scorer& scorer, Span horizon,
+               const Query& query, std::optional<std::size_t> shortlist) {
+  const Graph& graph = ranker.graph();
   if (!shortlist) {
-    announce_if_slow(context, graph, scorer, pairs_to_score(graph, query),
+    announce_if_slow(context, graph, scorer, ranker.pairs_to_score(query),
                      "To re-rank only the likeliest, in seconds, stop it and add --shortlist 100000.");
-    return rank_candidates(context, graph, scorer, query, model.seed);
+    return ranker.rank(context, scorer, query);
   }
   Query wide = query;
   wide.top = *shortlist;
-  wide.caps_rows = false;
+  wide.keep.insert(Filter::kRepeats);
+  wide.sort = Sort::kProbability;
   std::vector<Pair> pairs;
-  for (const ScoredPair& each :
-       rank_candidates(context, graph, *decayed_walk(context, graph, model.horizon), wide, model.seed)) {
-    pairs.push_back(each.pair);
+  for (const auto& [score, pair] : ranker.rank(context, *decayed_walk(context, graph, horizon), wide).pairs) {
+    if (query.terms.empty()) pairs.push_back(pair);
+    for (const TermId term : query.terms) pairs.push_back({term, pair.b});
   }
   context.note(fmt::format("Re-ranking the {} that the untrained decayed walk ranks highest.",
                            counted(pairs.size(), "pair")));
-  const auto listed = listed_scores(graph.size(), pairs, scorer.score_pairs(context, pairs), kNoCandidate);
-  return rank_candidates(context, graph, *listed, query, model.seed);
+  return ranker.rank(
+      context, *listed_scores(graph.size(), pairs, scorer.score_pairs(context, pairs), kNoCandidate), query);
 }
 
 }  // namespace forelink

@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "rank/ranking.h"
 
@@ -12,10 +11,9 @@ namespace forelink {
 void announce_if_slow(const Context& context, const Graph& graph, const Scorer& scorer, std::uint64_t pairs,
                       std::string_view advice);
 
-/// `rank_candidates`, over all the query's candidates or over the `shortlist` that the decayed walk ranks
+/// `Ranker::rank`, over all the query's candidates or over the `shortlist` that the decayed walk ranks
 /// highest.
-std::vector<ScoredPair> search(const Context& context, const Graph& graph, const Scorer& scorer,
-                               const ModelInfo& model, const Query& query,
-                               std::optional<std::size_t> shortlist);
+Ranking search(const Context& context, const Ranker& ranker, const Scorer& scorer, Span horizon,
+               const Query& query, std::optional<std::size_t> shortlist);
 
 }  // namespace forelink

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <numeric>
 
+#include "api/forecaster.h"
 #include "base/parallel.h"
 #include "compute/dense.h"
 #include "graph/graph.h"
 #include "models/model.h"
 #include "read/formats.h"
 #include "study/load_corpus.h"
+#include "study/notes.h"
 #include "study/stored_models.h"
 #include "study/stored_vocabulary.h"
 
@@ -65,6 +67,35 @@ StudyInfo Study::info() const {
   for (const Month month : corpus.months) ++info.papers_by_year[year_of(month)];
   for (const auto& model : list_models(*store_)) info.models.push_back(model.info);
   return info;
+}
+
+std::uint64_t Study::revision() const {
+  return store_->revision();
+}
+
+std::vector<SavedPair> Study::shortlist() const {
+  return read_shortlist(*store_);
+}
+
+void Study::save(const SavedPair& pair) {
+  save_pair(*store_, pair);
+}
+
+bool Study::remove(const TermPair& pair) {
+  return remove_pair(*store_, pair);
+}
+
+std::vector<Completion> complete(const Forecaster& forecaster, std::string_view text, std::size_t most) {
+  return forecaster.finder.complete(text, most);
+}
+
+std::vector<std::string> kinds_of(const Forecaster& forecaster) {
+  const auto kinds = kinds_in(forecaster.graph);
+  return {kinds.begin(), kinds.end()};
+}
+
+const ModelInfo& model_of(const Forecaster& forecaster) {
+  return forecaster.model.info;
 }
 
 BuildInfo build_info() {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "api/forecaster.h"
 #include "api/history.h"
 #include "base/text.h"
 #include "forelink/study.h"
@@ -34,39 +35,49 @@ Trained train_resumably(const Context& context, const Model& model, const Graph&
 
 }  // namespace
 
-ModelInfo Study::train(const TrainOptions& options) {
+FreshModel train_model(const Context& context, const Store& store, const TrainOptions& options,
+                       bool resumable) {
   constexpr std::size_t kFewExamples = 200;
   const Model& model = find_model(options.model);
-  check_trp_options(context_, options.trp, model.name == "trp");
-  const Corpus corpus = load_corpus(context_, *store_, options.until.value_or(kEndOfTime), model.texts);
-  const Timeline timeline = require_links(*store_, corpus, options.until);
+  check_trp_options(context, options.trp, model.name == "trp");
+  Corpus corpus = load_corpus(context, store, options.until.value_or(kEndOfTime), model.texts);
+  corpus.min_papers = options.min_papers;
+  const Timeline timeline = require_links(store, corpus, options.until);
   const Month until = options.until.value_or(corpus.months.back());
-  const Span horizon = choose_horizon(*store_, corpus, options.horizon);
-  require_history(*store_, timeline, horizon);
-  require_measurable(*store_, corpus, options.trp.window, "window");
-  context_.note(fmt::format("Training {} with --until {}{} and --horizon {}{}, to forecast {}.", model.name,
-                            format_cutoff(until), options.until ? "" : " (the default)", format_span(horizon),
-                            options.horizon ? "" : " (the default)", describe_window(until, horizon)));
+  const Span horizon = choose_horizon(store, corpus, options.horizon);
+  require_history(store, timeline, horizon);
+  require_measurable(store, corpus, options.trp.window, "window");
+  context.note(fmt::format("Training {} with --until {}{} and --horizon {}{}, to forecast {}.", model.name,
+                           format_cutoff(until), options.until ? "" : " (the default)", format_span(horizon),
+                           options.horizon ? "" : " (the default)", describe_window(until, horizon)));
 
-  const Graph graph(context_, corpus, until);
-  warn_if_one_topic(context_, graph);
-  warn_if_incomplete(context_, corpus, until, horizon);
-  const ModelInfo info{options.model,        until,        horizon,           options.seed,
-                       corpus.months.size(), graph.size(), graph.link_count()};
+  const Graph graph(context, corpus, until);
+  require_min_papers(graph, options.min_papers);
+  warn_if_one_topic(context, graph);
+  warn_if_incomplete(context, corpus, until, horizon);
+  const ModelInfo info{
+      options.model,      until, horizon,           options.seed, corpus.months.size(), graph.size(),
+      graph.link_count(), 0,     options.min_papers};
   StoredModel stored{info, model.version, graph.fingerprint()};
-  const Checkpoint checkpoint(*store_, stored, options.trp);
-  const Trained trained =
-      train_resumably(context_, model, graph, {horizon, options.seed, options.trp}, checkpoint);
+  const Checkpoint checkpoint(store, stored, options.trp);
+  const TrainRequest request{horizon, options.seed, options.trp};
+  Trained trained = resumable ? train_resumably(context, model, graph, request, checkpoint)
+                              : model.train(context, graph, request);
   if (trained.examples < kFewExamples) {
-    context_.warn(fmt::format(
+    context.warn(fmt::format(
         "the model had only {} to learn from, so its probabilities are rough. More papers would help.",
         counted(trained.examples, "past new link")));
   }
   stored.info.examples = trained.examples;
   stored.info.trp = trained.trp;
-  save_model(*store_, stored, trained.matrices);
-  checkpoint.drop();
-  return stored.info;
+  return {std::move(stored), std::move(corpus), std::move(trained.matrices)};
+}
+
+ModelInfo Study::train(const TrainOptions& options) {
+  const FreshModel fresh = train_model(context_, *store_, options, true);
+  save_model(*store_, fresh.stored, fresh.matrices);
+  Checkpoint(*store_, fresh.stored, options.trp).drop();
+  return fresh.stored.info;
 }
 
 }  // namespace forelink

@@ -54,7 +54,8 @@ std::string squeeze_spaces(std::string_view text) {
   std::uint8_t odd = 0;
   for (std::size_t k = 1; k < squeezed.size(); ++k) {
     const auto byte = static_cast<std::uint8_t>(squeezed[k]);
-    odd |= static_cast<std::uint8_t>((byte < ' ' ? 1 : 0) | ((byte == ' ' ? 1 : 0) & (squeezed[k - 1] == ' ' ? 1 : 0)));
+    odd |= static_cast<std::uint8_t>((byte < ' ' ? 1 : 0) |
+                                     ((byte == ' ' ? 1 : 0) & (squeezed[k - 1] == ' ' ? 1 : 0)));
   }
   if (odd == 0) return squeezed;
   std::size_t size = 0;
@@ -166,6 +167,16 @@ std::string guard_formula(std::string text) {
 
 std::string tsv_cell(std::string_view text) {
   return guard_formula(printable(text));
+}
+
+std::string url_encoded(std::string_view text, std::string_view also_plain) {
+  std::string encoded;
+  for (const char c : text) {
+    const bool is_plain = is_letter(c) || is_digit(c) || c == '-' || c == '.' || c == '_' || c == '~' ||
+                          also_plain.find(c) != std::string_view::npos;
+    encoded += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return encoded;
 }
 
 std::string grouped(std::uint64_t number) {

@@ -60,6 +60,9 @@ std::string guard_formula(std::string text);
 /// TSV is never quoted, so this is `printable` and guarded.
 std::string tsv_cell(std::string_view text);
 
+/// With all but letters, digits, "-._~" and `also_plain` as "%XX".
+std::string url_encoded(std::string_view text, std::string_view also_plain = "");
+
 /// "12,345".
 std::string grouped(std::uint64_t number);
 /// "1 paper" or "12,345 papers".

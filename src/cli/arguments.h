@@ -5,10 +5,11 @@
 #include <optional>
 #include <variant>
 
-#include "cli/output.h"
 #include "forelink/fetch.h"
 #include "forelink/screen.h"
 #include "forelink/study.h"
+#include "output/rows.h"
+#include "server/server.h"
 
 namespace forelink::cli {
 
@@ -21,7 +22,9 @@ enum class Command : std::uint8_t {
   kInfo,
   kPapers,
   kScreen,
-  kFetch
+  kFetch,
+  kExplain,
+  kServe
 };
 
 struct Arguments {
@@ -31,6 +34,13 @@ struct Arguments {
   TrainOptions train;
   PredictOptions predict;
   std::optional<std::filesystem::path> pairs;
+  std::optional<std::filesystem::path> candidates;
+  TermPair pair;
+  ExplainOptions explain;
+  bool check_pubmed = false;
+  /// Whether predict trains a model for its track record.
+  bool backtests = false;
+  server::ServeOptions serve;
   std::vector<std::string> descriptions;
   PaperBacktestOptions backtest;
   bool paper_protocol = false;

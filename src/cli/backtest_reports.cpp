@@ -10,36 +10,6 @@
 namespace forelink::cli {
 namespace {
 
-Json calibration_rows(const BacktestRow& row) {
-  Json bins = Json::array();
-  for (const auto& bin : row.calibration) {
-    bins.push_back({{"from", bin.from},
-                    {"to", bin.to},
-                    {"pairs", bin.pairs},
-                    {"expected", bin.expected},
-                    {"linked", bin.linked}});
-  }
-  return bins;
-}
-
-Json backtest_fields(const Backtest& backtest, const BacktestRow& row) {
-  Json fields{{"model", row.model}};
-  for (std::size_t k = 0; k < kBacktestDepths.size(); ++k)
-    fields[fmt::format("p@{}", kBacktestDepths[k])] = row.precision[k];
-  fields.update({{"term_p@10", row.term_precision},
-                 {"average_precision", row.average_precision},
-                 {"auc", row.auc},
-                 {"expected_p@10000", or_null(row.expected_precision)},
-                 {"until", format_cutoff(backtest.until)},
-                 {"horizon", format_span(backtest.horizon)},
-                 {"terms", backtest.terms},
-                 {"candidates", backtest.candidates},
-                 {"new_links", backtest.new_links},
-                 {"calibration", calibration_rows(row)}});
-  return fields;
-}
-
-/// A row for each model and group of pairs.
 Json paper_rows(const PaperBacktest& backtest, const std::string& section,
                 const std::vector<PaperRow>& rows) {
   Json all = Json::array();
@@ -87,8 +57,7 @@ void write_group(std::ostream& out, std::string_view heading, const Json& rows, 
 }  // namespace
 
 void write_backtest(std::ostream& out, Format format, const Backtest& backtest) {
-  Json rows = Json::array();
-  for (const BacktestRow& row : backtest.rows) rows.push_back(backtest_fields(backtest, row));
+  const Json rows = backtest_rows(backtest);
   auto columns = keys_of(rows[0]);
   columns.erase(std::ranges::find(columns, format == Format::kTable ? "expected_p@10000" : "calibration"),
                 columns.end());

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "base/safe_file.h"
+#include "base/text.h"
 #include "cli/reports.h"
-#include "cli/sentences.h"
 #include "cli/terminal.h"
 #include "forelink/report.h"
 
@@ -21,11 +21,13 @@ class Runner {
       : arguments_(&arguments),
         format_(arguments.format.value_or(Format::kTable)),
         terminal_(arguments.quiet),
-        context_(terminal_.context(arguments.threads)) {
+        context_(terminal_.context(arguments.threads)),
+        query_(arguments.predict) {
     if (arguments.out) file_.emplace(*arguments.out);
     if (arguments.report) report_.emplace(*arguments.report);
     if (arguments.summary) summary_.emplace(*arguments.summary);
     if (arguments.pairs) pairs_ = read_pairs(*arguments.pairs);
+    if (arguments.candidates) query_.candidates = read_names(*arguments.candidates);
   }
 
   void run() {
@@ -40,7 +42,15 @@ class Runner {
         show(write_model, open().train(arguments_->train));
         break;
       case Command::kPredict:
-        predict(open());
+        predict(open(), arguments_->backtests || arguments_->report);
+        break;
+      case Command::kExplain:
+        explain();
+        break;
+      case Command::kServe:
+        server::serve(context_, arguments_->serve, [](const std::string& address) {
+          std::cout << "Open " << address << " in your browser. Ctrl-C stops it.\n" << std::flush;
+        });
         break;
       case Command::kBacktest:
         arguments_->paper_protocol
@@ -107,15 +117,66 @@ class Runner {
     if (const auto warning = describe_incomplete_year(info)) context_.warn(*warning);
   }
 
-  void predict(const Study& study) {
-    const PredictOptions& options = arguments_->predict;
-    const Forecast forecast =
-        pairs_ ? study.predict_pairs(*pairs_, options.model, options.new_terms) : study.predict(options);
-    show(write_forecast, forecast, pairs_.has_value());
-    if (prose_in_result()) out() << '\n';
-    for (const auto& line : describe_forecast(forecast.model)) {
-      prose_in_result() ? void(out() << line << '\n') : terminal_.note(line);
+  /// Beside the result if that is for people, and otherwise on standard error.
+  void remark(const std::string& line, bool even_if_quiet = false) {
+    if (prose_in_result()) {
+      out() << printable(line) << '\n' << std::flush;
+    } else {
+      even_if_quiet ? terminal_.say(line) : terminal_.note(line);
     }
+  }
+
+  void describe(const Forecast& forecast) {
+    if (prose_in_result()) out() << '\n';
+    for (const Omission& each : forecast.left_out)
+      terminal_.note(fmt::format("Left out {}; --keep {} shows them.", describe_omission(each),
+                                 kFilterNames[static_cast<std::size_t>(each.filter)]));
+    for (const auto& line : describe_forecast(forecast.model)) remark(line);
+    if (prose_in_result() && !forecast.hypotheses.empty()) {
+      const Hypothesis& first = forecast.hypotheses[0];
+      remark(fmt::format("Search PubMed for the first: {} (--format csv has each row's link)",
+                         pubmed_search(first.term_a, first.term_b)));
+    }
+    if (const auto hindsight = describe_hindsight(forecast)) remark(*hindsight);
+  }
+
+  /// Without `trains`, only what can be told at once.
+  std::vector<std::string> track_record(const Study& study, const Forecaster& forecaster, bool trains) {
+    std::vector<std::string> lines;
+    try {
+      if (query_.term && query_.new_terms.empty())
+        lines.push_back(describe_term_record(study.term_record(forecaster, query_, trains)));
+      if (!lines.empty() && !trains && arguments_->command == Command::kPredict)
+        lines.back() += " --backtest asks the model.";
+      if (trains) lines.push_back(describe_track_record(study.track_record(query_)));
+    } catch (const ShortHistory& cause) {
+      lines.push_back(describe_no_record(cause));
+    }
+    return lines;
+  }
+
+  void predict(const Study& study, bool backtests) {
+    const auto forecaster = study.load(query_, query_.new_terms);
+    Forecast forecast =
+        pairs_ ? study.predict_pairs(*forecaster, *pairs_) : study.predict(*forecaster, query_);
+    if (arguments_->check_pubmed)
+      study.check_pubmed(*forecaster, forecast.hypotheses, arguments_->fetch.pubmed);
+    show(write_forecast, forecast, pairs_.has_value());
+    out().flush();
+    describe(forecast);
+    finish();
+    const auto record = track_record(study, *forecaster, backtests);
+    for (const auto& line : record) remark(line, backtests);
+    if (report_) report(gather_report(study, *forecaster, std::move(forecast), record));
+  }
+
+  void explain() {
+    const Study study = open();
+    const auto forecaster = study.load(arguments_->explain);
+    Explanation explanation = study.explain(*forecaster, arguments_->pair, arguments_->explain);
+    if (arguments_->check_pubmed)
+      study.check_pubmed(*forecaster, std::span(&explanation.hypothesis, 1), arguments_->fetch.pubmed);
+    show(write_explanation, explanation);
   }
 
   void discover() {
@@ -129,15 +190,7 @@ class Runner {
     if (!arguments_->study)
       terminal_.note("Add --study FILE to keep the model for quick queries with forelink predict.");
     if (prose_in_result()) terminal_.note("");
-    predict(study);
-    finish();
-    if (!arguments_->track_record) return;
-    try {
-      const std::string sentence = describe_track_record(study.track_record(arguments_->predict));
-      prose_in_result() ? void(out() << sentence << '\n') : terminal_.say(sentence);
-    } catch (const ShortHistory& cause) {
-      terminal_.say(fmt::format("There is no track record for this forecast: {}", cause.what()));
-    }
+    predict(study, arguments_->track_record);
   }
 
   void screen() {
@@ -182,6 +235,7 @@ class Runner {
   Format format_;
   Terminal terminal_;
   Context context_;
+  PredictOptions query_;
   std::optional<SafeFile> file_;
   std::optional<SafeFile> report_;
   std::optional<SafeFile> summary_;

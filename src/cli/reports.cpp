@@ -6,61 +6,9 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
-#include "cli/sentences.h"
+#include "forelink/report.h"
 
 namespace forelink::cli {
-namespace {
-
-Json model_fields(const ModelInfo& model) {
-  Json fields{{"model", model.name},
-              {"until", format_cutoff(model.until)},
-              {"horizon", format_span(model.horizon)},
-              {"seed", model.seed},
-              {"papers", model.papers},
-              {"terms", model.terms},
-              {"links", model.links},
-              {"examples", model.examples},
-              {"prior", model.trp ? Json(model.trp->prior) : Json()}};
-  if (const auto& trp = model.trp) {
-    fields.update({{"prior_estimated", !trp->options.prior},
-                   {"labeled_share", trp->labeled_share},
-                   {"risk", risk_name(trp->options.risk)},
-                   {"aggregator", trp->options.aggregator == Aggregator::kMean ? "mean" : "maxpool"},
-                   {"neighbors", trp->options.sample_neighbors ? "sampled" : "exact"},
-                   {"window", format_span(trp->options.window.value_or(model.horizon))},
-                   {"windows", trp->windows},
-                   {"epochs", trp->epochs},
-                   {"learning_rate", trp->learning_rate}});
-  }
-  return fields;
-}
-
-Json study_fields(const StudyInfo& study) {
-  const auto& years = study.papers_by_year;
-  Json fields{{"papers", study.papers},
-              {"terms", study.terms},
-              {"linked_terms", study.linked_terms},
-              {"links", study.links},
-              {"first_year", years.empty() ? Json() : Json(years.begin()->first)},
-              {"last_year", years.empty() ? Json() : Json(years.rbegin()->first)},
-              {"years_estimated", study.years_estimated},
-              {"papers_without_terms", study.papers_without_terms},
-              {"papers_over_max_terms", study.papers_over_max_terms},
-              {"records_merged", study.records_merged},
-              {"records_left_out", study.records_left_out},
-              {"vocabulary_entries", study.vocabulary_entries},
-              {"terms_from", name_of(study.terms_from)},
-              {"everyday_mentions", study.everyday_mentions},
-              {"max_terms", study.max_terms},
-              {"format_version", study.format_version},
-              {"papers_by_year", Json::object()},
-              {"models", Json::array()}};
-  for (const auto& [year, papers] : years) fields["papers_by_year"][std::to_string(year)] = papers;
-  for (const auto& model : study.models) fields["models"].push_back(model_fields(model));
-  return fields;
-}
-
-}  // namespace
 
 void write_build(std::ostream& out, Format format, const BuildInfo& build) {
   write_fields(out, format,
@@ -106,23 +54,6 @@ void write_model(std::ostream& out, Format format, const ModelInfo& model) {
   } else {
     write_fields(out, format, model_fields(model));
   }
-}
-
-void write_forecast(std::ostream& out, Format format, const Forecast& forecast, bool with_notes) {
-  std::vector<std::string> columns{"rank", "term_a", "term_b", "id_a", "id_b", "probability", "bridges"};
-  if (with_notes) columns.emplace_back("note");
-  Json rows = Json::array();
-  for (const Hypothesis& each : forecast.hypotheses) {
-    rows.push_back({{"rank", or_null(each.rank)},
-                    {"term_a", each.term_a},
-                    {"term_b", each.term_b},
-                    {"id_a", each.id_a},
-                    {"id_b", each.id_b},
-                    {"probability", or_null(each.probability)},
-                    {"bridges", each.bridges}});
-    if (with_notes) rows.back()["note"] = each.note;
-  }
-  write_rows(out, format, columns, rows);
 }
 
 void write_paper(std::ostream& out, Format format, const PaperRecord& paper, bool is_first) {

@@ -4,10 +4,10 @@
 #include <ostream>
 #include <string>
 
-#include "cli/output.h"
 #include "forelink/fetch.h"
 #include "forelink/screen.h"
 #include "forelink/study.h"
+#include "output/results.h"
 
 namespace forelink::cli {
 
@@ -17,8 +17,7 @@ void write_build(std::ostream& out, Format format, const BuildInfo& build);
 void write_study(std::ostream& out, Format format, const StudyInfo& study);
 void write_ingest(std::ostream& out, Format format, const IngestSummary& summary, const StudyInfo& study);
 void write_model(std::ostream& out, Format format, const ModelInfo& model);
-/// `with_notes` adds the column that says why a pair has no probability.
-void write_forecast(std::ostream& out, Format format, const Forecast& forecast, bool with_notes);
+void write_explanation(std::ostream& out, Format format, const Explanation& explanation);
 void write_backtest(std::ostream& out, Format format, const Backtest& backtest);
 void write_paper_backtest(std::ostream& out, Format format, const PaperBacktest& backtest);
 /// The first `top` rows.

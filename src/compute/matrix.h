@@ -50,6 +50,9 @@ struct MatrixView {
   std::size_t row_stride = 0;
   std::size_t column_stride = 1;
 
+  float operator()(std::size_t i, std::size_t j) const {
+    return data[(i * row_stride) + (j * column_stride)];
+  }
   [[nodiscard]] MatrixView transposed() const { return {data, columns, rows, column_stride, row_stride}; }
   [[nodiscard]] MatrixView slice(std::size_t begin, std::size_t end) const {
     return {data + (begin * row_stride), end - begin, columns, row_stride, column_stride};

@@ -32,7 +32,7 @@ struct Tally {
         candidates_at(ladder.places()) {}
 
   void add(const ScoredTile& tile, const ScoreLadder& ladder, ScoreKind kind) {
-    top.offer(tile, [](Pair) { return true; });
+    top.offer(tile, [](const ScoredPair&) { return true; });
     for (std::size_t place = 0; place < kTilePairs; ++place) {
       const float score = tile.scores[place];
       if (score == kNoCandidate) continue;

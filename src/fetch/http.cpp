@@ -56,15 +56,6 @@ std::chrono::steady_clock::duration seconds(double count) {
 
 }  // namespace
 
-std::string url_encoded(std::string_view text) {
-  std::string encoded;
-  for (const char c : text) {
-    const bool is_plain = is_letter(c) || is_digit(c) || c == '-' || c == '.' || c == '_' || c == '~';
-    encoded += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-  }
-  return encoded;
-}
-
 Http::Http(const Context& context, std::string base, double seconds_between, int retries, std::string secret)
     : context_(&context),
       base_(std::move(base)),

@@ -53,7 +53,4 @@ class Http {
   std::unique_ptr<void, void (*)(void*)> curl_;
 };
 
-/// With all but letters, digits and "-._~" as "%XX".
-std::string url_encoded(std::string_view text);
-
 }  // namespace forelink

@@ -34,24 +34,25 @@ Pattern select_papers(const Corpus& corpus, Month after, Month until, std::span<
   return papers;
 }
 
-/// Calls `visit(term, partners)`, in parallel, with the terms that share a paper with it, in no order.
+/// Calls `visit(term, partners)`, in parallel, with the terms that share `least` papers with it, in no order.
 template <typename Visit>
 void visit_partners(const Context& context, const Pattern& paper_terms, const Pattern& term_papers,
-                    Visit visit) {
+                    std::size_t least, Visit visit) {
   const std::size_t terms = term_papers.rows();
-  std::vector<std::vector<TermId>> seen_by(worker_count(context));
+  std::vector<std::vector<std::uint32_t>> counts_by(worker_count(context));
   parallel_blocks(context, terms, kTermsPerTask, [&](std::size_t begin, std::size_t end, std::size_t worker) {
-    auto& seen = seen_by[worker];
-    seen.resize(terms, kNoTerm);
+    auto& counts = counts_by[worker];
+    counts.resize(terms);
     std::vector<TermId> partners;
     for (auto term = static_cast<TermId>(begin); term < end; ++term) {
       partners.clear();
-      seen[term] = term;
       for (const auto paper : term_papers.row(term)) {
         for (const auto other : paper_terms.row(paper)) {
-          if (std::exchange(seen[other], term) != term) partners.push_back(other);
+          if (counts[other]++ == 0) partners.push_back(other);
         }
       }
+      std::erase_if(partners,
+                    [&](TermId other) { return std::exchange(counts[other], 0) < least || other == term; });
       visit(term, std::span(partners));
     }
   });
@@ -65,14 +66,16 @@ void Graph::visit_link_papers(const Context& context, Visit visit) const {
   parallel_blocks(context, size(), kTermsPerTask,
                   [&](std::size_t begin, std::size_t end, std::size_t worker) {
                     auto& entries = entries_by[worker];
-                    entries.resize(size());
+                    entries.resize(size(), SIZE_MAX);
                     for (auto term = begin; term < end; ++term) {
                       for (auto entry = links_.starts[term]; entry < links_.starts[term + 1]; ++entry) {
                         entries[links_.columns[entry]] = entry;
                       }
                       for (const auto paper : term_papers_.row(term)) {
                         for (const auto other : paper_terms_.row(paper)) {
-                          if (other != term) visit(entries[other], paper);
+                          // What is no link keeps an entry of another row, or none.
+                          if (entries[other] - links_.starts[term] < degree(static_cast<TermId>(term)))
+                            visit(entries[other], paper);
                         }
                       }
                     }
@@ -84,7 +87,7 @@ std::vector<std::size_t> degrees_of(const Context& context, const Corpus& corpus
   std::iota(ids.begin(), ids.end(), 0);
   const Pattern papers = select_papers(corpus, -1, cutoff, ids);
   std::vector<std::size_t> degrees(ids.size());
-  visit_partners(context, papers, transpose(papers, ids.size()),
+  visit_partners(context, papers, transpose(papers, ids.size()), corpus.min_papers,
                  [&](TermId term, std::span<TermId> partners) { degrees[term] = partners.size(); });
   return degrees;
 }
@@ -106,13 +109,16 @@ Graph::Graph(const Context& context, const Corpus& corpus, Month cutoff)
   for (const auto paper : corpus_papers_) months_.push_back(corpus.months[paper]);
   term_papers_ = transpose(paper_terms_, size());
   links_.columns.resize(links_.starts.back());
-  visit_partners(context, paper_terms_, term_papers_, [&](TermId term, std::span<TermId> partners) {
-    std::ranges::sort(partners);
-    std::ranges::copy(partners, &links_.columns[links_.starts[term]]);
-  });
+  visit_partners(context, paper_terms_, term_papers_, corpus.min_papers,
+                 [&](TermId term, std::span<TermId> partners) {
+                   std::ranges::sort(partners);
+                   std::ranges::copy(partners, &links_.columns[links_.starts[term]]);
+                 });
   first_linked_.assign(links_.columns.size(), kNever);
+  std::vector<std::uint32_t> counts(corpus.min_papers > 1 ? first_linked_.size() : 0);
   visit_link_papers(context, [&](std::size_t entry, std::size_t paper) {
-    first_linked_[entry] = std::min(first_linked_[entry], months_[paper]);
+    if (counts.empty() || ++counts[entry] >= corpus.min_papers)
+      first_linked_[entry] = std::min(first_linked_[entry], months_[paper]);
   });
 }
 
@@ -124,6 +130,12 @@ std::optional<TermId> Graph::find(std::uint32_t corpus_term) const {
   return ids_[corpus_term] == kNoTerm ? std::nullopt : std::optional(ids_[corpus_term]);
 }
 
+std::optional<TermId> Graph::find(const std::string& key) const {
+  const auto found = std::ranges::equal_range(corpus_->keys, key);
+  return found.empty() ? std::nullopt
+                       : find(static_cast<std::uint32_t>(found.begin() - corpus_->keys.begin()));
+}
+
 bool Graph::has_vectors() const {
   return std::ranges::any_of(corpus_terms_, [&](auto term) { return !corpus_->terms[term].vector.empty(); });
 }
@@ -133,6 +145,18 @@ std::optional<std::size_t> Graph::link(TermId a, TermId b) const {
   const auto found = std::ranges::lower_bound(row, b);
   if (found == row.end() || *found != b) return std::nullopt;
   return links_.starts[a] + static_cast<std::size_t>(found - row.begin());
+}
+
+std::size_t Graph::papers_with(std::span<const TermId> terms) const {
+  std::vector<bool> has_one(months_.size());
+  std::size_t papers = 0;
+  for (const TermId term : terms) {
+    for (const auto paper : term_papers_.row(term)) {
+      papers += has_one[paper] ? 0 : 1;
+      has_one[paper] = true;
+    }
+  }
+  return papers;
 }
 
 std::uint64_t Graph::candidate_count() const {
@@ -154,13 +178,15 @@ std::vector<Pair> Graph::new_links(const Context& context, const Corpus& later, 
     if (found != later.keys.end() && *found == key(id))
       ids[static_cast<std::size_t>(found - later.keys.begin())] = id;
   }
-  const Pattern papers = select_papers(later, cutoff_, cutoff_ + horizon.months, ids);
+  const std::size_t least = corpus_->min_papers;
+  const Pattern papers = select_papers(later, least > 1 ? -1 : cutoff_, cutoff_ + horizon.months, ids);
   std::vector<std::vector<TermId>> gained(size());
-  visit_partners(context, papers, transpose(papers, size()), [&](TermId term, std::span<TermId> partners) {
-    std::ranges::copy_if(partners, std::back_inserter(gained[term]),
-                         [&](TermId other) { return other > term && !link(other, term); });
-    std::ranges::sort(gained[term]);
-  });
+  visit_partners(context, papers, transpose(papers, size()), least,
+                 [&](TermId term, std::span<TermId> partners) {
+                   std::ranges::copy_if(partners, std::back_inserter(gained[term]),
+                                        [&](TermId other) { return other > term && !link(other, term); });
+                   std::ranges::sort(gained[term]);
+                 });
   std::vector<Pair> pairs;
   for (TermId a = 0; a < size(); ++a) {
     for (const TermId b : gained[a]) pairs.push_back({a, b});

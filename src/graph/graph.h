@@ -16,7 +16,8 @@ using TermId = std::uint32_t;
 /// For each term of the corpus, how many others it had shared a paper with by the cut-off.
 std::vector<std::size_t> degrees_of(const Context& context, const Corpus& corpus, Month cutoff);
 
-/// Which terms had shared a paper by a cut-off. It shows nothing later, and never changes.
+/// Which terms had shared a paper, or the corpus's `min_papers`, by a cut-off.
+/// It shows nothing later, and never changes.
 ///
 /// Its terms are those with a link, numbered by falling degree and then by name. Its papers are those that
 /// mention such a term, oldest first. The corpus must outlive it.
@@ -36,6 +37,7 @@ class Graph {
   [[nodiscard]] std::uint32_t corpus_term(TermId id) const { return corpus_terms_[id]; }
   /// Nothing for a term of the corpus that has no link yet.
   [[nodiscard]] std::optional<TermId> find(std::uint32_t corpus_term) const;
+  [[nodiscard]] std::optional<TermId> find(const std::string& key) const;
 
   /// Whether some term has a vector of the user's.
   [[nodiscard]] bool has_vectors() const;
@@ -55,8 +57,13 @@ class Graph {
   [[nodiscard]] std::string_view text(std::size_t paper) const {
     return corpus_->texts.empty() ? std::string_view() : corpus_->texts[corpus_papers_[paper]];
   }
+  [[nodiscard]] std::span<const std::uint32_t> records(std::size_t paper) const {
+    return corpus_->records.row(corpus_papers_[paper]);
+  }
   [[nodiscard]] const Pattern& paper_terms() const { return paper_terms_; }
   [[nodiscard]] const Pattern& term_papers() const { return term_papers_; }
+  /// How many papers have any of these terms.
+  [[nodiscard]] std::size_t papers_with(std::span<const TermId> terms) const;
 
   /// For each link, the sum of a value over the papers that make it.
   [[nodiscard]] std::vector<float> sum_over_links(const Context& context,

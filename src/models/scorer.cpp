@@ -76,8 +76,22 @@ void sweep_pairs(const Context& context, const std::string& step, const Graph& g
                   });
 }
 
-void sweep_term(const Graph& graph, const Scorer& scorer, TermId term, const TileVisitor& visit) {
-  sweep_block(graph, *scorer.make_block(), std::span(&term, 1), false, 0, visit);
+Matrix score_rows(const Context& context, const Graph& graph, const Scorer& scorer,
+                  std::span<const TermId> terms) {
+  Matrix scores(terms.size(), graph.size());
+  Blocks blocks(context, scorer);
+  parallel_blocks(
+      context, terms.size(), kBlockRows, [&](std::size_t begin, std::size_t end, std::size_t worker) {
+        sweep_block(graph, blocks.of(worker), terms.subspan(begin, end - begin), false, worker,
+                    [&](const ScoredTile& tile, std::size_t) {
+                      for (std::size_t c = 0;
+                           c < std::min<std::size_t>(kTileColumns, graph.size() - tile.column); ++c) {
+                        for (auto row = begin; row < end; ++row)
+                          scores(row, tile.column + c) = tile.scores[(c * kBlockRows) + row - begin];
+                      }
+                    });
+      });
+  return scores;
 }
 
 std::vector<float> Scorer::score_pairs(const Context& context, std::span<const Pair> pairs) const {

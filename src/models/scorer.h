@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "compute/walks.h"
+#include "forelink/explain.h"
 #include "graph/graph.h"
 
 namespace forelink {
@@ -48,6 +49,8 @@ class Scorer {
   /// The score of each pair, exactly as `sweep_pairs` gives it.
   [[nodiscard]] virtual std::vector<float> score_pairs(const Context& context,
                                                        std::span<const Pair> pairs) const;
+  /// What its score of a candidate owes to each kind of evidence, if it can tell.
+  [[nodiscard]] virtual std::vector<Driver> drivers(Pair /*pair*/) const { return {}; }
   /// Null if it cannot score a term without links.
   virtual InductiveScorer* inductive() { return nullptr; }
 
@@ -76,7 +79,8 @@ using TileVisitor = std::function<void(const ScoredTile& tile, std::size_t worke
 /// threads at once.
 void sweep_pairs(const Context& context, const std::string& step, const Graph& graph, const Scorer& scorer,
                  std::span<const TermId> rows, const TileVisitor& visit);
-/// Scores every candidate (term, b).
-void sweep_term(const Graph& graph, const Scorer& scorer, TermId term, const TileVisitor& visit);
+/// A row for each of these terms, which ascend, with its score beside every term of the graph.
+Matrix score_rows(const Context& context, const Graph& graph, const Scorer& scorer,
+                  std::span<const TermId> terms);
 
 }  // namespace forelink

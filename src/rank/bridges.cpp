@@ -1,29 +1,33 @@
 #include "rank/bridges.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "graph/weights.h"
 
 namespace forelink {
 
-BridgeFinder::BridgeFinder(const Context& context, const Graph& graph)
-    : graph_(&graph), specificity_(link_specificity(graph, LinkWeights(context, graph, Decay{}))) {}
+BridgeFinder::BridgeFinder(const Context& context, const Graph& graph, const TermFlaws& flaws)
+    : graph_(&graph),
+      flaws_(&flaws),
+      specificity_(link_specificity(graph, LinkWeights(context, graph, Decay{}))) {}
 
-std::vector<TermId> BridgeFinder::strongest(Pair pair, std::size_t count) const {
+std::vector<BridgeFinder::Found> BridgeFinder::find(Pair pair, std::size_t sorted) const {
   const Pattern& links = graph_->links();
-  std::vector<std::pair<float, TermId>> bridges;
+  std::vector<Found> bridges;
   auto other = links.starts[pair.b];
   for (auto entry = links.starts[pair.a]; entry < links.starts[pair.a + 1]; ++entry) {
     while (other < links.starts[pair.b + 1] && links.columns[other] < links.columns[entry]) ++other;
-    if (other < links.starts[pair.b + 1] && links.columns[other] == links.columns[entry]) {
-      bridges.emplace_back(specificity_[entry] * specificity_[other], links.columns[entry]);
-    }
+    if (other < links.starts[pair.b + 1] && links.columns[other] == links.columns[entry])
+      bridges.push_back({links.columns[entry], specificity_[entry] * specificity_[other]});
   }
-  std::vector<std::pair<float, TermId>> best(std::min(count, bridges.size()));
-  std::ranges::partial_sort_copy(bridges, best, std::greater());
-  std::vector<TermId> terms(best.size());
-  std::ranges::transform(best, terms.begin(), &std::pair<float, TermId>::second);
-  return terms;
+  const auto middle = bridges.begin() + static_cast<std::ptrdiff_t>(std::min(sorted, bridges.size()));
+  std::ranges::partial_sort(bridges, middle, std::greater(), [&](const Found& each) {
+    return std::tuple(
+        !flaws_->has(each.term, Filter::kGeneric) && !flaws_->has(each.term, Filter::kCheckTags),
+        each.specificity, each.term);
+  });
+  return bridges;
 }
 
 }  // namespace forelink

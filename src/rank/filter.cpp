@@ -1,28 +1,24 @@
 #include "rank/filter.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
-#include <set>
 
 #include "base/text.h"
 #include "forelink/error.h"
+#include "terms/generic.h"
+#include "terms/kinship.h"
 
 namespace forelink {
 namespace {
 
 constexpr std::size_t kTermsPerHub = 50;
-constexpr std::uint8_t kFirstSide = 1;
-constexpr std::uint8_t kSecondSide = 2;
-constexpr std::uint8_t kBothSides = 3;
+constexpr std::size_t kExamples = 3;
 
 /// The kind that the user means: "Drugs" is "drug".
 std::string known_kind(const Graph& graph, const std::string& typed) {
-  std::set<std::string> kinds;
-  for (TermId id = 0; id < graph.size(); ++id)
-    kinds.insert(graph.term(id).kinds.begin(), graph.term(id).kinds.end());
+  const auto kinds = kinds_in(graph);
   std::string folded = fold_case(trim(typed));
   if (kinds.contains(folded)) return folded;
   for (const auto& kind : kinds) {
@@ -36,11 +32,8 @@ std::string known_kind(const Graph& graph, const std::string& typed) {
   throw Error(fmt::format("no term is of the kind '{}'. Choose from: {}.", typed, fmt::join(kinds, ", ")));
 }
 
-}  // namespace
-
-std::vector<bool> find_hubs(const Graph& graph) {
-  std::vector<bool> hubs(graph.size());
-  if (graph.size() < kTermsPerHub) return hubs;
+std::vector<TermId> find_hubs(const Graph& graph) {
+  if (graph.size() < kTermsPerHub) return {};
   const auto papers = [&](TermId term) { return graph.term_papers().row(term).size(); };
   std::vector<TermId> order(graph.size());
   std::iota(order.begin(), order.end(), 0);
@@ -48,34 +41,88 @@ std::vector<bool> find_hubs(const Graph& graph) {
   const std::size_t count = (graph.size() + kTermsPerHub - 1) / kTermsPerHub;
   std::size_t with_ties = count;
   while (with_ties < order.size() && papers(order[with_ties]) == papers(order[count - 1])) ++with_ties;
-  for (std::size_t k = 0; k < (with_ties <= 2 * count ? with_ties : count); ++k) hubs[order[k]] = true;
-  return hubs;
+  order.resize(with_ties <= 2 * count ? with_ties : count);
+  return order;
 }
 
-PairFilter::PairFilter(const Graph& graph, const Query& query)
-    : graph_(&graph),
-      without_relatives_(query.rank == Rank::kUseful),
-      sides_(graph.size(), query.kinds.empty() ? kBothSides : 0) {
+}  // namespace
+
+std::set<Filter> parse_filters(std::string_view list) {
+  std::set<Filter> filters;
+  for (const auto& name : split(fold_case(list), ',')) {
+    const auto* found = std::ranges::find(kFilterNames, name);
+    if (found == kFilterNames.end())
+      throw UsageError(
+          fmt::format("'{}' is not a filter. Choose from: {}.", name, fmt::join(kFilterNames, ", ")));
+    filters.insert(static_cast<Filter>(found - kFilterNames.begin()));
+  }
+  return filters;
+}
+
+std::set<std::string> kinds_in(const Graph& graph) {
+  std::set<std::string> kinds;
+  for (TermId id = 0; id < graph.size(); ++id)
+    kinds.insert(graph.term(id).kinds.begin(), graph.term(id).kinds.end());
+  return kinds;
+}
+
+TermFlaws::TermFlaws(const Graph& graph) : flaws_(graph.size()) {
+  for (TermId id = 0; id < graph.size(); ++id) {
+    if (is_check_tag(graph.term(id).name)) {
+      flaws_[id] = bit(Filter::kCheckTags);
+    } else if (is_generic(graph.term(id))) {
+      flaws_[id] = bit(Filter::kGeneric);
+    }
+  }
+  for (const TermId hub : find_hubs(graph)) flaws_[hub] |= bit(Filter::kHubs);
+}
+
+void Omissions::add(Filter filter, const Term& a, const Term* b) {
+  Omission& omission = by_filter_[static_cast<std::size_t>(filter)];
+  omission.filter = filter;
+  if (++omission.count <= kExamples)
+    omission.examples.push_back(b != nullptr ? a.name + " ~ " + b->name : a.name);
+}
+
+std::vector<Omission> Omissions::list() const {
+  std::vector<Omission> some;
+  std::ranges::copy_if(by_filter_, std::back_inserter(some),
+                       [](const Omission& each) { return each.count > 0; });
+  return some;
+}
+
+std::optional<Filter> kinship(const Query& query, const Term& a, const Term& b) {
+  for (const Filter reason : {Filter::kAncestors, Filter::kSiblings, Filter::kClasses, Filter::kSynonyms}) {
+    if (query.applies(reason) && are_kin(a, b, reason)) return reason;
+  }
+  return std::nullopt;
+}
+
+PairFilter::PairFilter(const Graph& graph, const TermFlaws& flaws, const Query& query) {
+  const bool has_terms = !query.terms.empty();
+  const bool wants_partners = has_terms || query.listed;
+  const std::uint8_t free_sides = wants_partners ? kSecondSide : kBothSides;
+  sides_.assign(graph.size(), query.kinds.empty() ? free_sides : 0);
   for (std::size_t k = 0; k < query.kinds.size(); ++k) {
     const std::string kind = known_kind(graph, query.kinds[k]);
-    std::uint8_t side = kBothSides;
-    if (!query.term && query.kinds.size() == 2) side = k == 0 ? kFirstSide : kSecondSide;
+    const std::uint8_t own = k == 0 ? kFirstSide : kSecondSide;
     for (TermId id = 0; id < graph.size(); ++id) {
-      if (std::ranges::count(graph.term(id).kinds, kind) > 0) sides_[id] |= side;
+      if (std::ranges::count(graph.term(id).kinds, kind) > 0)
+        sides_[id] |= !wants_partners && query.kinds.size() == 2 ? own : free_sides;
     }
   }
-  if (query.rank == Rank::kUseful) {
-    const auto hubs = find_hubs(graph);
-    for (TermId id = 0; id < graph.size(); ++id) {
-      if (hubs[id]) exclude(id);
+  for (const TermId id : query.listed.value_or(std::vector<TermId>()))
+    sides_[id] |= has_terms ? kNamed : kNamed | kFirstSide;
+  for (const TermId id : query.terms) sides_[id] = kNamed | kFirstSide;
+  for (TermId id = 0; id < graph.size(); ++id) {
+    if (is_named(id)) continue;
+    if (has_terms && query.listed) exclude(id);
+    for (const Filter flaw : {Filter::kCheckTags, Filter::kGeneric, Filter::kHubs}) {
+      if (!admits(id) || !query.applies(flaw) || !flaws.has(id, flaw)) continue;
+      omissions_.add(flaw, graph.term(id));
+      exclude(id);
     }
   }
-  if (query.term) sides_[*query.term] = kBothSides;
-}
-
-bool PairFilter::admits(Pair pair) const {
-  return admits(pair.a) && admits(pair.b) && (sides_[pair.a] | sides_[pair.b]) == kBothSides &&
-         !(without_relatives_ && are_tree_relatives(graph_->term(pair.a), graph_->term(pair.b)));
 }
 
 Pair PairFilter::oriented(Pair pair) const {

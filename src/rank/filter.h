@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,36 +12,77 @@ namespace forelink {
 
 /// Which candidates a user wants, and how many.
 struct Query {
-  std::optional<TermId> term;
-  std::vector<std::string> kinds;
+  /// The terms that are asked about as one.
+  std::vector<TermId> terms = {};
+  /// The user's own candidates.
+  std::optional<std::vector<TermId>> listed = {};
+  std::vector<std::string> kinds = {};
   std::size_t top = 0;
   Rank rank = Rank::kLikely;
-  /// Whether a useful ranking limits the rows of a term.
-  bool caps_rows = true;
+  std::set<Filter> keep = {};
+  Sort sort = Sort::kProbability;
+
+  [[nodiscard]] bool applies(Filter filter) const { return rank == Rank::kUseful && !keep.contains(filter); }
 };
 
-/// For each term, whether it is among the 2% with the most papers. Terms tied with the last of those count
-/// too, unless that would more than double them.
-std::vector<bool> find_hubs(const Graph& graph);
+/// Which terms of a graph a useful ranking leaves out.
+class TermFlaws {
+ public:
+  explicit TermFlaws(const Graph& graph);
+  /// For a check tag, a generic term, or a hub: one of the 2% with the most papers. Terms tied with the last
+  /// of those count too, unless that would more than double them.
+  [[nodiscard]] bool has(TermId term, Filter flaw) const { return (flaws_[term] & bit(flaw)) != 0; }
 
-/// The candidates that a query admits. The term that it asks about is always admitted.
+ private:
+  static std::uint8_t bit(Filter flaw) {
+    return static_cast<std::uint8_t>(1U << static_cast<unsigned>(flaw));
+  }
+  std::vector<std::uint8_t> flaws_;
+};
+
+/// Counts what was left out, and keeps the first few of each kind.
+class Omissions {
+ public:
+  void add(Filter filter, const Term& a, const Term* b = nullptr);
+  [[nodiscard]] std::vector<Omission> list() const;
+
+ private:
+  std::array<Omission, kFilterNames.size()> by_filter_;
+};
+
+/// The first reason for which the query leaves out a pair of these terms.
+std::optional<Filter> kinship(const Query& query, const Term& a, const Term& b);
+
+/// The candidates that a query admits by their terms alone. A term that it asks about always is.
 class PairFilter {
  public:
   /// Throws if no term of the graph is of a kind that the query names.
-  PairFilter(const Graph& graph, const Query& query);
+  PairFilter(const Graph& graph, const TermFlaws& flaws, const Query& query);
 
-  [[nodiscard]] bool admits(TermId term) const { return sides_[term] != 0; }
-  [[nodiscard]] bool admits(Pair pair) const;
-  /// An admitted pair with its terms in the order of the query's kinds.
+  [[nodiscard]] bool admits(TermId term) const { return (sides_[term] & kBothSides) != 0; }
+  [[nodiscard]] bool admits(Pair pair) const {
+    return admits(pair.a) && admits(pair.b) && ((sides_[pair.a] | sides_[pair.b]) & kBothSides) == kBothSides;
+  }
+  /// Whether the user named the term.
+  [[nodiscard]] bool is_named(TermId term) const { return (sides_[term] & kNamed) != 0; }
+  /// An admitted pair with its terms in the order of the query's kinds, or with the listed one first.
   [[nodiscard]] Pair oriented(Pair pair) const;
   /// Admits the term no longer.
   void exclude(TermId term) { sides_[term] = 0; }
+  /// The terms that only a flaw keeps out.
+  [[nodiscard]] const Omissions& omissions() const { return omissions_; }
 
  private:
-  const Graph* graph_;
-  bool without_relatives_;
-  /// A pair needs a term for each of two sides. Bits 0 and 1 say which a term can take.
+  // A pair needs a term for each of two sides.
+  static constexpr std::uint8_t kFirstSide = 1;
+  static constexpr std::uint8_t kSecondSide = 2;
+  static constexpr std::uint8_t kBothSides = 3;
+  static constexpr std::uint8_t kNamed = 4;
   std::vector<std::uint8_t> sides_;
+  Omissions omissions_;
 };
+
+/// Those that some term of the graph has.
+std::set<std::string> kinds_in(const Graph& graph);
 
 }  // namespace forelink

@@ -1,22 +1,51 @@
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
 #include "rank/filter.h"
+#include "rank/popularity.h"
 #include "rank/top_pairs.h"
 
 namespace forelink {
 
-/// In a useful ranking, of any term but the one asked about.
+/// In a useful ranking, of any term but those that the user named.
 inline constexpr int kMostRowsPerTerm = 3;
 
-/// In one sweep for the query, links included.
-std::uint64_t pairs_to_score(const Graph& graph, const Query& query);
+struct Ranking {
+  /// The best first, with a term that was asked about as `a`.
+  std::vector<ScoredPair> pairs;
+  Omissions left_out;
+};
 
-/// The query's best candidates, best first, with its term as `a`. The useful ranking is exactly what
-/// results from going down the whole likely one, and passing over what the filter or the cap forbids.
-std::vector<ScoredPair> rank_candidates(const Context& context, const Graph& graph, const Scorer& scorer,
-                                        const Query& query, std::uint64_t seed);
+/// Answers queries on one graph, which must outlive it.
+class Ranker {
+ public:
+  Ranker(const Graph& graph, Span horizon, std::uint64_t seed)
+      : graph_(&graph), flaws_(graph), popularity_(graph, horizon), order_(seed) {}
+
+  /// The useful ranking is exactly what results from going down the whole likely one, and passing over what
+  /// the filters forbid.
+  [[nodiscard]] Ranking rank(const Context& context, const Scorer& scorer, const Query& query) const;
+  /// The same for a query about terms, from their rows of `score_rows`.
+  [[nodiscard]] Ranking rank_partners(const Query& query, MatrixView scores) const;
+  /// In one sweep for the query, links included.
+  [[nodiscard]] std::uint64_t pairs_to_score(const Query& query) const;
+
+  [[nodiscard]] double surprise(const ScoredPair& each) const {
+    return probability_of(each.score) / popularity_.probability(each.pair);
+  }
+  [[nodiscard]] const Graph& graph() const { return *graph_; }
+  [[nodiscard]] const TermFlaws& flaws() const { return flaws_; }
+  [[nodiscard]] const RankOrder& order() const { return order_; }
+
+ private:
+  [[nodiscard]] std::vector<ScoredPair> best_pairs(const Context& context, const Scorer& scorer,
+                                                   const PairFilter& filter, std::size_t count,
+                                                   const std::optional<ScoredPair>& after) const;
+  void sort_by_surprise(std::vector<ScoredPair>& pairs) const;
+
+  const Graph* graph_;
+  TermFlaws flaws_;
+  Popularity popularity_;
+  RankOrder order_;
+};
 
 }  // namespace forelink

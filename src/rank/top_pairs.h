@@ -37,14 +37,16 @@ class TopPairs {
   [[nodiscard]] float threshold() const { return threshold_; }
   void offer(const ScoredPair& candidate);
 
-  /// Offers the tile's candidates for which `allows(pair)` holds, asking only about those that could enter.
+  /// Offers the tile's candidates for which `allows(candidate)` holds, asking only about those that could
+  /// enter.
   template <typename Allows>
   void offer(const ScoredTile& tile, Allows allows) {
     int entering = 0;
     for (const float score : tile.scores) entering += score >= threshold_ ? 1 : 0;
     for (std::size_t place = 0; entering > 0 && place < kTilePairs; ++place) {
-      if (tile.scores[place] >= threshold_ && allows(tile.pair_at(place)))
-        offer({tile.scores[place], tile.pair_at(place)});
+      if (tile.scores[place] < threshold_) continue;
+      if (const ScoredPair candidate{tile.scores[place], tile.pair_at(place)}; allows(candidate))
+        offer(candidate);
     }
   }
 

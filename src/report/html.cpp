@@ -8,8 +8,8 @@ namespace forelink {
 namespace {
 
 constexpr auto kStyle = R"css(
-:root { color-scheme: light dark; --ink: #1c2430; --soft: #566272; --line: #d9dee5; --paper: #fff; }
-@media (prefers-color-scheme: dark) { :root { --ink: #e4e8ee; --soft: #a3aebc; --line: #38414d; --paper: #14181e; } }
+:root { color-scheme: light dark; --ink: #1c2430; --soft: #566272; --line: #d9dee5; --paper: #fff; --link: #0b5cad; }
+@media (prefers-color-scheme: dark) { :root { --ink: #e4e8ee; --soft: #a3aebc; --line: #38414d; --paper: #14181e; --link: #7db8f5; } }
 body { margin: 0; background: var(--paper); color: var(--ink); font: 16px/1.5 system-ui, sans-serif; }
 main { max-width: 64rem; margin: auto; padding: 1rem 1.25rem 3rem; }
 h2 { margin-top: 2.2rem; font-size: 1.2rem; }
@@ -17,6 +17,10 @@ h2 { margin-top: 2.2rem; font-size: 1.2rem; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .25rem .8rem; border-bottom: 1px solid var(--line); text-align: right; }
 th:first-child, td:first-child { padding-left: 0; text-align: left; }
+.prose th, .prose td { text-align: left; vertical-align: top; }
+a { color: var(--link); }
+summary { padding: .4rem 0; font-weight: 600; cursor: pointer; }
+details { border-bottom: 1px solid var(--line); overflow-wrap: anywhere; }
 figure { margin: 1.2rem 0; }
 figcaption { color: var(--soft); font-size: .92rem; }
 .drawings { display: flex; flex-wrap: wrap; gap: 1rem; }

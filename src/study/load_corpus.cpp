@@ -23,6 +23,9 @@ struct Dating {
 struct Records {
   std::vector<Dating> datings;
   PaperSpellings named;
+  /// Of papers: their records' ids, and a hash that orders those that are otherwise alike.
+  Pattern ids;
+  std::vector<std::uint64_t> lots;
   /// Empty unless they are asked for.
   std::vector<std::string> texts;
 };
@@ -101,6 +104,12 @@ Records read_papers(const Context& context, const Store& store, Month until, Mon
       join_rows(records.named.tags, members, papers.named.tags);
       papers.named.teaches.push_back(dating.month <= learned_by);
     }
+    std::uint64_t& lot = papers.lots.emplace_back();
+    for (const auto record : members) {
+      papers.ids.columns.push_back(static_cast<std::uint32_t>(ids[record]));
+      lot += identities[record].key;
+    }
+    papers.ids.end_row();
     papers.datings.push_back(dating);
     if (texts == Texts::kWithout) continue;
     const auto fullest = std::ranges::max(members, {}, [&](auto record) {
@@ -134,14 +143,17 @@ void arrange_papers(Records& papers, Pattern mentions, std::size_t max_terms, Co
   }
   std::ranges::sort(rows, [&](const Row& a, const Row& b) {
     if (a.head != b.head) return a.head < b.head;
-    if (!papers.texts.empty() && std::ranges::equal(a.terms, b.terms))
+    if (!std::ranges::equal(a.terms, b.terms)) return std::ranges::lexicographical_compare(a.terms, b.terms);
+    if (!papers.texts.empty() && papers.texts[a.paper] != papers.texts[b.paper])
       return papers.texts[a.paper] < papers.texts[b.paper];
-    return std::ranges::lexicographical_compare(a.terms, b.terms);
+    return papers.lots[a.paper] < papers.lots[b.paper];
   });
   for (const Row& row : rows) {
     corpus.months.push_back(static_cast<Month>(row.head >> 32U));
     corpus.mentions.columns.insert(corpus.mentions.columns.end(), row.terms.begin(), row.terms.end());
     corpus.mentions.end_row();
+    const auto paper = static_cast<std::uint32_t>(row.paper);
+    join_rows(papers.ids, std::span(&paper, 1), corpus.records);
     if (!papers.texts.empty()) corpus.texts.push_back(std::move(papers.texts[row.paper]));
   }
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/hash.h"
 #include "forelink/error.h"
 
 namespace forelink {
@@ -36,7 +37,8 @@ CREATE TABLE tags (record INTEGER PRIMARY KEY REFERENCES records, spellings BLOB
 CREATE TABLE models (
   id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, until INTEGER NOT NULL,
   horizon INTEGER NOT NULL, seed INTEGER NOT NULL, papers INTEGER NOT NULL, terms INTEGER NOT NULL,
-  links INTEGER NOT NULL, examples INTEGER NOT NULL, version INTEGER NOT NULL, fingerprint INTEGER NOT NULL);
+  links INTEGER NOT NULL, examples INTEGER NOT NULL, version INTEGER NOT NULL, fingerprint INTEGER NOT NULL,
+  min_papers INTEGER NOT NULL);
 CREATE TABLE matrices (
   model INTEGER NOT NULL REFERENCES models, name TEXT NOT NULL, rows INTEGER NOT NULL, columns INTEGER NOT NULL,
   checksum INTEGER NOT NULL, floats BLOB NOT NULL, UNIQUE (model, name));
@@ -129,6 +131,15 @@ bool Store::tags_are_current() const {
 
 void Store::set_tags_current(bool current) const {
   Statement(database_, "REPLACE INTO settings VALUES ('tags_are_current', ?)").run(current);
+}
+
+std::uint64_t Store::revision() const {
+  Statement query(
+      database_,
+      "SELECT printf('%d %d %d %s %s', (SELECT max(id) FROM files), (SELECT max(id) FROM models), "
+      "(SELECT max(entry) FROM vocabulary), (SELECT group_concat(value) FROM settings), "
+      "(SELECT group_concat(line) FROM stop_list))");
+  return query.next() ? hash_text(query.text(0)) : 0;
 }
 
 bool Store::years_estimated() const {

@@ -38,6 +38,8 @@ class Store {
   /// False from a change of records or vocabulary until the texts have been tagged again.
   [[nodiscard]] bool tags_are_current() const;
   void set_tags_current(bool current) const;
+  /// Changes with the papers, terms, settings or models, but not with notes.
+  [[nodiscard]] std::uint64_t revision() const;
   [[nodiscard]] bool years_estimated() const;
   /// Changes whenever another program commits to the study.
   [[nodiscard]] std::int64_t outside_changes() const;

@@ -98,8 +98,14 @@ std::unordered_map<std::int64_t, Term> read_entries(const Store& store, std::vec
   rows.erase(std::ranges::unique(rows).begin(), rows.end());
   std::unordered_map<std::int64_t, Term> entries;
   Statement query(store.database(), fmt::format("SELECT entry, {} FROM vocabulary WHERE entry = ?", kFields));
+  Statement tree(store.database(), "SELECT tree_numbers FROM vocabulary WHERE key = ?");
   for (const auto row : rows) {
-    if (query.with(row).next()) entries.emplace(row, entry_from(query));
+    if (!query.with(row).next()) continue;
+    Term& entry = entries.emplace(row, entry_from(query)).first->second;
+    for (const auto& action : entry.actions) {
+      if (tree.with(action).next())
+        std::ranges::move(split(tree.text(0), '\n'), std::back_inserter(entry.class_numbers));
+    }
   }
   return entries;
 }

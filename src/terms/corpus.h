@@ -29,6 +29,10 @@ struct Corpus {
   Pattern mentions;
   /// Each paper's title and abstract, or nothing at all.
   std::vector<std::string> texts;
+  /// Papers by the ids of their records in the study.
+  Pattern records;
+  /// How many papers two terms must share to be linked, in any graph of this corpus.
+  std::size_t min_papers = 1;
   /// Whether terms were looked for in the texts.
   bool is_tagged = false;
   /// By key, the least certain mention that counts, where the indexers showed it not to be `kOneWord`.

@@ -6,11 +6,13 @@
 #include <unordered_set>
 #include <vector>
 
+#include "read/text_stream.h"
 #include "terms/term.h"
 
 namespace forelink {
 
-/// The lines of the files, without blank ones and those that begin with "#".
+/// Without blank ones and those that begin with "#".
+std::vector<std::string> read_lines(TextStream& text);
 std::vector<std::string> read_stop_lists(const std::vector<std::filesystem::path>& paths);
 
 /// The terms that a user never wants. The tagger also passes over each line as a phrase.

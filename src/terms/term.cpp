@@ -20,15 +20,6 @@ constexpr std::array kMeshBranches{
     Branch{"M", "people"},    Branch{"N", "healthcare"}, Branch{"Z", "place"},
 };
 
-bool is_below(std::string_view number, std::string_view ancestor) {
-  return number.starts_with(ancestor) && (number.size() == ancestor.size() || number[ancestor.size()] == '.');
-}
-
-bool are_siblings(std::string_view a, std::string_view b) {
-  const auto dot = a.rfind('.');
-  return dot != std::string_view::npos && dot == b.rfind('.') && a.substr(0, dot) == b.substr(0, dot);
-}
-
 }  // namespace
 
 TermName name_term(std::string_view spelling, const Term* entry, bool as_given) {
@@ -56,14 +47,6 @@ std::vector<std::string> inferred_kinds(const Term& term) {
   if (term.id.starts_with("NCBIGene:") || term.id.starts_with("HGNC:") || term.id.starts_with("ENSG"))
     add("gene");
   return kinds;
-}
-
-bool are_tree_relatives(const Term& a, const Term& b) {
-  return std::ranges::any_of(a.tree_numbers, [&](const std::string& x) {
-    return std::ranges::any_of(b.tree_numbers, [&](const std::string& y) {
-      return is_below(x, y) || is_below(y, x) || are_siblings(x, y);
-    });
-  });
 }
 
 bool is_check_tag(std::string_view name) {

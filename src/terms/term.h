@@ -21,6 +21,8 @@ struct Term {
   std::vector<std::string> actions;
   /// The user's own features of the term, which take the place of its description's.
   std::vector<float> vector = {};
+  /// In a corpus: the tree numbers of its `actions`.
+  std::vector<std::string> class_numbers = {};
 };
 
 /// The text by which a model knows a term.
@@ -42,9 +44,6 @@ bool is_mesh_tree_number(std::string_view number);
 
 /// The kinds that follow from MeSH tree numbers, pharmacological classes or a gene database's id.
 std::vector<std::string> inferred_kinds(const Term& term);
-
-/// Whether one is above the other in a tree, or the two have the same parent.
-bool are_tree_relatives(const Term& a, const Term& b);
 
 /// Whether indexers put this MeSH heading on every paper that it fits, whatever the topic: "Humans",
 /// "Female".

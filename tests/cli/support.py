@@ -14,6 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("FORELINK", str(ROOT / "build" / "forelink"))
 WINDOW = ("--until", 2008, "--horizon", 3)
+HOSTILE = '=1+1 <img src=x onerror=alert(1)> & \' OR "é" x'
 
 
 def make_papers(count=2400, terms=220, seed=1):
@@ -25,6 +26,16 @@ def make_papers(count=2400, terms=220, seed=1):
         near = [(topic + int(rng.expovariate(0.12))) % terms for _ in range(rng.randint(1, 4))]
         names = [f"Term{number:03}" for number in near]
         papers.append({"id": str(1000 + k), "year": 2000 + 12 * k // count, "terms": names})
+    return papers
+
+
+def papers_with_text():
+    """The same with abstracts that name their terms, one of which is markup, SQL and a formula."""
+    papers = make_papers()
+    for paper in papers:
+        paper["terms"] = [HOSTILE if term == "Term030" else term for term in paper["terms"]]
+        paper["title"] = f"<img src=x> Paper {paper['id']}"
+        paper["abstract"] = f"Über alles. We saw {' with '.join(paper['terms'])}. The end."
     return papers
 
 
@@ -98,6 +109,14 @@ class Case(unittest.TestCase):
         message = done.stderr[done.stderr.index("forelink: ") :]
         for phrase in phrases:
             self.assertIn(phrase, message)
+
+    def serve(self, study, *flags):
+        """Returns the page's address. The server must later stop cleanly."""
+        command = [PROGRAM, "serve", study, "--port", "0", *map(str, flags)]
+        server = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, text=True)
+        self.addCleanup(lambda: self.assertEqual((server.communicate()[0], server.returncode), ("", 0)))
+        self.addCleanup(server.terminate)
+        return server.stdout.readline().split()[1]
 
     def trained_study(self, papers=None, name="study", flags=()):
         vocabulary = self.write("vocabulary.tsv", make_vocabulary())

@@ -1,8 +1,7 @@
-#include "graph/graph.h"
-
 #include <map>
 #include <set>
 
+#include "graph/graph.h"
 #include "graph/timeline.h"
 #include "support.h"
 
@@ -65,6 +64,31 @@ TEST(Timeline, TheDefaultHorizonFollowsTheBulkOfThePapers) {
     corpus.months[paper] = month_of(2020, 1) + static_cast<int>(paper / 50);
   corpus.papers_with_month = 600;
   EXPECT_EQ(default_horizon(corpus).months, 2);
+}
+
+TEST(Graph, WithMinPapersALinkDatesFromTheLastOfThem) {
+  Corpus corpus = random_corpus(60, 900, 3);
+  corpus.min_papers = 3;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<Month>> shared;
+  for (std::size_t paper = 0; paper < corpus.months.size(); ++paper) {
+    for (const auto a : corpus.mentions.row(paper)) {
+      for (const auto b : corpus.mentions.row(paper)) shared[{a, b}].push_back(corpus.months[paper]);
+    }
+  }
+  const Graph graph({}, corpus, month_of(2006));
+  std::vector<Pair> expected;
+  for (TermId a = 0; a < graph.size(); ++a) {
+    for (TermId b = a + 1; b < graph.size(); ++b) {
+      const auto& months = shared[{graph.corpus_term(a), graph.corpus_term(b)}];
+      const Month third = months.size() < 3 ? kEndOfTime : months[2];
+      const auto link = graph.link(a, b);
+      EXPECT_EQ(link ? graph.first_linked()[*link] : kEndOfTime,
+                third <= graph.cutoff() ? third : kEndOfTime);
+      if (!link && third <= month_of(2009)) expected.push_back({a, b});
+    }
+  }
+  EXPECT_GT(expected.size(), 10U);
+  EXPECT_EQ(graph.new_links({}, corpus, {36}), expected);
 }
 
 }  // namespace

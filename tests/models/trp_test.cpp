@@ -1,11 +1,10 @@
-#include "models/trp/trp.h"
-
 #include <set>
 
 #include "compute/tsne.h"
 #include "graph/sampled_split.h"
 #include "models/trp/scorer.h"
 #include "models/trp/training_pairs.h"
+#include "models/trp/trp.h"
 #include "support.h"
 
 namespace forelink::test {
@@ -49,15 +48,13 @@ TEST_F(Trp, WindowsGrowAndTheLastRepeatsItsLabels) {
 TEST_F(Trp, AScoreIsSymmetricAndTheSameInEverySweep) {
   const auto scorer = make_trp_scorer({}, graph, kHorizon, train_trp({}, graph, request).matrices);
   std::size_t seen = 0;
-  sweep_term(graph, *scorer, 40, [&](const ScoredTile& tile, std::size_t) {
-    for (std::size_t place = 0; place < kTilePairs; ++place) {
-      if (tile.scores[place] == kNoCandidate) continue;
-      const auto [a, b] = tile.pair_at(place);
-      EXPECT_THAT(scorer->score_pairs({}, std::vector<Pair>{{a, b}, {b, a}}),
-                  testing::Each(tile.scores[place]));
-      ++seen;
-    }
-  });
+  const Matrix row = score_rows({}, graph, *scorer, std::vector<TermId>{40});
+  for (TermId other = 0; other < graph.size(); ++other) {
+    if (row(0, other) == kNoCandidate) continue;
+    EXPECT_THAT(scorer->score_pairs({}, std::vector<Pair>{{40, other}, {other, 40}}),
+                testing::Each(row(0, other)));
+    ++seen;
+  }
   EXPECT_EQ(seen, graph.size() - 1 - graph.degree(40));
 }
 

@@ -4,6 +4,8 @@
 #include "evaluate/strict.h"
 #include "models/baselines.h"
 #include "rank/bridges.h"
+#include "rank/census.h"
+#include "rank/quotes.h"
 #include "rank/ranking.h"
 #include "support.h"
 
@@ -32,12 +34,19 @@ class Ranking : public testing::TestWithParam<std::size_t> {
   }
 
   [[nodiscard]] std::vector<Pair> ranked(const Query& query) const {
-    return pairs_of(rank_candidates({.threads = 2}, graph, *scorer, query, 5));
+    return pairs_of(ranker.rank({.threads = 2}, *scorer, query).pairs);
+  }
+
+  [[nodiscard]] std::vector<bool> find_hubs() const {
+    std::vector<bool> hubs;
+    for (TermId id = 0; id < graph.size(); ++id) hubs.push_back(ranker.flaws().has(id, Filter::kHubs));
+    return hubs;
   }
 
   Corpus corpus = random_corpus(520, 2500, 1);
   Graph graph{{}, corpus, month_of(2008)};
   std::unique_ptr<Scorer> scorer = baselines()[GetParam()].make({}, graph, {36});
+  Ranker ranker{graph, {36}, 5};
   std::vector<ScoredPair> all;
 };
 
@@ -49,7 +58,7 @@ TEST_P(Ranking, LikelyIsThePlainOrder) {
 }
 
 TEST_P(Ranking, UsefulIsThePlainOrderFilteredAndCapped) {
-  const auto hubs = find_hubs(graph);
+  const auto hubs = find_hubs();
   EXPECT_GE(std::ranges::count(hubs, true), graph.size() / 50);
   std::vector<int> rows(graph.size());
   std::vector<Pair> expected;
@@ -68,14 +77,54 @@ TEST_P(Ranking, UsefulIsThePlainOrderFilteredAndCapped) {
 }
 
 TEST_P(Ranking, NothingBindsTheTermThatWasAskedAbout) {
-  const auto hubs = find_hubs(graph);
+  const auto hubs = find_hubs();
   const auto hub = static_cast<TermId>(std::ranges::find(hubs, true) - hubs.begin());
-  const auto pairs = ranked({.term = hub, .kinds = {"Drugs"}, .top = 30, .rank = Rank::kUseful});
+  const auto pairs = ranked({.terms = {hub}, .kinds = {"Drugs"}, .top = 30, .rank = Rank::kUseful});
   ASSERT_EQ(pairs.size(), 30U);
   for (const auto [a, b] : pairs) {
     EXPECT_TRUE(a == hub && !hubs[b] && !graph.link(a, b) && graph.term(b).kinds[0] == "drug");
   }
-  EXPECT_EQ(ranked({.term = hub, .top = SIZE_MAX}).size(), graph.size() - 1 - graph.degree(hub));
+  EXPECT_EQ(ranked({.terms = {hub}, .top = SIZE_MAX}).size(), graph.size() - 1 - graph.degree(hub));
+}
+
+TEST_P(Ranking, WithEveryFilterOffUsefulIsLikely) {
+  EXPECT_EQ(ranked({.top = 300, .rank = Rank::kUseful, .keep = parse_filters("hubs, siblings,Repeats")}),
+            ranked({.top = 300}));
+}
+
+TEST_P(Ranking, AGroupHasEachUnlinkedPartnerOnceAtItsBest) {
+  const std::vector<TermId> group{20, 50, 300};
+  std::vector<std::pair<TermId, float>> expected;
+  for (const auto& [score, pair] : all) {
+    const TermId partner = std::ranges::count(group, pair.a) > 0 ? pair.b : pair.a;
+    const bool is_free =
+        std::ranges::none_of(group, [&](TermId own) { return own == partner || graph.link(own, partner); });
+    if (is_free && std::ranges::count(group, pair.a + pair.b - partner) > 0 &&
+        std::ranges::count(expected, partner, &std::pair<TermId, float>::first) == 0)
+      expected.emplace_back(partner, score);
+  }
+  const auto rows = ranker.rank({}, *scorer, {.terms = group, .top = SIZE_MAX}).pairs;
+  ASSERT_EQ(rows.size(), expected.size());
+  for (const auto& [score, pair] : rows)
+    EXPECT_NEAR(score, std::ranges::find(expected, pair.b, &std::pair<TermId, float>::first)->second,
+                1e-4 * score);
+}
+
+TEST_P(Ranking, TheCensusGivesAnyPairsRank) {
+  const Census census({.threads = 2}, graph, *scorer, RankOrder(5), 1000);
+  for (const std::size_t place : {0, 500, 999})
+    EXPECT_EQ(census.rank_of(all[place]), std::pair(place + 1, true));
+  const auto [rank, is_exact] = census.rank_of(all[3000]);
+  EXPECT_TRUE(!is_exact && rank > 1000 && rank <= all.size());
+}
+
+TEST_P(Ranking, PopularityIsRightOnAverageWhereItWasFitted) {
+  const Graph before = graph.as_of({}, month_of(2005));
+  const Popularity popularity(graph, {36});
+  double expected = 0;
+  for (const auto& each : all) expected += popularity.probability(each.pair);
+  EXPECT_NEAR(expected / static_cast<double>(before.new_links({}, corpus, {36}).size()), 1, 0.35);
+  EXPECT_GT(popularity.probability({0, 1}), 5 * popularity.probability({400, 401}));
 }
 
 TEST_P(Ranking, TwoKindsGiveOneTermOfEachInThatOrder) {
@@ -134,8 +183,22 @@ TEST(Bridges, ASpecificTieBeatsATermThatIsEverywhere) {
   add(1, 2);
   add(1, 3);
   const Graph graph({}, corpus, month_of(2000));
-  EXPECT_THAT(BridgeFinder({}, graph).strongest({*graph.find(2), *graph.find(3)}, 3),
-              testing::ElementsAre(*graph.find(1), *graph.find(0)));
+  const TermFlaws flaws(graph);
+  const auto found = BridgeFinder({}, graph, flaws).find({*graph.find(2), *graph.find(3)}, 3);
+  ASSERT_EQ(found.size(), 2U);
+  EXPECT_EQ(std::pair(found[0].term, found[1].term), std::pair(*graph.find(1), *graph.find(0)));
+}
+
+TEST(Quotes, PreferOneSentenceWithBothTerms) {
+  const Dictionary dictionary({{.name = "Aspirin"}, {.name = "Migraine"}}, {}, {});
+  Tagger tagger(dictionary);
+  const Quote both =
+      quote(tagger, "Aspirin\nWe did it. Aspirin, vs. Placebo, eased migraines. So there.", 0, 1);
+  EXPECT_EQ(both.text, "Aspirin, vs. Placebo, eased migraines.");
+  EXPECT_THAT(both.marks, testing::ElementsAre(std::pair(0, 7), std::pair(28, 37)));
+  EXPECT_EQ(quote(tagger, "On aspirin\nIt rained. Migraine fell", 0, 1).text,
+            "On aspirin \u2026 Migraine fell");
+  EXPECT_EQ(quote(tagger, "Nothing\n", 0, 1).text, "");
 }
 
 }  // namespace

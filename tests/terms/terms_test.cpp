@@ -1,5 +1,7 @@
 #include "compute/dense.h"
 #include "support.h"
+#include "terms/generic.h"
+#include "terms/kinship.h"
 #include "terms/term_index.h"
 #include "terms/text_vectors.h"
 #include "terms/vocabulary.h"
@@ -37,7 +39,9 @@ TEST(TermIndex, SuggestsForMisspelledAndPartialNames) {
 
 TEST(Term, RelativesAreAncestorsAndSiblings) {
   const auto related = [](const char* a, const char* b) {
-    return are_tree_relatives({.tree_numbers = {"Z01", a}}, {.tree_numbers = {b}});
+    const Term x{.tree_numbers = {"Z01", a}};
+    const Term y{.tree_numbers = {b}};
+    return are_kin(x, y, Filter::kAncestors) || are_kin(x, y, Filter::kSiblings);
   };
   EXPECT_TRUE(related("C10", "C10.228.140"));
   EXPECT_TRUE(related("C10.228.140", "C10"));
@@ -45,6 +49,39 @@ TEST(Term, RelativesAreAncestorsAndSiblings) {
   EXPECT_FALSE(related("C10.228.140", "C10.229.140"));
   EXPECT_FALSE(related("C10.22", "C10.228.140"));
   EXPECT_FALSE(related("C10", "C11"));
+}
+
+TEST(Term, NearSynonymsAreKin) {
+  const auto alike = [](const char* a, const char* b) {
+    return are_kin({.name = a}, {.name = b}, Filter::kSynonyms);
+  };
+  EXPECT_TRUE(alike("Interferon-beta", "Interferon beta-1a"));
+  EXPECT_TRUE(alike("Tumour", "tumors"));
+  EXPECT_TRUE(alike("Helicobacter pylori", "H. pylori"));
+  EXPECT_TRUE(alike("ACE", "angiotensin-converting enzyme"));
+  EXPECT_FALSE(alike("IL6", "IL6R"));
+  EXPECT_FALSE(alike("Heart Failure", "Renal Failure"));
+}
+
+TEST(Term, ADrugIsKinToItsClassAndThoseNextToIt) {
+  const Term drug{.name = "Foo", .actions = {"D1"}, .class_numbers = {"D27.505.954.411.918"}};
+  const auto in_class = [&](const Term& other) { return are_kin(other, drug, Filter::kClasses); };
+  EXPECT_TRUE(in_class({.id = "D1"}));
+  EXPECT_TRUE(in_class({.tree_numbers = {"D27.505.954"}}));
+  EXPECT_TRUE(in_class({.tree_numbers = {"D27.505.954.411.162"}}));
+  EXPECT_FALSE(in_class({.tree_numbers = {"D27.505.954.122.085"}}));
+  EXPECT_TRUE(are_kin({.name = "Antihypertensive Agents"}, {.name = "Nifedipine"}, Filter::kClasses));
+}
+
+TEST(Term, GenericOnesAreToldByTheTreeOrElseByTheName) {
+  EXPECT_TRUE(is_generic({.name = "Foo", .tree_numbers = {"E05.318.370", "N06.850"}}));
+  EXPECT_TRUE(is_generic({.name = "Neoplasms", .tree_numbers = {"C04"}}));
+  EXPECT_TRUE(is_generic({.name = "Hope", .tree_numbers = {"F01.470.572"}}));
+  EXPECT_FALSE(is_generic({.name = "Blood Pressure", .tree_numbers = {"E01.370.600", "G09.330.380"}}));
+  for (const auto* name : {"Risk Factors", "Cohort Studies", "Administration, Oral", "Role"})
+    EXPECT_TRUE(is_generic({.name = name})) << name;
+  for (const auto* name : {"Magnesium", "Heart Failure", "SET", "Term001", "17"})
+    EXPECT_FALSE(is_generic({.name = name})) << name;
 }
 
 TEST(Vocabulary, ReadsListsAndInfersKinds) {

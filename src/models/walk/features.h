@@ -8,6 +8,9 @@
 
 namespace forelink {
 
+/// So many of the walks, the last, are over the decayed weights.
+inline constexpr std::size_t kRecentWalks = 5;
+
 /// The decay of the recent links: a half-life of 0.6 horizons.
 Decay walk_decay(Span horizon);
 

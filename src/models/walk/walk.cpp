@@ -11,6 +11,7 @@
 #include "compute/pair_network.h"
 #include "compute/svd.h"
 #include "forelink/error.h"
+#include "models/walk/drivers.h"
 #include "models/walk/fit.h"
 #include "terms/text_vectors.h"
 
@@ -77,6 +78,9 @@ class WalkScorer : public Scorer {
 
   [[nodiscard]] std::unique_ptr<BlockScorer> make_block() const override {
     return std::make_unique<Block>(model_);
+  }
+  [[nodiscard]] std::vector<Driver> drivers(Pair pair) const override {
+    return walk_drivers(features_, network_, pair);
   }
 
  private:

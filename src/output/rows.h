@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-namespace forelink::cli {
+namespace forelink {
 
-enum class Format : std::uint8_t { kTable, kTsv, kCsv, kJson, kRis };
+enum class Format : std::uint8_t { kTable, kTsv, kCsv, kJson, kRis, kGraphml };
 
 using Json = nlohmann::ordered_json;
 
@@ -42,4 +42,4 @@ void write_row(std::ostream& out, Format format, const std::vector<std::string>&
 /// Fields that hold objects appear in JSON alone.
 void write_fields(std::ostream& out, Format format, const Json& fields);
 
-}  // namespace forelink::cli
+}  // namespace forelink

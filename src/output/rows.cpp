@@ -1,4 +1,4 @@
-#include "cli/output.h"
+#include "output/rows.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 
 #include "base/text.h"
 
-namespace forelink::cli {
+namespace forelink {
 namespace {
 
 /// Three decimals, or as many as two significant digits need.
@@ -123,4 +123,4 @@ void write_fields(std::ostream& out, Format format, const Json& fields) {
   }
 }
 
-}  // namespace forelink::cli
+}  // namespace forelink

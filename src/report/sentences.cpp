@@ -1,12 +1,11 @@
-#include "cli/sentences.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "base/text.h"
+#include "forelink/report.h"
 
-namespace forelink::cli {
+namespace forelink {
 namespace {
 
 using Count = std::pair<std::size_t, std::string>;
@@ -128,20 +127,4 @@ std::string describe_model(const ModelInfo& model) {
   return text;
 }
 
-std::vector<std::string> describe_forecast(const ModelInfo& model) {
-  return {
-      fmt::format("Unlinked means unlinked in these {} up to {}; other papers may already link a pair.",
-                  counted(model.papers, "paper"), format_cutoff(model.until)),
-      fmt::format("The probability is that of a co-mention in {}, whether as cure, as harm or in passing.",
-                  describe_window(model.until, model.horizon))};
-}
-
-std::string describe_track_record(const TrackRecord& record) {
-  return fmt::format(
-      "Made the same way from the papers up to {}, {} of the top {} came true in {}, against {} of pairs "
-      "picked at random.",
-      format_cutoff(record.until), grouped(record.came_true), counted(record.listed, "forecast"),
-      describe_window(record.until, record.horizon), percent(record.base_rate));
-}
-
-}  // namespace forelink::cli
+}  // namespace forelink

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+namespace forelink {
+
+/// A value that is made when a thread first asks for it. If that throws, the next one tries again.
+template <typename Value>
+class Lazy {
+ public:
+  template <typename... Arguments>
+  const Value& get(const Arguments&... arguments) const {
+    const std::scoped_lock lock(mutex_);
+    if (!value_) value_ = std::make_unique<Value>(arguments...);
+    return *value_;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::unique_ptr<Value> value_;
+};
+
+}  // namespace forelink

@@ -1,0 +1,101 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "cli/reports.h"
+#include "forelink/report.h"
+
+namespace forelink::cli {
+namespace {
+
+std::string history_of(const TermSummary& term, int last) {
+  constexpr int kYears = 10;
+  const int first = term.papers_by_year.begin()->first;
+  const int from = std::max(first, last - kYears + 1);
+  std::vector<std::string> counts;
+  for (int year = from; year <= last; ++year)
+    counts.push_back(grouped(term.papers_by_year.contains(year) ? term.papers_by_year.at(year) : 0));
+  return fmt::format("{}: {} since {}, and {}. Each year from {}: {}", term.name,
+                     counted(term.papers, "paper"), first, counted(term.links, "link"), from,
+                     join(counts, " "));
+}
+
+void write_prose(std::ostream& out, const Explanation& explanation) {
+  const auto line = [&](std::size_t indent, std::string_view text) {
+    out << std::string(indent, ' ') << printable(text) << '\n';
+  };
+  const auto cite = [&](std::size_t indent, const std::string& label, const Evidence& evidence) {
+    line(indent, fmt::format("{}: {}", label, describe_evidence(evidence)));
+    for (const CitedPaper& paper : evidence.cited) {
+      line(indent + 2, trim(describe_paper(paper) + "  " + paper.url));
+      if (!paper.sentence.empty() || !paper.title.empty())
+        line(indent + 4, paper.sentence.empty() ? "Title: " + paper.title : '"' + paper.sentence + '"');
+    }
+  };
+  const Hypothesis& row = explanation.hypothesis;
+  line(0, row.term_a + " ~ " + row.term_b);
+  out << '\n';
+  for (const auto& sentence : describe_pair(explanation)) line(0, sentence);
+  if (row.pubmed_papers)
+    line(0, fmt::format("PubMed has {} with both by then.", counted(*row.pubmed_papers, "paper")));
+  line(0, "Search PubMed: " + pubmed_search(row.term_a, row.term_b));
+  if (explanation.together.papers > 0) {
+    out << '\n';
+    cite(0, "Together", explanation.together);
+  }
+  if (!explanation.drivers.empty()) out << "\nWhat drove the score, against an ordinary unlinked pair:\n";
+  for (const Driver& driver : explanation.drivers) line(2, describe_driver(driver));
+  out << "\nHistories:\n";
+  for (const TermSummary* term : {&explanation.a, &explanation.b})
+    line(2, history_of(*term, year_of(explanation.model.until)));
+  out << (explanation.all_bridges == 0
+              ? "\nNo term is linked to both.\n"
+              : fmt::format("\nThe most specific {} of {}:\n", explanation.bridges.size(),
+                            counted(explanation.all_bridges, "bridge")));
+  for (const Bridge& bridge : explanation.bridges) {
+    out << '\n';
+    line(0, fmt::format("{} ({})", bridge.term.name, counted(bridge.term.papers, "paper")));
+    cite(2, "with " + row.term_a, bridge.with_a);
+    cite(2, "with " + row.term_b, bridge.with_b);
+  }
+}
+
+/// One for each cited paper.
+Json paper_rows(const Json& fields) {
+  Json rows = Json::array();
+  const auto add = [&](const Json& bridge, const Json& side, const Json& evidence) {
+    for (const Json& paper : evidence.is_null() ? Json::array() : evidence["cited"]) {
+      Json& row = rows.emplace_back(fields);
+      row.update({{"bridge", bridge}, {"side", side}, {"papers", evidence["papers"]}});
+      row.update(paper);
+    }
+  };
+  add("", "", fields["together"]);
+  for (const Json& bridge : fields["bridges"]) {
+    add(bridge["term"], fields["term_a"], bridge["with_a"]);
+    add(bridge["term"], fields["term_b"], bridge["with_b"]);
+  }
+  return rows;
+}
+
+}  // namespace
+
+void write_explanation(std::ostream& out, Format format, const Explanation& explanation) {
+  if (format == Format::kTable) {
+    write_prose(out, explanation);
+  } else if (format == Format::kGraphml) {
+    out << graphml(explanation);
+  } else if (format == Format::kJson) {
+    write_fields(out, format, explanation_fields(explanation));
+  } else {
+    write_rows(
+        out, format,
+        split(
+            "term_a term_b probability rank bridge side papers year pmid doi url therapy harm title sentence",
+            ' '),
+        paper_rows(explanation_fields(explanation)));
+  }
+}
+
+}  // namespace forelink::cli

@@ -1,0 +1,208 @@
+#include "output/results.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "forelink/report.h"
+
+namespace forelink {
+namespace {
+
+Json counts_by_year(const std::map<int, std::size_t>& years) {
+  Json counts = Json::object();
+  for (const auto& [year, papers] : years) counts[std::to_string(year)] = papers;
+  return counts;
+}
+
+Json term_fields(const TermSummary& term) {
+  return {{"name", term.name},
+          {"id", term.id},
+          {"kinds", term.kinds},
+          {"description", term.description},
+          {"papers", term.papers},
+          {"links", term.links},
+          {"papers_by_year", counts_by_year(term.papers_by_year)}};
+}
+
+Json paper_fields(const CitedPaper& paper) {
+  const auto characters = [&](std::size_t bytes) {
+    return count_characters(std::string_view(paper.sentence).substr(0, bytes));
+  };
+  Json marks = Json::array();
+  for (const auto& [begin, end] : paper.marks) marks.push_back({characters(begin), characters(end)});
+  return {{"year", paper.year}, {"pmid", paper.pmid},          {"doi", paper.doi},
+          {"url", paper.url},   {"title", paper.title},        {"sentence", paper.sentence},
+          {"marks", marks},     {"therapy", paper.as_therapy}, {"harm", paper.as_harm}};
+}
+
+Json evidence_fields(const Evidence& evidence) {
+  if (evidence.papers == 0) return {};
+  Json cited = Json::array();
+  for (const CitedPaper& paper : evidence.cited) cited.push_back(paper_fields(paper));
+  return {{"papers", evidence.papers},
+          {"first_year", evidence.first_year},
+          {"last_year", evidence.last_year},
+          {"with_qualifiers", evidence.with_qualifiers},
+          {"therapy", evidence.as_therapy},
+          {"harm", evidence.as_harm},
+          {"summary", describe_evidence(evidence)},
+          {"cited", cited}};
+}
+
+Json calibration_rows(const BacktestRow& row) {
+  Json bins = Json::array();
+  for (const auto& bin : row.calibration) {
+    bins.push_back({{"from", bin.from},
+                    {"to", bin.to},
+                    {"pairs", bin.pairs},
+                    {"expected", bin.expected},
+                    {"linked", bin.linked}});
+  }
+  return bins;
+}
+
+Json backtest_fields(const Backtest& backtest, const BacktestRow& row) {
+  Json fields{{"model", row.model}};
+  for (std::size_t k = 0; k < kBacktestDepths.size(); ++k)
+    fields[fmt::format("p@{}", kBacktestDepths[k])] = row.precision[k];
+  fields.update({{"term_p@10", row.term_precision},
+                 {"average_precision", row.average_precision},
+                 {"auc", row.auc},
+                 {"expected_p@10000", or_null(row.expected_precision)},
+                 {"until", format_cutoff(backtest.until)},
+                 {"horizon", format_span(backtest.horizon)},
+                 {"terms", backtest.terms},
+                 {"candidates", backtest.candidates},
+                 {"new_links", backtest.new_links},
+                 {"calibration", calibration_rows(row)}});
+  return fields;
+}
+
+/// A row for each model and group of pairs.
+
+}  // namespace
+
+Json model_fields(const ModelInfo& model) {
+  Json fields{{"model", model.name},
+              {"until", format_cutoff(model.until)},
+              {"horizon", format_span(model.horizon)},
+              {"seed", model.seed},
+              {"papers", model.papers},
+              {"terms", model.terms},
+              {"links", model.links},
+              {"examples", model.examples},
+              {"min_papers", model.min_papers},
+              {"prior", model.trp ? Json(model.trp->prior) : Json()}};
+  if (const auto& trp = model.trp) {
+    fields.update({{"prior_estimated", !trp->options.prior},
+                   {"labeled_share", trp->labeled_share},
+                   {"risk", risk_name(trp->options.risk)},
+                   {"aggregator", trp->options.aggregator == Aggregator::kMean ? "mean" : "maxpool"},
+                   {"neighbors", trp->options.sample_neighbors ? "sampled" : "exact"},
+                   {"window", format_span(trp->options.window.value_or(model.horizon))},
+                   {"windows", trp->windows},
+                   {"epochs", trp->epochs},
+                   {"learning_rate", trp->learning_rate}});
+  }
+  return fields;
+}
+
+Json study_fields(const StudyInfo& study) {
+  const auto& years = study.papers_by_year;
+  Json fields{{"papers", study.papers},
+              {"terms", study.terms},
+              {"linked_terms", study.linked_terms},
+              {"links", study.links},
+              {"first_year", years.empty() ? Json() : Json(years.begin()->first)},
+              {"last_year", years.empty() ? Json() : Json(years.rbegin()->first)},
+              {"years_estimated", study.years_estimated},
+              {"papers_without_terms", study.papers_without_terms},
+              {"papers_over_max_terms", study.papers_over_max_terms},
+              {"records_merged", study.records_merged},
+              {"records_left_out", study.records_left_out},
+              {"vocabulary_entries", study.vocabulary_entries},
+              {"terms_from", name_of(study.terms_from)},
+              {"everyday_mentions", study.everyday_mentions},
+              {"max_terms", study.max_terms},
+              {"format_version", study.format_version},
+              {"papers_by_year", counts_by_year(years)},
+              {"models", Json::array()}};
+
+  for (const auto& model : study.models) fields["models"].push_back(model_fields(model));
+  return fields;
+}
+
+Json backtest_rows(const Backtest& backtest) {
+  Json rows = Json::array();
+  for (const BacktestRow& row : backtest.rows) rows.push_back(backtest_fields(backtest, row));
+  return rows;
+}
+
+Json hypothesis_fields(const Hypothesis& row, const ModelInfo& model, bool looks_back) {
+  Json fields{{"rank", or_null(row.rank)},
+              {"term_a", row.term_a},
+              {"term_b", row.term_b},
+              {"id_a", row.id_a},
+              {"id_b", row.id_b},
+              {"probability", or_null(row.probability)},
+              {"bridges", row.bridges},
+              {"surprise", or_null(row.surprise)},
+              {"novelty", row.probability ? describe_novelty(model) : row.note},
+              {"pubmed", pubmed_search(row.term_a, row.term_b)}};
+  if (row.pubmed_papers) fields["pubmed_papers"] = *row.pubmed_papers;
+  if (!looks_back) return fields;
+  fields["came_true"] = or_null(row.came_true);
+  fields["linked_in"] = row.linked_in ? Json(year_of(*row.linked_in)) : Json();
+  fields["outcome"] = row.probability ? describe_outcome(row) : "";
+  return fields;
+}
+
+Json explanation_fields(const Explanation& explanation) {
+  const Hypothesis& row = explanation.hypothesis;
+  Json fields = hypothesis_fields(row, explanation.model, explanation.looks_back);
+  Json bridges = Json::array();
+  for (const Bridge& bridge : explanation.bridges) {
+    bridges.push_back({{"term", bridge.term.name},
+                       {"id", bridge.term.id},
+                       {"papers", bridge.term.papers},
+                       {"specificity", bridge.specificity},
+                       {"with_a", evidence_fields(bridge.with_a)},
+                       {"with_b", evidence_fields(bridge.with_b)}});
+  }
+  Json drivers = Json::array();
+  for (const Driver& driver : explanation.drivers)
+    drivers.push_back({{"name", driver.name}, {"factor", driver.factor}});
+  fields.update({{"linked", !row.probability},
+                 {"rank_is_exact", explanation.rank_is_exact},
+                 {"candidates", explanation.candidates},
+                 {"rank_for_a", row.probability ? Json(explanation.rank_for_a) : Json()},
+                 {"candidates_for_a", explanation.candidates_for_a},
+                 {"summary", describe_pair(explanation)},
+                 {"drivers", drivers},
+                 {"a", term_fields(explanation.a)},
+                 {"b", term_fields(explanation.b)},
+                 {"together", evidence_fields(explanation.together)},
+                 {"all_bridges", explanation.all_bridges},
+                 {"bridges", bridges},
+                 {"model", model_fields(explanation.model)}});
+  return fields;
+}
+
+void write_forecast(std::ostream& out, Format format, const Forecast& forecast, bool with_notes) {
+  Json rows = Json::array();
+  for (const Hypothesis& each : forecast.hypotheses) {
+    rows.push_back(hypothesis_fields(each, forecast.model, forecast.looks_back));
+    if (with_notes) rows.back()["note"] = each.note;
+  }
+  auto columns = keys_of(rows.empty() ? hypothesis_fields({}, forecast.model, forecast.looks_back) : rows[0]);
+  if (format == Format::kTable) {
+    const auto hidden = split("novelty pubmed came_true linked_in bridges", ' ');
+    std::erase_if(columns, [&](const auto& name) { return std::ranges::count(hidden, name) > 0; });
+    columns.emplace_back("bridges");
+  }
+  write_rows(out, format, columns, rows);
+}
+
+}  // namespace forelink

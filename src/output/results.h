@@ -1,0 +1,20 @@
+#pragma once
+
+#include "forelink/study.h"
+#include "output/rows.h"
+
+namespace forelink {
+
+// Results as the command line and the server both give them. docs/commands.md lists the keys, which are
+// stable.
+
+Json model_fields(const ModelInfo& model);
+Json study_fields(const StudyInfo& study);
+Json backtest_rows(const Backtest& backtest);
+Json hypothesis_fields(const Hypothesis& row, const ModelInfo& model, bool looks_back);
+Json explanation_fields(const Explanation& explanation);
+
+/// `with_notes` adds the column that says why a pair has no probability. A table has only what fits a screen.
+void write_forecast(std::ostream& out, Format format, const Forecast& forecast, bool with_notes);
+
+}  // namespace forelink

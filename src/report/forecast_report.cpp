@@ -1,0 +1,121 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "forelink/report.h"
+#include "report/chart.h"
+#include "report/html.h"
+
+namespace forelink {
+namespace {
+
+constexpr std::size_t kMostExplained = 50;
+
+std::string link(std::string_view url, std::string_view text) {
+  return url.empty() ? escaped(text)
+                     : fmt::format(R"(<a href="{}" rel="noreferrer">{}</a>)", escaped(url), escaped(text));
+}
+
+std::string marked(const CitedPaper& paper) {
+  const std::string_view sentence = paper.sentence;
+  std::string html;
+  std::size_t at = 0;
+  for (const auto& [begin, end] : paper.marks) {
+    html += fmt::format("{}<mark>{}</mark>", escaped(sentence.substr(at, begin - at)),
+                        escaped(sentence.substr(begin, end - begin)));
+    at = end;
+  }
+  return html + escaped(sentence.substr(at));
+}
+
+std::string side(const std::string& term, const Evidence& evidence) {
+  std::string html =
+      fmt::format("<p>With {}: {}</p><ul>", escaped(term), escaped(describe_evidence(evidence)));
+  for (const CitedPaper& paper : evidence.cited)
+    html += fmt::format("<li>{} {}</li>", link(paper.url, describe_paper(paper)),
+                        paper.sentence.empty() ? escaped(paper.title) : marked(paper));
+  return html + "</ul>";
+}
+
+std::string timeline(const Explanation& explanation) {
+  Chart chart{"Papers a year", {"Year"}, {"Papers", false, {}, {0}}};
+  const int last = year_of(explanation.model.until);
+  const int first = std::max(last - 30, std::min(explanation.a.papers_by_year.begin()->first,
+                                                 explanation.b.papers_by_year.begin()->first));
+  for (int year = last; year >= first; year -= 1 + ((last - first) / 6))
+    chart.x.ticks.emplace_back(year, std::to_string(year));
+  for (const TermSummary* term : {&explanation.a, &explanation.b}) {
+    for (int year = first; year <= last; ++year) {
+      const auto found = term->papers_by_year.find(year);
+      chart.named(term->name)
+          .points.push_back({static_cast<double>(year),
+                             found != term->papers_by_year.end() ? static_cast<double>(found->second) : 0});
+    }
+  }
+  return draw(chart);
+}
+
+std::string evidence_of(const Explanation& explanation) {
+  std::string html = "<p>" + escaped(join(describe_pair(explanation), " ")) + "</p>" + timeline(explanation);
+  for (const Bridge& bridge : explanation.bridges)
+    html += fmt::format("<h3>Bridge: {}</h3>{}{}", escaped(bridge.term.name),
+                        side(explanation.a.name, bridge.with_a), side(explanation.b.name, bridge.with_b));
+  return html;
+}
+
+std::string outlook(const Forecast& forecast, const Hypothesis& row) {
+  if (!row.probability) return row.note;
+  std::string text = describe_novelty(forecast.model);
+  if (row.pubmed_papers) text += fmt::format("; {} in PubMed", grouped(*row.pubmed_papers));
+  return forecast.looks_back ? text + "; " + describe_outcome(row) : text;
+}
+
+}  // namespace
+
+ForecastReport gather_report(const Study& study, const Forecaster& forecaster, Forecast forecast,
+                             std::vector<std::string> track_record) {
+  ForecastReport report{std::move(forecast), {}, std::move(track_record)};
+  ExplainOptions options;
+  options.bridges = 3;
+  options.papers = 2;
+  options.with_rank = false;
+  for (const Hypothesis& row : report.forecast.hypotheses) {
+    // A new term has no papers to show.
+    if (row.surprise && report.explanations.size() < kMostExplained)
+      report.explanations.push_back(study.explain(forecaster, {row.term_a, row.term_b}, options));
+  }
+  return report;
+}
+
+std::string html_report(const ForecastReport& report) {
+  const Forecast& forecast = report.forecast;
+  Page page("Hypotheses for " + describe_window(forecast.model.until, forecast.model.horizon));
+  page.paragraph(join(describe_forecast(forecast.model), " ") +
+                 " A forecast does not say that a drug works.");
+  if (!report.track_record.empty()) page.paragraph(join(report.track_record, " "));
+  if (const auto hindsight = describe_hindsight(forecast)) page.paragraph(*hindsight);
+  std::string table =
+      R"(<div class="scroll"><table class="prose"><tr><th>Rank</th><th>Pair</th><th>Probability</th><th>Surprise</th><th>Bridges</th><th>Novelty</th></tr>)";
+  for (const Hypothesis& row : forecast.hypotheses) {
+    table += fmt::format(
+        "<tr><td>{}</td><td><b>{}</b> ~ <b>{}</b></td><td>{}</td><td>{}</td><td>{}</td><td>{}; "
+        "{}</td></tr>\n",
+        row.rank ? grouped(*row.rank) : "", escaped(row.term_a), escaped(row.term_b),
+        row.probability ? percent(*row.probability) : "",
+        row.surprise ? fmt::format("{:.1f}", *row.surprise) : "", escaped(join(row.bridges, "; ")),
+        escaped(outlook(forecast, row)), link(pubmed_search(row.term_a, row.term_b), "search PubMed"));
+  }
+  page.markup(table + "</table></div>");
+  if (!report.explanations.empty()) page.heading("Evidence");
+  for (const Explanation& each : report.explanations) {
+    page.markup(fmt::format("<details{}><summary>{} ~ {}</summary>{}</details>",
+                            &each == report.explanations.data() ? " open" : "", escaped(each.a.name),
+                            escaped(each.b.name), evidence_of(each)));
+  }
+  if (!forecast.left_out.empty()) page.heading("Left out");
+  for (const Omission& omission : forecast.left_out) page.paragraph(describe_omission(omission));
+  return page.html();
+}
+
+}  // namespace forelink

@@ -1,0 +1,140 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "forelink/report.h"
+
+namespace forelink {
+namespace {
+
+/// In the order of `Filter`.
+constexpr std::array<std::string_view, kFilterNames.size()> kOmitted{
+    "check tag",
+    "generic term",
+    "hub",
+    "pair of near-synonyms",
+    "pair of a term and its ancestor",
+    "pair of siblings",
+    "pair of a drug and its class",
+    "pair of a term with three rows already"};
+
+std::string range_of(std::size_t from, std::size_t to) {
+  return from == to ? counted(to, "paper") : fmt::format("{} to {} papers", grouped(from), grouped(to));
+}
+
+}  // namespace
+
+std::string describe_novelty(const ModelInfo& model) {
+  return fmt::format("not linked{} in these {}",
+                     model.min_papers > 1 ? fmt::format(" by {} or more papers", model.min_papers) : "",
+                     counted(model.papers, "paper"));
+}
+
+std::vector<std::string> describe_forecast(const ModelInfo& model) {
+  return {fmt::format("Each pair is {} up to {}; other papers may already link it.", describe_novelty(model),
+                      format_cutoff(model.until)),
+          fmt::format(
+              "The probability is that of {} in {}, whether as cure, as harm or in passing.",
+              model.min_papers > 1 ? "reaching " + counted(model.min_papers, "co-mention") : "a co-mention",
+              describe_window(model.until, model.horizon))};
+}
+
+std::string describe_omission(const Omission& omission) {
+  std::string noun(kOmitted[static_cast<std::size_t>(omission.filter)]);
+  if (omission.count != 1) noun.insert(noun.starts_with("pair") ? 4 : noun.size(), "s");
+  return fmt::format("{} {} ({}{})", grouped(omission.count), noun, join(omission.examples, "; "),
+                     omission.count > omission.examples.size() ? "; ..." : "");
+}
+
+std::optional<std::string> describe_hindsight(const Forecast& forecast) {
+  if (!forecast.looks_back) return std::nullopt;
+  const auto& rows = forecast.hypotheses;
+  const auto hits = std::ranges::count_if(rows, [](const Hypothesis& row) { return row.came_true == true; });
+  const auto linked =
+      std::ranges::count_if(rows, [](const Hypothesis& row) { return row.linked_in.has_value(); });
+  const bool is_open =
+      std::ranges::any_of(rows, [](const Hypothesis& row) { return row.probability && !row.came_true; });
+  return fmt::format("By this study's later papers, {} of {} came true in {}{}.", hits,
+                     counted(rows.size(), "row"),
+                     describe_window(forecast.model.until, forecast.model.horizon),
+                     is_open ? ", which they do not cover to its end"
+                             : fmt::format(", and {} more afterwards", linked - hits));
+}
+
+std::string describe_outcome(const Hypothesis& row) {
+  if (!row.linked_in) return row.came_true ? "not linked since" : "not linked so far";
+  return fmt::format("{} in {}", row.came_true == true ? "came true" : "linked only",
+                     year_of(*row.linked_in));
+}
+
+std::string describe_track_record(const TrackRecord& record) {
+  return fmt::format(
+      "Made the same way from the papers up to {}, {} of the top {} came true in {}, against {} of pairs "
+      "picked at random.",
+      format_cutoff(record.until), grouped(record.came_true), counted(record.listed, "forecast"),
+      describe_window(record.until, record.horizon), percent(record.base_rate));
+}
+
+std::string describe_no_record(const ShortHistory& cause) {
+  return fmt::format("There is no track record for this forecast: {}", cause.what());
+}
+
+std::string describe_term_record(const TermRecord& record) {
+  return fmt::format(
+      "Track record of terms with about as many papers ({}): for {} that had {} by {}, {} of {} came true in "
+      "{} ({}){}.",
+      grouped(record.papers), counted(record.terms, "term"),
+      range_of(record.fewest_papers, record.most_papers), format_cutoff(record.until),
+      grouped(record.came_true), counted(record.listed, "such forecast"),
+      describe_window(record.until, record.horizon),
+      percent(static_cast<double>(record.came_true) /
+              static_cast<double>(std::max<std::size_t>(record.listed, 1))),
+      record.by_model ? "" : ", as ranked by the untrained walk");
+}
+
+std::vector<std::string> describe_pair(const Explanation& explanation) {
+  const Hypothesis& row = explanation.hypothesis;
+  const ModelInfo& model = explanation.model;
+  if (!row.probability) return {fmt::format("The pair was {}, so there is nothing to forecast.", row.note)};
+  std::vector<std::string> lines{
+      fmt::format("The pair is {} up to {}; other papers may already link it.", describe_novelty(model),
+                  format_cutoff(model.until)),
+      fmt::format("The probability of a link in {}, whether as cure, as harm or in passing, is {}: {:.1f} "
+                  "times what the terms' "
+                  "popularity alone predicts.",
+                  describe_window(model.until, model.horizon), percent(*row.probability),
+                  row.surprise.value_or(1)),
+      fmt::format("Its rank is {} among the {} of {}{}.", grouped(explanation.rank_for_a),
+                  counted(explanation.candidates_for_a, "candidate"), row.term_a,
+                  row.rank ? fmt::format(", and {}{} among all {}", explanation.rank_is_exact ? "" : "about ",
+                                         grouped(*row.rank), grouped(explanation.candidates))
+                           : "")};
+  if (explanation.looks_back)
+    lines.push_back(fmt::format("By this study's later papers: {}.", describe_outcome(row)));
+  return lines;
+}
+
+std::string describe_evidence(const Evidence& evidence) {
+  std::string text = fmt::format("{}, {}", counted(evidence.papers, "paper"), evidence.first_year);
+  if (evidence.last_year > evidence.first_year) text += fmt::format("-{}", evidence.last_year);
+  if (evidence.with_qualifiers == 0) return text;
+  return text + fmt::format("; of {} with qualifiers, {} indexed as therapy and {} as harm",
+                            evidence.with_qualifiers, evidence.as_therapy, evidence.as_harm);
+}
+
+std::string describe_paper(const CitedPaper& paper) {
+  std::string text = std::to_string(paper.year);
+  if (!paper.url.empty()) text += paper.pmid.empty() ? ", DOI " + paper.doi : ", PMID " + paper.pmid;
+  if (paper.as_therapy)
+    return text + (paper.as_harm ? ", indexed as therapy and harm" : ", indexed as therapy");
+  return paper.as_harm ? text + ", indexed as harm" : text;
+}
+
+std::string describe_driver(const Driver& driver) {
+  const double size = std::max(driver.factor, 1 / driver.factor);
+  return fmt::format("{}: odds {} {:.{}f}", driver.name, driver.factor < 1 ? "divided by" : "times", size,
+                     size < 10 ? 1 : 0);
+}
+
+}  // namespace forelink

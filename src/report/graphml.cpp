@@ -1,0 +1,62 @@
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "forelink/report.h"
+#include "report/html.h"
+
+namespace forelink {
+namespace {
+
+std::string data(std::string_view key, std::string_view value) {
+  return fmt::format(R"(<data key="{}">{}</data>)", key, escaped(value));
+}
+
+std::string node(std::size_t number, const TermSummary& term, std::string_view role) {
+  return fmt::format("<node id=\"n{}\">{}{}{}{}{}</node>\n", number, data("name", term.name),
+                     data("term_id", term.id), data("kinds", join(term.kinds, "|")), data("role", role),
+                     data("term_papers", std::to_string(term.papers)));
+}
+
+std::string edge(std::size_t from, std::size_t to, const Evidence& evidence, const std::string& more) {
+  std::vector<std::string> urls;
+  for (const CitedPaper& paper : evidence.cited) urls.push_back(paper.url);
+  return fmt::format("<edge source=\"n{}\" target=\"n{}\">{}{}{}{}</edge>\n", from, to, more,
+                     data("papers", std::to_string(evidence.papers)),
+                     evidence.papers > 0 ? data("first_year", std::to_string(evidence.first_year)) : "",
+                     data("cited", trim(join(urls, " "))));
+}
+
+}  // namespace
+
+std::string graphml(const Explanation& explanation) {
+  std::string xml =
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<graphml "
+      "xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n";
+  const auto declare = [&](std::string_view owner, std::string_view type, std::string_view keys) {
+    for (const auto& key : split(keys, ' '))
+      xml += fmt::format("<key id=\"{0}\" for=\"{1}\" attr.name=\"{0}\" attr.type=\"{2}\"/>\n", key, owner,
+                         type);
+  };
+  declare("node", "string", "name term_id kinds role");
+  declare("node", "int", "term_papers");
+  declare("edge", "string", "interaction cited");
+  declare("edge", "int", "papers first_year");
+  declare("edge", "double", "probability");
+  xml += "<graph id=\"forelink\" edgedefault=\"undirected\">\n" + node(0, explanation.a, "pair") +
+         node(1, explanation.b, "pair");
+  const std::string linked = data("interaction", "co-mention");
+  const auto& probability = explanation.hypothesis.probability;
+  std::string edges = edge(
+      0, 1, explanation.together,
+      probability ? data("interaction", "forecast") + data("probability", fmt::format("{:.6g}", *probability))
+                  : linked);
+  std::size_t number = 2;
+  for (const Bridge& bridge : explanation.bridges) {
+    xml += node(number, bridge.term, "bridge");
+    edges += edge(0, number, bridge.with_a, linked);
+    edges += edge(1, number++, bridge.with_b, linked);
+  }
+  return xml + edges + "</graph>\n</graphml>\n";
+}
+
+}  // namespace forelink

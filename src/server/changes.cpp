@@ -1,0 +1,169 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "base/text.h"
+#include "forelink/report.h"
+#include "server/routes.h"
+
+namespace forelink::server {
+namespace {
+
+namespace fs = std::filesystem;
+using httplib::ContentReader;
+using httplib::Request;
+using httplib::Response;
+
+constexpr std::size_t kLongestNote = 100'000;
+
+/// A request's body as a file, in a folder of its own that is removed with the object.
+class Upload {
+ public:
+  explicit Upload(std::string name) {
+    std::string pattern = fs::temp_directory_path() / "forelink-XXXXXX";
+    if (mkdtemp(pattern.data()) == nullptr)
+      throw Refusal(507, "cannot make a temporary folder. Check TMPDIR and its space.");
+    folder_ = pattern;
+    std::ranges::replace_if(name, [](char c) { return c == '/' || c == '\\'; }, '_');
+    path = folder_ / (name.size() > 200 || name.starts_with('.') ? "upload" : printable(name));
+  }
+  ~Upload() {
+    std::error_code ignored;
+    fs::remove_all(folder_, ignored);
+  }
+  Upload(const Upload&) = delete;
+  Upload& operator=(const Upload&) = delete;
+
+  void receive(const ContentReader& read) const {
+    std::ofstream file(path, std::ios::binary);
+    const bool whole = read([&](const char* bytes, std::size_t size) {
+      return file.write(bytes, static_cast<std::streamsize>(size)).good();
+    });
+    if (!file.flush())
+      throw Refusal(507, "the upload does not fit in the temporary folder. Free some space.");
+    if (!whole) throw Refusal(400, "the upload was cut short. Send it again.");
+  }
+
+  /// A message that names the file as the user knows it.
+  [[nodiscard]] std::string plain(std::string_view message) const {
+    std::string text(message);
+    const std::string prefix = folder_.string() + "/";
+    for (auto at = text.find(prefix); at != std::string::npos; at = text.find(prefix))
+      text.erase(at, prefix.size());
+    return text;
+  }
+
+  fs::path path;
+
+ private:
+  fs::path folder_;
+};
+
+/// With the last model's settings. Its cut-off stays too, unless papers were added.
+void train(const Context& context, Study& study, const StudyInfo& info, bool keeps_cutoff) {
+  TrainOptions options;
+  if (!info.models.empty()) {
+    const ModelInfo& last = info.models[0];
+    options = {last.name,
+               keeps_cutoff ? std::optional(last.until) : std::nullopt,
+               last.horizon,
+               last.seed,
+               last.trp.value_or(TrpInfo{}).options,
+               last.min_papers};
+  }
+  context.note(describe_model(study.train(options)));
+}
+
+void ingest(Context context, const fs::path& path, const Upload& upload, bool is_vocabulary, bool trains) {
+  for (auto* report : {&context.on_note, &context.on_warning})
+    *report = [&upload, pass_on = *report](std::string_view text) { pass_on(upload.plain(text)); };
+  try {
+    Study study = Study::open_or_create(path, context);
+    IngestOptions options;
+    (is_vocabulary ? options.vocabularies : options.inputs) = {upload.path};
+    const IngestSummary summary = study.ingest(options);
+    const StudyInfo info = study.info();
+    for (const auto& line : describe_ingest(summary, info)) context.note(line);
+    if (const auto warning = describe_incomplete_year(info)) context.warn(*warning);
+    if (trains && info.papers > 0) train(context, study, info, is_vocabulary);
+  } catch (const Error& error) {
+    throw Error(upload.plain(error.what()));
+  }
+}
+
+Json shortlist_rows(const Workspace& workspace) {
+  Json rows = Json::array();
+  for (const SavedPair& each : workspace.exists() ? workspace.open({}).shortlist() : std::vector<SavedPair>())
+    rows.push_back({{"term_a", each.term_a},
+                    {"term_b", each.term_b},
+                    {"note", each.note},
+                    {"pubmed", pubmed_search(each.term_a, each.term_b)}});
+  return rows;
+}
+
+void add_shortlist(httplib::Server& server, Workspace& workspace) {
+  server.Get("/api/shortlist", [&](const Request& request, Response& response) {
+    if (Parameters(request, "format").choice("format", "json csv") == "json")
+      return send(response, shortlist_rows(workspace));
+    std::ostringstream table;
+    write_rows(table, Format::kCsv, {"term_a", "term_b", "note", "pubmed"}, shortlist_rows(workspace));
+    send_file(response, table.str(), "shortlist.csv");
+  });
+  server.Put("/api/shortlist", [&](const Request& request, Response& response, const ContentReader& read) {
+    std::string note;
+    if (!read([&](const char* bytes, std::size_t size) {
+          note.append(bytes, size);
+          return true;
+        }))
+      throw Refusal(400, "the note was cut short. Send it again.");
+    if (note.size() > kLongestNote)
+      throw Refusal(413, fmt::format("the note is over the limit of {} bytes.", grouped(kLongestNote)));
+    const Parameters parameters(request, "a b");
+    SavedPair pair{parameters.required("a"), parameters.required("b"), note};
+    if (pair.term_a == pair.term_b) throw UsageError("a pair needs two terms.");
+    workspace.open({}).save(pair);
+    send(response, shortlist_rows(workspace));
+  });
+  server.Delete("/api/shortlist", [&](const Request& request, Response& response) {
+    const Parameters parameters(request, "a b");
+    if (!workspace.open({}).remove({parameters.required("a"), parameters.required("b")}))
+      throw Refusal(404, "the pair is not on the shortlist.");
+    send(response, shortlist_rows(workspace));
+  });
+}
+
+}  // namespace
+
+void add_changes(httplib::Server& server, Workspace& workspace, Jobs& jobs) {
+  const auto start = [&](Response& response, std::function<void(const Context&)> work) {
+    if (!jobs.start(std::move(work)))
+      throw Refusal(409, "the study is being changed. Wait for /api/job to finish.");
+    response.status = 202;
+    send(response, jobs.status());
+  };
+  server.Get("/api/job", [&](const Request&, Response& response) { send(response, jobs.status()); });
+  server.Post("/api/upload",
+              [&, start](const Request& request, Response& response, const ContentReader& read) {
+                const Parameters parameters(request, "name as train");
+                const bool is_vocabulary = parameters.choice("as", "papers vocabulary") == "vocabulary";
+                const bool trains = parameters.choice("train", "1 0") == "1";
+                const auto upload = std::make_shared<Upload>(parameters.text("name").value_or("upload"));
+                upload->receive(read);
+                start(response, [=, &workspace](const Context& context) {
+                  ingest(context, workspace.path(), *upload, is_vocabulary, trains);
+                });
+              });
+  server.Post("/api/train", [&, start](const Request& request, Response& response) {
+    const Parameters parameters(request, "");
+    start(response, [&](const Context& context) {
+      Study study = workspace.open(context);
+      train(context, study, study.info(), false);
+    });
+  });
+  add_shortlist(server, workspace);
+}
+
+}  // namespace forelink::server

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <httplib.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "forelink/study.h"
+#include "output/rows.h"
+
+namespace forelink::server {
+
+/// The library would spend longer on compressing plain "application/json" than loopback on sending it.
+inline constexpr auto kJsonType = "application/json;charset=utf-8";
+
+class Refusal : public Error {
+ public:
+  Refusal(int code, const std::string& reason) : Error(reason), status(code) {}
+  int status;
+};
+
+/// A request's parameters. Each method throws `UsageError` for one that is wrong.
+class Parameters {
+ public:
+  /// `known` lists the route's, between spaces.
+  Parameters(const httplib::Request& request, std::string_view known);
+
+  [[nodiscard]] std::vector<std::string> all(const std::string& name) const;
+  /// An empty one counts as absent.
+  [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
+  [[nodiscard]] std::string required(const std::string& name) const;
+  [[nodiscard]] std::optional<std::size_t> number(const std::string& name, std::size_t least,
+                                                  std::size_t most) const;
+  /// One of the words, of which the first is the default.
+  [[nodiscard]] std::string choice(const std::string& name, std::string_view words) const;
+
+  /// From `model`, `as_of` and `min_papers`.
+  [[nodiscard]] ModelChoice model_choice() const;
+  [[nodiscard]] PredictOptions query() const;
+  /// The path and all the parameters.
+  [[nodiscard]] std::string key() const;
+
+ private:
+  const httplib::Request* request_;
+};
+
+void send(httplib::Response& response, const Json& body);
+void send_file(httplib::Response& response, const std::string& content, const std::string& name);
+
+}  // namespace forelink::server

@@ -1,0 +1,173 @@
+#include <sstream>
+
+#include "forelink/report.h"
+#include "output/results.h"
+#include "server/routes.h"
+
+namespace forelink::server {
+namespace {
+
+using httplib::Request;
+using httplib::Response;
+
+const std::string kChoice = " model as_of min_papers";
+const std::string kQuery = kChoice + " term subtypes candidate types top rank keep sort shortlist";
+
+Json study_state(Workspace& workspace) {
+  Json state{{"name", workspace.path().filename().string()},
+             {"papers", 0},
+             {"model", nullptr},
+             {"kinds", Json::array()},
+             {"problem", nullptr}};
+  try {
+    state.update(study_fields(workspace.open(workspace.context()).info()));
+    const auto forecaster = workspace.forecaster({});
+    state.update({{"model", model_fields(model_of(*forecaster))}, {"kinds", kinds_of(*forecaster)}});
+  } catch (const Untrained& problem) {
+    state["problem"] = problem.what();
+  }
+  return state;
+}
+
+Json forecast_fields(const Forecast& forecast, const std::vector<std::string>& warnings) {
+  Json rows = Json::array();
+  for (const Hypothesis& row : forecast.hypotheses)
+    rows.push_back(hypothesis_fields(row, forecast.model, forecast.looks_back));
+  Json left_out = Json::array();
+  for (const Omission& each : forecast.left_out) {
+    left_out.push_back({{"filter", kFilterNames[static_cast<std::size_t>(each.filter)]},
+                        {"count", each.count},
+                        {"examples", each.examples},
+                        {"summary", describe_omission(each)}});
+  }
+  return {{"hypotheses", rows},
+          {"model", model_fields(forecast.model)},
+          {"meaning", describe_forecast(forecast.model)},
+          {"hindsight", or_null(describe_hindsight(forecast))},
+          {"left_out", left_out},
+          {"warnings", warnings}};
+}
+
+std::vector<std::string> track_record_of(const Study& study, const Forecaster& forecaster,
+                                         const PredictOptions& options) {
+  try {
+    return {options.term ? describe_term_record(study.term_record(forecaster, options, true))
+                         : describe_track_record(study.track_record(options))};
+  } catch (const ShortHistory& cause) {
+    return {describe_no_record(cause)};
+  }
+}
+
+void hypotheses(Workspace& workspace, const Request& request, Response& response) {
+  const Parameters parameters(request, kQuery + " format");
+  const PredictOptions options = parameters.query();
+  const std::string format = parameters.choice("format", "json csv html");
+  const auto forecaster = workspace.forecaster(options);
+  const bool is_quick = options.term && format != "html";
+  const auto answer = [&] {
+    std::vector<std::string> warnings;
+    Context context = workspace.context();
+    if (is_quick) context.threads = 1;
+    context.on_warning = [&](std::string_view text) { warnings.emplace_back(text); };
+    const Study study = workspace.open(context);
+    const Forecast forecast = study.predict(*forecaster, options);
+    if (format == "json") return compact(forecast_fields(forecast, warnings));
+    if (format == "html")
+      return html_report(
+          gather_report(study, *forecaster, forecast, track_record_of(study, *forecaster, options)));
+    std::ostringstream table;
+    write_forecast(table, Format::kCsv, forecast, false);
+    return table.str();
+  };
+  const std::string body = is_quick ? answer() : workspace.remembered(parameters.key(), answer);
+  format == "json" ? response.set_content(body, kJsonType)
+                   : send_file(response, body, "hypotheses." + format);
+}
+
+void explain(Workspace& workspace, const Request& request, Response& response) {
+  const Parameters parameters(request, kChoice + " a b bridges papers format");
+  const TermPair pair{parameters.required("a"), parameters.required("b")};
+  ExplainOptions options;
+  options.bridges = parameters.number("bridges", 0, 100).value_or(options.bridges);
+  options.papers = parameters.number("papers", 0, 100).value_or(options.papers);
+  const bool as_json = parameters.choice("format", "json graphml") == "json";
+  const auto explanation = workspace.open(workspace.context())
+                               .explain(*workspace.forecaster(parameters.model_choice()), pair, options);
+  as_json ? send(response, explanation_fields(explanation))
+          : send_file(response, graphml(explanation), "pair.graphml");
+}
+
+void terms(Workspace& workspace, const Request& request, Response& response) {
+  const Parameters parameters(request, "q top");
+  Json rows = Json::array();
+  for (const Completion& each : complete(*workspace.forecaster({}), parameters.required("q"),
+                                         parameters.number("top", 1, 100).value_or(10)))
+    rows.push_back(
+        {{"name", each.name}, {"id", each.id}, {"synonym", each.synonym}, {"papers", each.papers}});
+  send(response, rows);
+}
+
+// Too short a history is an answer to these two, and no fault of the request.
+
+void term_record(Workspace& workspace, const Request& request, Response& response) {
+  const PredictOptions options = Parameters(request, kQuery).query();
+  try {
+    const TermRecord record =
+        workspace.open(workspace.context()).term_record(*workspace.forecaster(options), options, true);
+    send(response, {{"summary", describe_term_record(record)},
+                    {"papers", record.papers},
+                    {"terms", record.terms},
+                    {"fewest_papers", record.fewest_papers},
+                    {"most_papers", record.most_papers},
+                    {"listed", record.listed},
+                    {"came_true", record.came_true}});
+  } catch (const ShortHistory& cause) {
+    send(response, {{"summary", describe_no_record(cause)}});
+  }
+}
+
+void track_record(Workspace& workspace, const Request& request, Response& response) {
+  const Parameters parameters(request, kChoice);
+  const auto forecaster = workspace.forecaster(parameters.model_choice());
+  const ModelInfo& model = model_of(*forecaster);
+  BacktestOptions options;
+  options.models = {model.name};
+  options.until = model.until - model.horizon.months;
+  options.horizon = model.horizon;
+  options.seed = model.seed;
+  options.trp = model.trp.value_or(TrpInfo{}).options;
+  options.min_papers = model.min_papers;
+  const auto answer = [&] {
+    try {
+      const Backtest backtest = workspace.open(workspace.context()).backtest(options);
+      return compact({{"summary", describe_backtest(backtest)}, {"rows", backtest_rows(backtest)}});
+    } catch (const ShortHistory& cause) {
+      return compact({{"summary", describe_no_record(cause)}, {"rows", Json::array()}});
+    }
+  };
+  response.set_content(workspace.remembered(parameters.key(), answer), kJsonType);
+}
+
+void study(Workspace& workspace, const Request& request, Response& response) {
+  const Parameters parameters(request, "");
+  const auto answer = [&] { return compact(study_state(workspace)); };
+  response.set_content(workspace.exists() ? workspace.remembered(parameters.key(), answer, false) : answer(),
+                       kJsonType);
+}
+
+}  // namespace
+
+void add_queries(httplib::Server& server, Workspace& workspace) {
+  for (const auto& [path, handler] : {std::pair("/api/study", &study),
+                                      {"/api/terms", &terms},
+                                      {"/api/hypotheses", &hypotheses},
+                                      {"/api/explain", &explain},
+                                      {"/api/term-record", &term_record},
+                                      {"/api/track-record", &track_record}}) {
+    server.Get(path, [&workspace, handle = handler](const Request& request, Response& response) {
+      handle(workspace, request, response);
+    });
+  }
+}
+
+}  // namespace forelink::server

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "server/exchange.h"
+#include "server/jobs.h"
+#include "server/workspace.h"
+
+namespace forelink::server {
+
+// docs/server.md has the routes, which are stable.
+
+void add_queries(httplib::Server& server, Workspace& workspace);
+void add_changes(httplib::Server& server, Workspace& workspace, Jobs& jobs);
+
+}  // namespace forelink::server

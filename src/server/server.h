@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "forelink/context.h"
+
+namespace forelink::server {
+
+struct ServeOptions {
+  /// It need not exist: the first upload makes it.
+  std::filesystem::path study;
+  /// Zero takes any that is free.
+  int port = 8741;
+  std::uint64_t max_upload_megabytes = 4096;
+};
+
+/// Answers on loopback until the context cancels. `on_ready` is given the page's address.
+void serve(const Context& context, const ServeOptions& options,
+           const std::function<void(const std::string&)>& on_ready);
+
+}  // namespace forelink::server

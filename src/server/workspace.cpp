@@ -1,0 +1,53 @@
+#include "server/workspace.h"
+
+#include <fmt/format.h>
+
+namespace forelink::server {
+
+Workspace::Workspace(const Context& context, std::filesystem::path study) : path_(std::move(study)) {
+  context_.threads = context.threads;
+  context_.cancelled = context.cancelled;
+  // A study that nothing is added to is removed again.
+  Study::open_or_create(path_);
+}
+
+bool Workspace::exists() const {
+  std::error_code ignored;
+  return std::filesystem::exists(path_, ignored);
+}
+
+Study Workspace::open(Context context) const {
+  if (!exists()) throw Untrained("the study has no papers yet. Add an export of them.");
+  return Study::open(path_, std::move(context));
+}
+
+std::shared_ptr<const Forecaster> Workspace::forecaster(const ModelChoice& choice) {
+  const Study study = open(context_);
+  const std::string key = fmt::format("{} {} {} {}", study.revision(), choice.model.value_or(""),
+                                      choice.as_of.value_or(0), choice.min_papers.value_or(0));
+  if (!choice.model && !choice.as_of && !choice.min_papers)
+    return usual_.get(key, [&] { return study.load(choice); });
+  return others_.get(key, [&] {
+    const std::scoped_lock lock(heavy_work_);
+    return study.load(choice);
+  });
+}
+
+std::string Workspace::remembered(const std::string& key, const std::function<std::string()>& make,
+                                  bool is_heavy) {
+  return *answers_.get(fmt::format("{} {}", open(context_).revision(), key), [&] {
+    std::unique_lock lock(heavy_work_, std::defer_lock);
+    if (is_heavy) lock.lock();
+    return std::make_shared<const std::string>(make());
+  });
+}
+
+void Workspace::warm() {
+  try {
+    complete(*forecaster({}), "a");
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the first request meets it too, and
+                                     // reports it.
+  }
+}
+
+}  // namespace forelink::server

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "study/store.h"
+
+namespace forelink {
+
+/// What a paper's records say of it, joined.
+struct Citation {
+  std::string pmid;
+  std::string doi;
+  std::string title;
+  std::string abstract;
+  /// As "Magnesium/therapeutic use".
+  std::vector<std::string> qualified_terms;
+};
+
+class CitationReader {
+ public:
+  explicit CitationReader(const Store& store);
+  Citation read(std::span<const std::uint32_t> records);
+
+ private:
+  Transaction snapshot_;
+  Statement query_;
+};
+
+}  // namespace forelink

@@ -1,0 +1,117 @@
+#include "terms/kinship.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "terms/tagging/name_variants.h"
+#include "terms/tagging/words.h"
+
+namespace forelink {
+namespace {
+
+using Names = std::vector<std::string>;
+
+/// The endings of international drug names, and words in the names of their classes.
+constexpr auto kStems = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"olol", "beta antihypertensive"},
+     {"pril", "converting ace antihypertensive"},
+     {"sartan", "angiotensin antihypertensive"},
+     {"dipine", "calcium antihypertensive vasodilator"},
+     {"thiazide", "diuretic antihypertensive"},
+     {"prazole", "proton ulcer"},
+     {"tidine", "histamine ulcer"},
+     {"statin", "reductase statin"},
+     {"triptan", "serotonin triptan"},
+     {"cillin", "bacterial antibiotic"},
+     {"mycin", "bacterial antibiotic"},
+     {"apine", "antipsychotic"},
+     {"peridol", "antipsychotic"},
+     {"peridone", "antipsychotic"},
+     {"oxetine", "antidepressive antidepressant uptake"},
+     {"caine", "anesthetic"},
+     {"coxib", "cyclooxygenase inflammatory"},
+     {"profen", "inflammatory nsaid analgesic"},
+     {"azepam", "anxiety benzodiazepine"}});
+
+bool is_below(std::string_view number, std::string_view ancestor) {
+  return number.starts_with(ancestor) && (number.size() == ancestor.size() || number[ancestor.size()] == '.');
+}
+
+bool are_siblings(std::string_view a, std::string_view b) {
+  const auto dot = a.rfind('.');
+  return dot != std::string_view::npos && dot == b.rfind('.') && a.substr(0, dot) == b.substr(0, dot);
+}
+
+bool any_two(const Names& first, const Names& second, bool (*holds)(std::string_view, std::string_view)) {
+  return std::ranges::any_of(first, [&](const auto& x) {
+    return std::ranges::any_of(second, [&](const auto& y) { return holds(x, y); });
+  });
+}
+
+Names plain_words(const std::string& name) {
+  const std::string direct = uninverted(name);
+  Names words = words_of(direct.empty() ? name : direct);
+  for (auto& word : words) word = plain_form(word);
+  return words;
+}
+
+/// "Interferon beta-1a" has "Interferon-beta", "Helicobacter pylori" has "H. pylori", and "blood pressure"
+/// has "BP".
+bool has_name(const Names& whole, const Names& part) {
+  if (part.empty() || whole.empty()) return false;
+  std::string initials;
+  for (const auto& word : whole) initials += word[0];
+  const bool is_shortened = part.size() > 1 && part.size() == whole.size() && part[0].size() == 1 &&
+                            whole[0][0] == part[0][0] &&
+                            std::equal(part.begin() + 1, part.end(), whole.begin() + 1);
+  return is_shortened || join(whole, "") == join(part, "") ||
+         (whole.size() > 1 && part.size() == 1 && part[0] == initials) ||
+         (!parse_whole(part[0]) &&
+          std::ranges::all_of(part, [&](const auto& word) { return std::ranges::count(whole, word) > 0; }));
+}
+
+bool is_synonym(const Term& a, const Term& b) {
+  // Many a gene's symbol is an old alias of another.
+  const bool is_listed = std::ranges::count(a.kinds, "gene") == 0 &&
+                         std::ranges::find(b.synonyms, fold_case(a.name), fold_case) != b.synonyms.end();
+  return is_listed || has_name(plain_words(a.name), plain_words(b.name));
+}
+
+/// MeSH lists only some of a drug's classes, so those next to them in the tree count too.
+bool is_in_class(const Term& drug, const Term& group) {
+  if (!group.id.empty() && std::ranges::count(drug.actions, group.id) > 0) return true;
+  if (any_two(drug.class_numbers, group.tree_numbers, is_below) ||
+      any_two(group.tree_numbers, drug.class_numbers, is_below) ||
+      any_two(drug.class_numbers, group.tree_numbers, are_siblings))
+    return true;
+  const auto* stem = std::ranges::find_if(kStems, [&](auto each) { return drug.name.ends_with(each.first); });
+  const bool may_be_class = group.tree_numbers.empty()
+                                ? group.name.ends_with('s')
+                                : std::ranges::max(group.tree_numbers).starts_with("D27");
+  return stem != kStems.end() && may_be_class &&
+         any_two(split(stem->second, ' '), plain_words(group.name), [](auto x, auto y) { return x == y; });
+}
+
+}  // namespace
+
+bool is_subtype(const Term& term, const Term& ancestor) {
+  return any_two(term.tree_numbers, ancestor.tree_numbers, is_below);
+}
+
+bool are_kin(const Term& a, const Term& b, Filter reason) {
+  switch (reason) {
+    case Filter::kSynonyms:
+      return is_synonym(a, b) || is_synonym(b, a);
+    case Filter::kAncestors:
+      return is_subtype(a, b) || is_subtype(b, a);
+    case Filter::kSiblings:
+      return any_two(a.tree_numbers, b.tree_numbers, are_siblings);
+    case Filter::kClasses:
+      return is_in_class(a, b) || is_in_class(b, a);
+    default:
+      return false;
+  }
+}
+
+}  // namespace forelink

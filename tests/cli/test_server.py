@@ -1,0 +1,108 @@
+import csv
+import io
+import json
+import time
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection
+from urllib.parse import urlencode, urlsplit
+
+from support import HOSTILE, WINDOW, Case, make_papers, papers_with_text
+
+
+class Server(Case):
+    def start(self, study, *flags):
+        self.host = urlsplit(self.serve(study, *flags)).netloc
+
+    def ask(self, route, method="GET", body=None, headers=None, status=200, **query):
+        connection = HTTPConnection(self.host)
+        self.addCleanup(connection.close)
+        connection.request(method, f"/api/{route}?{urlencode(query, True)}", body, headers or {})
+        reply = connection.getresponse()
+        text = reply.read().decode("utf-8-sig")
+        self.assertEqual(reply.status, status, text)
+        return json.loads(text) if "json" in reply.headers["Content-Type"] else text
+
+    def finished_job(self):
+        while (job := self.ask("job"))["state"] == "running":
+            time.sleep(0.05)
+        return job
+
+    def test_it_answers_as_the_command_line_does_to_many_at_once(self):
+        study = self.trained_study(papers_with_text())
+        self.start(study)
+        rows = self.json("predict", study, "--term", "Term050")
+        pair = {"a": "Term050", "b": rows[0]["term_b"]}
+        explanation = self.json("explain", study, *pair.values())
+        with ThreadPoolExecutor(20) as clients:
+            answers = list(
+                clients.map(
+                    lambda _: (
+                        self.ask("hypotheses", term="Term050")["hypotheses"],
+                        self.ask("explain", **pair),
+                    ),
+                    range(40),
+                )
+            )
+        self.assertEqual(answers, [(rows, explanation)] * 40)
+        self.assertEqual(self.ask("terms", q="alias50")[0]["name"], "Term050")
+        self.assertEqual(self.ask("terms", q="Trem050")[0]["name"], "Term050")
+        self.assertEqual(
+            self.ask("track-record")["rows"], self.json("backtest", study, "--until", 2005, "--horizon", 3)
+        )
+
+    def test_it_follows_a_study_that_another_program_changes(self):
+        study = self.trained_study()
+        self.start(study)
+        self.assertEqual(self.ask("hypotheses")["model"]["until"], "2008")
+        self.run_program("ingest", study, self.write("more.jsonl", [{"year": 2001, "terms": ["a", "b"]}]))
+        self.assertIn("stale", self.ask("hypotheses", status=409)["error"])
+        self.ask("train", "POST", status=202)
+        self.assertEqual(self.finished_job()["state"], "done")
+        self.assertEqual(self.ask("hypotheses")["model"]["until"], "2011")
+
+    def test_bad_requests_get_a_reason(self):
+        self.start(self.trained_study(), "--max-upload", 1)
+        for route, status, cause, options in [
+            ("study", 403, "Host", {"headers": {"Host": "evil.example"}}),
+            ("study", 403, "Host", {"headers": {"Host": "localhost.evil.example:80"}}),
+            ("train", 403, "Origin", {"method": "POST", "headers": {"Origin": "http://evil.example"}}),
+            ("train", 403, "Origin", {"method": "POST", "headers": {"Origin": "null"}}),
+            ("study", 403, "another site", {"headers": {"Sec-Fetch-Site": "cross-site"}}),
+            ("upload", 413, "1 MiB", {"method": "POST", "headers": {"Content-Length": "2000000"}}),
+            (
+                "upload",
+                411,
+                "Content-Length",
+                {"method": "POST", "headers": {"Transfer-Encoding": "chunked"}},
+            ),
+            ("nothing", 404, "route", {}),
+            ("hypotheses", 400, "whole number", {"top": "-1"}),
+            ("hypotheses", 400, "no parameter", {"trem": "a"}),
+            ("hypotheses", 400, "not a filter", {"keep": "all"}),
+            ("hypotheses", 400, "soon", {"as_of": "soon"}),
+            ("hypotheses", 422, "1990", {"as_of": "1990"}),
+            ("hypotheses", 422, "Did you mean 'Term050'", {"term": "Trem050"}),
+            ("hypotheses", 422, "unknown term", {"term": b"\xff'; DROP TABLE records; --"}),
+            ("explain", 400, "'b'", {"a": "Term050"}),
+            ("shortlist", 404, "not on the shortlist", {"method": "DELETE", "a": "x", "b": "y"}),
+        ]:
+            with self.subTest(route=route, cause=cause):
+                self.assertIn(cause, self.ask(route, status=status, **options)["error"])
+        self.assertEqual(self.ask("study", headers={"Origin": f"http://{self.host}"})["papers"], 2400)
+        self.refuses(["serve", "study", "--port", self.host.split(":")[1]], "in use")
+        self.refuses(["serve", "papers.jsonl"], "not a Forelink study")
+
+    def test_uploads_make_a_study_and_the_shortlist_outlasts_training(self):
+        self.start("new")
+        self.assertIsNone(self.ask("study")["model"])
+        self.ask(
+            "upload", "POST", "\n".join(map(json.dumps, make_papers())), status=202, name="../../up.jsonl"
+        )
+        self.assertIn("Trained walk", self.finished_job()["log"][-1])
+        self.ask("shortlist", "PUT", "first", a="a", b=HOSTILE)
+        self.ask("shortlist", "PUT", HOSTILE, a=HOSTILE, b="a")
+        self.run_program("train", "new", *WINDOW)
+        self.start("new")
+        [row] = csv.DictReader(io.StringIO(self.ask("shortlist", format="csv")))
+        self.assertEqual((row["term_a"], row["term_b"], row["note"]), ("a", "'" + HOSTILE, "'" + HOSTILE))
+        self.assertEqual(self.ask("shortlist", "DELETE", a="a", b=HOSTILE), [])

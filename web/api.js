@@ -1,0 +1,62 @@
+/**
+ * @typedef {{model: string, until: string, horizon: string, papers: number}} Model
+ * @typedef {{name: string, papers: number, terms: number, first_year: number, last_year: number,
+ *     years_estimated: boolean, kinds: string[], model: Model|null, problem: string|null}} Study
+ * @typedef {{rank: number, term_a: string, term_b: string, probability: number, surprise: number,
+ *     bridges: string[], novelty: string, pubmed: string, came_true?: boolean|null, outcome?: string}}
+ * Hypothesis
+ * @typedef {{term_a: string, term_b: string, note: string, pubmed: string}} SavedPair
+ * @typedef {URLSearchParams|Record<string, string>} Query
+ */
+
+/**
+ * @param {string} path
+ * @param {Query} query
+ */
+export function address(path, query = {}) {
+  const text = new URLSearchParams(query).toString();
+  return text ? `${path}?${text}` : path;
+}
+
+/**
+ * A copy with some parameters replaced; an empty value removes one.
+ * @param {URLSearchParams} query
+ * @param {Record<string, string|string[]>} changes
+ */
+export function changed(query, changes) {
+  const copy = new URLSearchParams(query);
+  for (const [name, values] of Object.entries(changes)) {
+    copy.delete(name);
+    for (const value of [values].flat().filter(Boolean)) copy.append(name, value);
+  }
+  return copy;
+}
+
+/**
+ * The address of a pair's view, with the choice of model that the query has.
+ * @param {string} a
+ * @param {string} b
+ * @param {URLSearchParams} query
+ */
+export function pairAddress(a, b, query = new URLSearchParams()) {
+  return address(
+      '#/pair',
+      changed(
+          new URLSearchParams({a, b}),
+          {as_of: query.getAll('as_of'), min_papers: query.getAll('min_papers')}));
+}
+
+/**
+ * @param {string} route
+ * @param {Query} query
+ * @param {RequestInit} options
+ * @returns {Promise<any>}
+ */
+export async function call(route, query = {}, options = {}) {
+  const response = await fetch(address(`api/${route}`, query), options).catch(() => {
+    throw new Error('Forelink does not answer. Start it again with forelink serve, and reload this page.');
+  });
+  const body = await response.json();
+  if (!response.ok) throw new Error(body.error);
+  return body;
+}

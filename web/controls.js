@@ -1,0 +1,172 @@
+import {address, changed} from './api.js';
+import {html, refill} from './dom.js';
+import {searchBox} from './search.js';
+
+const FILTERS = {
+  'check-tags': 'check tags',
+  generic: 'generic terms',
+  hubs: 'hubs',
+  synonyms: 'near-synonyms',
+  ancestors: 'ancestors',
+  siblings: 'siblings',
+  classes: 'a drug\u2019s class',
+  repeats: 'over three rows a term',
+};
+let showsMore = false;
+
+/** @typedef {(changes: Record<string, string|string[]>) => void} Change */
+
+/**
+ * @param {string} path
+ * @param {URLSearchParams} query
+ * @returns {Change}
+ */
+export function changer(path, query) {
+  return (changes) => {
+    location.hash = address(path, changed(query, changes));
+  };
+}
+
+/**
+ * @param {string} id
+ * @param {string} label
+ * @param {string[][]} options Values and their words.
+ * @param {string} current
+ * @param {(value: string) => void} take
+ */
+function menu(id, label, options, current, take) {
+  const all = options.some(([value]) => value === current) ? options : [...options, [current, current]];
+  return html(
+      'label', {}, label,
+      html(
+          'select', {id, change: (event) => take(event.target.value)},
+          all.map(([value, words]) => html('option', {value, selected: value === current}, words))));
+}
+
+/**
+ * @param {string} id
+ * @param {string} label
+ * @param {boolean} checked
+ * @param {(on: boolean) => void} take
+ */
+function tick(id, label, checked, take) {
+  return html(
+      'label', {},
+      html('input', {id, type: 'checkbox', checked, change: (event) => take(event.target.checked)}), label);
+}
+
+/**
+ * @param {URLSearchParams} query
+ * @param {import('./api.js').Study} study
+ * @param {Change} change
+ */
+export function yearSlider(query, study, change) {
+  const model = /** @type {import('./api.js').Model} */ (study.model);
+  const usual = parseInt(model.until);
+  const year = parseInt(query.get('as_of') || model.until);
+  const years = model.horizon.endsWith('m') ? 0 : parseInt(model.horizon);
+  const min = Math.min(year, Math.max(study.first_year + years, study.last_year - 30));
+  const shown = html('output', {for: 'year'
+  }, String(year));
+  let timer = 0;
+  // Each year trains a model, so the arrow keys are given time to settle.
+  const input = html('input', {
+    id: 'year',
+    type: 'range',
+    min,
+    max: study.last_year,
+    value: year,
+    input: (event) => refill(shown, event.target.value),
+    change: ({target: slider}) => {
+      clearTimeout(timer);
+      const latest = usual === study.last_year && Number(slider.value) === usual;
+      timer = window.setTimeout(() => slider.isConnected && change({as_of: latest ? '' : slider.value}), 400);
+    },
+  });
+  return html('label', {hidden: min >= study.last_year}, 'As of', input, shown);
+}
+
+/**
+ * @param {URLSearchParams} query
+ * @param {Change} change
+ */
+function moreOptions(query, change) {
+  const kept = (query.get('keep') || '').split(',').filter(Boolean);
+  /**
+   * @param {string} name
+   * @param {boolean} on
+   */
+  const setFilter = (name, on) =>
+      change({keep: (on ? kept.filter((each) => each !== name) : [...kept, name]).join(',')});
+  const counts = [['', 'as trained'], ['1', '1'], ['2', '2'], ['3', '3'], ['5', '5']];
+  const details = html(
+      'details', {open: showsMore}, html('summary', {}, 'More options'),
+      html(
+          'div', {class: 'row'}, 'Leave out:',
+          Object.entries(FILTERS).map(
+              ([name, label]) =>
+                  tick(`filter-${name}`, label, !kept.includes(name), (on) => setFilter(name, on)))),
+      html(
+          'div', {class: 'row'},
+          menu(
+              'min-papers', 'Papers that make a link', counts, query.get('min_papers') || '',
+              (value) => change({min_papers: value})),
+          html(
+              'label', {}, 'Only these candidates',
+              html(
+                  'textarea', {
+                    id: 'candidates',
+                    rows: 2,
+                    placeholder: 'A name on each line',
+                    change: (event) => change({candidate: event.target.value.split('\n')}),
+                  },
+                  query.getAll('candidate').join('\n')))));
+  details.addEventListener('toggle', () => {
+    showsMore = details.open;
+  });
+  return details;
+}
+
+/**
+ * @param {URLSearchParams} query
+ * @param {import('./api.js').Study} study
+ */
+export function queryControls(query, study) {
+  const change = changer('#/', query);
+  const terms = query.getAll('term');
+  const kinds = study.kinds.map((kind) => [kind, kind]);
+  if (!terms.length && study.kinds.includes('disease')) {
+    kinds.unshift(...['drug', 'gene']
+                      .filter((kind) => study.kinds.includes(kind))
+                      .map((kind) => [`${kind},disease`, `${kind} and disease`]));
+  }
+  const prompt = terms.length ? 'Add a term to the group' : 'Search for a disease, drug, gene or other term';
+  const orders = [['', 'likeliest'], ['surprise', 'most surprising']];
+  const sizes = [['20', '20'], ['', '50'], ['200', '200'], ['1000', '1,000']];
+  return [
+    html(
+        'div', {class: 'row'},
+        terms.map(
+            (term) => html(
+                'button', {
+                  class: 'chip',
+                  'aria-label': `Remove ${term}`,
+                  click: () => change({term: terms.filter((other) => other !== term), subtypes: ''}),
+                },
+                `${term} \u00d7`)),
+        searchBox(prompt, (name) => change({term: Array.from(new Set([...terms, name]))}))),
+    html(
+        'div', {class: 'row'},
+        study.kinds.length > 1 &&
+            menu(
+                'types', 'Kind', [['', 'any'], ...kinds], query.get('types') || '',
+                (types) => change({types})),
+        menu('sort', 'Show the', orders, query.get('sort') || '', (sort) => change({sort})),
+        menu('top', 'Rows', sizes, query.get('top') || '', (top) => change({top})),
+        yearSlider(query, study, change),
+        terms.length > 0 && tick('subtypes', 'with subtypes', query.has('subtypes'), (on) => change({
+                                                                                       subtypes: on ? '1' : ''
+                                                                                     }))),
+    moreOptions(query, change),
+  ];
+}

@@ -1,0 +1,129 @@
+import {address, call, changed, pairAddress} from './api.js';
+import {bridgeDrawing, timeline} from './charts.js';
+import {changer, yearSlider} from './controls.js';
+import {counted, html, outsideLink, refill, times, waiting} from './dom.js';
+import {star} from './shortlist.js';
+
+/**
+ * @typedef {{year: number, pmid: string, doi: string, url: string, title: string, sentence: string,
+ *     marks: number[][], therapy: boolean, harm: boolean}} Paper
+ * @typedef {{papers: number, summary: string, cited: Paper[]}} Evidence
+ * @typedef {{name: string, id: string, kinds: string[], description: string, papers: number, links: number,
+ *     papers_by_year: Record<string, number>}} Term
+ * @typedef {{term: string, papers: number, with_a: Evidence, with_b: Evidence}} Bridge
+ * @typedef {{term_a: string, term_b: string, probability: number, linked: boolean, pubmed: string,
+ *     summary: string[], a: Term, b: Term, together: Evidence|null, all_bridges: number, bridges: Bridge[],
+ *     drivers: {name: string, factor: number}[], model: import('./api.js').Model}} Explanation
+ */
+
+/** @param {Paper} paper */
+function marked(paper) {
+  const characters = Array.from(paper.sentence);
+  const cuts = [0, ...paper.marks.flat()];
+  return cuts.map((from, k) => {
+    const text = characters.slice(from, cuts[k + 1]).join('');
+    return k % 2 ? html('mark', {}, text) : text;
+  });
+}
+
+/** @param {Paper} paper */
+function citation(paper) {
+  const roles = [paper.therapy && 'therapy', paper.harm && 'harm'].filter(Boolean).join(' and ');
+  const isTitle = paper.sentence === paper.title;
+  return html(
+      'li', {}, paper.sentence ? marked(paper) : paper.title,
+      html(
+          'div', {class: 'soft'}, String(paper.year),
+          paper.url && [' \u00b7 ', outsideLink(paper.url, paper.pmid ? `PMID ${paper.pmid}` : paper.doi)],
+          roles && [' \u00b7 ', html('b', {}, `indexed as ${roles}`)],
+          paper.sentence && paper.title && !isTitle && ` \u00b7 ${paper.title}`));
+}
+
+/**
+ * @param {string|HTMLElement} label
+ * @param {Evidence} evidence
+ */
+function side(label, evidence) {
+  return html(
+      'div', {}, html('p', {}, label, html('span', {class: 'soft'}, ` ${evidence.summary}`)),
+      html('ul', {}, evidence.cited.map(citation)));
+}
+
+/**
+ * @param {Term} term
+ * @param {URLSearchParams} query
+ */
+function termSummary(term, query) {
+  const facts = [
+    term.id, term.kinds.join(', '), counted(term.papers, 'paper'), counted(term.links, 'link')
+  ].filter(Boolean);
+  const leads = changed(query, {a: '', b: '', bridges: '', papers: '', term: term.name});
+  return html(
+      'div', {}, html('h3', {}, html('a', {href: address('#/', leads)}, term.name)),
+      html('p', {class: 'soft'}, facts.join(' \u00b7 ')), html('p', {}, term.description));
+}
+
+/** @type {import('./app.js').View} */
+export async function showPair(root, query, study) {
+  const change = changer('#/pair', query);
+  const heading = html('h1', {}, `${query.get('a')} ~ ${query.get('b')}`);
+  const actions = html('div', {class: 'row'}, yearSlider(query, study, change));
+  const body = html('div', {}, waiting('Gathering the evidence'));
+  refill(root, heading, actions, body);
+  /** @type {[Explanation, import('./api.js').SavedPair[]]} */
+  const [pair, saved] = await Promise.all([call('explain', query), call('shortlist')]);
+  refill(heading, `${pair.term_a} ~ ${pair.term_b}`);
+  actions.prepend(
+      star(pair.term_a, pair.term_b, saved), outsideLink(pair.pubmed, 'Search PubMed'),
+      html(
+          'a', {
+            id: 'export-graphml',
+            download: true,
+            href: address('api/explain', changed(query, {format: 'graphml'}))
+          },
+          'GraphML for Cytoscape'));
+  const shown = pair.bridges.length;
+  refill(
+      body, pair.summary.map((line) => html('p', {}, line)),
+      pair.together &&
+          html('div', {class: 'together'}, html('h2', {}, 'Their papers together'), side('', pair.together)),
+      html(
+          'div', {class: 'columns'},
+          html(
+              'div', {},
+              html('h2', {}, `The most specific ${shown} of ${counted(pair.all_bridges, 'bridge')}`),
+              bridgeDrawing(pair)),
+          html('div', {}, html('h2', {}, 'Papers a year'), timeline(pair))),
+      html(
+          'div', {class: 'columns'}, termSummary(pair.a, query), termSummary(pair.b, query),
+          pair.drivers.length > 0 &&
+              html(
+                  'div', {}, html('h3', {}, 'What drove the score'),
+                  html('p', {class: 'soft'}, 'Factors on the odds of an ordinary unlinked pair'),
+                  html(
+                      'table', {},
+                      pair.drivers.map(
+                          ({name, factor}) =>
+                              html('tr', {}, html('td', {}, name), html('td', {}, times(factor))))))),
+      shown > 0 && html('h2', {}, 'The papers behind each bridge'),
+      pair.bridges.map(
+          (bridge) => html(
+              'section', {class: 'bridge'},
+              html(
+                  'h3', {}, bridge.term,
+                  html('span', {class: 'soft'}, ` ${counted(bridge.papers, 'paper')}`)),
+              html(
+                  'div', {class: 'columns'},
+                  [{name: pair.term_a, evidence: bridge.with_a}, {name: pair.term_b, evidence: bridge.with_b}]
+                      .map(
+                          ({name, evidence}) => side(
+                              html('a', {href: pairAddress(name, bridge.term, query)}, `with ${name}`),
+                              evidence))))),
+      html(
+          'div', {class: 'row'},
+          shown < Math.min(pair.all_bridges, 100) &&
+              html(
+                  'button', {click: () => change({bridges: String(Math.min(100, shown + 10))})},
+                  'More bridges'),
+          !query.has('papers') && html('button', {click: () => change({papers: '20'})}, 'More papers')));
+}
