@@ -14,7 +14,7 @@ const COLUMNS = [
   {key: 'rank', label: '#', value: (row) => row.rank},
   {key: 'pair', label: 'Pair', value: (row) => `${row.term_a} ${row.term_b}`.toLowerCase()},
   {key: 'probability', label: 'Probability', value: (row) => row.probability, falls: true},
-  {key: 'surprise', label: 'Surprise', value: (row) => row.surprise, falls: true},
+  {key: 'surprise', label: 'Surprise', value: (row) => row.surprise, falls: true, wide: true},
   {key: 'bridges', label: 'Bridges', wide: true},
   {key: 'save', label: 'Save'},
 ];
@@ -37,7 +37,7 @@ function tableRow(row, query, saved) {
           html(
               'div', {class: 'soft'}, row.novelty, ' \u00b7 ', outsideLink(row.pubmed, 'PubMed'),
               row.outcome && [' \u00b7 ', html('span', {class: row.came_true ? 'good' : ''}, row.outcome)])),
-      html('td', {}, percent(row.probability), bar), html('td', {}, times(row.surprise)),
+      html('td', {}, percent(row.probability), bar), html('td', {class: 'wide'}, times(row.surprise)),
       html('td', {class: 'wide soft'}, row.bridges.join('; ')),
       html('td', {}, star(row.term_a, row.term_b, saved)));
 }
@@ -104,7 +104,7 @@ export async function showHypotheses(root, query, study) {
       waiting(query.has('as_of') ? `Forecasting from the papers up to ${query.get('as_of')}` : 'Ranking'));
   refill(
       root,
-      html('h1', {}, terms.length ? `Leads for ${terms.join(', ')}` : 'Pairs that will be studied next'),
+      html('h1', {}, terms.length ? `Leads for ${terms.join(', ')}` : 'Pairs likely to be studied next'),
       queryControls(query, study), results);
 
   const asked = changed(query, {order: '', filter: '', top: query.get('top') || '50'});

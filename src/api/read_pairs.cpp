@@ -38,19 +38,22 @@ std::vector<TermPair> read_pairs(const std::filesystem::path& path) {
 }
 
 std::vector<std::string> read_names(const std::filesystem::path& path) {
+  constexpr std::size_t kHeadBytes = 4096;
+  constexpr std::size_t kHeadLines = 10;
   static const auto kKeys =
       split("term name drug drugname gene genesymbol symbol candidate candidates compound id", ' ');
   const auto is_key = [](const std::string& key) { return std::ranges::count(kKeys, key) > 0; };
   TextStream text = open_text(path);
-  std::string first(trim(text.peek(1000).substr(0, 1000)));
-  first.resize(std::min(first.size(), first.find('\n')));
-  const bool has_columns = first.find_first_of("\t,;") != std::string::npos;
-  std::ranges::replace_if(first, [](char c) { return c == '\t' || c == ';'; }, ',');
-  const bool has_header =
-      std::ranges::any_of(split(first, ','), [&](const auto& cell) { return is_key(column_key(cell)); });
-  if (!has_header || !has_columns) {
+  auto lines = split(text.peek(kHeadBytes).substr(0, kHeadBytes), '\n');
+  lines.resize(std::min(lines.size(), kHeadLines));
+  const bool is_table = std::ranges::any_of(lines, [&](std::string line) {
+    std::ranges::replace_if(line, [](char c) { return c == '\t' || c == ';' || c == '|'; }, ',');
+    const auto cells = split(line, ',');
+    return line.find(',') != std::string::npos && std::ranges::any_of(cells, is_key, column_key);
+  });
+  if (!is_table) {
     auto names = read_lines(text);
-    if (has_header && !names.empty()) names.erase(names.begin());
+    if (!names.empty() && is_key(column_key(names[0]))) names.erase(names.begin());
     return names;
   }
   Table table(text, is_key);

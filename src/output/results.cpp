@@ -201,6 +201,10 @@ void write_forecast(std::ostream& out, Format format, const Forecast& forecast, 
     const auto hidden = split("novelty pubmed came_true linked_in bridges", ' ');
     std::erase_if(columns, [&](const auto& name) { return std::ranges::count(hidden, name) > 0; });
     columns.emplace_back("bridges");
+    for (Json& row : rows) {
+      if (row["surprise"].is_number())
+        row["surprise"] = fmt::format("{:8.1f}", row["surprise"].get<double>());
+    }
   }
   write_rows(out, format, columns, rows);
 }

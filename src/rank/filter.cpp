@@ -32,6 +32,30 @@ std::string known_kind(const Graph& graph, const std::string& typed) {
   throw Error(fmt::format("no term is of the kind '{}'. Choose from: {}.", typed, fmt::join(kinds, ", ")));
 }
 
+/// The terms that head a whole class of the graph's others, as "Blood Proteins" does.
+std::vector<TermId> find_categories(const Graph& graph) {
+  constexpr std::size_t kLeastMembers = 25;
+  std::vector<std::pair<std::string_view, TermId>> places;
+  for (TermId id = 0; id < graph.size(); ++id) {
+    for (const auto& number : graph.term(id).tree_numbers) {
+      if (is_mesh_tree_number(number)) places.emplace_back(number, id);
+    }
+  }
+  std::ranges::sort(places);
+  std::vector<TermId> categories;
+  for (auto head = places.begin(); head != places.end(); ++head) {
+    const auto is_below = [&](std::string_view number) {
+      return number.starts_with(head->first) && number.substr(head->first.size()).starts_with('.');
+    };
+    std::set<TermId> members;
+    for (auto each = head + 1;
+         each != places.end() && is_below(each->first) && members.size() < kLeastMembers; ++each)
+      members.insert(each->second);
+    if (members.size() == kLeastMembers) categories.push_back(head->second);
+  }
+  return categories;
+}
+
 std::vector<TermId> find_hubs(const Graph& graph) {
   if (graph.size() < kTermsPerHub) return {};
   const auto papers = [&](TermId term) { return graph.term_papers().row(term).size(); };
@@ -68,12 +92,14 @@ std::set<std::string> kinds_in(const Graph& graph) {
 
 TermFlaws::TermFlaws(const Graph& graph) : flaws_(graph.size()) {
   for (TermId id = 0; id < graph.size(); ++id) {
-    if (is_check_tag(graph.term(id).name)) {
+    // MICE is a gene.
+    if (is_check_tag(graph.term(id).name) && std::ranges::count(graph.term(id).kinds, "gene") == 0) {
       flaws_[id] = bit(Filter::kCheckTags);
     } else if (is_generic(graph.term(id))) {
       flaws_[id] = bit(Filter::kGeneric);
     }
   }
+  for (const TermId category : find_categories(graph)) flaws_[category] |= bit(Filter::kGeneric);
   for (const TermId hub : find_hubs(graph)) flaws_[hub] |= bit(Filter::kHubs);
 }
 

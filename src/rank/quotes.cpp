@@ -19,8 +19,9 @@ bool ends_sentence(std::string_view text, std::size_t at) {
   if (text[at] == '\n') return true;
   if ((text[at] != '.' && text[at] != '?' && text[at] != '!') || at + 2 >= text.size() || text[at + 1] != ' ')
     return false;
-  static const auto kAbbreviations = split("vs|e.g|i.e|et al|Fig|Dr|St|approx| ca", '|');
-  return is_capital(text[at + 2]) && std::ranges::none_of(kAbbreviations, [&](const auto& each) {
+  static const auto kAbbreviations = split("vs|e.g|i.e|et al|Fig|Dr|St|approx|ca|no|No|p", '|');
+  return (is_capital(text[at + 2]) || is_digit(text[at + 2])) &&
+         std::ranges::none_of(kAbbreviations, [&](const auto& each) {
            return text.substr(0, at).ends_with(" " + each) || text.substr(0, at).ends_with("(" + each);
          });
 }

@@ -18,6 +18,7 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .25rem .8rem; border-bottom: 1px solid var(--line); text-align: right; }
 th:first-child, td:first-child { padding-left: 0; text-align: left; }
 .prose th, .prose td { text-align: left; vertical-align: top; }
+.prose td:last-child { min-width: 15rem; font-size: .9rem; }
 a { color: var(--link); }
 summary { padding: .4rem 0; font-weight: 600; cursor: pointer; }
 details { border-bottom: 1px solid var(--line); overflow-wrap: anywhere; }

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "forelink/report.h"
+#include "read/decoder.h"
 #include "server/routes.h"
 
 namespace forelink::server {
@@ -122,7 +123,8 @@ void add_shortlist(httplib::Server& server, Workspace& workspace) {
     if (note.size() > kLongestNote)
       throw Refusal(413, fmt::format("the note is over the limit of {} bytes.", grouped(kLongestNote)));
     const Parameters parameters(request, "a b");
-    SavedPair pair{parameters.required("a"), parameters.required("b"), note};
+    SavedPair pair{parameters.required("a"), parameters.required("b"), ""};
+    Decoder().decode(note, true, pair.note);
     if (pair.term_a == pair.term_b) throw UsageError("a pair needs two terms.");
     workspace.open({}).save(pair);
     send(response, shortlist_rows(workspace));

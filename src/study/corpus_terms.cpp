@@ -5,8 +5,8 @@
 #include <unordered_set>
 
 #include "base/text.h"
-#include "terms/tagging/word_usage.h"
 #include "terms/stop_list.h"
+#include "terms/tagging/word_usage.h"
 
 namespace forelink {
 namespace {
@@ -77,7 +77,7 @@ std::vector<std::uint32_t> join_spellings(const Store& store, const PaperSpellin
 /// The papers' terms with the tags that count, and without their own unless `with_given`.
 Pattern add_tags(PaperSpellings& papers, std::span<const std::uint32_t> term_of, bool with_given,
                  Corpus& corpus) {
-  WordUsage usage(corpus.terms.size());
+  WordUsage usage(corpus.terms);
   Pattern tags;
   std::vector<std::uint32_t> row;
   for (std::size_t paper = 0; paper < papers.tags.rows(); ++paper) {

@@ -1,4 +1,7 @@
 #include "study/spellings.h"
+
+#include <utility>
+
 #include "base/hash.h"
 
 namespace forelink {
@@ -23,13 +26,14 @@ SpellingWriter::SpellingWriter(const Store& store, StoredVocabulary& vocabulary)
 }
 
 std::uint32_t SpellingWriter::id_of(const std::string& name, const std::string& source_id) {
-  const auto [cached, is_new] = known_.try_emplace(hash_text(name, hash_text(source_id)));
-  if (!is_new) return cached->second;
+  const std::uint64_t hash = hash_text(name, hash_text(source_id));
+  auto& [known_hash, id] = known_[hash % (std::size_t{1} << kKnownBits)];
+  if (std::exchange(known_hash, hash) == hash) return id;
   const bool stored = find_.with(name, source_id).next();
   if (!stored) add_.run(name, source_id, vocabulary_->resolve(name, source_id));
-  cached->second = static_cast<std::uint32_t>(stored ? find_.number(0) : database_->last_row_id());
+  id = static_cast<std::uint32_t>(stored ? find_.number(0) : database_->last_row_id());
   find_.reset();
-  return cached->second;
+  return id;
 }
 
 }  // namespace forelink

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "study/store.h"
@@ -28,12 +27,13 @@ class SpellingWriter {
   std::uint32_t id_of(const std::string& name, const std::string& source_id);
 
  private:
+  static constexpr unsigned kKnownBits = 18;
   const Database* database_;
   StoredVocabulary* vocabulary_;
   Statement find_;
   Statement add_;
-  /// By a hash of both texts.
- std::unordered_map<std::uint64_t, std::uint32_t> known_;
+  /// The latest id for each of some hashes of both texts; the table is asked about the rest.
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> known_{std::size_t{1} << kKnownBits};
 };
 
 }  // namespace forelink

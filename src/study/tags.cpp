@@ -20,7 +20,7 @@ namespace {
 
 constexpr std::string_view kWithText =
     "records JOIN texts ON record = id WHERE (title <> '' OR abstract <> '')";
-/// Phrases are mined if the records with terms are fewer than one in so many of those with text.
+/// Phrases are mined if the records with two terms are fewer than one in so many of those with text.
 constexpr std::size_t kTextsPerIndexed = 10;
 
 std::string known_by(Month until) {
@@ -39,7 +39,7 @@ std::vector<Term> learn_terms(const Store& store, Month until) {
   for (Statement query(database, "SELECT spellings FROM records WHERE " + known_by(until)); query.next();) {
     ids.clear();
     query.append_blob(0, ids);
-    indexed += ids.empty() ? 0 : 1;
+    indexed += ids.size() > 1 ? 1 : 0;
     for (const auto id : ids) ++uses[id < uses.size() ? id : 0];
   }
   std::vector<std::size_t> order(spellings.size() - 1);
@@ -88,7 +88,7 @@ void tag_records(const Context& context, const Store& store, const Dictionary& d
                     static_cast<std::uint64_t>(store.database().number("SELECT max(id) FROM records")));
   Statement query(store.database(),
                   fmt::format("SELECT id, title, abstract FROM {} AND {} ORDER BY id", kWithText, condition));
-bool more = query.next();
+  bool more = query.next();
   const auto pass_on_and_refill = [&](std::vector<Item>& batch) {
     for (Item& item : batch) {
       for (auto& packed : item.tags) {

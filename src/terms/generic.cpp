@@ -14,15 +14,15 @@ constexpr std::string_view kSubjects = "A B C D E02 E03 E04 F01 F02 F03 G I03.35
 
 /// The parts of those that hold none.
 constexpr std::string_view kNoSubjects =
-    "A11.251 A11.436 A12 A15.145.693 A15.145.846 "  // Cultured cells, and specimens.
-    "B01.050 "                                      // Animals, which are mostly the model.
+    "A01 A11.251 A11.436 A12 A15.145.693 A15.145.846 "  // Regions, cell lines, specimens.
+    "B01.050 "                                          // Animals, which are mostly the model.
     "C23.550.288 C23.550.291 C23.550.260 C22.232 C23.888.592.612.194 "  // Attributes of a disease, and
                                                                         // models.
     "C25.100 C23.550.767 C23.550.505 "      // Unnamed side effects and complications.
     "D26 D27.720 D25 D20 D01.496 D23.101 "  // Dosage forms, reagents, materials, isotopes, markers.
     "E02.319 E02.760 E02.186 E02.183 E02.785 E02.950 E02.887 E02.900 "  // Ways and settings of treatment.
-    "E02.148 E04.614 E04.604 E04.607 E04.030 E04.249 E04.690 "
-    "F01.100 F01.829 F02.463.785 "  // Attitudes, families and decisions.
+    "E02.148 E02.897 E04.074 E04.614 E04.604 E04.607 E04.030 E04.249 E04.690 "
+    "F01.100 F01.145.488 F01.829 F02.463.785  "  // Attitudes, families and decisions.
     "G01 G02 G16 G17 G03.787 G07.690 G05.360.340.024 G05.365.795 G05.380 G05.695";  // Physics, doses,
                                                                                     // sequences.
 
@@ -32,15 +32,24 @@ constexpr std::string_view kMethodHeads =
     "review "
     "report index value schedule administration chromatography spectrometry microscopy imaging "
     "radioimmunoassay "
+    "ratio project period procedure criteria interval medline survivor pediatric orthopedic cardiology "
     "monitoring assessment evaluation outcome followup metaanalysis tolerability dosing monotherapy tablet "
     "placebo";
 /// So is a heading that begins so.
 constexpr std::string_view kMethodBeginnings =
-    "administration, |injections|infusions|dose-response|dose response|drug therapy|drug combinations|drug "
-    "interactions|rats, |mice, |disease models|models, |cells, |cell line|in "
-    "vitro|chromatography|microscopy|double-blind|double "
-    "blind|cross-over|follow-up|reference values|side effect|adverse |united states|united kingdom|acute "
-    "disease|chronic disease";
+    "administration,|injections|infusions|dose-response|dose response|drug therapy|drug combinations|"
+    "drug interactions|rats,|mice,|disease models|models,|cells,|cell line|in "
+    "vitro|chromatography|microscopy|"
+    "statistics|diagnosis,|analysis of|double-blind|double blind|cross-over|follow-up|reference values|side "
+    "effect|"
+    "adverse|acute disease|chronic disease|patient satisfaction|patient compliance|contraindication";
+/// Where studies are most often done.
+constexpr std::string_view kPlaces =
+    "africa|asia|australia|austria|belgium|brazil|california|canada|china|denmark|england|europe|finland|"
+    "france|"
+    "germany|greece|india|iran|israel|italy|japan|korea|london|mexico|netherlands|new york|new "
+    "zealand|norway|"
+    "ontario|poland|russia|scotland|spain|sweden|switzerland|taiwan|turkey|united kingdom|united states";
 
 bool is_subject(const std::string& number) {
   static const auto kInside = split(kSubjects, ' ');
@@ -67,8 +76,10 @@ bool is_everyday(const std::vector<std::string>& words) {
 bool names_a_method(const Term& term, const std::vector<std::string>& words) {
   static const auto kHeads = split(kMethodHeads, ' ');
   static const auto kBeginnings = split(kMethodBeginnings, '|');
+  static const auto kKnownPlaces = split(kPlaces, '|');
   const std::string name = fold_case(term.name);
-  return std::ranges::count(kHeads, plain_form(words.back())) > 0 ||
+  return std::ranges::count(kKnownPlaces, name) > 0 ||
+         std::ranges::count(kHeads, plain_form(words.back())) > 0 ||
          std::ranges::any_of(kBeginnings, [&](const auto& start) { return name.starts_with(start); });
 }
 

@@ -6,11 +6,12 @@ import re
 import shutil
 import subprocess
 import time
-from urllib.request import ProxyHandler, Request, build_opener
+from urllib.request import Request
+
+from support import OPENER
 
 CHROMIUM = shutil.which("chromium") and shutil.which("chromedriver")
 ENTER, DOWN = "\ue007", "\ue015"
-OPENER = build_opener(ProxyHandler({}))
 
 
 class Browser:

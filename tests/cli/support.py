@@ -10,6 +10,7 @@ import tempfile
 import unittest
 from itertools import combinations
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("FORELINK", str(ROOT / "build" / "forelink"))

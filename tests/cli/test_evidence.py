@@ -112,7 +112,7 @@ class Evidence(Case):
     def test_lists_groups_surprise_and_min_papers(self):
         papers = make_papers()
         study = self.trained_study(papers)
-        names = self.write("mine.csv", "Drug name;dose\nalias200;1\nTerm000;2\nNosuchzine;3\n")
+        names = self.write("mine.csv", "My list;\nDrug name;dose\nalias200;1\nTerm000;2\nNosuchzine;3\n")
         done = self.run_program("predict", study, "--candidates", names, "--format", "tsv")
         self.assertIn("left out 1 of 3 candidates", done.stderr)
         self.assertEqual(

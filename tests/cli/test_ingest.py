@@ -2,7 +2,7 @@ import gzip
 import json
 import shutil
 
-from support import ROOT, Case, article, article_set, links, make_papers, make_vocabulary
+from support import OPENER, ROOT, Case, article, article_set, links, make_papers, make_vocabulary
 
 
 class Ingest(Case):
@@ -168,3 +168,8 @@ class Ingest(Case):
             for row, wanted in zip(rows, forecast, strict=True):
                 self.assertAlmostEqual(row.pop("probability"), wanted.pop("probability"), 3)
                 self.assertEqual({key: row[key] for key in wanted}, wanted)
+        with OPENER.open(self.serve("old") + "api/shortlist") as reply:
+            self.assertEqual(
+                [[row[key] for key in ("term_a", "term_b", "note")] for row in json.load(reply)],
+                expected["shortlist"],
+            )

@@ -110,10 +110,13 @@ TEST(Tagger, DoubtsEverydayWordsUnlessTheUserNamesThem) {
 }
 
 TEST(WordUsage, FollowsTheIndexers) {
-  WordUsage usage(5);
+  std::vector<Term> terms(5);
+  terms[4].id = "HGNC:1";
+  WordUsage usage(terms);
   const std::vector<std::uint32_t> mentioned{
       Tag{0, Certainty::kOneWord}.packed(), Tag{1, Certainty::kOneWord}.packed(),
-      Tag{2, Certainty::kEveryday}.packed(), Tag{3, Certainty::kEveryday}.packed()};
+      Tag{2, Certainty::kEveryday}.packed(), Tag{3, Certainty::kEveryday}.packed(),
+      Tag{4, Certainty::kOneWord}.packed()};
   const std::vector<std::uint32_t> indexed{0, 2};
   usage.count(indexed, mentioned);
   EXPECT_EQ(usage.accepted(1), Certainty::kOneWord);
@@ -123,6 +126,7 @@ TEST(WordUsage, FollowsTheIndexers) {
   EXPECT_EQ(usage.accepted(1), Certainty::kSure);
   EXPECT_EQ(usage.accepted(2), Certainty::kEveryday);
   EXPECT_EQ(usage.accepted(3), Certainty::kOneWord);
+  EXPECT_EQ(usage.accepted(4), Certainty::kOneWord);
 }
 
 TEST(PhraseMiner, FindsWhatPapersAreAbout) {

@@ -83,8 +83,8 @@ class Dictionary::Builder {
     const bool all_function = std::ranges::all_of(
         tokens, [](const Token& token) { return token.word_class == WordClass::kFunction; });
     if (is_acronym) {
-      return is_everyday_acronym(name) || (all_function && tokens[0].capitals < 2) ? Certainty::kEveryday
-                                                                                   : Certainty::kSure;
+      if (is_everyday_acronym(name) || (all_function && tokens[0].capitals < 2)) return Certainty::kEveryday;
+      return name.size() <= 3 ? Certainty::kOneWord : Certainty::kSure;
     }
     if (all_function || (tokens.size() == 1 && tokens[0].word_class != WordClass::kOther))
       return Certainty::kEveryday;

@@ -13,7 +13,7 @@ namespace forelink {
 /// How far the words of a mention alone show that its term is meant. The values are stored.
 enum class Certainty : std::uint8_t {
   kSure = 0,
-  /// One plain word, which counts unless the corpus's indexers say otherwise.
+  /// One plain word or a short acronym, which counts unless the corpus's indexers say otherwise.
   kOneWord = 1,
   /// An everyday word, which counts only if they vouch for it.
   kEveryday = 2,
@@ -61,7 +61,7 @@ class Dictionary {
   /// Null if no phrase begins with the key.
   [[nodiscard]] const Entry* find(std::uint64_t key) const {
     if (!may_have(key)) return nullptr;
- const Entry& entry = table_[place_of(key)];
+    const Entry& entry = table_[place_of(key)];
     return entry.key == key && key != 0 ? &entry : nullptr;
   }
   /// False if no phrase is the one word or begins with the two. True makes a later `find` quick.
@@ -82,7 +82,9 @@ class Dictionary {
  private:
   class Builder;
   static std::uint64_t mixed(std::uint64_t key) { return (key ^ (key >> 29U)) * 0xD6E8FEB86659FD93; }
-  [[nodiscard]] std::size_t first_place(std::uint64_t key) const { return (mixed(key) >> 32U) & (table_.size() - 1); }
+  [[nodiscard]] std::size_t first_place(std::uint64_t key) const {
+    return (mixed(key) >> 32U) & (table_.size() - 1);
+  }
   /// The two bits that a key sets in its word of the filter.
   static std::uint64_t bits_of(std::uint64_t key) {
     return (1ULL << ((mixed(key) >> 20U) & 63U)) | (1ULL << ((mixed(key) >> 26U) & 63U));

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstring>
 
 #include "base/hash.h"
 #include "base/text.h"
@@ -72,6 +74,33 @@ inline Character character_at(std::string_view text, std::size_t at) {
   return kind != kWide ? Character{kind, 1} : wide_character(text.substr(at));
 }
 
+struct PlainWord {
+  std::size_t size = 0;
+  std::uint64_t hash = 0;
+};
+
+/// The ASCII letters that 16 bytes begin with, found eight at a time and without a branch.
+PlainWord plain_word_at(const char* bytes) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr std::uint64_t kOnes = 0x0101010101010101;
+  std::array<std::uint64_t, 2> halves{};
+  std::memcpy(halves.data(), bytes, sizeof(halves));
+  PlainWord word;
+  std::uint64_t goes_on = UINT64_MAX;
+  for (const std::uint64_t half : halves) {
+    const std::uint64_t lower = (half | (0x20 * kOnes)) & (0x7F * kOnes);
+    const std::uint64_t is_letter =
+        (lower + ((0x80 - 'a') * kOnes)) & ~(lower + ((0x7F - 'z') * kOnes)) & ~half;
+    const std::uint64_t others = ~is_letter & (0x80 * kOnes);
+    const std::uint64_t kept = (((others & -others) >> 7U) - 1) & goes_on;
+    word.size += static_cast<std::size_t>(std::countr_one(kept)) / 8;
+    word.hash = (word.hash ^ (half & kept)) * 0xD6E8FEB86659FD93;
+    word.hash ^= word.hash >> 32U;
+    goes_on = others == 0 ? goes_on : 0;
+  }
+  return word;
+}
+
 Token token_of(std::string_view word) {
   word = word.substr(0, std::min({word.find_first_of("'`"), word.find("\u2019"), word.find("\u2032")}));
   const std::string form = plain_form(word);
@@ -106,7 +135,25 @@ void Tokenizer::cut(std::string_view text) {
   tokens_.clear();
   unsigned between = kStop;
   std::size_t last_end = 0;
+  const auto add = [&](std::uint64_t hash, std::size_t begin, std::size_t end, Gap gap) {
+    __builtin_prefetch(&place_of(hash));
+    Token& token = tokens_.emplace_back();
+    token.hash = hash;
+    token.begin = static_cast<std::uint32_t>(begin);
+    token.end = static_cast<std::uint32_t>(end);
+    token.gap = gap;
+  };
   for (std::size_t at = 0; at < text.size();) {
+    // Most tokens are a short word after one space.
+    if (between == 0 && text[at] == ' ' && at + 17 < text.size()) {
+      const auto [size, hash] = plain_word_at(&text[at + 1]);
+      if (size > 0 && size < 16 && static_cast<unsigned char>(text[at + 1 + size]) < 0x80) {
+        last_end = at + 1 + size;
+        add(hash, at + 1, last_end, Gap::kSpace);
+        at = last_end;
+        continue;
+      }
+    }
     const std::size_t begin = at;
     const auto [kind, size] = character_at(text, at);
     at += size;
@@ -127,12 +174,7 @@ void Tokenizer::cut(std::string_view text) {
       // As in "E. coli".
       const bool after_initial = between == (kPeriod | kBlank) && last_end - tokens_.back().begin == 1 &&
                                  is_capital(text[last_end - 1]) && is_letter(word[0]) && !is_capital(word[0]);
-      Token& token = tokens_.emplace_back();
-      token.hash = hash_text(word);
-      __builtin_prefetch(&place_of(token.hash));
-      token.begin = static_cast<std::uint32_t>(begin);
-      token.end = static_cast<std::uint32_t>(at);
-      token.gap = after_initial ? Gap::kSpace : gap_of(between, begin - last_end);
+      add(hash_text(word), begin, at, after_initial ? Gap::kSpace : gap_of(between, begin - last_end));
     }
     between = 0;
     last_end = at;

@@ -45,6 +45,8 @@ constexpr std::string_view kEverydayWords =
     "retinal salt sand snare solution stain suspension tablet ting versed water agent product compound "
     "particle "
     "protein "
+    // The second word of a drug's salt
+    "acetate bromide chloride citrate fumarate maleate mesylate succinate sulfate tartrate "
     // Methods
     "artifact bath bed calibration clamping clip clustering constriction critique crown device diagnosis "
     "dilation "

@@ -1,6 +1,7 @@
 #include "terms/tagging/word_usage.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace forelink {
 namespace {
@@ -19,6 +20,15 @@ void keep_surest(std::vector<std::uint32_t>& tags) {
              tags.end());
 }
 
+WordUsage::WordUsage(std::span<const Term> terms) : counts_(terms.size()) {
+  std::unordered_map<std::string, std::size_t> prefixes;
+  for (const Term& term : terms)
+    vocabulary_of_.push_back(
+        prefixes.emplace(term.id.substr(0, term.id.find_first_of("0123456789:")), prefixes.size())
+            .first->second);
+  usual_.resize(prefixes.size());
+}
+
 void WordUsage::count(std::span<const std::uint32_t> given, std::span<const std::uint32_t> tags) {
   if (given.empty()) return;
   for (const auto packed : tags) {
@@ -27,13 +37,14 @@ void WordUsage::count(std::span<const std::uint32_t> given, std::span<const std:
     const auto add = [&](Counts& counts) {
       counts = {counts.mentioned + 1, counts.indexed + (indexed ? 1 : 0)};
     };
-    add(certainty == Certainty::kEveryday ? counts_[term].second : usual_);
+    add(certainty == Certainty::kEveryday ? counts_[term].second : usual_[vocabulary_of_[term]]);
     if (certainty == Certainty::kOneWord) add(counts_[term].first);
   }
 }
 
 Certainty WordUsage::accepted(std::uint32_t term) const {
-  const double rate = static_cast<double>(usual_.indexed) / static_cast<double>(usual_.mentioned + 1);
+  const Counts& usual = usual_[vocabulary_of_[term]];
+  const double rate = static_cast<double>(usual.indexed) / static_cast<double>(usual.mentioned + 1);
   const auto expected = [&](const Counts& counts) { return rate * static_cast<double>(counts.mentioned); };
   const auto& [word, everyday] = counts_[term];
   if (expected(word) >= kLeastExpected && static_cast<double>(word.indexed) < kTooRare * expected(word))

@@ -25,7 +25,9 @@ void keep_surest(std::vector<std::uint32_t>& tags);
 /// names. One that is often mentioned and almost never indexed is not.
 class WordUsage {
  public:
-  explicit WordUsage(std::size_t terms) : counts_(terms) {}
+  /// A term is compared with those whose ids begin alike, since indexers may use one vocabulary and not
+  /// another.
+  explicit WordUsage(std::span<const Term> terms);
 
   /// `given` ascends, and `tags`, which are packed, name each term once.
   void count(std::span<const std::uint32_t> given, std::span<const std::uint32_t> tags);
@@ -39,8 +41,9 @@ class WordUsage {
   };
   /// For each term, of its one-word and of its everyday mentions.
   std::vector<std::pair<Counts, Counts>> counts_;
-  /// Of all mentions that are no everyday word.
-  Counts usual_;
+  std::vector<std::size_t> vocabulary_of_;
+  /// For each vocabulary, of all mentions that are no everyday word.
+  std::vector<Counts> usual_;
 };
 
 }  // namespace forelink
