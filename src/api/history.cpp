@@ -20,6 +20,8 @@ Timeline require_links(const Store& store, const Corpus& corpus, std::optional<M
   std::string remedy =
       "A link is two terms in one paper; 'forelink papers FILE' shows the terms that are read, and "
       "--terms-column and --term-separator change them.";
+  if (store.settings().terms_from == TermsFrom::kText && !corpus.is_tagged)
+    remedy = "They have no titles or abstracts; --terms-from both also takes their own terms.";
   if (corpus.papers_over_max_terms > 0) {
     remedy = fmt::format("{} of them have over {} terms; ingest with a higher --max-terms to use those.",
                          grouped(corpus.papers_over_max_terms), store.settings().max_terms);

@@ -150,7 +150,7 @@ class Runner {
         lines.back() += " --backtest asks the model.";
       if (trains) lines.push_back(describe_track_record(study.track_record(query_)));
     } catch (const ShortHistory& cause) {
-      lines.push_back(describe_no_record(cause));
+      terminal_.say(describe_no_record(cause));
     }
     return lines;
   }
@@ -165,6 +165,7 @@ class Runner {
     out().flush();
     describe(forecast);
     finish();
+    if (arguments_->quiet && !prose_in_result() && !backtests && !report_) return;
     const auto record = track_record(study, *forecaster, backtests);
     for (const auto& line : record) remark(line, backtests);
     if (report_) report(gather_report(study, *forecaster, std::move(forecast), record));

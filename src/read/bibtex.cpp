@@ -1,8 +1,12 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/text.h"
 #include "read/columns.h"
+#include "read/limits.h"
 #include "read/readers.h"
 #include "read/values.h"
 
@@ -77,6 +81,14 @@ Paper paper_of(std::string_view key, const std::map<std::string, std::string>& f
   return paper;
 }
 
+bool nests_too_deep(std::string_view text) {
+  std::ptrdiff_t depth = 0;
+  return std::ranges::any_of(text, [&](char c) {
+    depth += (c == '{' ? 1 : 0) - (c == '}' ? 1 : 0);
+    return std::cmp_greater(depth, kMaxNesting);
+  });
+}
+
 }  // namespace
 
 std::string_view bibtex_entry_type(std::string_view text) {
@@ -120,7 +132,9 @@ void read_bibtex(TextStream& text, const ReadOptions& /*options*/, PaperSink& si
     if (type != "comment" && type != "string" && type != "preamble") {
       const auto body = rest.substr(begin, end - begin);
       const auto comma = std::min(body.find(','), body.size());
-      if (const auto fields = fields_of(body.substr(comma))) {
+      if (nests_too_deep(body)) {
+        sink.broken(text.line(), fmt::format("braces nest deeper than the limit of {}", kMaxNesting));
+      } else if (const auto fields = fields_of(body.substr(comma))) {
         Paper paper = paper_of(trim(body.substr(0, comma)), *fields);
         paper.line = text.line();
         sink.paper(paper);

@@ -60,10 +60,12 @@ std::vector<std::string> track_record_of(const Study& study, const Forecaster& f
 
 void hypotheses(Workspace& workspace, const Request& request, Response& response) {
   const Parameters parameters(request, kQuery + " format");
-  const PredictOptions options = parameters.query();
+  PredictOptions options = parameters.query();
   const std::string format = parameters.choice("format", "json csv html");
   const auto forecaster = workspace.forecaster(options);
   const bool is_quick = options.term && format != "html";
+  // All pairs would take it many minutes.
+  if (model_of(*forecaster).trp && !options.term && !options.shortlist) options.shortlist = 100'000;
   const auto answer = [&] {
     std::vector<std::string> warnings;
     Context context = workspace.context();

@@ -15,6 +15,7 @@ from urllib.request import ProxyHandler, build_opener
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("FORELINK", str(ROOT / "build" / "forelink"))
 WINDOW = ("--until", 2008, "--horizon", 3)
+OPENER = build_opener(ProxyHandler({}))
 HOSTILE = '=1+1 <img src=x onerror=alert(1)> & \' OR "é" x'
 
 

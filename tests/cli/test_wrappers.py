@@ -7,7 +7,6 @@ from xml.sax.saxutils import escape
 
 from support import WINDOW, Case, article, article_set, make_papers
 
-
 TABLE = "id,year,terms\n1,2001,a;b\n"
 
 

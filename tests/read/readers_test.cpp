@@ -89,6 +89,11 @@ TEST(Limits, AreRefusedByName) {
   std::string deep = "<PubmedArticleSet>";
   for (std::size_t k = 0; k < kMaxNesting; ++k) deep += "<a>";
   EXPECT_THAT(reading(deep), fails_with("nest"));
+  std::string nested;
+  for (std::size_t k = 0; k <= kMaxNesting; ++k) nested.insert(0, "<a>").append("</a>");
+  EXPECT_THAT(Read("<PubmedArticle>" + nested + "</PubmedArticle>").lines, ElementsAre("broken 1"));
+  EXPECT_THAT(Read("@article{a, title=" + std::string(300, '{') + std::string(301, '}')).lines,
+              ElementsAre("broken 1"));
   const std::string huge(kMaxRecordBytes + kMebibyte, 'x');
   for (const std::string start :
        {"<PubmedArticle><a>", R"({"title":")", R"([{"title":")", "year,title\n2001,\""}) {
