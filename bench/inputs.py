@@ -69,7 +69,8 @@ def measure_tagger(split: str, report: Report) -> None:
 
 def article(pmid: int, paper: dict[str, Any], ids: dict[str, str], rng: random.Random, lean: bool) -> str:
     """With the authors, history and references of a baseline record, unless it is lean."""
-    day = f"<Year>{paper['year']}</Year><Month>{rng.randint(1, 12):02}</Month><Day>{rng.randint(1, 28):02}</Day>"
+    day = f"<Year>{paper['year']}</Year><Month>{rng.randint(1, 12):02}</Month>"
+    day += f"<Day>{rng.randint(1, 28):02}</Day>"
     authors = "".join(
         f'<Author ValidYN="Y"><LastName>Name{rng.randrange(10**5)}</LastName><ForeName>A B</ForeName>'
         f"<Initials>AB</Initials><AffiliationInfo><Affiliation>Department {rng.randrange(999)} of Medicine, "
@@ -92,7 +93,8 @@ def article(pmid: int, paper: dict[str, Any], ids: dict[str, str], rng: random.R
     )
     return (
         f'<PubmedArticle><MedlineCitation Status="MEDLINE" Owner="NLM"><PMID Version="1">{pmid}</PMID>\n'
-        f"<Article><Journal><JournalIssue><PubDate>{day}</PubDate></JournalIssue><Title>J Example</Title></Journal>\n"
+        f"<Article><Journal><JournalIssue><PubDate>{day}</PubDate></JournalIssue>"
+        "<Title>J Example</Title></Journal>\n"
         f"<ArticleTitle>{escape(paper.get('title', ''))} {pmid}</ArticleTitle>\n"
         f"<Abstract><AbstractText>{escape(paper.get('abstract', ''))}</AbstractText></Abstract>\n"
         f"<AuthorList>{authors}</AuthorList></Article><MeshHeadingList>{headings}</MeshHeadingList>\n"

@@ -75,7 +75,8 @@ class Browser:
 
     def element(self, selector, text=""):
         """Waits for one that has the text."""
-        script = "return [...document.querySelectorAll(arguments[0])].find((e) => e.textContent.includes(arguments[1]))"
+        script = "const all = [...document.querySelectorAll(arguments[0])];"
+        script += "return all.find((e) => e.textContent.includes(arguments[1]))"
         return "/element/" + next(iter(self.until(lambda: self.run(script, selector, text)).values()))
 
     def texts(self, selector):

@@ -21,7 +21,7 @@ def record(pmid, headings):
 
 
 class MockPubmed(ThreadingHTTPServer):
-    """`papers` maps a PMID to its day and headings. `script` holds replies to give first; None is the true one."""
+    """`papers` maps a PMID to its day and headings. `script` has the first replies; None is a true one."""
 
     def __init__(self, case):
         super().__init__(("127.0.0.1", 0), Handler)

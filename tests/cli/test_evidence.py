@@ -144,7 +144,8 @@ class Evidence(Case):
             output = self.run_program("predict", study, "--term", "Term210", *flags).stdout
             self.assertRegex(
                 output,
-                r"for 32 terms that had \d+ to \d+ papers by 2005, \d+ of 640 such forecasts came true in 2006-2008",
+                r"for 32 terms that had \d+ to \d+ papers by 2005, "
+                r"\d+ of 640 such forecasts came true in 2006-2008",
             )
             self.assertEqual("untrained" in output, by_walk)
 

@@ -72,7 +72,8 @@ class Fetch(Case):
         self.assertEqual({request["api_key"] for request in self.server.requests}, {KEY})
 
     def test_no_failure_passes_for_an_empty_result(self):
-        not_found = "<eSearchResult><Count>0</Count><ErrorList><PhraseNotFound>abc</PhraseNotFound></ErrorList></eSearchResult>"
+        not_found = "<eSearchResult><Count>0</Count><ErrorList>"
+        not_found += "<PhraseNotFound>abc</PhraseNotFound></ErrorList></eSearchResult>"
         for reply, cause in [
             (
                 (200, "<eSearchResult><ERROR>Search Backend failed</ERROR></eSearchResult>"),
@@ -115,9 +116,11 @@ class Fetch(Case):
                 b"</DescriptorName><TreeNumberList><TreeNumber>C23</TreeNumber></TreeNumberList></DescriptorRecord></DescriptorRecordSet>"
             ),
             f"/supp{year}.gz": gzip.compress(
-                b"<SupplementalRecordSet><SupplementalRecord><SupplementalRecordUI>C1</SupplementalRecordUI><SupplementalRecordName>"
-                b"<String>Foo syndrome</String></SupplementalRecordName><HeadingMappedToList><HeadingMappedTo><DescriptorReferredTo>"
-                b"<DescriptorUI>*D1</DescriptorUI></DescriptorReferredTo></HeadingMappedTo></HeadingMappedToList></SupplementalRecord>"
+                b"<SupplementalRecordSet><SupplementalRecord><SupplementalRecordUI>C1</SupplementalRecordUI>"
+                b"<SupplementalRecordName><String>Foo syndrome</String></SupplementalRecordName>"
+                b"<HeadingMappedToList><HeadingMappedTo><DescriptorReferredTo>"
+                b"<DescriptorUI>*D1</DescriptorUI></DescriptorReferredTo></HeadingMappedTo>"
+                b"</HeadingMappedToList></SupplementalRecord>"
                 b"</SupplementalRecordSet>"
             ),
         }

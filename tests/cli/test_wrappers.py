@@ -33,7 +33,7 @@ def workbook(sheets, strings=()):
             "xl/workbook.xml": f"<x:workbook><x:sheets>{listed}</x:sheets></x:workbook>",
             "xl/_rels/workbook.xml.rels": f"<Relationships>{links}</Relationships>",
             "xl/sharedStrings.xml": "<sst>" + "".join(f"<si>{text}</si>" for text in strings) + "</sst>",
-            "xl/styles.xml": '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>',
+            "xl/styles.xml": '<cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs>',
         }
     )
 
@@ -69,9 +69,10 @@ class Wrappers(Case):
             row("My search")
             + '<row r="2"/>'
             + row("PMID", "Date", "Abstract", "Title", "Keywords")
-            + '<row><c r="A4"><v>1.2345678E7</v></c><c r="B4" s="1"><v>37014</v></c><c r="D4" t="s"><v>0</v></c>'
-            + '<c r="E4" t="s"><v>1</v></c></row>'
-            + '<row><c><v>2</v></c><c s="1"><v>1999</v></c><c t="e"><v>#N/A</v></c><c t="str"><f>A</f><v>b</v></c></row>'
+            + '<row><c r="A4"><v>1.2345678E7</v></c><c r="B4" s="1"><v>37014</v></c>'
+            + '<c r="D4" t="s"><v>0</v></c><c r="E4" t="s"><v>1</v></c></row>'
+            + '<row><c><v>2</v></c><c s="1"><v>1999</v></c><c t="e"><v>#N/A</v></c>'
+            + '<c t="str"><f>A</f><v>b</v></c></row>'
         )
         strings = ['<r><t>"On" </t></r><r><t>pain</t></r><rPh><t>x</t></rPh>', "<t>Pain, Back_x000D_\nb</t>"]
         papers, messages = self.read("book", workbook([row("Notes on the search"), "", data], strings))
