@@ -32,6 +32,11 @@ FreshModel load_or_train(const Context& context, const Store& store, const Model
     options = {info.name, choice.as_of.value_or(info.until),    info.horizon,
                info.seed, info.trp.value_or(TrpInfo{}).options, info.min_papers};
   }
+  if (const Month last = store.last_month();
+      choice.as_of && last > 0 && year_of(*choice.as_of) > year_of(last)) {
+    throw ShortHistory(fmt::format("the papers of {} end in {}. Give --as-of that or an earlier date.",
+                                   store.name(), format_cutoff(last)));
+  }
   options.min_papers = choice.min_papers.value_or(options.min_papers);
   return train_model(context, store, options, false);
 }

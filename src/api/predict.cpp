@@ -36,6 +36,24 @@ std::string objection(const Graph& graph, TermFinder::Found a, TermFinder::Found
   return link ? fmt::format("already linked in {}", year_of(graph.first_linked()[*link])) : "";
 }
 
+void warn_of_linked(const Context& context, const Graph& graph, const Query& query) {
+  constexpr std::size_t kShown = 10;
+  std::vector<std::string> linked;
+  for (const TermId listed : query.listed.value_or(std::vector<TermId>())) {
+    Month first = kEndOfTime;
+    for (const TermId term : query.terms) {
+      if (const auto link = graph.link(term, listed)) first = std::min(first, graph.first_linked()[*link]);
+    }
+    if (first != kEndOfTime)
+      linked.push_back(fmt::format("{} ({})", graph.term(listed).name, year_of(first)));
+  }
+  if (linked.empty()) return;
+  const std::size_t count = linked.size();
+  linked.resize(std::min(count, kShown));
+  context.warn(fmt::format("no row for {} already linked to the term: {}{}", counted(count, "candidate"),
+                           join(linked, "; "), count > kShown ? "; ..." : "."));
+}
+
 void warn_if_thin(const Context& context, const Graph& graph, const Query& query) {
   const std::size_t papers = graph.papers_with(query.terms);
   if (query.terms.empty() || papers >= kThinEvidence) return;
@@ -77,6 +95,7 @@ Forecast Study::predict(const Forecaster& forecaster, const PredictOptions& opti
   if (forecaster.new_terms.empty()) {
     const Query query = forecaster.finder.query(context_, options);
     warn_if_thin(context_, forecaster.graph, query);
+    warn_of_linked(context_, forecaster.graph, query);
     ranking =
         search(context_, forecaster.ranker, *forecaster.scorer, model.horizon, query, options.shortlist);
   } else {
@@ -87,7 +106,8 @@ Forecast Study::predict(const Forecaster& forecaster, const PredictOptions& opti
                     forecaster.hindsight.has_value()};
   for (std::size_t k = 0; k < ranked.size(); ++k) forecast.hypotheses[k].rank = k + 1;
   if (ranked.empty() && options.top > 0) {
-    const bool filtered = options.rank == Rank::kUseful || !options.types.empty();
+    const bool filtered =
+        !(options.term && options.candidates) && (options.rank == Rank::kUseful || !options.types.empty());
     context_.warn(fmt::format("no unlinked pair fits this query{}.",
                               filtered ? "; --rank likely, without --types, filters nothing" : ""));
   }

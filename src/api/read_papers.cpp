@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <exception>
 #include <unordered_set>
+#include <utility>
 
 #include "api/file_scan.h"
 #include "api/term_sources.h"
@@ -12,7 +13,6 @@
 #include "study/tags.h"
 #include "terms/stop_list.h"
 #include "terms/tagging/tagger.h"
-#include <utility>
 
 namespace forelink {
 namespace {
@@ -128,7 +128,7 @@ class TermNamer {
   std::optional<std::size_t> add(const std::string& name, const std::string& id, Certainty certainty,
                                  PaperRecord& record) {
     const Term* entry = vocabulary_->find(name, id);
-    auto [own_name, key] = name_term(name, entry, source_ == TermsFrom::kGiven);
+    auto [own_name, key] = name_term(name, id, entry, source_ == TermsFrom::kGiven);
     Term term;
     term.name = std::move(own_name);
     term.id = entry != nullptr && !entry->id.empty() ? entry->id : id;

@@ -42,8 +42,9 @@ std::string TermFinder::explain_failure(const std::string& text) const {
   }
   const auto similar = index().suggestions(text);
   return fmt::format("unknown term '{}': no paper up to {} has it. {}", text, cutoff,
-                     similar.empty() ? "Check the spelling, or ingest a vocabulary with synonyms (--vocab)."
-                                     : fmt::format("Did you mean {}?", names(similar)));
+                     similar.empty()
+                         ? "Check the spelling and the cut-off; synonyms need a vocabulary (--vocab)."
+                         : fmt::format("Did you mean {}?", names(similar)));
 }
 
 TermId TermFinder::require(const Context& context, const std::string& text) const {
@@ -104,6 +105,11 @@ TermFinder::Labels::Labels(const Graph& graph) {
   }
 }
 
+std::vector<std::uint32_t> TermFinder::alike(std::string_view text) const {
+  const auto found = index().matches(text);
+  return found.empty() ? index().suggestions(text) : found;
+}
+
 std::vector<Completion> TermFinder::complete(std::string_view text, std::size_t most) const {
   const std::string typed = fold_case(trim(text));
   const std::string as_word = " " + typed;
@@ -121,8 +127,7 @@ std::vector<Completion> TermFinder::complete(std::string_view text, std::size_t 
     if (best.first != INT32_MAX) fits.emplace_back(best.first, id, best.second);
   }
   std::ranges::sort(fits);
-  for (const auto similar :
-       fits.empty() && !typed.empty() ? index().suggestions(text) : std::vector<std::uint32_t>()) {
+  for (const auto similar : fits.empty() && !typed.empty() ? alike(text) : std::vector<std::uint32_t>()) {
     if (const auto id = graph_->find(similar)) fits.emplace_back(0, *id, 0);
   }
   std::vector<Completion> found;

@@ -41,6 +41,7 @@ class TermFinder {
 
   [[nodiscard]] const TermIndex& index() const { return index_.get(corpus_->terms); }
   [[nodiscard]] std::vector<std::uint32_t> matches(const std::string& text) const;
+  [[nodiscard]] std::vector<std::uint32_t> alike(std::string_view text) const;
   [[nodiscard]] std::vector<TermId> find_listed(const Context& context,
                                                 const std::vector<std::string>& names) const;
 

@@ -70,7 +70,7 @@ void emit(std::string_view source, std::string_view target, std::string_view tim
   Paper paper;
   paper.date = parse_time(time);
   if (!paper.date) paper.unreadable_date = time;
-  paper.terms = {{std::string(source), ""}, {std::string(target), ""}};
+  paper.terms = {{std::string(source), std::string(source)}, {std::string(target), std::string(target)}};
   paper.line = line;
   sink.paper(paper);
 }

@@ -1,5 +1,7 @@
 #include "read/paper.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 
 namespace forelink {
@@ -13,6 +15,15 @@ LeftOut left_out(const Paper& paper) {
     if (folded == "retraction of publication" || folded == "retraction notice" || folded == "retraction") {
       return LeftOut::kRetractionNotice;
     }
+  }
+  // Many exports have no publication types, and publishers mark the title.
+  if (paper.title.size() > 9 && lower_case(paper.title[0]) == 'r' && lower_case(paper.title[2]) == 't') {
+    const std::string label =
+        fold_case(paper.title.substr(0, std::min<std::size_t>(paper.title.find(':'), 30)));
+    if (label == "retracted" || label == "retracted article") return LeftOut::kRetracted;
+    if (label == "retraction" || label.starts_with("retraction note") ||
+        label.starts_with("retraction notice"))
+      return LeftOut::kRetractionNotice;
   }
   if (!paper.date) return paper.unreadable_date.empty() ? LeftOut::kNoDate : LeftOut::kUnreadableDate;
   return paper.date->year > kLatestYear ? LeftOut::kFutureDate : LeftOut::kNo;

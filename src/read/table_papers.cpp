@@ -25,6 +25,14 @@ std::string_view date_in_citation(std::string_view citation) {
   return at != std::string_view::npos ? citation.substr(at + kLabel.size()) : "";
 }
 
+/// "2-Sep" or "2020-09-02".
+bool is_spreadsheet_date(std::string_view term) {
+  if (term.size() < 5 || !is_digit(term[0])) return false;
+  if (term.size() == 10) return term[4] == '-' && term[7] == '-' && parse_date(term);
+  return term.size() <= 6 && term[term.size() - 4] == '-' && is_letter(term.back()) &&
+         parse_month(term.substr(term.size() - 3)) != 0;
+}
+
 class PaperTable {
  public:
   PaperTable(TextStream& text, const ReadOptions& options, PaperSink& sink)
@@ -57,7 +65,11 @@ class PaperTable {
   void find_columns(const std::string& file, bool needs_dates) {
     std::vector<std::string> keys;
     for (const auto& name : table_.header()) keys.push_back(column_key(name));
-    for (const auto& key : keys) columns_.push_back(names_.find(key));
+    for (const auto& key : keys) {
+      const Field field = columns_.emplace_back(names_.find(key)).field;
+      if (field == Field::kTerms || field == Field::kOneTerm)
+        has_headings_ = has_headings_ || key.find("mesh") != std::string::npos;
+    }
     // In Web of Science, "ID" holds keywords and "UT" the id.
     if (table_.find({"ut"}) != Table::kAbsent && table_.find({"id"}) != Table::kAbsent) {
       columns_[table_.find({"id"})] = {Field::kTerms};
@@ -144,7 +156,10 @@ class PaperTable {
         // Embase puts a term's subheadings after it: "migraine (drug therapy)".
         if (citation_ != Table::kAbsent && name.ends_with(')'))
           name.erase(std::min(name.rfind(" ("), name.size()));
-        row.paper.terms->push_back({std::move(name), ""});
+        if (is_spreadsheet_date(name))
+          row.paper.doubts.emplace_back("a date for a term, as Excel makes of SEPT2", name);
+        has_headings_ ? add_heading(name, false, row.paper)
+                      : row.paper.terms->push_back({std::move(name), ""});
       }
     }
     row.paper.terms_partial = has(Field::kOneTerm);
@@ -157,6 +172,7 @@ class PaperTable {
   std::optional<char> separator_;
   std::vector<Column> columns_;
   bool ends_with_scopus_id_ = false;
+  bool has_headings_ = false;
   std::size_t citation_ = Table::kAbsent;
   std::size_t retracted_ = Table::kAbsent;
 };

@@ -33,27 +33,6 @@ Tagged split_spaced(std::string_view line) {
              : std::nullopt;
 }
 
-/// "Magnesium/*therapeutic use/blood" is a heading with its qualifiers, and a star marks a main topic. A
-/// keyword may hold a slash too ("HIV/AIDS"), so only MeSH's way of writing counts, unless the value is known
-/// to be a heading.
-void add_heading(std::string_view value, bool is_certain, Paper& paper) {
-  const auto unstarred = [](std::string_view text) {
-    return std::string(trim(text.starts_with('*') ? text.substr(1) : text));
-  };
-  const std::string whole = unstarred(value);
-  auto parts = split(whole, '/');
-  std::vector<std::string> qualifiers;
-  while (parts.size() > 1 && is_qualifier(fold_case(unstarred(parts.back())))) {
-    qualifiers.insert(qualifiers.begin(), unstarred(parts.back()));
-    parts.pop_back();
-  }
-  const bool is_heading = !qualifiers.empty() && (is_certain || whole[0] < 'a' || whole[0] > 'z');
-  const std::string name = is_heading ? join(parts, "/") : whole;
-  if (!name.empty()) paper.terms->push_back({name, ""});
-  for (const auto& qualifier : is_heading ? qualifiers : std::vector<std::string>())
-    paper.qualified_terms.push_back(join({name, qualifier}, "/"));
-}
-
 Paper medline_paper(const TaggedRecord& record) {
   std::string doi;
   for (const auto& id : record.all({"LID", "AID"})) {

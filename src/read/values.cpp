@@ -188,4 +188,22 @@ std::vector<std::string> split_list(std::string_view text, std::optional<char> s
   return split(marked, '\0');
 }
 
+void add_heading(std::string_view value, bool is_certain, Paper& paper) {
+  const auto unstarred = [](std::string_view text) {
+    return std::string(trim(text.starts_with('*') ? text.substr(1) : text));
+  };
+  const std::string whole = unstarred(value);
+  auto parts = split(whole, '/');
+  std::vector<std::string> qualifiers;
+  while (parts.size() > 1 && is_qualifier(fold_case(unstarred(parts.back())))) {
+    qualifiers.insert(qualifiers.begin(), unstarred(parts.back()));
+    parts.pop_back();
+  }
+  const bool is_heading = !qualifiers.empty() && (is_certain || whole[0] < 'a' || whole[0] > 'z');
+  const std::string name = is_heading ? join(parts, "/") : whole;
+  if (!name.empty()) paper.terms->push_back({name, ""});
+  for (const auto& qualifier : is_heading ? qualifiers : std::vector<std::string>())
+    paper.qualified_terms.push_back(join({name, qualifier}, "/"));
+}
+
 }  // namespace forelink

@@ -46,4 +46,9 @@ std::string from_latex(std::string_view text);
 /// "|" and line ends separate.
 std::vector<std::string> split_list(std::string_view text, std::optional<char> separator = {});
 
+/// "Magnesium/*therapeutic use/blood" is a heading with its qualifiers, and a star marks a main topic. A
+/// keyword may hold a slash too ("HIV/AIDS"), so only MeSH's way of writing counts, unless the value is known
+/// to be a heading.
+void add_heading(std::string_view value, bool is_certain, Paper& paper);
+
 }  // namespace forelink

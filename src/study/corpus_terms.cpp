@@ -46,7 +46,7 @@ std::vector<Spelling> spellings_in_use(const Store& store, const PaperSpellings&
     if (uses[id] == 0 && !is_tag[id]) continue;
     const auto found = entries.find(stored[id].entry);
     const Term* entry = found != entries.end() ? &found->second : nullptr;
-    auto [name, key] = name_term(stored[id].name, entry, as_given);
+    auto [name, key] = name_term(stored[id].name, stored[id].source_id, entry, as_given);
     spellings.push_back({std::move(key), std::move(name), stored[id].source_id, entry, id, uses[id]});
   }
   std::ranges::sort(spellings, {}, [](const Spelling& each) {

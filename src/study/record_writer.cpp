@@ -127,7 +127,7 @@ void RecordWriter::keep_what_is_lacking(const Row& old, const Paper& paper, Row&
     row.qualified_terms = old.qualified_terms;
   }
   if (row.pmid == 0) row.pmid = old.pmid;
-  if (row.publication_types.empty()) row.retracted = old.retracted;
+  if (row.publication_types.empty()) row.retracted = row.retracted || old.retracted;
   for (const auto field : {&Row::doi, &Row::title, &Row::abstract, &Row::publication_types}) {
     if ((row.*field).empty()) row.*field = old.*field;
   }

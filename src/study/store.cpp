@@ -142,6 +142,10 @@ std::uint64_t Store::revision() const {
   return query.next() ? hash_text(query.text(0)) : 0;
 }
 
+Month Store::last_month() const {
+  return static_cast<Month>(database_.number("SELECT max(month) FROM records"));
+}
+
 bool Store::years_estimated() const {
   return database_.number("SELECT max(years_estimated) FROM files") != 0;
 }

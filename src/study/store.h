@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "forelink/dates.h"
 #include "forelink/papers.h"
 #include "study/database.h"
 
@@ -40,6 +41,8 @@ class Store {
   void set_tags_current(bool current) const;
   /// Changes with the papers, terms, settings or models, but not with notes.
   [[nodiscard]] std::uint64_t revision() const;
+  /// That of the latest record; zero if none has a date.
+  [[nodiscard]] Month last_month() const;
   [[nodiscard]] bool years_estimated() const;
   /// Changes whenever another program commits to the study.
   [[nodiscard]] std::int64_t outside_changes() const;

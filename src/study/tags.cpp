@@ -157,8 +157,7 @@ void update_tags(const Context& context, const Store& store, StoredVocabulary& v
 void read_tags(const Context& context, const Store& store, Month until, Month learned_by,
                std::vector<StoredSpelling>& spellings, const TagVisitor& visit) {
   const Database& database = store.database();
-  if (store.tags_are_current() &&
-      (vocabulary_size(store) > 0 || database.number("SELECT max(month) FROM records") <= learned_by)) {
+  if (store.tags_are_current() && (vocabulary_size(store) > 0 || store.last_month() <= learned_by)) {
     std::vector<std::uint32_t> tags;
     for (Statement query(database, "SELECT record, spellings FROM tags ORDER BY record"); query.next();) {
       tags.clear();

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "terms/tagging/words.h"
 
 namespace forelink {
 namespace {
@@ -22,10 +23,10 @@ constexpr std::array kMeshBranches{
 
 }  // namespace
 
-TermName name_term(std::string_view spelling, const Term* entry, bool as_given) {
-  if (as_given) return {std::string(spelling), std::string(spelling)};
+TermName name_term(std::string_view spelling, std::string_view id, const Term* entry, bool as_given) {
+  if (as_given || (entry == nullptr && spelling == id)) return {std::string(spelling), std::string(spelling)};
   return entry != nullptr ? TermName{entry->name, entry->name}
-                          : TermName{std::string(spelling), fold_case(spelling)};
+                          : TermName{std::string(spelling), plain_name(spelling)};
 }
 
 bool is_mesh_tree_number(std::string_view number) {

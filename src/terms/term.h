@@ -37,8 +37,9 @@ struct TermName {
 };
 
 /// What a record's spelling becomes. As given, it stays as it is. Otherwise it takes the name of its
-/// vocabulary entry, and without one it joins the spellings that differ only in case.
-TermName name_term(std::string_view spelling, const Term* entry, bool as_given);
+/// vocabulary entry, and without one it joins the spellings with the same `plain_name`, unless it is its own
+/// id, as an edge list's node is.
+TermName name_term(std::string_view spelling, std::string_view id, const Term* entry, bool as_given);
 
 bool is_mesh_tree_number(std::string_view number);
 

@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "terms/tagging/words.h"
 
 namespace forelink {
 namespace {
@@ -71,6 +72,17 @@ TermIndex::TermIndex(std::span<const Term> terms) : terms_(terms) {
   std::ranges::sort(keys_);
 }
 
+TermIndex::PlainKeys::PlainKeys(std::span<const Term> terms) {
+  for (std::uint32_t k = 0; k < terms.size(); ++k) {
+    emplace_back(hash_text(plain_name(terms[k].name)), false, k);
+    for (const auto& synonym : terms[k].synonyms) {
+      if (synonym.find(", ") == std::string::npos) emplace_back(hash_text(plain_name(synonym)), true, k);
+    }
+  }
+  std::ranges::sort(*this);
+  erase(std::ranges::unique(*this).begin(), end());
+}
+
 std::vector<std::uint32_t> TermIndex::matches(std::string_view text, std::string_view id) const {
   const std::string folded = fold_case(text);
   std::vector<std::uint32_t> found;
@@ -84,6 +96,12 @@ std::vector<std::uint32_t> TermIndex::matches(std::string_view text, std::string
     }
   }
   std::ranges::sort(found);
+  if (!found.empty() || text == id) return found;
+  const auto alike = std::ranges::equal_range(plain_keys_.get(terms_), hash_text(plain_name(text)), {},
+                                              [](const auto& key) { return std::get<0>(key); });
+  for (const auto& [hash, is_synonym, term] : alike) {
+    if (is_synonym == std::get<1>(alike.front())) found.push_back(term);
+  }
   return found;
 }
 

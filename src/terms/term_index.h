@@ -5,8 +5,10 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
+#include "base/lazy.h"
 #include "terms/term.h"
 
 namespace forelink {
@@ -17,7 +19,8 @@ class TermIndex {
   explicit TermIndex(std::span<const Term> terms);
 
   /// The terms that match best, in order. An exact name beats an id, an id beats a name in another case,
-  /// and any name beats a synonym. `id` is what a record gave beside the text, if anything.
+  /// any name beats a synonym, and that a spelling with the same `plain_name`. `id` is what a record gave
+  /// beside the text, if anything.
   [[nodiscard]] std::vector<std::uint32_t> matches(std::string_view text, std::string_view id = {}) const;
   /// The one term that a record means. A synonym of several terms means none.
   [[nodiscard]] std::optional<std::uint32_t> resolve(std::string_view text, std::string_view id) const;
@@ -25,11 +28,16 @@ class TermIndex {
   [[nodiscard]] std::vector<std::uint32_t> suggestions(std::string_view text) const;
 
  private:
+  /// The hashes of the plain names and synonyms, which few lookups need.
+  struct PlainKeys : std::vector<std::tuple<std::uint64_t, bool, std::uint32_t>> {
+    explicit PlainKeys(std::span<const Term> terms);
+  };
   using Key = std::pair<std::uint64_t, std::uint32_t>;
 
   std::span<const Term> terms_;
   /// The hash of each folded name, id and synonym, with its term; sorted.
   std::vector<Key> keys_;
+  Lazy<PlainKeys> plain_keys_;
 };
 
 }  // namespace forelink

@@ -120,6 +120,11 @@ class Evidence(Case):
         )
         rows = self.json("predict", study, "--term", "Term120", "--candidates", names)
         self.assertEqual({row["term_b"] for row in rows}, {"Term000", "Term200"})
+        year = min(paper["year"] for paper in papers if {"Term000", "Term001"} <= set(paper["terms"]))
+        self.assertIn(
+            f"already linked to the term: Term000 ({year})",
+            self.run_program("predict", study, "--term", "Term001", "--candidates", names).stderr,
+        )
         rows = self.json("predict", study, "--term", "Term100", "--term", "Term150")
         self.assertEqual(
             ({row["term_a"] for row in rows}, len({row["term_b"] for row in rows})),
@@ -137,6 +142,7 @@ class Evidence(Case):
         self.run_program("train", study, *WINDOW, "--min-papers", 2)
         self.assertEqual(self.json("predict", study), rows)
         self.refuses(["train", study, "--min-papers", 999], "lower --min-papers")
+        self.refuses(["predict", study, "--as-of", 2020], "end in 2011")
 
     def test_a_terms_record_is_that_of_terms_like_it(self):
         study = self.trained_study()

@@ -63,6 +63,19 @@ class Tagging(Case):
         later = {"year": 2002, "title": "We hope that fish oil eases Raynaud's disease"}
         self.assertEqual(self.papers([later, indexed])[0]["terms"], ["Fish Oils", "Raynaud Disease"])
 
+    def test_keywords_are_joined_as_words_are_and_nodes_are_not(self):
+        table = "year,title,MeSH terms\n2001,A,*Petri nets;Tumours/*drug therapy\n2002,B,Petri-net;2-Sep\n"
+        table += "2003,RETRACTED: C,x;y\n"
+        done = self.run_program(
+            "ingest", "study", self.write("a.csv", table), "--vocab", self.write("v", "Tumor\n")
+        )
+        self.assertIn("as Excel makes of SEPT2 (line 3", done.stderr)
+        self.assertIn("1 (retracted)", done.stdout)
+        self.assertEqual(self.size("study"), (3, 2))
+        self.assertEqual(self.papers(table, "--vocab", "v")[0]["terms"], ["Petri nets", "Tumor"])
+        self.run_program("ingest", "graph", self.write("edges", "michael michel 2001\nbob Bob 2002\n"))
+        self.assertEqual(self.size("graph"), (4, 2))
+
     def test_the_users_lists(self):
         paper = {"year": 2001, "title": "Lead in Term001 with our Foo-7", "terms": ["Term001", "Term002"]}
         lists = (

@@ -82,7 +82,8 @@ std::size_t tagger(std::string_view bytes) {
   PhraseMiner miner;
   for (const auto& line : split(bytes.substr(std::min(bytes.find('\n'), bytes.size())), '\n')) {
     terms.emplace_back().name = line;
-    terms.back().kinds = {"disease"};
+    terms.back().kinds = {terms.size() % 2 == 0 ? "gene" : "disease"};
+    plain_name(line);
     miner.add(line);
   }
   const Dictionary dictionary(terms, miner.terms(), {});
@@ -143,11 +144,10 @@ const std::vector<FuzzTarget>& fuzz_targets() {
        {"id\tname\tsynonyms\ttree_numbers\nD1\ta\tb|c\tC01.1\n", "a\nb, c\n", "a;C01.1\n",
         "2 2\na 0.1 0.2\nb 1 2\n",
         "*NEWRECORD\nMH = a\nMN = C01\nPA = b\nUI = D1\n*NEWRECORD\nNM = b\nHM = *a/x\nUI = C1\n",
-        "format-version: 1.2\n[Term]\nid: A:1\nname: a\ndef: \"x\" []\nsynonym: \"b\" EXACT []\n[Term]\nid: "
-        "A:2\nname: c\nis_a: A:1 ! a\n",
+        "[Term]\nid: A:1\nname: a\ndef: \"x\" []\nsynonym: \"b\" EXACT []\n[Term]\nid: A:2\nname: c\nis_a: "
+        "A:1\n",
         "C1|ENG|P|L1|PF|S1|Y|A1||M1|D1|MSH|MH|D1|a|0|N||\n",
-        "<s><DescriptorRecord><DescriptorUI>D1</DescriptorUI><DescriptorName><String>a</String></"
-        "DescriptorName></DescriptorRecord></s>"}},
+        "<DescriptorRecord><DescriptorName><String>a</String></DescriptorName></DescriptorRecord>"}},
       {"replies",
        replies,
        {"<eSearchResult><Count>1</Count><IdList><Id>1</Id></IdList></eSearchResult>",

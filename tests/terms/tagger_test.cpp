@@ -86,6 +86,8 @@ TEST(Tagger, AnAcronymMeansWhatTheTextSays) {
   EXPECT_EQ(tags(terms, "MI.\nIn mitral insufficiency (MI)"),
             "MI=Mitral Insufficiency; mitral insufficiency=Mitral Insufficiency; MI=Mitral Insufficiency");
   EXPECT_EQ(tags(terms, "Motivational interviewing (MI) helps. MI is brief."), "");
+  EXPECT_EQ(tags(terms, "Motivational interviewing (MI). MI. Mitral insufficiency (MI)"),
+            "Mitral insufficiency=Mitral Insufficiency; MI=Mitral Insufficiency");
   EXPECT_EQ(tags(terms, "A myocardial infarction (MI)"), "infarction=Infarction; MI=Infarction");
   EXPECT_EQ(tags(terms, "of interleukin (IL)-6"), "interleukin (IL)-6=Interleukin-6");
 }
@@ -99,6 +101,35 @@ TEST(Tagger, KnowsHowDiseasesAreWorded) {
   EXPECT_EQ(tags(terms, "in renal and hepatic dysfunction"),
             "renal=Kidney Diseases; hepatic dysfunction=Liver Diseases");
   EXPECT_EQ(tags(terms, "hypertensive, on anti-hypertensive drugs"), "hypertensive=Hypertension");
+}
+
+TEST(Tagger, NonNamesSomethingElse) {
+  const auto* terms = "Pain;Cancer Pain;Hodgkin Lymphoma;Non-Hodgkin Lymphoma";
+  EXPECT_EQ(tags(terms, "Non-cancer pain, non Hodgkin lymphoma"),
+            "pain=Pain; non Hodgkin lymphoma=Non-Hodgkin Lymphoma");
+}
+
+TEST(Tagger, KnowsHowGenesAreWritten) {
+  auto genes = terms_of("TP53|P53;MTOR;KRAS;LARGE;ATP8A2|ATP;STMN1|Lag;SETD1A|Set1;BRCA1;BRCA2");
+  for (Term& gene : genes) gene.kinds = {"gene"};
+  const Dictionary dictionary(genes, {}, {});
+  EXPECT_EQ(tags(dictionary, "A Large Study\nLarge p53, mTOR and Kras"), "p53=TP53; mTOR=MTOR; Kras=KRAS");
+  EXPECT_EQ(tags(dictionary, "ATP after a lag in set 1 by KRA"), "ATP=ATP8A2?");
+  EXPECT_EQ(tags(dictionary, "BRCA1/2 carriers"), "BRCA1=BRCA1; 2=BRCA2");
+}
+
+TEST(PlainName, JoinsSpellingsButNotSymbols) {
+  for (const auto& [a, b] : {std::pair("Petri nets", "PETRI-NET"),
+                             {"Signalling", "signaling"},
+                             {"IL-6", "il6"},
+                             {"gastro-oesophageal", "Gastroesophageal"},
+                             {"Crohn\u2019s disease", "Crohn Disease"},
+                             {"Angiotensin II", "angiotensin 2"},
+                             {"\u03B2-endorphin", "beta-Endorphin"}})
+    EXPECT_EQ(plain_name(a), plain_name(b));
+  for (const auto& [a, b] :
+       {std::pair("GNAS", "GNA"), {"CD4+ lymphocytes", "CD4- lymphocytes"}, {"Claudin 1-2", "Claudin 12"}})
+    EXPECT_NE(plain_name(a), plain_name(b));
 }
 
 TEST(Tagger, DoubtsEverydayWordsUnlessTheUserNamesThem) {

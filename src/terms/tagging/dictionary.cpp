@@ -4,6 +4,7 @@
 #include <bit>
 #include <tuple>
 #include <unordered_map>
+#include <utility>
 
 #include "base/hash.h"
 #include "base/text.h"
@@ -29,6 +30,7 @@ class Dictionary::Builder {
       return kind == "disease" || kind == "chemical" || kind == "drug";
     });
     const bool is_disease = std::ranges::count(term.kinds, "disease") > 0;
+    is_gene_ = std::ranges::count(term.kinds, "gene") > 0;
     const auto add_name = [&](const std::string& name, Origin origin) {
       const std::string direct = uninverted(name);
       // An index's permutations, such as "Pain, Back", are what a list of two things looks like.
@@ -43,6 +45,7 @@ class Dictionary::Builder {
     for (const auto& synonym : term.synonyms) add_name(synonym, is_users ? Origin::kUser : Origin::kSynonym);
     for (const auto& word : clinical_shorthand(term.name)) add(word, number, Origin::kShorthand, true);
     hash = hash_text(term.description, hash_text(term.id, hash));
+    hash += std::exchange(is_gene_, false) ? 1 : 0;
   }
 
   void add(std::string_view name, std::uint32_t term, Origin origin, bool is_trusted) {
@@ -63,11 +66,16 @@ class Dictionary::Builder {
     }
     if (letters == 0 || (letters == 1 && tokens.size() == 1) || tokens.size() > kMostTokens) return;
     phrase.tokens = static_cast<std::uint8_t>(tokens.size());
-    phrase.is_acronym =
-        phrase.capitals > 0 && letters <= kMostAcronymLetters && (has_acronym || longest <= 2);
-    phrase.is_numbered = letters >= 3 && std::ranges::any_of(tokens, &Token::is_number);
-    phrase.ends_in_capital_a = name.ends_with(" A") || name.ends_with(" I");
+    phrase.is_acronym = letters <= kMostAcronymLetters &&
+                        (is_gene_ || (phrase.capitals > 0 && (has_acronym || longest <= 2)));
+    phrase.is_gene_symbol = is_gene_ && origin <= Origin::kName && tokens.size() == 1;
+    phrase.is_numbered = (letters >= 3 || (letters == 1 && name.size() >= 3)) &&
+                         std::ranges::any_of(tokens, &Token::is_number);
+    phrase.ends_in_capital_a = name.ends_with(" A");
     if (origin > Origin::kUser) phrase.certainty = certainty_of(name, tokens, phrase.is_acronym, is_trusted);
+    // "ATP", "MRI" and "T3" are all some gene's alias.
+    if (is_gene_ && origin > Origin::kName && name.size() <= (tokens.size() == 1 ? 3 : 2))
+      phrase.certainty = Certainty::kEveryday;
     phrases.push_back(phrase);
     for (std::size_t size = 1; size < tokens.size(); ++size)
       beginnings.push_back(key_of(std::span(tokens).first(size)));
@@ -92,6 +100,8 @@ class Dictionary::Builder {
   }
 
   Tokenizer tokenizer_;
+  /// Of the term whose names are being added.
+  bool is_gene_ = false;
 };
 
 Dictionary::Dictionary(std::vector<Term> terms, std::span<const Term> extra,

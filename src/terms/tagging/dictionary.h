@@ -25,7 +25,7 @@ inline constexpr std::uint32_t kNoMeaning = UINT32_MAX;
 class Dictionary {
  public:
   /// Where a spelling comes from. Of two that read alike, the earlier kind wins.
-  enum class Origin : std::uint8_t { kStopList, kUser, kName, kSynonym, kShorthand, kVariant };
+  enum class Origin : std::uint8_t { kStopList, kUser, kName, kShorthand, kSynonym, kVariant };
 
   struct Phrase {
     std::uint64_t key = 0;
@@ -39,6 +39,8 @@ class Dictionary {
     bool is_acronym = false;
     /// A symbol of letters and digits, which some species write in lower case: "BRCA1", "Brca1".
     bool is_numbered = false;
+    /// A gene's own symbol, which from four letters on may also be written "mTOR" or "Kras".
+    bool is_gene_symbol = false;
     /// Whether a mention may have a comma, as in "Diabetes Mellitus, Type 2".
     bool is_inverted = false;
     /// As in "Vitamin A", which "vitamin a" does not mention.

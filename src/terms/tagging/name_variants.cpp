@@ -57,6 +57,7 @@ constexpr auto kAdjectives = std::to_array<Swap>({{"tension", "tensive"},
 
 constexpr auto kShorthand = std::to_array<Swap>({
     {"Acute Kidney Injury", "acute renal dysfunction"},
+    {"Adrenergic beta-Antagonists", "beta blocker|beta blockade"},
     {"Angina Pectoris", "angina"},
     {"Basal Ganglia Diseases", "extrapyramidal symptom|extrapyramidal sign|extrapyramidal side effect"},
     {"Blood Coagulation Disorders", "coagulopathy"},
@@ -80,6 +81,7 @@ constexpr auto kShorthand = std::to_array<Swap>({
     {"Hyperkinesis", "hyperactivity|hyperlocomotion|hyperkinetic"},
     {"Kidney Diseases", "nephropathy|nephrotoxicity|nephrotoxic"},
     {"Kidney Tubular Necrosis, Acute", "acute tubular necrosis|tubular necrosis"},
+    {"Liver Cirrhosis", "cirrhosis|cirrhotic"},
     {"Memory Disorders", "impaired memory"},
     {"Mental Disorders", "psychiatric symptom"},
     {"Muscle Rigidity", "rigidity"},

@@ -47,7 +47,8 @@ std::optional<std::size_t> long_form_start(std::string_view text, std::span<cons
     if (is_letter(c)) wanted += lower_case(c);
   }
   const std::size_t most = std::min(wanted.size() + 5, 2 * wanted.size()) + 2;
-  for (std::size_t k = before.size(); !wanted.empty() && k-- > 0 && before.size() - k <= most;) {
+  for (std::size_t k = before.size(); !wanted.empty() && k > 0 && before.size() - k < most;) {
+    --k;
     for (std::size_t at = before[k].end; at-- > before[k].begin;) {
       if (lower_case(text[at]) != wanted.back()) continue;
       if (wanted.size() > 1) {
@@ -108,7 +109,14 @@ Tagger::Match Tagger::choose(const Dictionary::Entry& entry, std::size_t first, 
       return own.size() > 1 || capitals < 2 || own[0].length > 5 || phrase.capitals != 1 || is_shouted(first);
     }
     if (own.size() == 1 && own[0].word_class != WordClass::kOther && is_shouted(first)) return false;
-    return capitals == phrase.capitals || (phrase.is_numbered && spaces == 0);
+    // One capital may only open a sentence, or a word of a title.
+    const bool is_marked =
+        capitals > 1 ||
+        (capitals == 1 && own[0].gap != Gap::kBreak && own[0].word_class == WordClass::kOther &&
+         text_.substr(0, own[0].begin).find('\n') != std::string_view::npos);
+    return capitals == phrase.capitals ||
+           (phrase.is_gene_symbol && is_marked && own[0].end - own[0].begin >= 4) ||
+           (phrase.is_numbered && spaces == 0);
   };
   const Dictionary::Phrase* best = nullptr;
   for (const auto& phrase : dictionary_->phrases(entry)) {
@@ -145,8 +153,11 @@ Tagger::Match Tagger::defined(std::size_t first) const {
     capitals += tokens_[end - 1].capitals;
     const Gap gap = end < tokens_.size() ? tokens_[end].gap : Gap::kBreak;
     for (std::size_t k = 0; capitals > 0 && gap != Gap::kNone && k < definitions_.size(); ++k) {
-      if (definitions_[k].key == key && definitions_[k].capitals == capitals)
-        best = {end, definitions_[k].term};
+      const Definition& each = definitions_[k];
+      // The first holds until the text defines the acronym anew.
+      if (each.key == key && each.capitals == capitals &&
+          (best.end != end || each.begin <= tokens_[first].begin))
+        best = {end, each.term};
     }
     if (gap > Gap::kHyphen) break;
   }
@@ -177,7 +188,7 @@ void Tagger::read_definitions() {
     const auto acronym = text_.substr(own[0].begin, own.back().end - own[0].begin);
     const auto long_form = long_form_start(text_, tokens_.first(first), acronym);
     if (!long_form) continue;
-    definitions_.push_back({key_of(own), capitals_in(own), meaning(*long_form, first, *end)});
+    definitions_.push_back({key_of(own), capitals_in(own), meaning(*long_form, first, *end), own[0].begin});
     // In "interleukin (IL)-6" the name goes on after the acronym.
     if (text_.substr(own.back().end).starts_with(")-")) {
       std::shift_left(own.begin(), tokens_.end(), static_cast<std::ptrdiff_t>(own.size()));
@@ -215,6 +226,23 @@ void Tagger::add_coordinated(std::size_t first, std::size_t end) {
   }
 }
 
+bool Tagger::follows(std::string_view prefix, std::size_t token) const {
+  if (tokens_[token].gap > Gap::kSpace || tokens_[token - 1].length != prefix.size()) return false;
+  return std::ranges::equal(text_.substr(tokens_[token - 1].begin, prefix.size()), prefix, {}, lower_case);
+}
+
+/// The second gene of "BRCA1/2".
+void Tagger::add_next_number(std::size_t first, std::size_t end) {
+  if (end - first < 2 || end == tokens_.size() || !tokens_[end - 1].is_number || !tokens_[end].is_number ||
+      text_[tokens_[end].begin - 1] != '/' || tokens_[end].begin != tokens_[end - 1].end + 1 ||
+      (end + 1 < tokens_.size() && tokens_[end + 1].gap == Gap::kNone))
+    return;
+  const auto* entry = dictionary_->find(
+      extend_key(key_of(tokens_.subspan(first, end - first - 1)), tokens_[end - 2], tokens_[end]));
+  if (const Match match = entry != nullptr ? choose(*entry, first, end) : Match{}; match.term != kNoMeaning)
+    mentions_.push_back({match.term, tokens_[end].begin, tokens_[end].end, match.certainty});
+}
+
 /// Rules out most tokens without a branch that could be mispredicted.
 void Tagger::find_starts() {
   starts_.resize(tokens_.size());
@@ -241,19 +269,21 @@ const std::vector<Mention>& Tagger::tag(std::string_view text) {
   std::size_t taken = 0;
   for (const std::size_t first : starts_) {
     const Token& token = tokens_[first];
-    if (first < taken || token.gap == Gap::kNone) continue;
+    if (first < taken || token.gap == Gap::kNone ||
+        (!mentions_.empty() && token.begin < mentions_.back().end))
+      continue;
     Match match = longest(first, tokens_.size());
     if (!definitions_.empty()) {
       if (const Match local = defined(first); local.end > 0 && local.end >= match.end) match = local;
     }
-    // "Anti-arrhythmic" and "non-diabetic" do not name the disease.
-    const bool is_denied =
-        token.gap == Gap::kHyphen &&
-        (text.substr(0, token.begin).ends_with("on-") || text.substr(0, token.begin).ends_with("nti-")) &&
-        tokens_[first - 1].length <= 4 && match.end == first + 1 && token.capitals < 2;
-    if (match.term != kNoMeaning && !is_denied) {
+    // "Non-cancer pain" is pain, and "anti-arrhythmic" names no disease.
+    if (match.end == 0 || follows("non", first) ||
+        (follows("anti", first) && match.end == first + 1 && token.capitals < 2))
+      continue;
+    if (match.term != kNoMeaning) {
       add_coordinated(first, match.end);
       mentions_.push_back({match.term, token.begin, tokens_[match.end - 1].end, match.certainty});
+      add_next_number(first, match.end);
     }
     taken = match.end;
   }

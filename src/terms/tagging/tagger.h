@@ -45,6 +45,7 @@ class Tagger {
     std::uint64_t key = 0;
     std::size_t capitals = 0;
     std::uint32_t term = kNoMeaning;
+    std::uint32_t begin = 0;
   };
 
   [[nodiscard]] Match longest(std::size_t first, std::size_t limit) const;
@@ -53,6 +54,8 @@ class Tagger {
   [[nodiscard]] bool is_shouted(std::size_t token) const;
   void read_definitions();
   void find_starts();
+  [[nodiscard]] bool follows(std::string_view prefix, std::size_t token) const;
+  void add_next_number(std::size_t first, std::size_t end);
   void add_coordinated(std::size_t first, std::size_t end);
   [[nodiscard]] std::uint32_t meaning(std::size_t long_form, std::size_t first, std::size_t end) const;
 

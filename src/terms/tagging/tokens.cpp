@@ -42,7 +42,7 @@ constexpr auto kAscii = [] {
                                          {"'`", kApostrophe},
                                          {"/", kSlash},
                                          {")]}+", kMark}}) {
-    for (const char c : characters) kinds[static_cast<std::size_t>(c)] = static_cast<std::uint16_t>(kind);
+    for (const char c : characters) kinds[static_cast<unsigned char>(c)] = static_cast<std::uint16_t>(kind);
   }
   return kinds;
 }();
@@ -110,6 +110,7 @@ Token token_of(std::string_view word) {
   token.capitals = static_cast<std::uint8_t>(std::ranges::count_if(word.substr(0, UINT8_MAX), is_capital));
   token.word_class = word_class(form);
   token.is_number = !form.empty() && is_digit(form[0]);
+  if (token.is_number) token.capitals = 0;
   return token;
 }
 

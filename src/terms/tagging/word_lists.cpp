@@ -33,7 +33,7 @@ constexpr std::string_view kEverydayWords =
     // The body and its ills
     "appendix arm back cell chest clone face finger foot hand head joint nut orbit radius seed tail tear "
     "tissue "
-    "animal bear char fly human aura bend boil chill corn death disease disorder emergency "
+    "animal rose composite bear char fly human aura bend boil chill corn death disease disorder emergency "
     "illness "
     "illusion injury recurrence recrudescence relapse rupture spotting strain sting syndrome symptom sign "
     "fit cold "
@@ -179,7 +179,7 @@ const std::string_view kIdioms =
     "on the other hand|on the one hand|on one hand|lead to|lead us|lead time|gold standard|shed light|in "
     "light of|"
     "in the light of|in the face of|face to face|head to head|at the heart of|rule of thumb|stroke "
-    "volume|tip of the iceberg";
+    "volume|tip of the iceberg|segment depression|st depression";
 
 WordClass word_class(const std::string& form) {
   static const auto kClasses = [] {

@@ -17,6 +17,8 @@ constexpr std::array<std::string_view, 25> kGreek{
     "kappa", "lambda", "mu",      "nu",    "xi",      "omicron", "pi",   "rho",   "sigma",
     "sigma", "tau",    "upsilon", "phi",   "chi",     "psi",     "omega"};
 
+constexpr std::array<std::string_view, 4> kNumerals{"i", "ii", "iii", "iv"};
+
 std::string in_latin_letters(const std::string& folded) {
   std::string latin;
   const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(folded.data());
@@ -58,13 +60,12 @@ constexpr std::array kBritishEndings{Rewrite{"our", "or", 5},    Rewrite{"tre", 
                                      Rewrite{"ised", "ized", 7}, Rewrite{"ising", "izing", 8},
                                      Rewrite{"ogue", "og", 7},   Rewrite{"ence", "ense", 7}};
 
-constexpr std::array kBritishParts{Rewrite{"ae", "e", 5},
-                                   Rewrite{"oe", "e", 6},
-                                   Rewrite{"sulph", "sulf", 6},
-                                   Rewrite{"isation", "ization", 9},
-                                   Rewrite{"leuco", "leuko", 7},
-                                   Rewrite{"oural", "oral", 7},
-                                   Rewrite{"aluminium", "aluminum", 9}};
+constexpr std::array kBritishParts{Rewrite{"ae", "e", 5}, Rewrite{"oe", "e", 6}, Rewrite{"sulph", "sulf", 6},
+                                   Rewrite{"isation", "ization", 9}, Rewrite{"leuco", "leuko", 7},
+                                   Rewrite{"oural", "oral", 7}, Rewrite{"aluminium", "aluminum", 9},
+                                   Rewrite{"elling", "eling", 9}, Rewrite{"alling", "aling", 10},
+                                   // Here the "oe" was no British spelling.
+                                   Rewrite{"gastres", "gastroes", 9}, Rewrite{"angiedem", "angioedem", 9}};
 
 void rewrite_ending(std::string& word, std::span<const Rewrite> rules) {
   for (const auto& [from, to, shortest] : rules) {
@@ -84,6 +85,8 @@ std::string plain_form(std::string_view word) {
     form.pop_back();
     return plain_form(form);
   }
+  if (const auto* numeral = std::ranges::find(kNumerals, form); numeral != kNumerals.end())
+    return std::to_string(numeral - kNumerals.begin() + 1);
   rewrite_ending(form, kPlurals);
   rewrite_ending(form, kBritishEndings);
   for (const auto& [from, to, shortest] : kBritishParts) {
@@ -92,6 +95,34 @@ std::string plain_form(std::string_view word) {
       form.replace(at, from.size(), to);
   }
   return form;
+}
+
+std::string plain_name(std::string_view name) {
+  std::string folded = fold_case(name);
+  std::size_t run = 0;
+  const bool has_word = std::ranges::any_of(folded, [&](char c) {
+    run = is_letter(c) ? run + 1 : 0;
+    return run == 5;
+  });
+  // A sign tells "CD4+ lymphocytes" from "CD4- lymphocytes".
+  if (!has_word || folded.find('+') != std::string::npos || folded.find("- ") != std::string::npos ||
+      folded.ends_with('-')) {
+    for (std::size_t at = 1; at + 1 < folded.size(); ++at) {
+      if (folded[at] == '-' && is_letter(folded[at - 1]) && is_digit(folded[at + 1])) folded.erase(at, 1);
+    }
+    return folded;
+  }
+  for (const std::string_view possessive : {"'s ", "\u2019s "}) {
+    for (auto at = folded.find(possessive); at != std::string::npos; at = folded.find(possessive))
+      folded.replace(at, possessive.size(), " ");
+  }
+  std::string joined;
+  for (const auto& word : words_of(folded)) {
+    const std::string form = plain_form(word);
+    if (!joined.empty() && !form.empty() && is_digit(joined.back()) && is_digit(form[0])) joined += ',';
+    joined += form;
+  }
+  return joined;
 }
 
 }  // namespace forelink

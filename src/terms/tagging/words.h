@@ -7,8 +7,12 @@
 namespace forelink {
 
 /// The form in which the tagger compares a word: in lower case, singular and American, without accents, and
-/// with Greek letters spelled out. It need not be a word itself.
+/// with Greek letters spelled out and small Roman numerals as digits. It need not be a word itself.
 std::string plain_form(std::string_view word);
+
+/// The plain forms of a name's words, run together. Symbols, which have no five letters in a row, only lose
+/// their case and a hyphen before a number: "GNAS" is no plural.
+std::string plain_name(std::string_view name);
 
 /// What English does with a word, whatever a vocabulary says.
 enum class WordClass : std::uint8_t {
