@@ -78,18 +78,19 @@ void train(const Context& context, Study& study, const StudyInfo& info, bool kee
   context.note(describe_model(study.train(options)));
 }
 
-void ingest(Context context, const fs::path& path, const Upload& upload, bool is_vocabulary, bool trains) {
+void ingest(Context context, Workspace& workspace, const Upload& upload, bool is_vocabulary, bool trains) {
   for (auto* report : {&context.on_note, &context.on_warning})
     *report = [&upload, pass_on = *report](std::string_view text) { pass_on(upload.plain(text)); };
   try {
-    Study study = Study::open_or_create(path, context);
-    IngestOptions options;
-    (is_vocabulary ? options.vocabularies : options.inputs) = {upload.path};
-    const IngestSummary summary = study.ingest(options);
-    const StudyInfo info = study.info();
-    for (const auto& line : describe_ingest(summary, info)) context.note(line);
-    if (const auto warning = describe_incomplete_year(info)) context.warn(*warning);
-    if (trains && info.papers > 0) train(context, study, info, is_vocabulary);
+    workspace.change(context, [&](Study& study) {
+      IngestOptions options;
+      (is_vocabulary ? options.vocabularies : options.inputs) = {upload.path};
+      const IngestSummary summary = study.ingest(options);
+      const StudyInfo info = study.info();
+      for (const auto& line : describe_ingest(summary, info)) context.note(line);
+      if (const auto warning = describe_incomplete_year(info)) context.warn(*warning);
+      if (trains && info.papers > 0) train(context, study, info, is_vocabulary);
+    });
   } catch (const Error& error) {
     throw Error(upload.plain(error.what()));
   }
@@ -155,7 +156,7 @@ void add_changes(httplib::Server& server, Workspace& workspace, Jobs& jobs) {
                 const auto upload = std::make_shared<Upload>(parameters.text("name").value_or("upload"));
                 upload->receive(read);
                 start(response, [=, &workspace](const Context& context) {
-                  ingest(context, workspace.path(), *upload, is_vocabulary, trains);
+                  ingest(context, workspace, *upload, is_vocabulary, trains);
                 });
               });
   server.Post("/api/train", [&, start](const Request& request, Response& response) {

@@ -13,7 +13,20 @@ Workspace::Workspace(const Context& context, std::filesystem::path study) : path
 
 bool Workspace::exists() const {
   std::error_code ignored;
-  return std::filesystem::exists(path_, ignored);
+  // The flag is read on both sides, since the file may come or go in between.
+  return !is_being_made_ && std::filesystem::exists(path_, ignored) && !is_being_made_;
+}
+
+void Workspace::change(Context context, const std::function<void(Study&)>& work) {
+  is_being_made_ = !exists();
+  try {
+    Study study = Study::open_or_create(path_, std::move(context));
+    work(study);
+  } catch (...) {
+    is_being_made_ = false;
+    throw;
+  }
+  is_being_made_ = false;
 }
 
 Study Workspace::open(Context context) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <filesystem>
 #include <functional>
 #include <list>
@@ -57,7 +58,10 @@ class Workspace {
   /// Throws if the file is there and is no study.
   Workspace(const Context& context, std::filesystem::path study);
 
+  /// False also while `change` is making the study, which may yet fail and remove it.
   [[nodiscard]] bool exists() const;
+  /// Runs the work on the study, which is made if need be.
+  void change(Context context, const std::function<void(Study&)>& work);
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// With no callbacks but `cancelled`.
   [[nodiscard]] const Context& context() const { return context_; }
@@ -74,6 +78,7 @@ class Workspace {
  private:
   Context context_;
   std::filesystem::path path_;
+  std::atomic<bool> is_being_made_ = false;
   std::mutex heavy_work_;
   /// The model of the study, and a few of other years.
   Cache<Forecaster> usual_{1};
