@@ -144,8 +144,8 @@ const std::vector<FuzzTarget>& fuzz_targets() {
        {"id\tname\tsynonyms\ttree_numbers\nD1\ta\tb|c\tC01.1\n", "a\nb, c\n", "a;C01.1\n",
         "2 2\na 0.1 0.2\nb 1 2\n",
         "*NEWRECORD\nMH = a\nMN = C01\nPA = b\nUI = D1\n*NEWRECORD\nNM = b\nHM = *a/x\nUI = C1\n",
-        "[Term]\nid: A:1\nname: a\ndef: \"x\" []\nsynonym: \"b\" EXACT []\n[Term]\nid: A:2\nname: c\nis_a: "
-        "A:1\n",
+        "[Term]\nid: A:1\nname: a\ndef: \"x\" []\nsynonym: \"b\" EXACT []\n",
+        "[Term]\nid: A:1\nname: a\n[Term]\nid: A:2\nname: c\nis_a: A:1 ! a\n",
         "C1|ENG|P|L1|PF|S1|Y|A1||M1|D1|MSH|MH|D1|a|0|N||\n",
         "<DescriptorRecord><DescriptorName><String>a</String></DescriptorName></DescriptorRecord>"}},
       {"replies",
