@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "forelink/context.h"
+#include "forelink/dates.h"
 #include "study/spellings.h"
 #include "terms/tagging/dictionary.h"
-#include "forelink/dates.h"
 
 namespace forelink {
 
