@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Forelink VERSION 0.1.0 LANGUAGES CXX)
 
 option(FORELINK_TESTS "Build the tests" OFF)
+option(FORELINK_PYTHON "Build the Python package, with nanobind" OFF)
 option(FORELINK_SANITIZE "Build with the address and undefined-behavior sanitizers" OFF)
 option(FORELINK_FUZZ "Build the libFuzzer program, with clang and FORELINK_SANITIZE" OFF)
 option(FORELINK_WERROR "Make compiler warnings errors" OFF)
@@ -15,22 +16,12 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-find_package(CLI11 REQUIRED)
-find_package(CURL REQUIRED)
-find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(OpenMP REQUIRED)
-find_package(pugixml REQUIRED)
-find_package(simdjson REQUIRED)
-find_package(SQLite3 REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
-pkg_check_modules(Httplib REQUIRED IMPORTED_TARGET cpp-httplib)
-pkg_check_modules(Utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(Xxhash REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)
+# The library goes into the Python module too.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
 
 add_compile_options(-Wall -Wextra -Wshadow -fno-math-errno $<$<BOOL:${FORELINK_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
@@ -43,16 +34,21 @@ if(FORELINK_SANITIZE)
 endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp src/output/*.cpp src/server/*.cpp)
-list(REMOVE_ITEM library_sources ${cli_sources})
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp src/server/*.cpp)
+file(GLOB output_sources CONFIGURE_DEPENDS src/output/*.cpp)
+file(GLOB python_sources CONFIGURE_DEPENDS src/python/*.cpp)
+list(REMOVE_ITEM library_sources ${cli_sources} ${output_sources} ${python_sources})
 
 add_library(forelink_library STATIC ${library_sources})
 add_library(Forelink::forelink ALIAS forelink_library)
-set_target_properties(forelink_library PROPERTIES OUTPUT_NAME forelink)
-target_include_directories(forelink_library PUBLIC include PRIVATE src)
+set_target_properties(forelink_library PROPERTIES OUTPUT_NAME forelink EXPORT_NAME forelink)
+target_compile_features(forelink_library PUBLIC cxx_std_20)
+target_include_directories(forelink_library PRIVATE src PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(forelink_library PRIVATE
-  CURL::libcurl Eigen3::Eigen fmt::fmt OpenMP::OpenMP_CXX pugixml::pugixml simdjson::simdjson SQLite::SQLite3
-  ZLIB::ZLIB PkgConfig::Highway PkgConfig::Utf8proc PkgConfig::Xxhash PkgConfig::Zip)
+  CURL::libcurl fmt::fmt OpenMP::OpenMP_CXX pugixml::pugixml simdjson::simdjson SQLite::SQLite3 ZLIB::ZLIB
+  PkgConfig::ForelinkHighway PkgConfig::ForelinkUtf8proc PkgConfig::ForelinkZip
+  $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:PkgConfig::Xxhash>)
 # The kernels are built for AVX-512, AVX2 or NEON, and for plain C++. They keep vectors in arrays, which
 # the scalable instruction sets do not allow.
 target_compile_definitions(forelink_library PRIVATE
@@ -65,19 +61,25 @@ endif()
 set_source_files_properties(src/api/study.cpp PROPERTIES COMPILE_DEFINITIONS
   "FORELINK_VERSION=\"${PROJECT_VERSION}\";FORELINK_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
 
+file(GLOB example_files examples/genes/*)
+set_source_files_properties(src/api/example.cpp PROPERTIES OBJECT_DEPENDS "${example_files}"
+  COMPILE_DEFINITIONS "FORELINK_EXAMPLE=\"${PROJECT_SOURCE_DIR}/examples/genes\"")
+
+add_library(forelink_output STATIC ${output_sources})
+target_include_directories(forelink_output PUBLIC src)
+target_link_libraries(forelink_output PUBLIC forelink_library fmt::fmt nlohmann_json::nlohmann_json)
+
 file(GLOB page_files CONFIGURE_DEPENDS web/*)
 add_custom_command(OUTPUT page_files.cpp DEPENDS ${page_files} cmake/embed_page.cmake
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/web -DOUT=page_files.cpp
           -P ${PROJECT_SOURCE_DIR}/cmake/embed_page.cmake)
 add_executable(forelink ${cli_sources} page_files.cpp)
-target_include_directories(forelink PRIVATE src)
-target_link_libraries(forelink PRIVATE
-  forelink_library CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json PkgConfig::Httplib)
+target_link_libraries(forelink PRIVATE forelink_output CLI11::CLI11 ${httplib_target})
 # Parsing flags and routing are never hot, and this halves the slowest files' compile time.
-file(GLOB cold_sources src/cli/arguments.cpp src/server/*.cpp)
+file(GLOB cold_sources src/cli/arguments.cpp src/cli/completion.cpp src/server/*.cpp)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -O0)
 
-foreach(name screen_speed trp_speed)
+foreach(name make_corpus screen_speed trp_speed)
   add_executable(${name} EXCLUDE_FROM_ALL bench/${name}.cpp)
   target_include_directories(${name} PRIVATE src)
   target_link_libraries(${name} PRIVATE forelink_library fmt::fmt)
@@ -86,13 +88,18 @@ endforeach()
 if(FORELINK_FUZZ)
   set(parsers ${library_sources})
   list(FILTER parsers INCLUDE REGEX "/src/(base/|read/|fetch/replies|terms/)")
-  list(FILTER parsers EXCLUDE REGEX "/src/(base/parallel|terms/text_)")
+  list(FILTER parsers EXCLUDE REGEX "/src/(base/parallel|base/memory|terms/text_)")
   add_executable(forelink_fuzz ${parsers} tests/fuzz/entry.cpp tests/fuzz/targets.cpp)
   target_include_directories(forelink_fuzz PRIVATE include src tests)
   target_compile_options(forelink_fuzz PRIVATE -fsanitize=fuzzer -Wno-deprecated-declarations)
   target_link_libraries(forelink_fuzz PRIVATE -fsanitize=fuzzer
-    fmt::fmt pugixml::pugixml simdjson::simdjson ZLIB::ZLIB PkgConfig::Utf8proc PkgConfig::Zip)
+    fmt::fmt pugixml::pugixml simdjson::simdjson ZLIB::ZLIB PkgConfig::ForelinkUtf8proc PkgConfig::ForelinkZip)
 endif()
+
+if(FORELINK_PYTHON)
+  include(cmake/python.cmake)
+endif()
+include(cmake/install.cmake)
 
 if(FORELINK_TESTS)
   enable_testing()

@@ -5,10 +5,12 @@ VENV := .venv
 FUZZ_SECONDS ?= 600
 CLANG_FORMAT_FILES = $(shell find bench include src tests web -name '*.cpp' -o -name '*.h' -o -name '*.js')
 
-.PHONY: build demo test sanitize fuzz bench bench-hypotheses bench-inputs bench-trp bench-screen reference lint format example clean
+.PHONY: build demo test wheel test-install sanitize fuzz bench bench-scale bench-hypotheses bench-inputs bench-trp bench-screen reference lint format example clean
 
 # $(call configure,FOLDER,OPTIONS): CMake runs again by itself when its files change.
 configure = @test -f $(1)/build.ninja || cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) $(CMAKE_FLAGS)
+CONFIGURE_ALL = @cmake -S . -B build -G Ninja --log-level=WARNING -DFORELINK_TESTS=ON -DFORELINK_PYTHON=ON \
+	-DPython_EXECUTABLE=$(abspath $(VENV))/bin/python $(CMAKE_FLAGS)
 
 build:
 	@scripts/install-packages build
@@ -22,19 +24,28 @@ demo: build
 	@echo "Ask about a gene of your own: build/forelink predict build/demo.forelink --term LRRK2"
 	@echo "Explore it in your browser:   build/forelink serve build/demo.forelink    (then open http://127.0.0.1:8741/)"
 
-test:
+test: $(VENV)/test.txt
 	@scripts/install-packages build test
 	@scripts/install-packages browser || echo "Without Chromium, the tests of the web page are skipped."
-	$(call configure,build,-DFORELINK_TESTS=ON)
-	@grep -q '^FORELINK_TESTS:BOOL=ON' build/CMakeCache.txt || cmake build --log-level=WARNING -DFORELINK_TESTS=ON
+	$(CONFIGURE_ALL)
 	@cmake --build build -j $(JOBS)
 	@ctest --test-dir build -j $(JOBS) --output-on-failure
+
+# The wheel in dist/ carries the libraries that it needs.
+wheel: $(VENV)/wheel.txt
+	@scripts/install-packages build
+	@rm -rf build-wheel dist
+	$(VENV)/bin/python -m pip wheel --quiet --no-deps --wheel-dir build-wheel .
+	PATH="$(abspath $(VENV))/bin:$$PATH" auditwheel repair --wheel-dir dist build-wheel/*.whl
+
+test-install: wheel
+	scripts/check-install dist/*.whl
 
 sanitize:
 	@scripts/install-packages build test
 	$(call configure,build-sanitize,-DFORELINK_TESTS=ON -DFORELINK_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug)
 	@cmake --build build-sanitize -j $(JOBS)
-	@ctest --test-dir build-sanitize -j $(JOBS) --output-on-failure --label-exclude real_data \
+	@ctest --test-dir build-sanitize -j $(JOBS) --output-on-failure --label-exclude plain_build \
 		--exclude-regex TrpGradient.AgreesWithFiniteDifferences
 
 # Each target keeps what it has learned in a folder of its name, and its report in NAME.log.
@@ -49,6 +60,11 @@ fuzz:
 bench-hypotheses: build
 	@scripts/install-packages python
 	python3 bench/hypotheses.py $(BENCH_FLAGS)
+
+bench-scale: build
+	@scripts/install-packages python
+	@cmake --build build -j $(JOBS) --target make_corpus
+	python3 bench/scale.py $(BENCH_FLAGS)
 
 bench-inputs: build
 	@scripts/install-packages python
@@ -68,16 +84,16 @@ bench-screen: build $(VENV)/bench.txt
 reference: $(VENV)/torch.txt
 	$(VENV)/bin/python tests/models/trp_reference.py > tests/data/trp_reference.txt
 
-lint: $(VENV)/lint.txt
+lint: $(VENV)/lint.txt $(VENV)/test.txt
 	@scripts/install-packages build test lint
-	@cmake -S . -B build -G Ninja --log-level=WARNING -DFORELINK_TESTS=ON $(CMAKE_FLAGS)
+	$(CONFIGURE_ALL)
 	clang-format-19 --dry-run --Werror $(CLANG_FORMAT_FILES)
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/mypy
 	NODE_PATH=/usr/share/nodejs eslint --format unix web
 	tsc -p web
-	shellcheck .ci/run scripts/install-packages
+	shellcheck .ci/run scripts/check-install scripts/install-packages
 	run-clang-tidy-19 -p build -quiet -j $(JOBS) > build/tidy.log 2>&1 || { cat build/tidy.log; exit 1; }
 
 format: $(VENV)/lint.txt
@@ -90,7 +106,7 @@ example:
 	python3 scripts/make_example.py
 
 clean:
-	rm -rf build build-sanitize $(VENV)
+	rm -rf build build-fuzz build-sanitize build-wheel dist $(VENV)
 
 $(VENV)/%.txt: scripts/requirements/%.txt
 	@scripts/install-packages python

@@ -2,12 +2,13 @@ find_package(GTest REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER test_sources EXCLUDE REGEX "/install/consumer/")
 add_executable(forelink_tests ${test_sources})
 target_include_directories(forelink_tests PRIVATE . ../src)
 target_compile_options(forelink_tests PRIVATE -O1 -Wno-missing-field-initializers)
 target_compile_definitions(forelink_tests PRIVATE "FORELINK_TEST_DATA=\"${CMAKE_CURRENT_SOURCE_DIR}/data\"")
 target_link_libraries(forelink_tests PRIVATE
-  forelink_library fmt::fmt GTest::gmock GTest::gtest_main PkgConfig::Highway ZLIB::ZLIB)
+  forelink_library fmt::fmt GTest::gmock GTest::gtest_main PkgConfig::ForelinkHighway ZLIB::ZLIB)
 include(GoogleTest)
 gtest_discover_tests(forelink_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
@@ -18,8 +19,21 @@ foreach(file ${program_tests})
   add_test(NAME cli.${name} COMMAND Python3::Interpreter -B -m unittest -v ${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(cli.${name} PROPERTIES
-    ENVIRONMENT "FORELINK=$<TARGET_FILE:forelink>;OMP_WAIT_POLICY=passive" COST 10)
+    ENVIRONMENT "FORELINK=$<TARGET_FILE:forelink>;OMP_WAIT_POLICY=passive;CMAKE_COMMAND=${CMAKE_COMMAND}" COST 10)
 endforeach()
-set_tests_properties(cli.test_real_data cli.test_example PROPERTIES LABELS real_data COST 100)
+# These take too long under the sanitizers, or need a program that is built without them.
+set_tests_properties(cli.test_real_data cli.test_example cli.test_scale cli.test_kills cli.test_install
+  PROPERTIES LABELS plain_build COST 100)
 set_tests_properties(cli.test_real_data PROPERTIES SKIP_REGULAR_EXPRESSION "the shared data is absent")
 set_tests_properties(cli.test_page PROPERTIES SKIP_REGULAR_EXPRESSION "Chromium is absent" COST 50)
+
+if(FORELINK_PYTHON)
+  file(GLOB package_tests CONFIGURE_DEPENDS python/test_*.py)
+  set(environment FORELINK=$<TARGET_FILE:forelink> PYTHONPATH=${PROJECT_BINARY_DIR}/python MPLBACKEND=agg
+    OMP_WAIT_POLICY=passive)
+  foreach(file ${package_tests})
+    get_filename_component(name ${file} NAME_WE)
+    add_test(NAME python.${name} COMMAND ${Python_EXECUTABLE} -m pytest -q ${file})
+    set_tests_properties(python.${name} PROPERTIES ENVIRONMENT "${environment}" COST 100)
+  endforeach()
+endif()

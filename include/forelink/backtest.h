@@ -3,7 +3,9 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,6 +22,35 @@ struct ScoreFile {
   std::filesystem::path path;
 };
 
+/// The literature at a backtest's cut-off. Its spans last until the scores that are made from it are done
+/// with.
+struct PastGraph {
+  Month until = 0;
+  Span horizon;
+  /// Of each term, by its number.
+  std::vector<std::string> names;
+  std::vector<std::string> ids;
+  /// Terms by terms, compressed by rows, and the month of each entry's link.
+  std::span<const std::size_t> link_starts;
+  std::span<const std::uint32_t> link_terms;
+  std::span<const Month> link_months;
+  /// Papers by terms, likewise, and each paper's month.
+  std::span<const std::size_t> paper_starts;
+  std::span<const std::uint32_t> paper_terms;
+  std::span<const Month> paper_months;
+};
+
+/// Fills in a score for each pair (a[k], b[k]); a higher one means a likelier link.
+using PairScores = std::function<void(std::span<const std::uint32_t> a, std::span<const std::uint32_t> b,
+                                      std::span<float> scores)>;
+
+/// The user's own model, for a row of the strict protocol. It runs on the calling thread, and is asked about
+/// every candidate twice.
+struct ScoreFunction {
+  std::string name;
+  std::function<PairScores(const PastGraph&)> make;
+};
+
 struct BacktestOptions {
   /// Trained afresh, and not stored. The untrained baselines are always added. By default "walk", or in the
   /// paper protocol its whole table.
@@ -31,7 +62,9 @@ struct BacktestOptions {
   TrpOptions trp;
   /// How many papers two terms must share to be linked.
   std::size_t min_papers = 1;
+  std::size_t max_links = 0;
   std::vector<ScoreFile> scores;
+  std::vector<ScoreFunction> functions = {};
   /// A folder that receives the graphs, features, pairs and labels, for other programs.
   std::optional<std::filesystem::path> export_split;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <string_view>
 
@@ -9,6 +10,9 @@ namespace forelink {
 struct Context {
   /// Zero means every core. Results do not depend on it.
   int threads = 0;
+  /// The bytes that the whole process may hold; zero means no limit. Training scales down to it, and a step
+  /// that cannot is refused with the size that it needs.
+  std::size_t memory = 0;
   /// A long step's name and the share of it that is done, from 0 to 1.
   std::function<void(std::string_view step, double done)> on_progress;
   /// What was done or chosen, such as a default.
@@ -25,5 +29,8 @@ struct Context {
     if (on_warning) on_warning(text);
   }
 };
+
+/// Reads "500M" or "8G", in powers of 1,024. Throws `UsageError`.
+std::size_t parse_memory(std::string_view text);
 
 }  // namespace forelink

@@ -25,6 +25,8 @@ struct TrainOptions {
   TrpOptions trp = {};
   /// How many papers two terms must share to be linked.
   std::size_t min_papers = 1;
+  /// The walks of "walk" follow only so many of each term's links. By default all, unless they are millions.
+  std::size_t max_links = 0;
 };
 
 /// A trained model: the settings that made it, and the graph that it saw.
@@ -41,7 +43,12 @@ struct ModelInfo {
   std::size_t examples = 0;
   std::size_t min_papers = 1;
   std::optional<TrpInfo> trp = {};
+  /// Of each term, for the walks; zero if they follow all.
+  std::size_t max_links = 0;
 };
+
+/// The options that train the model again.
+TrainOptions options_of(const ModelInfo& model);
 
 /// Which model answers. If no stored one fits, one is trained like the last, and is not stored.
 struct ModelChoice {
@@ -111,6 +118,9 @@ struct PredictOptions : ModelChoice {
   std::vector<NewTerm> new_terms;
   /// Scores only so many candidates: those that the untrained decayed walk ranks highest.
   std::optional<std::size_t> shortlist;
+  /// Whether "walk" passes over the pairs that promise least, which loses under 1% of the top. By default it
+  /// does so beyond a billion pairs.
+  std::optional<bool> prune = {};
 };
 
 struct TermPair {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "forelink/context.h"
+#include "forelink/shard.h"
 
 namespace forelink {
 
@@ -59,6 +60,8 @@ struct IngestOptions {
   std::optional<TermsFrom> terms_from;
   std::optional<std::size_t> max_terms;
   ReadOptions read;
+  /// Reads only this part of the files, into a study of its own, for `Study::merge`.
+  std::optional<Shard> shard = {};
 };
 
 /// What one ingest did with the records of its files.

@@ -70,6 +70,9 @@ class Study {
 
   /// Adds and updates. Each file goes in whole or not at all; those before a failing one stay.
   IngestSummary ingest(const IngestOptions& options);
+  /// Adds the papers and terms of other studies, as if their files were ingested here. Shards must all be
+  /// there, and are read in their own order.
+  IngestSummary merge(const std::vector<std::filesystem::path>& paths);
   [[nodiscard]] StudyInfo info() const;
 
   /// Trains a model and stores it in place of any with the same name. If the same training of "trp" was
@@ -90,6 +93,12 @@ class Study {
   /// Changes when what was loaded is out of date.
   [[nodiscard]] std::uint64_t revision() const;
   [[nodiscard]] Forecast predict(const Forecaster& forecaster, const PredictOptions& options) const;
+  /// The best pairs in one shard of the rows, for a query over all pairs.
+  [[nodiscard]] ScoredShard score_shard(const Forecaster& forecaster, const PredictOptions& options,
+                                        Shard shard) const;
+  /// The same forecast as without the shards, which must be all those of this query.
+  [[nodiscard]] Forecast predict(const Forecaster& forecaster, const PredictOptions& options,
+                                 std::span<const ScoredShard> shards) const;
   [[nodiscard]] Forecast predict_pairs(const Forecaster& forecaster,
                                        const std::vector<TermPair>& pairs) const;
   [[nodiscard]] Explanation explain(const Forecaster& forecaster, const TermPair& names,
@@ -125,6 +134,25 @@ std::vector<Completion> complete(const Forecaster& forecaster, std::string_view 
 /// The kinds that its terms have.
 std::vector<std::string> kinds_of(const Forecaster& forecaster);
 const ModelInfo& model_of(const Forecaster& forecaster);
+/// Those with a link, the best linked first.
+std::vector<TermSummary> terms_of(const Forecaster& forecaster);
+
+/// A vector for each of `terms_of`, by rows.
+struct Embeddings {
+  std::size_t columns = 0;
+  std::vector<float> values;
+};
+
+/// "graph" (the default) or "text" of the walk model, or "trp": that model's in its last window.
+Embeddings embeddings_of(const Forecaster& forecaster, std::string_view kind = "");
+
+struct ExampleFiles {
+  std::filesystem::path papers;
+  std::filesystem::path vocabulary;
+};
+
+/// Writes the bundled papers on human genes, with their license. It replaces no other file.
+ExampleFiles write_example(const std::filesystem::path& folder);
 
 struct BuildInfo {
   std::string version;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/forecaster.h"
+#include "api/function_scores.h"
 #include "api/history.h"
 #include "api/outside_scores.h"
 #include "api/search.h"
@@ -28,17 +29,23 @@ Backtest Study::backtest(const BacktestOptions& options) const {
   check_trp_options(context_, options.trp, options.export_split || std::ranges::count(names, "trp") > 0);
   auto row_names = names;
   for (const Baseline& baseline : baselines()) row_names.emplace_back(baseline.name);
+  for (const ScoreFunction& function : options.functions) {
+    if (std::ranges::count(row_names, function.name) > 0)
+      throw UsageError(fmt::format("the table has a row named '{}' already. Give the function another name.",
+                                   function.name));
+    row_names.push_back(function.name);
+  }
   check_score_files(options.scores, row_names);
 
   Corpus all = load_corpus(context_, *store_);
   const auto [until, horizon] = choose_window(context_, *store_, all, options);
   if (all.is_tagged) all = load_outcome(context_, *store_, until, until + horizon.months);
-  Corpus past = load_corpus(context_, *store_, until, texts);
-  past.min_papers = all.min_papers = options.min_papers;
+  const Corpus past = load_corpus(context_, *store_, until, texts, options.min_papers);
+  all.min_papers = options.min_papers;
   const Graph graph(context_, past, until);
   require_min_papers(graph, options.min_papers);
   const auto new_links = require_new_links(context_, graph, all, horizon);
-  const TrainRequest request{horizon, options.seed, options.trp};
+  const TrainRequest request{horizon, options.seed, options.trp, options.max_links};
   const auto test = [&](std::string_view name, const Scorer& scorer, ScoreKind kind) {
     announce_if_slow(context_, graph, scorer, graph.candidate_count(),
                      "--protocol paper tests on a sample instead.");
@@ -54,6 +61,14 @@ Backtest Study::backtest(const BacktestOptions& options) const {
           test(file.name, *OutsideScores(context_, file, split).scorer(), ScoreKind::kArbitrary));
     }
   }
+  for (const ScoreFunction& function : options.functions) {
+    Context alone = context_;
+    alone.threads = 1;
+    const auto scorer = function_scorer(alone, function, graph, horizon, new_links);
+    outside.push_back(evaluate_strictly(alone, function.name, graph, *scorer, ScoreKind::kArbitrary,
+                                        new_links, options.seed));
+  }
+
   Backtest result{until, horizon, graph.size(), graph.candidate_count(), new_links.size(), {}};
   for (const auto& name : names) {
     result.rows.push_back(
@@ -76,8 +91,8 @@ TrackRecord Study::track_record(const PredictOptions& options) const {
   ModelInfo model = choose_model(*store_, options.model).info;
   model.until = options.as_of.value_or(model.until);
   const Month until = model.until - model.horizon.months;
-  Corpus past = load_corpus(context_, *store_, until, find_model(model.name).texts);
-  past.min_papers = options.min_papers.value_or(model.min_papers);
+  const Corpus past = load_corpus(context_, *store_, until, find_model(model.name).texts,
+                                  options.min_papers.value_or(model.min_papers));
   const auto timeline = timeline_of(past);
   if (!timeline || until - model.horizon.months < timeline->first) {
     throw ShortHistory(fmt::format("the papers go back too little to train before {} at a horizon of {}.",
@@ -97,8 +112,7 @@ TrackRecord Study::track_record(const PredictOptions& options) const {
   }
   const auto new_links =
       require_new_links(context_, graph, load_outcome(context_, *store_, until, model.until), model.horizon);
-  const auto scorer = train_scorer(context_, find_model(model.name), graph,
-                                   {model.horizon, model.seed, model.trp.value_or(TrpInfo{}).options});
+  const auto scorer = train_scorer(context_, find_model(model.name), graph, request_of(model));
   const auto ranked = search(context_, Ranker(graph, model.horizon, model.seed), *scorer, model.horizon,
                              query, options.shortlist)
                           .pairs;

@@ -47,6 +47,12 @@ void add_scores(const Context& context, const Forecaster& forecaster, Pair pair,
 
 }  // namespace
 
+std::vector<TermSummary> terms_of(const Forecaster& forecaster) {
+  std::vector<TermSummary> terms;
+  for (TermId id = 0; id < forecaster.graph.size(); ++id) terms.push_back(summarize(forecaster.graph, id));
+  return terms;
+}
+
 Explanation Study::explain(const TermPair& pair, const ExplainOptions& options) const {
   return explain(*load(options), pair, options);
 }

@@ -145,7 +145,8 @@ void check_options(const IngestOptions& options) {
 
 std::size_t scan_files(const Context& context, const std::vector<InputFile>& files,
                        const ReadOptions& options,
-                       const std::function<std::unique_ptr<FileConsumer>()>& make_consumer) {
+                       const std::function<std::unique_ptr<FileConsumer>()>& make_consumer,
+                       bool may_find_none) {
   std::uint64_t total = 0;
   for (const auto& file : files) total += file.bytes;
   Progress progress(context, "Reading papers", total);
@@ -183,7 +184,7 @@ std::size_t scan_files(const Context& context, const std::vector<InputFile>& fil
     if (read == read_before && !file.in_folder) fail_without_papers(file.path);
     progress.reach(done += file.bytes);
   }
-  if (skipped > 0 && read == 0) fail_without_papers(files[0].path.parent_path());
+  if (skipped > 0 && read == 0 && !may_find_none) fail_without_papers(files[0].path.parent_path());
   return skipped;
 }
 

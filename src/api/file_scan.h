@@ -47,6 +47,7 @@ void check_options(const IngestOptions& options);
 /// were found in a folder and hold no papers.
 std::size_t scan_files(const Context& context, const std::vector<InputFile>& files,
                        const ReadOptions& options,
-                       const std::function<std::unique_ptr<FileConsumer>()>& make_consumer);
+                       const std::function<std::unique_ptr<FileConsumer>()>& make_consumer,
+                       bool may_find_none = false);
 
 }  // namespace forelink

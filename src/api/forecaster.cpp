@@ -25,12 +25,11 @@ FreshModel load_or_train(const Context& context, const Store& store, const Model
     const ModelInfo& info = stored.info;
     if (choice.as_of.value_or(info.until) == info.until &&
         choice.min_papers.value_or(info.min_papers) == info.min_papers) {
-      Corpus corpus = load_corpus(context, store, info.until, find_model(info.name).texts);
-      corpus.min_papers = info.min_papers;
+      Corpus corpus = load_corpus(context, store, info.until, find_model(info.name).texts, info.min_papers);
       return {std::move(stored), std::move(corpus), {}};
     }
-    options = {info.name, choice.as_of.value_or(info.until),    info.horizon,
-               info.seed, info.trp.value_or(TrpInfo{}).options, info.min_papers};
+    options = options_of(info);
+    options.until = choice.as_of.value_or(info.until);
   }
   if (const Month last = store.last_month();
       choice.as_of && last > 0 && year_of(*choice.as_of) > year_of(last)) {
@@ -67,8 +66,7 @@ StoredModel choose_model(const Store& store, const std::optional<std::string>& n
 Past::Past(const Context& context, const Graph& now, const ModelInfo& model, bool by_model)
     : graph(graph_before(context, now, model.horizon)),
       ranker(graph, model.horizon, model.seed),
-      scorer(by_model ? train_scorer(context, find_model(model.name), graph,
-                                     {model.horizon, model.seed, model.trp.value_or(TrpInfo{}).options})
+      scorer(by_model ? train_scorer(context, find_model(model.name), graph, request_of(model))
                       : decayed_walk(context, graph, model.horizon)) {}
 
 Hindsight::Hindsight(const Context& context, const Store& store, const ModelInfo& model)

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
 #include "api/file_scan.h"
+#include "api/shard_roll.h"
 #include "api/term_sources.h"
+#include "base/hash.h"
 #include "base/text.h"
 #include "forelink/study.h"
 #include "study/record_writer.h"
@@ -18,10 +20,7 @@ class FileIngest : public FileConsumer {
 
   void paper(const Paper& paper) override {
     const auto outcome = writer_.put(paper);
-    ++summary_.records;
-    summary_.added += outcome == RecordWriter::Outcome::kAdded ? 1 : 0;
-    summary_.unchanged += outcome == RecordWriter::Outcome::kUnchanged ? 1 : 0;
-    summary_.updated = summary_.records - summary_.added - summary_.unchanged;
+    RecordWriter::count(outcome, summary_);
     if (outcome == RecordWriter::Outcome::kUpdatedWithOtherTitle && retitled_++ == 0)
       first_retitled_ = paper.line;
 
@@ -40,7 +39,8 @@ class FileIngest : public FileConsumer {
                       "column with --year-column.",
                       report.name, report.first_undated));
     }
-    writer_.commit(report.name, report.records, report.years_estimated);
+    writer_.add_file(report.name, report.records, report.years_estimated);
+    writer_.commit();
     ++summary_.files;
     summary_.broken += report.broken;
     *committed_ = summary_;
@@ -62,14 +62,48 @@ class FileIngest : public FileConsumer {
   std::size_t first_retitled_ = 0;
 };
 
+/// Leaves the shard's own files: a run of them, so that merging the shards in order reads all in order, with
+/// about its share of the bytes. The study is marked as that shard, unfinished.
+ShardMark begin_shard(const Store& store, Shard shard, std::vector<InputFile>& files) {
+  check_shard(shard);
+  ShardMark mark{shard};
+  double total = 0;
+  for (const InputFile& file : files) {
+    if (file.path == "-")
+      throw UsageError("standard input cannot be divided into shards. Name files or a folder.");
+    mark.job = hash_text(file.path.filename().string(), mark.job + file.bytes);
+    total += static_cast<double>(file.bytes) + 1;
+  }
+  const auto old = store.shard_mark();
+  if (old ? old->job != mark.job || old->shard.number != shard.number || old->shard.count != shard.count
+          : store.has_files()) {
+    throw Error(
+        fmt::format("{} holds other papers than those of shard {}/{}. Give each shard a new file of its own.",
+                    store.name(), shard.number, shard.count));
+  }
+  std::vector<InputFile> own;
+  double before = 0;
+  for (InputFile& file : files) {
+    const double size = static_cast<double>(file.bytes) + 1;
+    const auto place =
+        static_cast<std::size_t>((before + (size / 2)) / total * static_cast<double>(shard.count));
+    if (place + 1 == shard.number) own.push_back(std::move(file));
+    before += size;
+  }
+  files = std::move(own);
+  store.save(mark);
+  return mark;
+}
+
 }  // namespace
 
 IngestSummary Study::ingest(const IngestOptions& options) {
   check_options(options);
   auto not_papers = TermSources::paths(options);
   not_papers.insert(not_papers.end(), {store_->path(), store_->path().string() + "-journal"});
-  const auto files = list_inputs(options.inputs, not_papers);
+  auto files = list_inputs(options.inputs, not_papers);
   const TermSources sources(context_, options);
+  auto mark = options.shard ? std::optional(begin_shard(*store_, *options.shard, files)) : std::nullopt;
 
   IngestSummary summary;
   summary.vocabulary_entries = sources.entries();
@@ -77,9 +111,10 @@ IngestSummary Study::ingest(const IngestOptions& options) {
   // The vocabulary and the settings wait for the papers, so that a call whose first file fails changes
   // nothing.
   try {
-    summary.files_skipped = scan_files(context_, files, options.read, [&] {
-      return std::make_unique<FileIngest>(context_, *store_, vocabulary, summary);
-    });
+    summary.files_skipped = scan_files(
+        context_, files, options.read,
+        [&] { return std::make_unique<FileIngest>(context_, *store_, vocabulary, summary); },
+        mark.has_value());
   } catch (const Error&) {
     if (summary.files == 0) throw;
     sources.add_to(*store_, vocabulary);
@@ -90,7 +125,12 @@ IngestSummary Study::ingest(const IngestOptions& options) {
     throw;
   }
   sources.add_to(*store_, vocabulary);
-  update_tags(context_, *store_, vocabulary);
+  // A dictionary that is learned from the papers needs those of every shard.
+  if (!mark || vocabulary_size(*store_) > 0) update_tags(context_, *store_, vocabulary);
+  if (mark) {
+    mark->is_finished = true;
+    store_->save(*mark);
+  }
   return summary;
 }
 

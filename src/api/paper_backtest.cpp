@@ -84,6 +84,10 @@ std::vector<PaperRow> earlier_rows(const Context& context, const Store& store, M
 PaperBacktest Study::backtest_paper(const PaperBacktestOptions& options) const {
   if (options.min_papers != 1)
     throw UsageError("in the paper protocol one paper makes a link. Leave out --min-papers.");
+  if (!options.functions.empty())
+    throw UsageError(
+        "a scoring function is tested in the strict protocol. For the paper's, export the split and give its "
+        "scores as a file.");
   const auto names = paper_rows(options.models);
   // The embeddings are those of the last TRP in the table, which in the whole table is uPU's.
   std::string embedded;
@@ -96,7 +100,7 @@ PaperBacktest Study::backtest_paper(const PaperBacktestOptions& options) const {
   if (options.embeddings) embeddings.emplace(*options.embeddings);
 
   const TestWindow window = choose_window(context_, *store_, load_corpus(context_, *store_), options);
-  const TrainRequest request{window.horizon, options.seed, options.trp};
+  const TrainRequest request{window.horizon, options.seed, options.trp, options.max_links};
   Trial trial(context_, *store_, window.until, request, options.node_embeddings);
   const SampledSplit& split = trial.split;
   if (options.export_split) export_split(context_, split, request, *options.export_split);

@@ -1,11 +1,15 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
 
 #include "api/forecaster.h"
 #include "api/new_terms.h"
+#include "api/score_shards.h"
 #include "api/search.h"
+#include "api/shard_roll.h"
+#include "base/hash.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "forelink/study.h"
@@ -24,6 +28,41 @@ std::vector<Hypothesis> describe_pairs(const Context& context, const Forecaster&
     for (auto k = begin; k < end; ++k) hypotheses[k] = forecaster.describe(pairs[k]);
   });
   return hypotheses;
+}
+
+Forecast forecast_of(const Context& context, const Forecaster& forecaster, const PredictOptions& options,
+                     const Ranking& ranking) {
+  const auto& ranked = ranking.pairs;
+  Forecast forecast{forecaster.model.info, describe_pairs(context, forecaster, ranked),
+                    ranking.left_out.list(), forecaster.hindsight.has_value()};
+  for (std::size_t k = 0; k < ranked.size(); ++k) forecast.hypotheses[k].rank = k + 1;
+  if (ranked.empty() && options.top > 0) {
+    const bool filtered =
+        !(options.term && options.candidates) && (options.rank == Rank::kUseful || !options.types.empty());
+    context.warn(fmt::format("no unlinked pair fits this query{}.",
+                             filtered ? "; --rank likely, without --types, filters nothing" : ""));
+  }
+  return forecast;
+}
+
+/// A query that can be cut into shards, and a hash of all that decides their pairs.
+std::pair<Query, std::uint64_t> sharded_query(const Context& context, const Forecaster& forecaster,
+                                              const PredictOptions& options) {
+  if (options.term || options.shortlist || !forecaster.new_terms.empty())
+    throw UsageError(
+        "only a query over all pairs has shards. One with --term, --new-term or --shortlist is quick "
+        "without.");
+  Query query = forecaster.finder.query(context, options);
+  const auto& [model, version, fingerprint] = forecaster.model;
+  std::uint64_t job = hash_text(
+      fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {} {} {}", model.name, version, model.until,
+                  model.horizon.months, model.seed, model.min_papers, model.max_links, model.examples,
+                  model.trp ? model.trp->prior : 0, query.top, query.kinds,
+                  query.listed.value_or(std::vector<TermId>()), static_cast<int>(query.rank),
+                  static_cast<int>(query.sort), forecaster.ranker.prunes(*forecaster.scorer, query)),
+      fingerprint);
+  for (const Filter filter : query.keep) job = hash_text(kFilterNames[static_cast<std::size_t>(filter)], job);
+  return {std::move(query), job};
 }
 
 /// Why two terms are no candidate; empty if they are one.
@@ -101,17 +140,24 @@ Forecast Study::predict(const Forecaster& forecaster, const PredictOptions& opti
   } else {
     ranking.pairs = rank_new_terms(context_, forecaster, options);
   }
-  const auto& ranked = ranking.pairs;
-  Forecast forecast{model, describe_pairs(context_, forecaster, ranked), ranking.left_out.list(),
-                    forecaster.hindsight.has_value()};
-  for (std::size_t k = 0; k < ranked.size(); ++k) forecast.hypotheses[k].rank = k + 1;
-  if (ranked.empty() && options.top > 0) {
-    const bool filtered =
-        !(options.term && options.candidates) && (options.rank == Rank::kUseful || !options.types.empty());
-    context_.warn(fmt::format("no unlinked pair fits this query{}.",
-                              filtered ? "; --rank likely, without --types, filters nothing" : ""));
-  }
-  return forecast;
+  return forecast_of(context_, forecaster, options, ranking);
+}
+
+ScoredShard Study::score_shard(const Forecaster& forecaster, const PredictOptions& options,
+                               Shard shard) const {
+  check_shard(shard);
+  const auto [query, job] = sharded_query(context_, forecaster, options);
+  return {fmt::format("shard {}/{}", shard.number, shard.count),
+          pack_shard(job, shard, forecaster.ranker.sweep_shard(context_, *forecaster.scorer, query, shard))};
+}
+
+Forecast Study::predict(const Forecaster& forecaster, const PredictOptions& options,
+                        std::span<const ScoredShard> shards) const {
+  if (shards.empty()) throw UsageError("there are no shards to merge.");
+  const auto [query, job] = sharded_query(context_, forecaster, options);
+  return forecast_of(context_, forecaster, options,
+                     forecaster.ranker.rank(context_, *forecaster.scorer, query,
+                                            unpack_shards(job, shards, forecaster.graph.size())));
 }
 
 Forecast Study::predict_pairs(const std::vector<TermPair>& pairs, const std::optional<std::string>& model,

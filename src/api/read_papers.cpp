@@ -71,8 +71,8 @@ class Lister : public FileConsumer {
   void deletion(const std::string& pmid, int version) override {
     if (writer_) writer_->remove(pmid, version);
   }
-  void finish(const FileReport& report) override {
-    if (writer_) writer_->commit(report.name, report.records, false);
+  void finish(const FileReport& /*report*/) override {
+    if (writer_) writer_->commit();
   }
 
  private:

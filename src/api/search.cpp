@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "models/baselines.h"
 #include "models/listed_scores.h"
+#include "forelink/error.h"
 
 namespace forelink {
 
@@ -34,6 +35,12 @@ Ranking search(const Context& context, const Ranker& ranker, const Scorer& score
                const Query& query, std::optional<std::size_t> shortlist) {
   const Graph& graph = ranker.graph();
   if (!shortlist) {
+    if (ranker.prunes(scorer, query) && !query.prune)
+      context.note(
+          "With over a billion pairs, those that promise least are passed over. --exact scores all.");
+    if (query.prune.value_or(false) && scorer.is_costly())
+      throw UsageError(
+          "this model cannot tell which pairs to pass over. Use --shortlist 100000 in place of --prune.");
     announce_if_slow(context, graph, scorer, ranker.pairs_to_score(query),
                      "To re-rank only the likeliest, in seconds, stop it and add --shortlist 100000.");
     return ranker.rank(context, scorer, query);

@@ -82,7 +82,8 @@ Query TermFinder::query(const Context& context, const PredictOptions& options) c
               .top = options.top,
               .rank = options.rank,
               .keep = options.keep,
-              .sort = options.sort};
+              .sort = options.sort,
+              .prune = options.prune};
   if (options.candidates) query.listed = find_listed(context, *options.candidates);
   if (!options.term) return query;
   std::set<TermId> named{require(context, *options.term)};

@@ -40,8 +40,8 @@ FreshModel train_model(const Context& context, const Store& store, const TrainOp
   constexpr std::size_t kFewExamples = 200;
   const Model& model = find_model(options.model);
   check_trp_options(context, options.trp, model.name == "trp");
-  Corpus corpus = load_corpus(context, store, options.until.value_or(kEndOfTime), model.texts);
-  corpus.min_papers = options.min_papers;
+  Corpus corpus =
+      load_corpus(context, store, options.until.value_or(kEndOfTime), model.texts, options.min_papers);
   const Timeline timeline = require_links(store, corpus, options.until);
   const Month until = options.until.value_or(corpus.months.back());
   const Span horizon = choose_horizon(store, corpus, options.horizon);
@@ -60,7 +60,7 @@ FreshModel train_model(const Context& context, const Store& store, const TrainOp
       graph.link_count(), 0,     options.min_papers};
   StoredModel stored{info, model.version, graph.fingerprint()};
   const Checkpoint checkpoint(store, stored, options.trp);
-  const TrainRequest request{horizon, options.seed, options.trp};
+  const TrainRequest request{horizon, options.seed, options.trp, options.max_links};
   Trained trained = resumable ? train_resumably(context, model, graph, request, checkpoint)
                               : model.train(context, graph, request);
   if (trained.examples < kFewExamples) {
@@ -70,6 +70,7 @@ FreshModel train_model(const Context& context, const Store& store, const TrainOp
   }
   stored.info.examples = trained.examples;
   stored.info.trp = trained.trp;
+  stored.info.max_links = trained.max_links;
   return {std::move(stored), std::move(corpus), std::move(trained.matrices)};
 }
 

@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include <algorithm>
 #include <atomic>
 #include <exception>
 
@@ -10,7 +11,11 @@
 namespace forelink {
 
 std::size_t worker_count(const Context& context) {
-  return static_cast<std::size_t>(context.threads > 0 ? context.threads : omp_get_max_threads());
+  // Each thread has scratch space, for which a tight budget has little room.
+  constexpr std::size_t kBytesPerThread = std::size_t{128} << 20U;
+  const auto threads =
+      static_cast<std::size_t>(context.threads > 0 ? context.threads : omp_get_max_threads());
+  return context.memory == 0 ? threads : std::min(threads, 1 + (context.memory / kBytesPerThread));
 }
 
 void parallel_for(const Context& context, std::size_t tasks,
@@ -32,6 +37,10 @@ void parallel_for(const Context& context, std::size_t tasks,
     }
   }
   if (failure) std::rethrow_exception(failure);
+}
+
+void release_threads() {
+  omp_pause_resource_all(omp_pause_hard);
 }
 
 }  // namespace forelink

@@ -10,6 +10,9 @@ namespace forelink {
 
 std::size_t worker_count(const Context& context);
 
+/// Ends the idle threads, which start again when they are needed. A forked child would wait for them forever.
+void release_threads();
+
 constexpr std::size_t blocks_in(std::size_t count, std::size_t block) {
   return (count + block - 1) / block;
 }

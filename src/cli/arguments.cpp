@@ -8,6 +8,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "cli/completion.h"
 #include "cli/flags.h"
 
 namespace forelink::cli {
@@ -28,6 +29,11 @@ void declare_commands(CLI::App& app, Arguments& arguments) {
   command(Command::kIngest, "ingest", "Add papers and vocabularies to a study")
       .study("study", true)
       .inputs(false)
+      .shard("Read only this part of the files, into a study of its own, for merge")
+      .common();
+  command(Command::kMerge, "merge", "Add other studies, or the shards of an ingest, to a study")
+      .study("study", true)
+      .merging()
       .common();
   command(Command::kTrain, "train", "Learn how the study's links have grown")
       .study("study", true)
@@ -39,6 +45,8 @@ void declare_commands(CLI::App& app, Arguments& arguments) {
       .query()
       .switch_for("--backtest", "Train a model on the window before, for the track record of this query",
                   arguments.backtests)
+      .shard("Score only this part of the pairs, into --out, for --from-shards")
+      .from_shards()
       .checking()
       .common();
   command(Command::kExplain, "explain", "Show the evidence for a pair")
@@ -62,6 +70,9 @@ void declare_commands(CLI::App& app, Arguments& arguments) {
   command(Command::kPapers, "papers", "Show what would be read from files, as JSON Lines")
       .inputs(true)
       .common();
+  command(Command::kExample, "example", "Write the bundled papers on human genes to a folder").example();
+  command(Command::kCompletion, "completion", "Print a script that lets a shell complete commands and flags")
+      .shell();
 }
 
 /// Throws if the command would write over a file that it reads, or write two results to one file.
@@ -73,7 +84,7 @@ void check_outputs(const Arguments& arguments) {
                              arguments.candidates.value_or("")});
   const ScreenOptions& screen = arguments.screen;
   for (const auto* set : {&ingest.vocabularies, &ingest.extra_terms, &ingest.stop_lists, &screen.positives,
-                          &screen.unlabeled, &screen.negatives, &screen.decisions})
+                          &screen.unlabeled, &screen.negatives, &screen.decisions, &arguments.parts})
     taken.insert(taken.end(), set->begin(), set->end());
   for (const ScoreFile& file : arguments.backtest.scores) taken.push_back(file.path);
   for (const auto& [flag, output] : {std::pair("--out", arguments.out),
@@ -104,6 +115,12 @@ void complete(const CLI::App& command, Arguments& arguments) {
     throw UsageError(
         "ingest needs a study and then the files to add, as in: forelink ingest my.forelink papers.csv");
   }
+  ingest.shard = arguments.shard;
+  if (arguments.command == Command::kPredict && arguments.shard &&
+      (!arguments.out || arguments.report || arguments.backtests || arguments.check_pubmed))
+    throw UsageError(
+        "a shard only writes its pairs to --out FILE. --report, --backtest and --check-pubmed go with "
+        "--from-shards.");
   PaperBacktestOptions& backtest = arguments.backtest;
   backtest.seed = arguments.train.seed;
   backtest.trp = arguments.train.trp;
@@ -154,6 +171,10 @@ std::optional<Arguments> parse_arguments(int argc, char** argv) {
       throw UsageError(fmt::format("{}. See: forelink {} --help", error.what(), chosen[0]->get_name()));
     const std::string problem = argc > 1 ? fmt::format("'{}' is not a command.", argv[1]) : "name a command.";
     throw UsageError(fmt::format("{}\n\n{}", problem, trim(app.help())));
+  }
+  if (arguments.command == Command::kCompletion) {
+    std::cout << completion_script(app, arguments.shell);
+    return std::nullopt;
   }
   complete(*app.get_subcommands()[0], arguments);
   return arguments;

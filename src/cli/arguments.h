@@ -24,13 +24,21 @@ enum class Command : std::uint8_t {
   kScreen,
   kFetch,
   kExplain,
-  kServe
+  kServe,
+  kMerge,
+  kExample,
+  kCompletion
 };
 
 struct Arguments {
   Command command = Command::kInfo;
   std::optional<std::filesystem::path> study;
   IngestOptions ingest;
+  /// The studies to merge, or the scored shards to predict from.
+  std::vector<std::filesystem::path> parts;
+  std::optional<Shard> shard;
+  std::filesystem::path example_folder = "forelink-example";
+  std::string shell;
   TrainOptions train;
   PredictOptions predict;
   std::optional<std::filesystem::path> pairs;
@@ -56,10 +64,12 @@ struct Arguments {
   std::optional<Format> format;
   std::optional<std::filesystem::path> out;
   int threads = 0;
+  std::size_t memory = 0;
   bool quiet = false;
 };
 
-/// Nothing if the call only asked for help or the version, which are then printed. Throws `UsageError`.
+/// Nothing if the call only asked for help, the version or a completion script, which are then printed.
+/// Throws `UsageError`.
 std::optional<Arguments> parse_arguments(int argc, char** argv);
 
 }  // namespace forelink::cli

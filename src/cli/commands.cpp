@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
 #include <iostream>
+#include <iterator>
 #include <utility>
 
+#include "base/memory.h"
 #include "base/safe_file.h"
 #include "base/text.h"
 #include "cli/reports.h"
@@ -21,8 +24,9 @@ class Runner {
       : arguments_(&arguments),
         format_(arguments.format.value_or(Format::kTable)),
         terminal_(arguments.quiet),
-        context_(terminal_.context(arguments.threads)),
+        context_(terminal_.context(arguments.threads, arguments.memory)),
         query_(arguments.predict) {
+    limit_process_memory(context_);
     if (arguments.out) file_.emplace(*arguments.out);
     if (arguments.report) report_.emplace(*arguments.report);
     if (arguments.summary) summary_.emplace(*arguments.summary);
@@ -36,13 +40,15 @@ class Runner {
         discover();
         break;
       case Command::kIngest:
+      case Command::kMerge:
         ingest();
         break;
       case Command::kTrain:
         show(write_model, open().train(arguments_->train));
         break;
       case Command::kPredict:
-        predict(open(), arguments_->backtests || arguments_->report);
+        arguments_->shard ? score_shard(*arguments_->shard)
+                          : predict(open(), arguments_->backtests || arguments_->report);
         break;
       case Command::kExplain:
         explain();
@@ -68,6 +74,11 @@ class Runner {
         break;
       case Command::kPapers:
         papers();
+        break;
+      case Command::kExample:
+        example();
+        break;
+      case Command::kCompletion:
         break;
     }
     finish();
@@ -110,7 +121,16 @@ class Runner {
 
   void ingest() {
     Study study = Study::open_or_create(arguments_->study.value_or(""), context_);
-    const IngestSummary summary = study.ingest(arguments_->ingest);
+    const IngestSummary summary = arguments_->command == Command::kMerge ? study.merge(arguments_->parts)
+                                                                         : study.ingest(arguments_->ingest);
+    if (const auto& shard = arguments_->shard) {
+      // What the study holds means little before the merge.
+      if (format_ != Format::kTable) return show(write_fields, ingest_fields(summary));
+      out() << fmt::format("Shard {}/{}: read {} from {}, and skipped {}.\n", shard->number, shard->count,
+                           counted(summary.records, "record"), counted(summary.files, "file"),
+                           counted(summary.broken, "broken record"));
+      return;
+    }
     const StudyInfo info = study.info();
     show(write_ingest, summary, info);
     out().flush();
@@ -155,10 +175,32 @@ class Runner {
     return lines;
   }
 
+  void score_shard(Shard shard) {
+    const Study study = open();
+    out() << study.score_shard(*study.load(query_, query_.new_terms), query_, shard).bytes;
+  }
+
+  [[nodiscard]] Forecast forecast_by(const Study& study, const Forecaster& forecaster) const {
+    if (pairs_) return study.predict_pairs(forecaster, *pairs_);
+    if (arguments_->parts.empty()) return study.predict(forecaster, query_);
+    std::vector<ScoredShard> shards;
+    for (const auto& path : arguments_->parts) {
+      std::ifstream file(path, std::ios::binary);
+      if (!file || std::filesystem::is_directory(path))
+        throw Error(fmt::format("cannot read {}. Name the files that predict --shard wrote.", path.string()));
+      shards.push_back({path.string(), {std::istreambuf_iterator<char>(file), {}}});
+    }
+    return study.predict(forecaster, query_, shards);
+  }
+
+  void example() {
+    const auto [papers, vocabulary] = write_example(arguments_->example_folder);
+    out() << fmt::format("Next: forelink discover {} --vocab {}\n", papers.string(), vocabulary.string());
+  }
+
   void predict(const Study& study, bool backtests) {
     const auto forecaster = study.load(query_, query_.new_terms);
-    Forecast forecast =
-        pairs_ ? study.predict_pairs(*forecaster, *pairs_) : study.predict(*forecaster, query_);
+    Forecast forecast = forecast_by(study, *forecaster);
     if (arguments_->check_pubmed)
       study.check_pubmed(*forecaster, forecast.hypotheses, arguments_->fetch.pubmed);
     show(write_forecast, forecast, pairs_.has_value());
@@ -246,7 +288,22 @@ class Runner {
 }  // namespace
 
 void run(const Arguments& arguments) {
-  Runner(arguments).run();
+  const auto out_of_memory = [&] {
+    return Error(
+        fmt::format("this job needs more than --memory {}. Allow more, or use fewer --threads, a smaller "
+                    "--top or fewer papers.",
+                    format_memory(arguments.memory)));
+  };
+  try {
+    Runner(arguments).run();
+  } catch (const std::bad_alloc&) {
+    if (arguments.memory == 0) throw;
+    throw out_of_memory();
+  } catch (const std::system_error& error) {
+    // A thread had no room for its stack.
+    if (arguments.memory == 0 || error.code() != std::errc::resource_unavailable_try_again) throw;
+    throw out_of_memory();
+  }
 }
 
 }  // namespace forelink::cli

@@ -77,12 +77,15 @@ class Flags : private FlagKinds {
          [&options](const auto& value) { options.horizon = parse_span(value); });
     number("--min-papers", 1, INT32_MAX, "How many shared papers make a link (default 1)",
            options.min_papers);
+    number("--max-links", 1, 1'000'000,
+           "Walk only each term's N strongest links (default: all, unless they are millions)",
+           options.max_links);
     return *this;
   }
 
   Flags& training() {
     window(arguments_->train, "the latest paper");
-    text("--model", "NAME", "walk (default) or trp",
+    text("--model", "walk|trp", "The model (default walk)",
          [&model = arguments_->train.model](const auto& name) { model = name; });
     return trp();
   }
@@ -112,7 +115,7 @@ class Flags : private FlagKinds {
 
   Flags& stored_model(ModelChoice& choice) {
     group_ = "Forecast";
-    text("--model", "NAME", "The model (default: the one trained last)",
+    text("--model", "walk|trp", "The model (default: the one trained last)",
          [&choice](const auto& name) { choice.model = name; });
     text("--as-of,--until", "DATE",
          "Forecast from this past cut-off, with a model trained for it, and mark what came true",
@@ -150,6 +153,13 @@ class Flags : private FlagKinds {
          arguments_->report);
     auto* shortlist = number("--shortlist", 1, INT64_MAX,
                              "Score only so many pairs, chosen by an untrained walk", options.shortlist);
+    auto* prune = app_->add_flag_callback(
+        "--prune", [&options] { options.prune = true; },
+        "Pass over the pairs that promise least (default beyond a billion)");
+    app_->add_flag_callback(
+            "--exact", [&options] { options.prune = false; }, "Score every pair")
+        ->group(group_)
+        ->excludes(prune->group(group_));
     text("--pairs", "FILE", "Score the rows of this table, which has the columns term_a and term_b",
          [&pairs = arguments_->pairs](const auto& path) { pairs = path; })
         ->excludes(term)
@@ -164,6 +174,37 @@ class Flags : private FlagKinds {
     list("--description", "TEXT", "What the new term is; one for each --new-term",
          [&texts = arguments_->descriptions](const auto& values) { texts = values; });
     return *this;
+  }
+
+  Flags& shard(const std::string& help) {
+    group_ = "Shards";
+    text("--shard", "K/N", help,
+         [&shard = arguments_->shard](const auto& value) { shard = parse_shard(value); });
+    return *this;
+  }
+
+  Flags& from_shards() {
+    app_->get_option("--shard")->excludes("--pairs");
+    files("--from-shards", "What all the shards wrote, for the same query", arguments_->parts)
+        ->allow_extra_args()
+        ->excludes("--shard", "--pairs");
+    return *this;
+  }
+
+  Flags& merging() {
+    list("part", "FILE", "A study to add",
+         [&parts = arguments_->parts](const auto& paths) { parts.assign(paths.begin(), paths.end()); })
+        ->allow_extra_args()
+        ->required();
+    return *this;
+  }
+
+  void example() { path("folder", "FOLDER", "By default forelink-example", arguments_->example_folder); }
+
+  void shell() {
+    text("shell", "bash|zsh|fish", "As in: source <(forelink completion bash)",
+         [&shell = arguments_->shell](const auto& name) { shell = name; })
+        ->required();
   }
 
   Flags& switch_for(const std::string& name, const std::string& help, bool& target) {
@@ -337,6 +378,8 @@ class Flags : private FlagKinds {
   void running() {
     Arguments& arguments = *arguments_;
     number("--threads", 1, 1024, "By default every core; results do not depend on it", arguments.threads);
+    text("--memory", "SIZE", "The most to use, such as 8G; training scales down to it",
+         [&arguments](const auto& size) { arguments.memory = parse_memory(size); });
     text("--device", "cpu", "Where to compute", [](const auto& device) {
       if (device == "cuda") throw Error("this build has no CUDA back end. Use --device cpu.");
       if (device != "cpu") throw UsageError(fmt::format("'{}' is not a device. Use --device cpu.", device));

@@ -11,15 +11,7 @@
 namespace forelink::cli {
 
 void write_build(std::ostream& out, Format format, const BuildInfo& build) {
-  write_fields(out, format,
-               {{"version", build.version},
-                {"study_format_version", build.study_format_version},
-                {"compiler", build.compiler},
-                {"simd", build.simd},
-                {"threads", build.threads},
-                {"devices", build.devices},
-                {"models", build.models},
-                {"formats", build.formats}});
+  write_fields(out, format, build_fields(build));
 }
 
 void write_study(std::ostream& out, Format format, const StudyInfo& study) {
@@ -39,11 +31,7 @@ void write_ingest(std::ostream& out, Format format, const IngestSummary& summary
     for (const auto& line : describe_ingest(summary, study)) out << line << '\n';
     return;
   }
-  Json fields{{"files", summary.files},      {"files_skipped", summary.files_skipped},
-              {"records", summary.records},  {"added", summary.added},
-              {"updated", summary.updated},  {"unchanged", summary.unchanged},
-              {"deleted", summary.deleted},  {"broken", summary.broken},
-              {"left_out", summary.left_out}};
+  Json fields = ingest_fields(summary);
   fields.update(study_fields(study));
   write_fields(out, format, fields);
 }

@@ -36,9 +36,10 @@ Terminal::~Terminal() {
   clear();
 }
 
-Context Terminal::context(int threads) {
+Context Terminal::context(int threads, std::size_t memory) {
   for (const int number : {SIGINT, SIGTERM}) (void)std::signal(number, note_interrupt);
   return {.threads = threads,
+          .memory = memory,
           .on_progress = [this](std::string_view step, double done) { show_progress(step, done); },
           .on_note = [this](std::string_view text) { note(text); },
           .on_warning = [this](std::string_view text) { say(fmt::format("warning: {}", text)); },

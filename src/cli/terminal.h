@@ -17,7 +17,7 @@ class Terminal {
   Terminal& operator=(const Terminal&) = delete;
 
   /// Reports here, and cancels at the first Ctrl-C or termination signal.
-  Context context(int threads);
+  Context context(int threads, std::size_t memory);
 
   void note(std::string_view text);
   /// Printed even with --quiet.

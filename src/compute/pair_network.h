@@ -30,6 +30,7 @@ class PairNetworkBlock {
   /// As `WalkBlock::start`.
   void start(std::span<const std::uint32_t> rows, std::uint32_t first_column);
   void score(std::uint32_t column, TileValues& logits);
+  [[nodiscard]] const WalkBlock& walks() const { return walks_; }
 
   /// What the kernel reads of the block's rows, each with a column for a row, and where it works.
   struct Scratch {

@@ -154,6 +154,12 @@ void WalkBlock::start(std::span<const std::uint32_t> rows, std::uint32_t first_c
   square(matrices_->deep, 0, deep_);
 }
 
+void WalkBlock::read_square(std::uint32_t column, std::size_t channel, TileValues& out) const {
+  const std::size_t count = std::min(kTileColumns, matrices_->pattern->rows() - column) * kBlockRows;
+  const float* squares = &deep_[(column * kBlockRows * kChannels) + channel];
+  for (std::size_t place = 0; place < count; ++place) out[place] = squares[place * kChannels];
+}
+
 void WalkBlock::read(std::uint32_t column, TileWalks& out) const {
   const float* shallow = shallow_.empty() ? nullptr : shallow_.data();
   HWY_DYNAMIC_DISPATCH(read_tile)(*matrices_, deep_.data(), shallow, column, out);

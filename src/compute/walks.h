@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 
 #include "compute/matrix.h"
@@ -21,7 +22,7 @@ inline constexpr std::size_t kChannels = 4;
 
 /// Two groups of four symmetric matrices with one pattern. Values are at [entry * kChannels + channel].
 struct WalkMatrices {
-  const Pattern* pattern = nullptr;
+  std::shared_ptr<const Pattern> pattern;
   /// Squared and cubed.
   Floats deep;
   /// Only squared. May be empty.
@@ -54,6 +55,8 @@ class WalkBlock {
   void start(std::span<const std::uint32_t> rows, std::uint32_t first_column);
   /// The tile that begins at `column`. Places beyond the last row or column hold zero.
   void read(std::uint32_t column, TileWalks& out) const;
+  /// Only the square of one deep matrix, which costs next to nothing.
+  void read_square(std::uint32_t column, std::size_t channel, TileValues& out) const;
 
  private:
   const WalkMatrices* matrices_;

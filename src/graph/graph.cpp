@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "base/hash.h"
+#include "base/memory.h"
 #include "base/parallel.h"
+#include "base/progress.h"
 
 namespace forelink {
 namespace {
@@ -17,12 +19,21 @@ constexpr std::size_t kTermsPerTask = 32;
 
 /// The papers in (after, until] with their terms renumbered by `ids`. Terms without an id drop out, and
 /// then papers without terms.
-Pattern select_papers(const Corpus& corpus, Month after, Month until, std::span<const TermId> ids,
-                      std::vector<std::uint32_t>* sources = nullptr) {
+Pattern select_papers(const Context& context, const Corpus& corpus, Month after, Month until,
+                      std::span<const TermId> ids, std::vector<std::uint32_t>* sources = nullptr) {
+  const auto place_of = [&](Month month) {
+    return static_cast<std::size_t>(std::ranges::upper_bound(corpus.months, month) - corpus.months.begin());
+  };
+  const std::size_t begin = place_of(after);
+  const std::size_t end = std::max(begin, place_of(until));
+  const std::size_t mentions = corpus.mentions.starts[end] - corpus.mentions.starts[begin];
+  // Its transpose follows.
+  require_memory(context, "building the graph", (8 * mentions) + (16 * (end - begin)));
   Pattern papers;
-  auto paper =
-      static_cast<std::size_t>(std::ranges::upper_bound(corpus.months, after) - corpus.months.begin());
-  for (; paper < corpus.months.size() && corpus.months[paper] <= until; ++paper) {
+  papers.columns.reserve(mentions);
+  papers.starts.reserve(end - begin + 1);
+  for (auto paper = begin; paper < end; ++paper) {
+    if ((paper + 1) % 65'536 == 0) throw_if_cancelled(context);
     for (const auto term : corpus.mentions.row(paper)) {
       if (ids[term] != kNoTerm) papers.columns.push_back(ids[term]);
     }
@@ -34,28 +45,57 @@ Pattern select_papers(const Corpus& corpus, Month after, Month until, std::span<
   return papers;
 }
 
+/// Calls `visit(paper, terms)` for each of these papers. They lie far apart, so the next ones are fetched
+/// early.
+template <typename Visit>
+void visit_papers(const Pattern& paper_terms, std::span<const std::uint32_t> papers, Visit visit) {
+  constexpr std::size_t kAhead = 8;
+  for (std::size_t k = 0; k < papers.size(); ++k) {
+    if (k + (2 * kAhead) < papers.size()) {
+      __builtin_prefetch(&paper_terms.starts[papers[k + (2 * kAhead)]]);
+      const auto ahead = paper_terms.row(papers[k + kAhead]);
+      __builtin_prefetch(&ahead.front());
+      __builtin_prefetch(&ahead.back());
+    }
+    visit(papers[k], paper_terms.row(papers[k]));
+  }
+}
+
 /// Calls `visit(term, partners)`, in parallel, with the terms that share `least` papers with it, in no order.
 template <typename Visit>
 void visit_partners(const Context& context, const Pattern& paper_terms, const Pattern& term_papers,
                     std::size_t least, Visit visit) {
   const std::size_t terms = term_papers.rows();
   std::vector<std::vector<std::uint32_t>> counts_by(worker_count(context));
+  Progress progress(context, "Linking terms", term_papers.columns.size());
   parallel_blocks(context, terms, kTermsPerTask, [&](std::size_t begin, std::size_t end, std::size_t worker) {
     auto& counts = counts_by[worker];
     counts.resize(terms);
     std::vector<TermId> partners;
     for (auto term = static_cast<TermId>(begin); term < end; ++term) {
       partners.clear();
-      for (const auto paper : term_papers.row(term)) {
-        for (const auto other : paper_terms.row(paper)) {
+      visit_papers(paper_terms, term_papers.row(term), [&](std::size_t, std::span<const TermId> others) {
+        for (const auto other : others) {
           if (counts[other]++ == 0) partners.push_back(other);
         }
-      }
+      });
       std::erase_if(partners,
                     [&](TermId other) { return std::exchange(counts[other], 0) < least || other == term; });
       visit(term, std::span(partners));
     }
+    progress.advance(term_papers.starts[end] - term_papers.starts[begin]);
   });
+}
+
+/// For each term of the corpus, how many others it was linked to by the cut-off.
+std::vector<std::size_t> degrees_of(const Context& context, const Corpus& corpus, Month cutoff) {
+  std::vector<TermId> ids(corpus.terms.size());
+  std::iota(ids.begin(), ids.end(), 0);
+  const Pattern papers = select_papers(context, corpus, -1, cutoff, ids);
+  std::vector<std::size_t> degrees(ids.size());
+  visit_partners(context, papers, transpose(papers, ids.size()), corpus.min_papers,
+                 [&](TermId term, std::span<TermId> partners) { degrees[term] = partners.size(); });
+  return degrees;
 }
 
 }  // namespace
@@ -71,25 +111,17 @@ void Graph::visit_link_papers(const Context& context, Visit visit) const {
                       for (auto entry = links_.starts[term]; entry < links_.starts[term + 1]; ++entry) {
                         entries[links_.columns[entry]] = entry;
                       }
-                      for (const auto paper : term_papers_.row(term)) {
-                        for (const auto other : paper_terms_.row(paper)) {
-                          // What is no link keeps an entry of another row, or none.
-                          if (entries[other] - links_.starts[term] < degree(static_cast<TermId>(term)))
-                            visit(entries[other], paper);
-                        }
-                      }
+                      const std::size_t first = links_.starts[term];
+                      const std::size_t count = degree(static_cast<TermId>(term));
+                      visit_papers(paper_terms_, term_papers_.row(term),
+                                   [&](std::size_t paper, std::span<const TermId> others) {
+                                     for (const auto other : others) {
+                                       // What is no link keeps an entry of another row, or none.
+                                       if (entries[other] - first < count) visit(entries[other], paper);
+                                     }
+                                   });
                     }
                   });
-}
-
-std::vector<std::size_t> degrees_of(const Context& context, const Corpus& corpus, Month cutoff) {
-  std::vector<TermId> ids(corpus.terms.size());
-  std::iota(ids.begin(), ids.end(), 0);
-  const Pattern papers = select_papers(corpus, -1, cutoff, ids);
-  std::vector<std::size_t> degrees(ids.size());
-  visit_partners(context, papers, transpose(papers, ids.size()), corpus.min_papers,
-                 [&](TermId term, std::span<TermId> partners) { degrees[term] = partners.size(); });
-  return degrees;
 }
 
 Graph::Graph(const Context& context, const Corpus& corpus, Month cutoff)
@@ -104,10 +136,11 @@ Graph::Graph(const Context& context, const Corpus& corpus, Month cutoff)
     links_.starts.push_back(links_.starts.back() + degrees[corpus_terms_[id]]);
   }
 
-  paper_terms_ = select_papers(corpus, -1, cutoff, ids_, &corpus_papers_);
+  paper_terms_ = select_papers(context, corpus, -1, cutoff, ids_, &corpus_papers_);
   months_.reserve(corpus_papers_.size());
   for (const auto paper : corpus_papers_) months_.push_back(corpus.months[paper]);
   term_papers_ = transpose(paper_terms_, size());
+  require_memory(context, "building the graph", (corpus.min_papers > 1 ? 12 : 8) * links_.starts.back());
   links_.columns.resize(links_.starts.back());
   visit_partners(context, paper_terms_, term_papers_, corpus.min_papers,
                  [&](TermId term, std::span<TermId> partners) {
@@ -179,7 +212,8 @@ std::vector<Pair> Graph::new_links(const Context& context, const Corpus& later, 
       ids[static_cast<std::size_t>(found - later.keys.begin())] = id;
   }
   const std::size_t least = corpus_->min_papers;
-  const Pattern papers = select_papers(later, least > 1 ? -1 : cutoff_, cutoff_ + horizon.months, ids);
+  const Pattern papers =
+      select_papers(context, later, least > 1 ? -1 : cutoff_, cutoff_ + horizon.months, ids);
   std::vector<std::vector<TermId>> gained(size());
   visit_partners(context, papers, transpose(papers, size()), least,
                  [&](TermId term, std::span<TermId> partners) {

@@ -13,9 +13,6 @@ namespace forelink {
 
 using TermId = std::uint32_t;
 
-/// For each term of the corpus, how many others it had shared a paper with by the cut-off.
-std::vector<std::size_t> degrees_of(const Context& context, const Corpus& corpus, Month cutoff);
-
 /// Which terms had shared a paper, or the corpus's `min_papers`, by a cut-off.
 /// It shows nothing later, and never changes.
 ///

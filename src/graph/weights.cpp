@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/memory.h"
+
 namespace forelink {
 
 std::vector<float> decay_of_papers(const Graph& graph, Decay decay) {
@@ -20,7 +22,10 @@ std::vector<float> decay_of_papers(const Graph& graph, Decay decay) {
   return weights;
 }
 
-LinkWeights::LinkWeights(const Context& context, const Graph& graph, Decay decay) : strengths(graph.size()) {
+LinkWeights::LinkWeights(const Context& context, const Graph& graph, Decay decay)
+    : links(&graph.links()), strengths(graph.size()) {
+  require_memory(context, "weighing the links",
+                 sizeof(float) * (links->columns.size() + graph.months().size()));
   auto papers = decay_of_papers(graph, decay);
   for (std::size_t paper = 0; paper < papers.size(); ++paper) {
     papers[paper] /= static_cast<float>(std::max<std::size_t>(graph.paper_terms().row(paper).size() - 1, 1));
@@ -34,16 +39,18 @@ LinkWeights::LinkWeights(const Context& context, const Graph& graph, Decay decay
 }
 
 LinkWeights::LinkWeights(const Graph& graph)
-    : values(graph.links().columns.size(), 1.0F), total(static_cast<double>(values.size())) {
+    : links(&graph.links()),
+      values(graph.links().columns.size(), 1.0F),
+      total(static_cast<double>(values.size())) {
   for (TermId term = 0; term < graph.size(); ++term)
     strengths.push_back(static_cast<float>(graph.degree(term)));
 }
 
-std::vector<float> link_specificity(const Graph& graph, const LinkWeights& weights) {
-  const Pattern& links = graph.links();
+std::vector<float> link_specificity(const LinkWeights& weights) {
+  const Pattern& links = *weights.links;
   const auto total = static_cast<float>(weights.total);
   std::vector<float> specificity(weights.values.size());
-  for (TermId term = 0; term < graph.size(); ++term) {
+  for (TermId term = 0; term < links.rows(); ++term) {
     for (auto entry = links.starts[term]; entry < links.starts[term + 1]; ++entry) {
       const float weight = weights.values[entry];
       const float expected = weights.strengths[term] * weights.strengths[links.columns[entry]] / total;

@@ -23,7 +23,8 @@ struct LinkWeights {
   /// Every link at weight 1, so that the strengths are the degrees.
   explicit LinkWeights(const Graph& graph);
 
-  /// Of each link.
+  /// The graph's links or some of them, and the weight of each.
+  const Pattern* links;
   std::vector<float> values;
   /// W's row sums s, at least 0.001.
   std::vector<float> strengths;
@@ -33,6 +34,6 @@ struct LinkWeights {
 
 /// For each link, log1p(W S / (s_i s_j)) log1p(10 W): large if it is both stronger than its terms'
 /// popularity explains and backed by more than a passing mention.
-std::vector<float> link_specificity(const Graph& graph, const LinkWeights& weights);
+std::vector<float> link_specificity(const LinkWeights& weights);
 
 }  // namespace forelink

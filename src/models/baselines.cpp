@@ -13,9 +13,9 @@ namespace {
 class ScaledWalk : public Scorer {
  public:
   explicit ScaledWalk(std::vector<float> scales) : scales_(std::move(scales)) {}
-  ScaledWalk(const Graph& graph, const LinkWeights& weights, std::size_t source) : source_(source) {
-    matrices_ = {&graph.links(), Floats(weights.values.size() * kChannels), {}};
-    scales_ = set_walk_channel(graph, weights, 0, matrices_.deep);
+  ScaledWalk(const Backbone& backbone, LinkWeights weights, std::size_t source) : source_(source) {
+    matrices_ = {backbone.links(), Floats(backbone.links()->columns.size() * kChannels), {}};
+    scales_ = set_walk_channel(backbone.select(std::move(weights)), 0, matrices_.deep);
   }
 
   [[nodiscard]] std::unique_ptr<BlockScorer> make_block() const override {
@@ -58,9 +58,13 @@ class ScaledWalk : public Scorer {
   std::vector<float> scales_;
 };
 
-std::unique_ptr<Scorer> resource_allocation(const Context& /*context*/, const Graph& graph,
-                                            Span /*horizon*/) {
-  return std::make_unique<ScaledWalk>(graph, LinkWeights(graph), deep_square(0));
+Backbone backbone_of(const Context& context, const Graph& graph, Span horizon) {
+  return {context, graph, walk_decay(horizon), affordable_links(graph, kMostWalkEntries)};
+}
+
+std::unique_ptr<Scorer> resource_allocation(const Context& context, const Graph& graph, Span horizon) {
+  return std::make_unique<ScaledWalk>(backbone_of(context, graph, horizon), LinkWeights(graph),
+                                      deep_square(0));
 }
 
 std::unique_ptr<Scorer> degree_product(const Context& /*context*/, const Graph& graph, Span /*horizon*/) {
@@ -70,7 +74,9 @@ std::unique_ptr<Scorer> degree_product(const Context& /*context*/, const Graph& 
 }  // namespace
 
 std::unique_ptr<Scorer> decayed_walk(const Context& context, const Graph& graph, Span horizon) {
-  return std::make_unique<ScaledWalk>(graph, LinkWeights(context, graph, walk_decay(horizon)), deep_cube(0));
+  const Backbone backbone = backbone_of(context, graph, horizon);
+  return std::make_unique<ScaledWalk>(backbone, LinkWeights(context, graph, walk_decay(horizon)),
+                                      deep_cube(0));
 }
 
 const std::vector<Baseline>& baselines() {

@@ -18,6 +18,15 @@ constexpr std::array kModels{Model{"walk", kWalkVersion, Texts::kWithout, train_
 
 }  // namespace
 
+TrainOptions options_of(const ModelInfo& model) {
+  return {model.name,       model.until,    model.horizon, model.seed, model.trp.value_or(TrpInfo{}).options,
+          model.min_papers, model.max_links};
+}
+
+TrainRequest request_of(const ModelInfo& model) {
+  return {model.horizon, model.seed, options_of(model).trp, model.max_links};
+}
+
 std::unique_ptr<Scorer> train_scorer(const Context& context, const Model& model, const Graph& graph,
                                      const TrainRequest& request) {
   return model.make_scorer(context, graph, request.horizon, model.train(context, graph, request).matrices);

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "forelink/forecast.h"
 #include "forelink/trp.h"
 #include "models/scorer.h"
 
@@ -20,18 +21,23 @@ struct Trained {
   /// The past new links that it learned from.
   std::size_t examples = 0;
   std::optional<TrpInfo> trp;
+  std::size_t max_links = 0;
 };
 
 struct TrainRequest {
   Span horizon;
   std::uint64_t seed = 0;
   TrpOptions trp = {};
+  std::size_t max_links = 0;
   /// What `save_checkpoint` was last given by a run of the same request on the same graph, or nothing.
   Matrices resume = {};
   /// A model that trains for long calls these after each epoch, if they are set.
   std::function<void(const Matrices&)> save_checkpoint = {};
   std::function<void(const Trained&)> after_epoch = {};
 };
+
+/// What trains the model again.
+TrainRequest request_of(const ModelInfo& model);
 
 /// A kind of model. It is handed a graph as of a date, and so cannot see what came later.
 struct Model {

@@ -26,7 +26,7 @@ class Blocks {
 };
 
 void sweep_block(const Graph& graph, BlockScorer& block, std::span<const TermId> rows, bool upper_triangle,
-                 std::size_t worker, const TileVisitor& visit) {
+                 std::size_t worker, const TileVisitor& visit, float least_promise = 0) {
   const TermId first = upper_triangle ? rows[0] : 0;
   block.start(rows, first);
   // The links of each row that the tiles have yet to reach.
@@ -36,23 +36,73 @@ void sweep_block(const Graph& graph, BlockScorer& block, std::span<const TermId>
     ahead[r] = {std::ranges::lower_bound(links, first), links.end()};
   }
   ScoredTile tile{rows};
-  for (tile.column = first; tile.column < graph.size(); tile.column += kTileColumns) {
-    block.score(tile.column, tile.scores);
+  const auto strike_out = [&] {
     const std::size_t end = tile.column + kTileColumns;
     for (std::size_t r = 0; r < rows.size(); ++r) {
-      for (auto& links = ahead[r]; !links.empty() && links[0] < end; links = links.subspan(1)) {
+      for (auto& links = ahead[r]; !links.empty() && links[0] < tile.column;) links = links.subspan(1);
+      for (auto links = ahead[r]; !links.empty() && links[0] < end; links = links.subspan(1))
         tile.scores[((links[0] - tile.column) * kBlockRows) + r] = kNoCandidate;
-      }
     }
-    if (rows.size() < kBlockRows || tile.column <= rows.back() || end > graph.size()) {
-      for (std::size_t place = 0; place < kTilePairs; ++place) {
-        const bool has_row = place % kBlockRows < rows.size();
-        const auto [a, b] = has_row ? tile.pair_at(place) : Pair{};
-        if (b == a || b >= graph.size() || (upper_triangle && b < a)) tile.scores[place] = kNoCandidate;
-      }
+    if (rows.size() == kBlockRows && tile.column > rows.back() && end <= graph.size()) return;
+    for (std::size_t place = 0; place < kTilePairs; ++place) {
+      const bool has_row = place % kBlockRows < rows.size();
+      const auto [a, b] = has_row ? tile.pair_at(place) : Pair{};
+      if (b == a || b >= graph.size() || (upper_triangle && b < a)) tile.scores[place] = kNoCandidate;
     }
+  };
+  const auto has_promise = [&] {
+    int count = 0;
+    for (const float promise : tile.scores) count += promise >= least_promise ? 1 : 0;
+    return count > 0;
+  };
+  for (tile.column = first; tile.column < graph.size(); tile.column += kTileColumns) {
+    if (least_promise > 0) {
+      block.promise(tile.column, tile.scores);
+      if (!has_promise()) continue;
+      strike_out();
+      if (!has_promise()) continue;
+    }
+    block.score(tile.column, tile.scores);
+    strike_out();
     visit(tile, worker);
   }
+}
+
+/// Each pair's value in the tiles that `read` fills.
+std::vector<float> read_pairs(const Context& context, const Scorer& scorer, std::span<const Pair> pairs,
+                              void (BlockScorer::*read)(TermId, TileValues&)) {
+  const auto ordered = [&](std::size_t k) { return pairs[k].sorted(); };
+  std::vector<std::size_t> order(pairs.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, ordered);
+  std::vector<TermId> rows;
+  std::vector<std::size_t> row_starts;
+  for (std::size_t k = 0; k < order.size(); ++k) {
+    if (!rows.empty() && rows.back() == ordered(order[k]).a) continue;
+    rows.push_back(ordered(order[k]).a);
+    row_starts.push_back(k);
+  }
+  row_starts.push_back(order.size());
+
+  std::vector<float> scores(pairs.size());
+  Blocks blocks(context, scorer);
+  parallel_blocks(
+      context, rows.size(), kBlockRows, [&](std::size_t begin, std::size_t end, std::size_t worker) {
+        const auto block_rows = std::span(rows).subspan(begin, end - begin);
+        const auto wanted = std::span(order).subspan(row_starts[begin], row_starts[end] - row_starts[begin]);
+        std::ranges::sort(wanted, {}, [&](std::size_t k) { return ordered(k).b; });
+        BlockScorer& block = blocks.of(worker);
+        block.start(block_rows, ordered(wanted[0]).b);
+        TileValues tile{};
+        std::optional<TermId> column;
+        for (const std::size_t k : wanted) {
+          const auto [a, b] = ordered(k);
+          if (!column || b >= *column + kTileColumns) (block.*read)(column.emplace(b), tile);
+          const auto row = static_cast<std::size_t>(std::ranges::find(block_rows, a) - block_rows.begin());
+          scores[k] = tile[((b - *column) * kBlockRows) + row];
+        }
+      });
+  return scores;
 }
 
 }  // namespace
@@ -62,7 +112,7 @@ double probability_of(float logit) {
 }
 
 void sweep_pairs(const Context& context, const std::string& step, const Graph& graph, const Scorer& scorer,
-                 std::span<const TermId> rows, const TileVisitor& visit) {
+                 std::span<const TermId> rows, const TileVisitor& visit, float least_promise) {
   const auto work_in = [&](std::span<const TermId> some) {
     return (some.size() * graph.size()) - std::accumulate(some.begin(), some.end(), std::uint64_t{0});
   };
@@ -71,7 +121,7 @@ void sweep_pairs(const Context& context, const std::string& step, const Graph& g
   parallel_blocks(context, rows.size(), kBlockRows,
                   [&](std::size_t begin, std::size_t end, std::size_t worker) {
                     const auto block_rows = rows.subspan(begin, end - begin);
-                    sweep_block(graph, blocks.of(worker), block_rows, true, worker, visit);
+                    sweep_block(graph, blocks.of(worker), block_rows, true, worker, visit, least_promise);
                     progress.advance(work_in(block_rows));
                   });
 }
@@ -95,38 +145,12 @@ Matrix score_rows(const Context& context, const Graph& graph, const Scorer& scor
 }
 
 std::vector<float> Scorer::score_pairs(const Context& context, std::span<const Pair> pairs) const {
-  const auto ordered = [&](std::size_t k) { return pairs[k].sorted(); };
-  std::vector<std::size_t> order(pairs.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, ordered);
-  std::vector<TermId> rows;
-  std::vector<std::size_t> row_starts;
-  for (std::size_t k = 0; k < order.size(); ++k) {
-    if (!rows.empty() && rows.back() == ordered(order[k]).a) continue;
-    rows.push_back(ordered(order[k]).a);
-    row_starts.push_back(k);
-  }
-  row_starts.push_back(order.size());
+  return read_pairs(context, *this, pairs, &BlockScorer::score);
+}
 
-  std::vector<float> scores(pairs.size());
-  Blocks blocks(context, *this);
-  parallel_blocks(
-      context, rows.size(), kBlockRows, [&](std::size_t begin, std::size_t end, std::size_t worker) {
-        const auto block_rows = std::span(rows).subspan(begin, end - begin);
-        const auto wanted = std::span(order).subspan(row_starts[begin], row_starts[end] - row_starts[begin]);
-        std::ranges::sort(wanted, {}, [&](std::size_t k) { return ordered(k).b; });
-        BlockScorer& block = blocks.of(worker);
-        block.start(block_rows, ordered(wanted[0]).b);
-        TileValues tile{};
-        std::optional<TermId> column;
-        for (const std::size_t k : wanted) {
-          const auto [a, b] = ordered(k);
-          if (!column || b >= *column + kTileColumns) block.score(column.emplace(b), tile);
-          const auto row = static_cast<std::size_t>(std::ranges::find(block_rows, a) - block_rows.begin());
-          scores[k] = tile[((b - *column) * kBlockRows) + row];
-        }
-      });
-  return scores;
+std::vector<float> promise_of_pairs(const Context& context, const Scorer& scorer,
+                                    std::span<const Pair> pairs) {
+  return read_pairs(context, scorer, pairs, &BlockScorer::promise);
 }
 
 }  // namespace forelink

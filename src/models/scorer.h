@@ -5,6 +5,8 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "compute/walks.h"
@@ -22,6 +24,8 @@ class BlockScorer {
   virtual void start(std::span<const TermId> rows, TermId first_column) = 0;
   /// Places beyond the last row or column may hold anything.
   virtual void score(TermId column, TileValues& scores) = 0;
+  /// A far cheaper guess at the same order, of zero or more, if the scorer has one.
+  virtual void promise(TermId /*column*/, TileValues& values) { values.fill(0); }
 };
 
 /// What a model can do that encodes each term alone, and so needs no links to score one.
@@ -45,12 +49,17 @@ class Scorer {
  public:
   virtual ~Scorer() = default;
 
+  using NamedVectors = std::vector<std::pair<std::string_view, const Matrix*>>;
+
   [[nodiscard]] virtual std::unique_ptr<BlockScorer> make_block() const = 0;
   /// The score of each pair, exactly as `sweep_pairs` gives it.
   [[nodiscard]] virtual std::vector<float> score_pairs(const Context& context,
                                                        std::span<const Pair> pairs) const;
   /// What its score of a candidate owes to each kind of evidence, if it can tell.
   [[nodiscard]] virtual std::vector<Driver> drivers(Pair /*pair*/) const { return {}; }
+  [[nodiscard]] virtual bool has_promise() const { return false; }
+  /// Its vectors of the terms, the most telling first.
+  [[nodiscard]] virtual NamedVectors embeddings() const { return {}; }
   /// Null if it cannot score a term without links.
   virtual InductiveScorer* inductive() { return nullptr; }
 
@@ -76,9 +85,12 @@ struct ScoredTile {
 using TileVisitor = std::function<void(const ScoredTile& tile, std::size_t worker)>;
 
 /// Scores every candidate (a, b) with a among `rows`, which ascend, and a < b. The visitor runs on all
-/// threads at once.
+/// threads at once. A tile in which no candidate has `least_promise` is passed over.
 void sweep_pairs(const Context& context, const std::string& step, const Graph& graph, const Scorer& scorer,
-                 std::span<const TermId> rows, const TileVisitor& visit);
+                 std::span<const TermId> rows, const TileVisitor& visit, float least_promise = 0);
+
+std::vector<float> promise_of_pairs(const Context& context, const Scorer& scorer,
+                                    std::span<const Pair> pairs);
 /// A row for each of these terms, which ascend, with its score beside every term of the graph.
 Matrix score_rows(const Context& context, const Graph& graph, const Scorer& scorer,
                   std::span<const TermId> terms);

@@ -16,16 +16,6 @@ Json counts_by_year(const std::map<int, std::size_t>& years) {
   return counts;
 }
 
-Json term_fields(const TermSummary& term) {
-  return {{"name", term.name},
-          {"id", term.id},
-          {"kinds", term.kinds},
-          {"description", term.description},
-          {"papers", term.papers},
-          {"links", term.links},
-          {"papers_by_year", counts_by_year(term.papers_by_year)}};
-}
-
 Json paper_fields(const CitedPaper& paper) {
   const auto characters = [&](std::size_t bytes) {
     return count_characters(std::string_view(paper.sentence).substr(0, bytes));
@@ -81,6 +71,36 @@ Json backtest_fields(const Backtest& backtest, const BacktestRow& row) {
 }
 
 /// A row for each model and group of pairs.
+Json paper_section(const PaperBacktest& backtest, const std::string& section,
+                   const std::vector<PaperRow>& rows) {
+  Json all = Json::array();
+  for (std::size_t group = 0; group < kPairGroups.size(); ++group) {
+    for (const PaperRow& row : rows) {
+      const auto& metrics = row.groups[group];
+      if (!metrics) continue;
+      all.push_back(
+          {{"model", row.model},
+           {"group", kPairGroups[group]},
+           {"f1_s", metrics->f1_s},
+           {"f1_m", metrics->f1_m},
+           {"f1_p", metrics->f1_p},
+           {"lrap", metrics->lrap},
+           {"auc", metrics->auc},
+           {"new_term_auc", group == 2 ? or_null(row.new_term_auc) : Json()},
+           {"base_rate", static_cast<double>(metrics->positives) / static_cast<double>(metrics->pairs)},
+           {"pairs", metrics->pairs},
+           {"positives", metrics->positives},
+           {"prior", or_null(row.prior)},
+           {"labeled_share", or_null(row.labeled_share)},
+           {"learning_rate", or_null(row.learning_rate)},
+           {"epoch", or_null(row.epoch)},
+           {"until", format_cutoff(row.until)},
+           {"horizon", format_span(backtest.horizon)},
+           {"section", section}});
+    }
+  }
+  return all;
+}
 
 }  // namespace
 
@@ -94,6 +114,7 @@ Json model_fields(const ModelInfo& model) {
               {"links", model.links},
               {"examples", model.examples},
               {"min_papers", model.min_papers},
+              {"max_links", model.max_links > 0 ? Json(model.max_links) : Json()},
               {"prior", model.trp ? Json(model.trp->prior) : Json()}};
   if (const auto& trp = model.trp) {
     fields.update({{"prior_estimated", !trp->options.prior},
@@ -107,6 +128,16 @@ Json model_fields(const ModelInfo& model) {
                    {"learning_rate", trp->learning_rate}});
   }
   return fields;
+}
+
+Json term_fields(const TermSummary& term) {
+  return {{"name", term.name},
+          {"id", term.id},
+          {"kinds", term.kinds},
+          {"description", term.description},
+          {"papers", term.papers},
+          {"links", term.links},
+          {"papers_by_year", counts_by_year(term.papers_by_year)}};
 }
 
 Json study_fields(const StudyInfo& study) {
@@ -132,6 +163,29 @@ Json study_fields(const StudyInfo& study) {
 
   for (const auto& model : study.models) fields["models"].push_back(model_fields(model));
   return fields;
+}
+
+Json ingest_fields(const IngestSummary& summary) {
+  return {{"files", summary.files},      {"files_skipped", summary.files_skipped},
+          {"records", summary.records},  {"added", summary.added},
+          {"updated", summary.updated},  {"unchanged", summary.unchanged},
+          {"deleted", summary.deleted},  {"broken", summary.broken},
+          {"left_out", summary.left_out}};
+}
+
+Json build_fields(const BuildInfo& build) {
+  return {{"version", build.version},   {"study_format_version", build.study_format_version},
+          {"compiler", build.compiler}, {"simd", build.simd},
+          {"threads", build.threads},   {"devices", build.devices},
+          {"models", build.models},     {"formats", build.formats}};
+}
+
+Json paper_backtest_rows(const PaperBacktest& backtest) {
+  Json rows = paper_section(backtest, "test", backtest.rows);
+  for (const Json& more : {paper_section(backtest, "incremental", backtest.incremental),
+                           paper_section(backtest, "stability", backtest.stability)})
+    rows.insert(rows.end(), more.begin(), more.end());
+  return rows;
 }
 
 Json backtest_rows(const Backtest& backtest) {

@@ -5,12 +5,16 @@
 
 namespace forelink {
 
-// Results as the command line and the server both give them. docs/commands.md lists the keys, which are
-// stable.
+// Results as the command line, the server and Python all give them. docs/commands.md lists the keys, which
+// are stable.
 
 Json model_fields(const ModelInfo& model);
 Json study_fields(const StudyInfo& study);
 Json backtest_rows(const Backtest& backtest);
+Json paper_backtest_rows(const PaperBacktest& backtest);
+Json ingest_fields(const IngestSummary& summary);
+Json build_fields(const BuildInfo& build);
+Json term_fields(const TermSummary& term);
 Json hypothesis_fields(const Hypothesis& row, const ModelInfo& model, bool looks_back);
 Json explanation_fields(const Explanation& explanation);
 

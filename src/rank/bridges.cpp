@@ -8,9 +8,7 @@
 namespace forelink {
 
 BridgeFinder::BridgeFinder(const Context& context, const Graph& graph, const TermFlaws& flaws)
-    : graph_(&graph),
-      flaws_(&flaws),
-      specificity_(link_specificity(graph, LinkWeights(context, graph, Decay{}))) {}
+    : graph_(&graph), flaws_(&flaws), specificity_(link_specificity(LinkWeights(context, graph, Decay{}))) {}
 
 std::vector<BridgeFinder::Found> BridgeFinder::find(Pair pair, std::size_t sorted) const {
   const Pattern& links = graph_->links();

@@ -21,6 +21,8 @@ struct Query {
   Rank rank = Rank::kLikely;
   std::set<Filter> keep = {};
   Sort sort = Sort::kProbability;
+  /// By default, if the pairs are more than a billion.
+  std::optional<bool> prune = {};
 
   [[nodiscard]] bool applies(Filter filter) const { return rank == Rank::kUseful && !keep.contains(filter); }
 };

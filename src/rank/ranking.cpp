@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
+#include "rank/pruning.h"
 
 namespace forelink {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 /// compete.
 constexpr std::size_t kLikelyPairs = 10'000;
 constexpr std::size_t kLikelyPartners = 200;
+constexpr std::uint64_t kMostExactPairs = 1'000'000'000;
 
 /// The filters pass over many pairs, so they are given a pool well beyond the rows wanted.
 std::size_t pool_size(std::size_t rows) {
@@ -54,7 +56,8 @@ class Spreader {
 /// The best `count` admitted candidates of those that rank below `after`.
 std::vector<ScoredPair> Ranker::best_pairs(const Context& context, const Scorer& scorer,
                                            const PairFilter& filter, std::size_t count,
-                                           const std::optional<ScoredPair>& after) const {
+                                           const std::optional<ScoredPair>& after, bool prune,
+                                           Shard shard) const {
   std::vector<TermId> rows;
   for (TermId id = 0; id < graph_->size(); ++id) {
     if (filter.admits(id)) rows.push_back(id);
@@ -63,8 +66,15 @@ std::vector<ScoredPair> Ranker::best_pairs(const Context& context, const Scorer&
   const auto is_wanted = [&](const ScoredPair& each) {
     return filter.admits(each.pair) && (!after || order_(*after, each));
   };
-  sweep_pairs(context, "Ranking " + counted(graph_->candidate_count(), "pair"), *graph_, scorer, rows,
-              [&](const ScoredTile& tile, std::size_t worker) { tops[worker].offer(tile, is_wanted); });
+  const float promise = prune ? least_promise(context, *graph_, scorer, rows, count, order_, is_wanted) : 0;
+  // Whole blocks are dealt out in turn, since the early ones cost the most and pruning goes by blocks.
+  std::vector<TermId> own;
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    if ((k / kBlockRows) % shard.count == shard.number - 1) own.push_back(rows[k]);
+  }
+  sweep_pairs(
+      context, "Ranking " + counted(graph_->candidate_count(), "pair"), *graph_, scorer, own,
+      [&](const ScoredTile& tile, std::size_t worker) { tops[worker].offer(tile, is_wanted); }, promise);
   for (const TopPairs& other : std::span(tops).subspan(1)) tops[0].merge(other);
   return tops[0].sorted();
 }
@@ -114,7 +124,25 @@ Ranking Ranker::rank_partners(const Query& query, MatrixView scores) const {
   return ranking;
 }
 
-Ranking Ranker::rank(const Context& context, const Scorer& scorer, const Query& query) const {
+bool Ranker::prunes(const Scorer& scorer, const Query& query) const {
+  return scorer.has_promise() && query.terms.empty() &&
+         query.prune.value_or(graph_->candidate_count() > kMostExactPairs);
+}
+
+std::size_t Ranker::pool_for(const Query& query, std::size_t chosen) const {
+  const auto top = static_cast<std::size_t>(std::min<std::uint64_t>(query.top, graph_->candidate_count()));
+  if (query.sort == Sort::kSurprise) return std::max(kLikelyPairs, top);
+  return query.rank == Rank::kUseful ? pool_size(top - chosen) : top;
+}
+
+std::vector<ScoredPair> Ranker::sweep_shard(const Context& context, const Scorer& scorer, const Query& query,
+                                            Shard shard) const {
+  return best_pairs(context, scorer, PairFilter(*graph_, flaws_, query), pool_for(query, 0), {},
+                    prunes(scorer, query), shard);
+}
+
+Ranking Ranker::rank(const Context& context, const Scorer& scorer, const Query& query,
+                     std::optional<std::vector<ScoredPair>> swept) const {
   if (!query.terms.empty())
     return rank_partners(query, score_rows(context, *graph_, scorer, query.terms).view());
   const auto top = static_cast<std::size_t>(std::min<std::uint64_t>(query.top, graph_->candidate_count()));
@@ -123,9 +151,14 @@ Ranking Ranker::rank(const Context& context, const Scorer& scorer, const Query& 
   // If a pool runs out, the next sweep goes on below it, and without the terms that have no rows left.
   std::optional<ScoredPair> last;
   for (bool more = true; more && chosen.size() < top;) {
-    std::size_t wanted = query.rank == Rank::kUseful ? pool_size(top - chosen.size()) : top;
-    if (query.sort == Sort::kSurprise) wanted = std::max(kLikelyPairs, top);
-    auto pool = best_pairs(context, scorer, spreader.filter, wanted, last);
+    const std::size_t wanted = pool_for(query, chosen.size());
+    std::vector<ScoredPair> pool;
+    if (swept && !last) {
+      pool.resize(std::min(wanted, swept->size()));
+      std::ranges::partial_sort_copy(*swept, pool, order_);
+    } else {
+      pool = best_pairs(context, scorer, spreader.filter, wanted, last, prunes(scorer, query));
+    }
     more = pool.size() == wanted && query.sort != Sort::kSurprise;
     if (more) last = pool.back();
     if (query.sort == Sort::kSurprise) sort_by_surprise(pool);

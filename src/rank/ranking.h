@@ -1,5 +1,6 @@
 #pragma once
 
+#include "forelink/shard.h"
 #include "rank/filter.h"
 #include "rank/popularity.h"
 #include "rank/top_pairs.h"
@@ -23,7 +24,13 @@ class Ranker {
 
   /// The useful ranking is exactly what results from going down the whole likely one, and passing over what
   /// the filters forbid.
-  [[nodiscard]] Ranking rank(const Context& context, const Scorer& scorer, const Query& query) const;
+  [[nodiscard]] Ranking rank(const Context& context, const Scorer& scorer, const Query& query,
+                             std::optional<std::vector<ScoredPair>> swept = {}) const;
+  /// One shard of the first sweep of a query over all pairs. Those of all shards, as `swept`, spare `rank`
+  /// that sweep.
+  [[nodiscard]] std::vector<ScoredPair> sweep_shard(const Context& context, const Scorer& scorer,
+                                                    const Query& query, Shard shard) const;
+  [[nodiscard]] bool prunes(const Scorer& scorer, const Query& query) const;
   /// The same for a query about terms, from their rows of `score_rows`.
   [[nodiscard]] Ranking rank_partners(const Query& query, MatrixView scores) const;
   /// In one sweep for the query, links included.
@@ -39,7 +46,10 @@ class Ranker {
  private:
   [[nodiscard]] std::vector<ScoredPair> best_pairs(const Context& context, const Scorer& scorer,
                                                    const PairFilter& filter, std::size_t count,
-                                                   const std::optional<ScoredPair>& after) const;
+                                                   const std::optional<ScoredPair>& after, bool prune,
+                                                   Shard shard = {}) const;
+  /// How many pairs a sweep keeps, once so many rows are chosen.
+  [[nodiscard]] std::size_t pool_for(const Query& query, std::size_t chosen) const;
   void sort_by_surprise(std::vector<ScoredPair>& pairs) const;
 
   const Graph* graph_;

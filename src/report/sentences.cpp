@@ -118,6 +118,8 @@ std::string describe_model(const ModelInfo& model) {
   std::string text = fmt::format("Trained {} on {}; up to {} it sees {} and {}.", model.name,
                                  counted(model.examples, "past new link"), format_cutoff(model.until),
                                  counted(model.terms, "linked term"), counted(model.links, "link"));
+  if (model.max_links > 0)
+    text += fmt::format(" Its walks follow each term's {} strongest.", grouped(model.max_links));
   if (const auto& trp = model.trp) {
     text += fmt::format(
         " Over {} and {} of {}, the positive prior was {} {:.3f}; the labeled share of its pairs was {:.3f}.",

@@ -67,13 +67,8 @@ class Upload {
 void train(const Context& context, Study& study, const StudyInfo& info, bool keeps_cutoff) {
   TrainOptions options;
   if (!info.models.empty()) {
-    const ModelInfo& last = info.models[0];
-    options = {last.name,
-               keeps_cutoff ? std::optional(last.until) : std::nullopt,
-               last.horizon,
-               last.seed,
-               last.trp.value_or(TrpInfo{}).options,
-               last.min_papers};
+    options = options_of(info.models[0]);
+    if (!keeps_cutoff) options.until.reset();
   }
   context.note(describe_model(study.train(options)));
 }

@@ -139,6 +139,7 @@ void track_record(Workspace& workspace, const Request& request, Response& respon
   options.seed = model.seed;
   options.trp = model.trp.value_or(TrpInfo{}).options;
   options.min_papers = model.min_papers;
+  options.max_links = model.max_links;
   const auto answer = [&] {
     try {
       const Backtest backtest = workspace.open(workspace.context()).backtest(options);

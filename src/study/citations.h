@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "study/store.h"
+#include "study/stored_record.h"
 
 namespace forelink {
 
@@ -27,6 +28,7 @@ class CitationReader {
  private:
   Transaction snapshot_;
   Statement query_;
+  TextReader texts_;
 };
 
 }  // namespace forelink

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <tuple>
-#include <unordered_set>
+#include <unordered_map>
+#include <utility>
 
-#include "base/text.h"
 #include "terms/stop_list.h"
-#include "terms/tagging/word_usage.h"
 
 namespace forelink {
 namespace {
+
+constexpr std::uint32_t kDropped = UINT32_MAX;
 
 struct Spelling {
   std::string key;
@@ -17,37 +18,26 @@ struct Spelling {
   std::string source_id;
   const Term* entry = nullptr;
   std::uint32_t id = 0;
-  /// As a paper's own term.
   std::size_t uses = 0;
 };
 
 /// The spellings that the papers use. Those with one key are one term, and the first of them names it.
-std::vector<Spelling> spellings_in_use(const Store& store, const PaperSpellings& papers,
+std::vector<Spelling> spellings_in_use(const Store& store, std::span<const StoredSpelling> stored,
+                                       std::span<const CorpusTerms::Use> uses, bool as_given,
                                        std::unordered_map<std::int64_t, Term>& entries) {
-  const auto& stored = papers.spellings;
-  std::vector<std::size_t> uses(stored.size());
-  std::vector<bool> is_tag(stored.size());
-  const auto checked = [&](std::uint32_t id) {
-    if (id == 0 || id >= stored.size())
-      store.database().fail_damaged("a record names a term that is not there");
-    return id;
-  };
-  for (const auto id : papers.given.columns) ++uses[checked(id)];
-  for (const auto packed : papers.tags.columns) is_tag[checked(Tag::unpack(packed).term)] = true;
+  std::vector<std::uint32_t> used;
   std::vector<std::int64_t> rows;
-  for (std::size_t id = 1; id < stored.size(); ++id) {
-    if (uses[id] > 0 || is_tag[id]) rows.push_back(stored[id].entry);
+  for (std::uint32_t id = 1; id < uses.size(); ++id) {
+    if (uses[id].given == 0 && !uses[id].surest_tag) continue;
+    used.push_back(id);
+    rows.push_back(stored[id].entry);
   }
   entries = read_entries(store, rows);
-
-  const bool as_given = store.settings().terms_from == TermsFrom::kGiven;
   std::vector<Spelling> spellings;
-  for (std::uint32_t id = 1; id < stored.size(); ++id) {
-    if (uses[id] == 0 && !is_tag[id]) continue;
-    const auto found = entries.find(stored[id].entry);
-    const Term* entry = found != entries.end() ? &found->second : nullptr;
+  for (const auto id : used) {
+    const Term* entry = stored[id].entry != 0 ? &entries.at(stored[id].entry) : nullptr;
     auto [name, key] = name_term(stored[id].name, stored[id].source_id, entry, as_given);
-    spellings.push_back({std::move(key), std::move(name), stored[id].source_id, entry, id, uses[id]});
+    spellings.push_back({std::move(key), std::move(name), stored[id].source_id, entry, id, uses[id].given});
   }
   std::ranges::sort(spellings, {}, [](const Spelling& each) {
     const std::string_view entry_id = each.entry != nullptr ? each.entry->id : std::string_view();
@@ -57,11 +47,32 @@ std::vector<Spelling> spellings_in_use(const Store& store, const PaperSpellings&
   return spellings;
 }
 
-/// Returns each spelling's term.
-std::vector<std::uint32_t> join_spellings(const Store& store, const PaperSpellings& papers, Corpus& corpus) {
+}  // namespace
+
+CorpusTerms::CorpusTerms(const Store& store)
+    : store_(&store), source_(store.settings().terms_from), spellings_(read_spellings(store)) {}
+
+CorpusTerms::Use& CorpusTerms::use_of(std::uint32_t spelling) {
+  if (spelling == 0 || spelling >= spellings_.size())
+    store_->database().fail_damaged("a record names a term that is not there");
+  if (spelling >= uses_.size()) uses_.resize(spellings_.size());
+  return uses_[spelling];
+}
+
+void CorpusTerms::count(Numbers given, Numbers tags) {
+  for (const auto id : given) ++use_of(id).given;
+  for (const auto packed : tags) {
+    const auto [id, certainty] = Tag::unpack(packed);
+    auto& surest = use_of(id).surest_tag;
+    surest = std::min(surest.value_or(certainty), certainty);
+  }
+}
+
+void CorpusTerms::join_spellings(Corpus& corpus) {
   std::unordered_map<std::int64_t, Term> entries;
-  std::vector<std::uint32_t> term_of(papers.spellings.size());
-  for (Spelling& spelling : spellings_in_use(store, papers, entries)) {
+  term_of_.resize(uses_.size());
+  for (Spelling& spelling :
+       spellings_in_use(*store_, spellings_, uses_, source_ == TermsFrom::kGiven, entries)) {
     if (corpus.keys.empty() || corpus.keys.back() != spelling.key) {
       corpus.keys.push_back(std::move(spelling.key));
       Term& term = corpus.terms.emplace_back(spelling.entry != nullptr ? *spelling.entry : Term{});
@@ -69,91 +80,69 @@ std::vector<std::uint32_t> join_spellings(const Store& store, const PaperSpellin
       term.name = std::move(spelling.name);
       if (term.id.empty()) term.id = std::move(spelling.source_id);
     }
-    term_of[spelling.id] = static_cast<std::uint32_t>(corpus.terms.size() - 1);
+    term_of_[spelling.id] = static_cast<std::uint32_t>(corpus.terms.size() - 1);
   }
-  return term_of;
+  if (corpus.is_tagged) usage_.emplace(corpus.terms);
 }
 
-/// The papers' terms with the tags that count, and without their own unless `with_given`.
-Pattern add_tags(PaperSpellings& papers, std::span<const std::uint32_t> term_of, bool with_given,
-                 Corpus& corpus) {
-  WordUsage usage(corpus.terms);
-  Pattern tags;
-  std::vector<std::uint32_t> row;
-  for (std::size_t paper = 0; paper < papers.tags.rows(); ++paper) {
-    row.clear();
-    for (const auto packed : papers.tags.row(paper)) {
-      const Tag tag = Tag::unpack(packed);
-      row.push_back(Tag{term_of[tag.term], tag.certainty}.packed());
-    }
-    keep_surest(row);
-    tags.columns.insert(tags.columns.end(), row.begin(), row.end());
-    tags.end_row();
-    row.assign(papers.given.row(paper).begin(), papers.given.row(paper).end());
-    std::ranges::sort(row);
-    if (papers.teaches[paper]) usage.count(row, tags.row(paper));
+CorpusTerms::Numbers CorpusTerms::joined_tags(Numbers tags) {
+  tags_.clear();
+  for (const auto packed : tags) {
+    const Tag tag = Tag::unpack(packed);
+    tags_.push_back(Tag{term_of_[tag.term], tag.certainty}.packed());
   }
-  papers.tags = {};
-
-  std::vector<Certainty> accepted(corpus.terms.size());
-  for (std::uint32_t term = 0; term < accepted.size(); ++term) {
-    accepted[term] = usage.accepted(term);
-    if (accepted[term] != Certainty::kOneWord) corpus.learned_usage[corpus.keys[term]] = accepted[term];
-  }
-  Pattern terms;
-  for (std::size_t paper = 0; paper < tags.rows(); ++paper) {
-    if (with_given)
-      terms.columns.insert(terms.columns.end(), papers.given.row(paper).begin(),
-                           papers.given.row(paper).end());
-    for (const auto packed : tags.row(paper)) {
-      const auto [term, certainty] = Tag::unpack(packed);
-      certainty <= accepted[term] ? terms.columns.push_back(term) : void(++corpus.everyday_mentions);
-    }
-    terms.end_row();
-  }
-  return terms;
+  keep_surest(tags_);
+  return tags_;
 }
 
-/// Removes the terms that the stop list names or that no paper has, and numbers the rest again.
-Pattern drop_terms(const Store& store, const Pattern& papers, Corpus& corpus) {
-  const StopList stopped(stop_list(store));
-  std::vector<bool> is_kept(corpus.terms.size());
-  for (const auto term : papers.columns) is_kept[term] = true;
-  std::vector<std::uint32_t> numbers(corpus.terms.size());
+void CorpusTerms::learn(Numbers given, Numbers tags) {
+  given_.clear();
+  for (const auto id : given) given_.push_back(term_of_[id]);
+  std::ranges::sort(given_);
+  usage_->count(given_, joined_tags(tags));
+}
+
+void CorpusTerms::settle(Corpus& corpus) {
+  accepted_.assign(corpus.terms.size(), Certainty::kOneWord);
+  for (std::uint32_t term = 0; usage_ && term < accepted_.size(); ++term) {
+    accepted_[term] = usage_->accepted(term);
+    if (accepted_[term] != Certainty::kOneWord) corpus.learned_usage[corpus.keys[term]] = accepted_[term];
+  }
+  std::vector<bool> is_used(corpus.terms.size());
+  for (std::size_t id = 1; id < uses_.size(); ++id) {
+    const auto& [given, surest_tag] = uses_[id];
+    if ((given > 0 && source_ != TermsFrom::kText) || (surest_tag && *surest_tag <= accepted_[term_of_[id]]))
+      is_used[term_of_[id]] = true;
+  }
+
+  const StopList stopped(stop_list(*store_));
+  numbers_.assign(corpus.terms.size(), kDropped);
   std::uint32_t count = 0;
-  for (std::size_t term = 0; term < numbers.size(); ++term) {
-    is_kept[term] = is_kept[term] && !stopped.names(corpus.terms[term]);
-    if (!is_kept[term]) continue;
-    std::swap(corpus.terms[count], corpus.terms[term]);
-    std::swap(corpus.keys[count], corpus.keys[term]);
-    numbers[term] = count++;
+  for (std::size_t term = 0; term < numbers_.size(); ++term) {
+    if (!is_used[term] || (source_ != TermsFrom::kGiven && stopped.names(corpus.terms[term]))) continue;
+    if (count < term) {
+      corpus.terms[count] = std::move(corpus.terms[term]);
+      corpus.keys[count] = std::move(corpus.keys[term]);
+    }
+    numbers_[term] = count++;
   }
   corpus.terms.resize(count);
   corpus.keys.resize(count);
-  Pattern kept;
-  kept.columns.reserve(papers.columns.size());
-  for (std::size_t paper = 0; paper < papers.rows(); ++paper) {
-    for (const auto term : papers.row(paper)) {
-      if (is_kept[term]) kept.columns.push_back(numbers[term]);
-    }
-    kept.end_row();
-  }
-  return kept;
 }
 
-}  // namespace
-
-Pattern number_terms(const Store& store, PaperSpellings papers, Corpus& corpus) {
-  const auto term_of = join_spellings(store, papers, corpus);
-  for (auto& term : papers.given.columns) term = term_of[term];
-  const TermsFrom source = store.settings().terms_from;
-  if (source == TermsFrom::kGiven) return std::move(papers.given);
-  if (papers.tags.rows() > 0) {
-    papers.given = add_tags(papers, term_of, source == TermsFrom::kBoth, corpus);
-  } else if (source == TermsFrom::kText) {
-    papers.given = {std::vector<std::size_t>(papers.given.starts.size()), {}};
+std::size_t CorpusTerms::number(Numbers given, Numbers tags, std::vector<std::uint32_t>& terms) {
+  terms.clear();
+  for (const auto id : source_ == TermsFrom::kText ? Numbers() : given)
+    terms.push_back(numbers_[term_of_[id]]);
+  std::size_t everyday = 0;
+  for (const auto packed : tags.empty() ? tags : joined_tags(tags)) {
+    const auto [term, certainty] = Tag::unpack(packed);
+    certainty <= accepted_[term] ? terms.push_back(numbers_[term]) : void(++everyday);
   }
-  return drop_terms(store, papers.given, corpus);
+  std::ranges::sort(terms);
+  terms.erase(std::ranges::unique(terms).begin(), terms.end());
+  if (!terms.empty() && terms.back() == kDropped) terms.pop_back();
+  return everyday;
 }
 
 }  // namespace forelink

@@ -1,26 +1,61 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "study/spellings.h"
 #include "terms/corpus.h"
+#include "terms/tagging/word_usage.h"
 
 namespace forelink {
 
-/// What a study's papers name, in the order in which they were read.
-struct PaperSpellings {
-  std::vector<StoredSpelling> spellings;
-  /// Papers by the ids of their own terms.
-  Pattern given;
-  /// Papers by packed `Tag`s, or no rows at all.
-  Pattern tags;
-  /// For each paper that has a row of tags, whether it may teach how words are used.
-  std::vector<bool> teaches;
-};
+/// Turns what papers name into a corpus's terms: it joins spellings, and leaves out everyday words and the
+/// stop list. The papers pass by three times, so that none is held. Its methods are called in their order
+/// here. `given` holds the ids of a paper's own spellings, and `tags` its packed `Tag`s.
+class CorpusTerms {
+ public:
+  using Numbers = std::span<const std::uint32_t>;
 
-/// Joins spellings into terms, leaves out everyday words and the stop list, and fills in the corpus's terms.
-/// Returns papers by term numbers, each row in no order and perhaps with repeats.
-Pattern number_terms(const Store& store, PaperSpellings papers, Corpus& corpus);
+  explicit CorpusTerms(const Store& store);
+
+  /// By id. Tagging may add to them.
+  std::vector<StoredSpelling>& spellings() { return spellings_; }
+
+  void count(Numbers given, Numbers tags);
+  void join_spellings(Corpus& corpus);
+  /// For the papers that may teach how words are used.
+  void learn(Numbers given, Numbers tags);
+  /// Leaves the corpus with its final terms.
+  void settle(Corpus& corpus);
+  /// Fills `terms` with a paper's, ascending. Returns how many of its tags were everyday words.
+  std::size_t number(Numbers given, Numbers tags, std::vector<std::uint32_t>& terms);
+
+  struct Use {
+    /// As a paper's own term.
+    std::size_t given = 0;
+    std::optional<Certainty> surest_tag;
+  };
+
+ private:
+  Use& use_of(std::uint32_t spelling);
+  /// By term, one for each.
+  Numbers joined_tags(Numbers tags);
+
+  const Store* store_;
+  TermsFrom source_;
+  std::vector<StoredSpelling> spellings_;
+  std::vector<Use> uses_;
+  /// Of each spelling, before any term is dropped.
+  std::vector<std::uint32_t> term_of_;
+  std::optional<WordUsage> usage_;
+  /// Of each of those terms: the least certain tag that counts, and its final number.
+  std::vector<Certainty> accepted_;
+  std::vector<std::uint32_t> numbers_;
+  std::vector<std::uint32_t> given_;
+  std::vector<std::uint32_t> tags_;
+};
 
 }  // namespace forelink

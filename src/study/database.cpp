@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <sqlite3.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "forelink/error.h"
@@ -13,11 +14,14 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "A study's blobs are little-endian.");
 
 constexpr int kBusyWaitMilliseconds = 15'000;
+constexpr std::size_t kCacheKibibytes = 32'768;
 
 }  // namespace
 
-Database::Database(const std::string& path, bool create)
-    : name_(path.empty() ? "the temporary study" : path), handle_(nullptr, &sqlite3_close_v2) {
+Database::Database(const std::string& path, bool create, const Context& context)
+    : name_(path.empty() ? "the temporary study" : path),
+      cancelled_(context.cancelled),
+      handle_(nullptr, &sqlite3_close_v2) {
   // Even a reader asks to write, so that it can undo what a killed writer left half done. SQLite falls
   // back to reading where the file allows no more. "./" keeps a name from being taken for a URI.
   const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0);
@@ -26,8 +30,19 @@ Database::Database(const std::string& path, bool create)
   const int code = sqlite3_open_v2(file.c_str(), &opened, flags, nullptr);
   handle_.reset(opened);
   if (code != SQLITE_OK) fail(code);
-  sqlite3_busy_timeout(opened, kBusyWaitMilliseconds);
-  execute("PRAGMA cache_size = -32768; PRAGMA trusted_schema = OFF");
+  sqlite3_busy_handler(opened, wait_for_lock, this);
+  const std::size_t cache =
+      std::min<std::size_t>(kCacheKibibytes, context.memory > 0 ? context.memory / 1024 / 32 : SIZE_MAX);
+  execute(fmt::format("PRAGMA cache_size = -{}; PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON",
+                      cache));
+}
+
+int Database::wait_for_lock(void* database, int tries) {
+  constexpr int kStepMilliseconds = 10;
+  const auto& cancelled = static_cast<Database*>(database)->cancelled_;
+  if (tries * kStepMilliseconds >= kBusyWaitMilliseconds || (cancelled && cancelled())) return 0;
+  sqlite3_sleep(kStepMilliseconds);
+  return 1;
 }
 
 void Database::execute(const std::string& sql) const {
@@ -59,7 +74,13 @@ void Database::fail(int code) const {
       fail_damaged(detail);
     case SQLITE_BUSY:
     case SQLITE_LOCKED:
+      if (cancelled_ && cancelled_()) throw Cancelled();
       throw error("is in use by another program. Try again when that has finished.");
+    case SQLITE_NOMEM:
+      throw std::bad_alloc();
+    case SQLITE_CONSTRAINT:
+    case SQLITE_MISMATCH:
+      fail_damaged(detail);
     case SQLITE_FULL:
       throw error(
           "could not grow: the disk is full. It is as it was before this step; free some space and try "
@@ -99,6 +120,19 @@ bool Statement::next() {
   const int code = sqlite3_step(handle_.get());
   if (code != SQLITE_ROW && code != SQLITE_DONE) database_->fail(code);
   return code == SQLITE_ROW;
+}
+
+void Statement::verify(int columns) const {
+  Checksum checksum;
+  for (int column = 0; column < columns; ++column) {
+    const int type = sqlite3_column_type(handle_.get(), column);
+    if (type == SQLITE_NULL) {
+      checksum.add(std::nullopt);
+    } else {
+      type == SQLITE_INTEGER ? checksum.add(number(column)) : checksum.add(blob(column));
+    }
+  }
+  if (checksum.value() != number(columns)) database_->fail_damaged("a row has changed");
 }
 
 void Statement::reset() {

@@ -2,11 +2,16 @@
 
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+
+#include "base/hash.h"
+#include "base/random.h"
+#include "forelink/context.h"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -17,7 +22,9 @@ namespace forelink {
 class Database {
  public:
   /// An empty path gives a temporary database.
-  Database(const std::string& path, bool create);
+  Database(const std::string& path, bool create, const Context& context);
+  Database(const Database&) = delete;
+  Database& operator=(const Database&) = delete;
 
   void execute(const std::string& sql) const;
   /// The first column of the first row; zero if it is null or there is no row.
@@ -34,9 +41,37 @@ class Database {
   [[noreturn]] void fail_damaged(std::string_view detail) const;
 
  private:
+  /// Waits a moment for another program, and says whether to try again.
+  static int wait_for_lock(void* database, int tries);
+
   std::string name_;
+  std::function<bool()> cancelled_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
 };
+
+/// Of a row's values. SQLite notices damage to its own structure, but not to what a row holds.
+class Checksum {
+ public:
+  void add(std::integral auto value) { hash_ = derive_seed(hash_, static_cast<std::uint64_t>(value)); }
+  void add(std::span<const std::byte> bytes) { hash_ = hash_values(bytes, hash_); }
+  void add(std::string_view text) { hash_ = hash_text(text, hash_); }
+  void add(std::nullopt_t /*null*/) { hash_ = ~hash_; }
+  template <std::integral Value>
+  void add(const std::optional<Value>& value) {
+    value ? add(*value) : add(std::nullopt);
+  }
+  [[nodiscard]] std::int32_t value() const { return static_cast<std::int32_t>(hash_ >> 32U); }
+
+ private:
+  std::uint64_t hash_ = 0;
+};
+
+template <typename... Values>
+std::int32_t checksum_of(const Values&... values) {
+  Checksum checksum;
+  (checksum.add(values), ...);
+  return checksum.value();
+}
 
 class Statement {
  public:
@@ -57,6 +92,13 @@ class Statement {
   void run(const Values&... values) {
     with(values...).next();
   }
+  /// The same, with the values' checksum as one more parameter.
+  template <typename... Values>
+  void run_sealed(const Values&... values) {
+    run(values..., checksum_of(values...));
+  }
+  /// Throws unless the row's first `columns` are followed by their checksum.
+  void verify(int columns) const;
   void reset();
 
   [[nodiscard]] bool is_null(int column) const;

@@ -10,7 +10,7 @@ namespace forelink {
 /// dictionary, or which records are joined. Joined records give a paper all their terms and the earliest of
 /// their dates.
 Corpus load_corpus(const Context& context, const Store& store, Month until = kEndOfTime,
-                   Texts texts = Texts::kWithout);
+                   Texts texts = Texts::kWithout, std::size_t min_papers = 1);
 
 /// The papers by which a forecast from `cutoff` is judged: those up to `until`, but tagged as they would have
 /// been with what was known by the cut-off.

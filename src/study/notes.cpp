@@ -9,19 +9,25 @@ const std::string kThisPair = "((term_a = ?1 AND term_b = ?2) OR (term_a = ?2 AN
 
 std::vector<SavedPair> read_shortlist(const Store& store) {
   std::vector<SavedPair> pairs;
-  for (Statement query(store.database(), "SELECT term_a, term_b, note FROM shortlist ORDER BY rowid");
-       query.next();)
+  for (Statement query(store.database(), "SELECT * FROM shortlist ORDER BY rowid"); query.next();) {
+    query.verify(3);
     pairs.push_back({std::string(query.text(0)), std::string(query.text(1)), std::string(query.text(2))});
+  }
   return pairs;
 }
 
 void save_pair(const Store& store, const SavedPair& pair) {
   const Database& database = store.database();
   Transaction transaction(database, Transaction::Mode::kWrite);
-  Statement(database, "UPDATE shortlist SET note = ?3 WHERE " + kThisPair)
-      .run(pair.term_a, pair.term_b, pair.note);
-  if (database.changes() == 0)
-    Statement(database, "INSERT INTO shortlist VALUES (?, ?, ?)").run(pair.term_a, pair.term_b, pair.note);
+  // The pair keeps its place, and the order in which it was first named.
+  Statement old(database, "SELECT term_a, rowid FROM shortlist WHERE " + kThisPair);
+  const auto row = old.with(pair.term_a, pair.term_b).next() ? std::optional(old.number(1)) : std::nullopt;
+  const bool is_turned = row && old.text(0) != pair.term_a;
+  old.reset();
+  const auto& a = is_turned ? pair.term_b : pair.term_a;
+  const auto& b = is_turned ? pair.term_a : pair.term_b;
+  Statement(database, "REPLACE INTO shortlist (rowid, term_a, term_b, note, checksum) VALUES (?, ?, ?, ?, ?)")
+      .run(row, a, b, pair.note, checksum_of(a, b, pair.note));
   transaction.commit();
 }
 

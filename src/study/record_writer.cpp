@@ -11,10 +11,12 @@
 namespace forelink {
 namespace {
 
-constexpr std::string_view kRecordValues =
-    "INTO records (id, key, scheme, version, pmid, doi_hash, title_hash, month, month_known, retracted, "
-    "spellings) "
-    "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+constexpr std::string_view kRecordValues = "INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+
+/// Of the key of a record whose own id another paper has.
+std::string key_ending(const RecordWriter::Row& row) {
+  return fmt::format(" {} {}", row.pmid, row.text.doi);
+}
 
 void sort_unique(std::vector<std::uint32_t>& values) {
   std::ranges::sort(values);
@@ -28,18 +30,33 @@ RecordWriter::RecordWriter(const Store& store, StoredVocabulary& vocabulary)
       database_(&store.database()),
       transaction_(*database_, Transaction::Mode::kWrite),
       spellings_(store, vocabulary),
+      texts_(*database_),
+      next_id_(database_->number("SELECT max(id) FROM records") + 1),
       add_record_(*database_, fmt::format("INSERT OR IGNORE {}", kRecordValues)),
       replace_record_(*database_, fmt::format("REPLACE {}", kRecordValues)),
-      write_text_(*database_, "REPLACE INTO texts VALUES (?, ?, ?, ?, ?, ?)"),
-      find_record_(
-          *database_,
-          "SELECT id, version, pmid, month, month_known, retracted, spellings, doi, title, abstract, "
-          "publication_types, qualified_terms FROM records LEFT JOIN texts ON record = id WHERE key = ?"),
+      write_text_(*database_, "REPLACE INTO texts VALUES (?, ?, ?, ?, ?, ?, ?)"),
+      write_tags_(*database_, "REPLACE INTO tags VALUES (?, ?, ?)"),
+      find_record_(*database_, "SELECT * FROM records WHERE key = ?"),
       remove_tags_(*database_, "DELETE FROM tags WHERE record = (SELECT id FROM records WHERE key = ?)"),
       remove_text_(
           *database_,
           "DELETE FROM texts WHERE record = (SELECT id FROM records WHERE key = ? AND version <= ?)"),
-      remove_record_(*database_, "DELETE FROM records WHERE key = ? AND version <= ?") {}
+      remove_record_(*database_, "DELETE FROM records WHERE key = ? AND version <= ?"),
+      add_deletion_(*database_, "REPLACE INTO deletions VALUES (?, ?, ?)") {}
+
+RecordWriter::Row RecordWriter::row_of(const StoredRecord& record, StoredText text) {
+  Row row{record.version,   record.pmid, record.month,   (record.flags & StoredRecord::kMonthKnown) != 0,
+          record.retracted, {},          std::move(text)};
+  record.append_spellings(row.spellings);
+  return row;
+}
+
+void RecordWriter::count(Outcome outcome, IngestSummary& summary) {
+  ++summary.records;
+  summary.added += outcome == Outcome::kAdded ? 1 : 0;
+  summary.unchanged += outcome == Outcome::kUnchanged ? 1 : 0;
+  summary.updated = summary.records - summary.added - summary.unchanged;
+}
 
 RecordWriter::Row RecordWriter::row_of(const Paper& paper) {
   const LeftOut reason = left_out(paper);
@@ -48,11 +65,8 @@ RecordWriter::Row RecordWriter::row_of(const Paper& paper) {
           .month = std::nullopt,
           .retracted = reason == LeftOut::kRetracted || reason == LeftOut::kRetractionNotice,
           .spellings = {},
-          .doi = paper.doi,
-          .title = paper.title,
-          .abstract = paper.abstract,
-          .publication_types = join(paper.publication_types, "\n"),
-          .qualified_terms = join(paper.qualified_terms, "\n")};
+          .text = {paper.doi, paper.title, paper.abstract, join(paper.publication_types, "\n"),
+                   join(paper.qualified_terms, "\n")}};
   if (paper.date && reason != LeftOut::kFutureDate) {
     row.month = paper.date->last_month();
     row.month_known = paper.date->month != 0;
@@ -73,107 +87,146 @@ std::string RecordWriter::key_of(const Paper& paper, IdScheme scheme, const Row&
   if (!paper.pmid.empty() || !paper.doi.empty())
     return fmt::format("#{}-{}", paper.source, paper.pmid.empty() ? paper.doi : paper.pmid);
   std::uint64_t content =
-      hash_text(fmt::format("{}\n{}\n{}", row.month.value_or(0), row.title, row.abstract));
+      hash_text(fmt::format("{}\n{}\n{}", row.month.value_or(0), row.text.title, row.text.abstract));
   if (paper.terms) {
     for (const auto& term : *paper.terms) content += hash_text(term.name);
   }
-  return fmt::format("#{:016x}-{}", content, title_hash(row.title, 0) != 0 ? 0 : repeats_[content]++);
+  return fmt::format("#{:016x}-{}", content, title_hash(row.text.title, 0) != 0 ? 0 : repeats_[content]++);
 }
 
-bool RecordWriter::write(const std::string& key, IdScheme scheme, const Row& row,
-                         std::optional<std::int64_t> replaced) {
-  const std::uint64_t title = row.month ? title_hash(row.title, year_of(*row.month)) : 0;
-  (replaced ? replace_record_ : add_record_)
-      .run(replaced, key, static_cast<int>(scheme), row.version, row.pmid,
-           row.doi.empty() ? 0 : hash_text(row.doi), title, row.month, row.month_known, row.retracted,
-           std::as_bytes(std::span(row.spellings)));
+bool RecordWriter::write(const Arrival& arrival, bool replaces) {
+  const Row& row = arrival.row;
+  const StoredText& text = row.text;
+  StoredRecord{.id = arrival.id,
+               .key = arrival.key,
+               .scheme = arrival.scheme,
+               .version = row.version,
+               .pmid = row.pmid,
+               .doi_hash = text.doi.empty() ? 0 : hash_text(text.doi),
+               .title_hash = row.month ? title_hash(text.title, year_of(*row.month)) : 0,
+               .month = row.month,
+               .retracted = row.retracted,
+               .flags = (row.month_known ? StoredRecord::kMonthKnown : 0) |
+                        (arrival.has_terms ? StoredRecord::kHasTerms : 0) |
+                        (arrival.pmid_is_certain ? StoredRecord::kPmidIsCertain : 0),
+               .spellings = std::as_bytes(std::span(row.spellings))}
+      .write(replaces ? replace_record_ : add_record_);
   if (database_->changes() == 0) return false;
-  if (!row.doi.empty() || !row.title.empty() || !row.abstract.empty() || !row.publication_types.empty() ||
-      !row.qualified_terms.empty() || replaced) {
-    write_text_.run(database_->last_row_id(), row.doi, row.title, row.abstract, row.publication_types,
-                    row.qualified_terms);
-  }
+  if (replaces || text != StoredText())
+    write_text_.run_sealed(arrival.id, text.doi, text.title, text.abstract, text.publication_types,
+                           text.qualified_terms);
   return true;
 }
 
-std::pair<std::int64_t, RecordWriter::Row> RecordWriter::read(const std::string& key) {
-  Statement& found = find_record_.with(key);
-  if (!found.next()) database_->fail_damaged("a record is in the index but not in the table");
-  const auto text = [&](int column) { return std::string(found.text(column)); };
-  Row row{.version = static_cast<int>(found.number(1)),
-          .pmid = found.number(2),
-          .month = found.is_null(3) ? std::nullopt : std::optional(static_cast<Month>(found.number(3))),
-          .month_known = found.number(4) != 0,
-          .retracted = found.number(5) != 0,
-          .spellings = {},
-          .doi = text(7),
-          .title = text(8),
-          .abstract = text(9),
-          .publication_types = text(10),
-          .qualified_terms = text(11)};
-  found.append_blob(6, row.spellings);
-  const std::int64_t id = found.number(0);
-  found.reset();
-  return {id, std::move(row)};
-}
-
-void RecordWriter::keep_what_is_lacking(const Row& old, const Paper& paper, Row& row) {
+void RecordWriter::keep_what_is_lacking(const Row& old, bool has_terms, Row& row) {
   if (!row.month || (old.month && !row.month_known && year_of(*old.month) == year_of(*row.month))) {
     row.month = old.month;
     row.month_known = old.month_known;
   }
-  if (!paper.terms) {
+  if (!has_terms) {
     row.spellings = old.spellings;
-    row.qualified_terms = old.qualified_terms;
+    row.text.qualified_terms = old.text.qualified_terms;
   }
   if (row.pmid == 0) row.pmid = old.pmid;
-  if (row.publication_types.empty()) row.retracted = row.retracted || old.retracted;
-  for (const auto field : {&Row::doi, &Row::title, &Row::abstract, &Row::publication_types}) {
-    if ((row.*field).empty()) row.*field = old.*field;
+  if (row.text.publication_types.empty()) row.retracted = row.retracted || old.retracted;
+  for (const auto field :
+       {&StoredText::doi, &StoredText::title, &StoredText::abstract, &StoredText::publication_types}) {
+    if ((row.text.*field).empty()) row.text.*field = old.text.*field;
   }
 }
 
-RecordWriter::Outcome RecordWriter::put(const Paper& paper) {
-  Row row = row_of(paper);
-  IdScheme scheme = paper.source.empty() ? scheme_of(paper.id) : IdScheme::kNone;
-  std::string key = key_of(paper, scheme, row);
+RecordWriter::Outcome RecordWriter::put(Arrival& arrival) {
+  Row& row = arrival.row;
   while (true) {
-    const bool continues = paper.terms_partial && !begun_.insert(hash_text(key)).second;
-    if (write(key, scheme, row, std::nullopt)) return Outcome::kAdded;
-    const auto [id, old] = read(key);
+    const bool continues = arrival.terms_partial && !begun_.insert(hash_text(arrival.key)).second;
+    arrival.id = next_id_;
+    if (write(arrival, false)) {
+      ++next_id_;
+      return Outcome::kAdded;
+    }
+    if (!find_record_.with(arrival.key).next())
+      database_->fail_damaged("a record is in the index but not in the table");
+    const StoredRecord stored = StoredRecord::from(find_record_, *database_);
+    const Row old = row_of(stored, texts_.read(stored.id));
+    find_record_.reset();
+    arrival.id = stored.id;
+
     // One id with two PMIDs or two DOIs is a row number that two files happen to share. PubMed itself,
     // though, does correct a record's DOI.
     const bool other_pmid = row.pmid != 0 && old.pmid != 0 && row.pmid != old.pmid;
-    const bool other_doi = !row.doi.empty() && !old.doi.empty() && row.doi != old.doi;
-    if (other_pmid || (other_doi && !paper.pmid_is_certain)) {
-      key += fmt::format(" {} {}", row.pmid, row.doi);
-      scheme = IdScheme::kOther;
+    const bool other_doi = !row.text.doi.empty() && !old.text.doi.empty() && row.text.doi != old.text.doi;
+    if (other_pmid || (other_doi && !arrival.pmid_is_certain)) {
+      arrival.key += key_ending(row);
+      arrival.scheme = IdScheme::kOther;
       continue;
     }
-    if (row.version < old.version) return Outcome::kUnchanged;
+    if (row.version < old.version) {
+      row = old;
+      return Outcome::kUnchanged;
+    }
     if (continues) {
       row.spellings.insert(row.spellings.end(), old.spellings.begin(), old.spellings.end());
       sort_unique(row.spellings);
     }
-    keep_what_is_lacking(old, paper, row);
+    keep_what_is_lacking(old, arrival.has_terms, row);
     if (row == old) return Outcome::kUnchanged;
-    remove_tags_.run(key);
-    write(key, scheme, row, id);
-    const bool same_title = old.title.empty() || words_of(old.title) == words_of(row.title);
-    return same_title || paper.pmid_is_certain ? Outcome::kUpdated : Outcome::kUpdatedWithOtherTitle;
+
+    const bool same_paper = arrival.pmid_is_certain || old.text.title.empty() ||
+                            words_of(old.text.title) == words_of(row.text.title);
+    arrival.has_terms = arrival.has_terms || (stored.flags & StoredRecord::kHasTerms) != 0;
+    arrival.pmid_is_certain = arrival.pmid_is_certain || (stored.flags & StoredRecord::kPmidIsCertain) != 0;
+    remove_tags_.run(arrival.key);
+    write(arrival, true);
+    return same_paper ? Outcome::kUpdated : Outcome::kUpdatedWithOtherTitle;
   }
 }
 
+RecordWriter::Outcome RecordWriter::put(const Paper& paper) {
+  Arrival arrival{"",
+                  paper.source.empty() ? scheme_of(paper.id) : IdScheme::kNone,
+                  paper.terms.has_value(),
+                  paper.terms_partial,
+                  paper.pmid_is_certain,
+                  row_of(paper)};
+  arrival.key = key_of(paper, arrival.scheme, arrival.row);
+  return put(arrival);
+}
+
+RecordWriter::Outcome RecordWriter::put(const StoredRecord& record, Row row,
+                                        const std::vector<std::uint32_t>* tags) {
+  const std::size_t text = tags != nullptr ? hash_text(row.text.title, hash_text(row.text.abstract)) : 0;
+  Arrival arrival{std::string(record.key),
+                  record.scheme,
+                  (record.flags & StoredRecord::kHasTerms) != 0,
+                  false,
+                  (record.flags & StoredRecord::kPmidIsCertain) != 0,
+                  std::move(row)};
+  // Its own id may be free here, or be that of the same paper.
+  if (const auto ending = record.scheme == IdScheme::kOther ? key_ending(arrival.row) : "";
+      !ending.empty() && record.key.ends_with(ending)) {
+    arrival.key.resize(arrival.key.size() - ending.size());
+    arrival.scheme = arrival.key.starts_with('#') ? IdScheme::kNone : scheme_of(arrival.key);
+  }
+  const Outcome outcome = put(arrival);
+  if (tags != nullptr && text == hash_text(arrival.row.text.title, hash_text(arrival.row.text.abstract)))
+    write_tags_.run_sealed(arrival.id, std::as_bytes(std::span(*tags)));
+  return outcome;
+}
+
 std::size_t RecordWriter::remove(const std::string& pmid, int version) {
+  add_deletion_.run_sealed(pmid, version);
   remove_tags_.run(pmid);
   remove_text_.run(pmid, version);
   remove_record_.run(pmid, version);
   return database_->changes();
 }
 
-void RecordWriter::commit(const std::string& file, std::size_t records, bool years_estimated) {
+void RecordWriter::add_file(const std::string& name, std::size_t records, bool years_estimated) {
   Statement(*database_, "INSERT INTO files (name, records, years_estimated) VALUES (?, ?, ?)")
-      .run(file, records, years_estimated);
+      .run(name, records, years_estimated);
+}
+
+void RecordWriter::commit() {
   store_->set_tags_current(false);
   transaction_.commit();
 }

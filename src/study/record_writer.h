@@ -11,6 +11,7 @@
 #include "study/identity.h"
 #include "study/spellings.h"
 #include "study/store.h"
+#include "study/stored_record.h"
 
 namespace forelink {
 
@@ -23,14 +24,7 @@ class RecordWriter {
  public:
   enum class Outcome : std::uint8_t { kAdded, kUnchanged, kUpdated, kUpdatedWithOtherTitle };
 
-  RecordWriter(const Store& store, StoredVocabulary& vocabulary);
-
-  Outcome put(const Paper& paper);
-  /// Returns how many records were removed.
-  std::size_t remove(const std::string& pmid, int version);
-  void commit(const std::string& file, std::size_t records, bool years_estimated);
-
- private:
+  /// A record without its identity.
   struct Row {
     int version = 1;
     std::int64_t pmid = 0;
@@ -39,35 +33,60 @@ class RecordWriter {
     bool retracted = false;
     /// Ascending.
     std::vector<std::uint32_t> spellings;
-    std::string doi;
-    std::string title;
-    std::string abstract;
-    std::string publication_types;
-    std::string qualified_terms;
+    StoredText text;
 
     friend bool operator==(const Row&, const Row&) = default;
   };
 
+  static Row row_of(const StoredRecord& record, StoredText text);
+  static void count(Outcome outcome, IngestSummary& summary);
+
+  RecordWriter(const Store& store, StoredVocabulary& vocabulary);
+
+  SpellingWriter& spellings() { return spellings_; }
+  Outcome put(const Paper& paper);
+  /// A record of another study. `row` and `tags`, which may be null, have this study's spellings.
+  Outcome put(const StoredRecord& record, Row row, const std::vector<std::uint32_t>* tags);
+  /// Returns how many records were removed. The deletion is remembered, for a study that this is merged into.
+  std::size_t remove(const std::string& pmid, int version);
+  void add_file(const std::string& name, std::size_t records, bool years_estimated);
+  void commit();
+
+ private:
+  /// A row on its way in.
+  struct Arrival {
+    std::string key;
+    IdScheme scheme = IdScheme::kNone;
+    bool has_terms = false;
+    bool terms_partial = false;
+    bool pmid_is_certain = false;
+    Row row;
+    /// Once it is stored.
+    std::int64_t id = 0;
+  };
+
   Row row_of(const Paper& paper);
   std::string key_of(const Paper& paper, IdScheme scheme, const Row& row);
-  /// False if the key is taken and `replaced`, the id of the record to overwrite, is absent.
-  bool write(const std::string& key, IdScheme scheme, const Row& row, std::optional<std::int64_t> replaced);
-  std::pair<std::int64_t, Row> read(const std::string& key);
-  static void keep_what_is_lacking(const Row& old, const Paper& paper, Row& row);
+  Outcome put(Arrival& arrival);
+  /// False if the key is taken and the record is not meant to replace that one.
+  bool write(const Arrival& arrival, bool replaces);
+  static void keep_what_is_lacking(const Row& old, bool has_terms, Row& row);
 
   const Store* store_;
   const Database* database_;
-
   Transaction transaction_;
   SpellingWriter spellings_;
+  TextReader texts_;
+  std::int64_t next_id_;
   Statement add_record_;
   Statement replace_record_;
   Statement write_text_;
+  Statement write_tags_;
   Statement find_record_;
   Statement remove_tags_;
   Statement remove_text_;
   Statement remove_record_;
-
+  Statement add_deletion_;
   /// How often each content was seen in this file, for records with neither id nor title.
   std::unordered_map<std::uint64_t, std::size_t> repeats_;
   /// The records whose terms this file gives a row at a time.

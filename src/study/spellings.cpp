@@ -8,11 +8,12 @@ namespace forelink {
 
 std::vector<StoredSpelling> read_spellings(const Store& store) {
   std::vector<StoredSpelling> spellings(1);
-  Statement query(store.database(), "SELECT id, name, source_id, entry FROM spellings ORDER BY id");
+  Statement query(store.database(), "SELECT name, source_id, entry, checksum, id FROM spellings ORDER BY id");
   while (query.next()) {
-    if (query.count(0) != spellings.size())
+    query.verify(3);
+    if (query.count(4) != spellings.size())
       store.database().fail_damaged("the terms are not numbered in order");
-    spellings.push_back({std::string(query.text(1)), std::string(query.text(2)), query.number(3)});
+    spellings.push_back({std::string(query.text(0)), std::string(query.text(1)), query.number(2)});
   }
   return spellings;
 }
@@ -21,7 +22,7 @@ SpellingWriter::SpellingWriter(const Store& store, StoredVocabulary& vocabulary)
     : database_(&store.database()),
       vocabulary_(&vocabulary),
       find_(*database_, "SELECT id FROM spellings WHERE name = ? AND source_id = ?"),
-      add_(*database_, "INSERT INTO spellings (name, source_id, entry) VALUES (?, ?, ?)") {
+      add_(*database_, "INSERT INTO spellings (name, source_id, entry, checksum) VALUES (?, ?, ?, ?)") {
   vocabulary.refresh();
 }
 
@@ -30,7 +31,7 @@ std::uint32_t SpellingWriter::id_of(const std::string& name, const std::string& 
   auto& [known_hash, id] = known_[hash % (std::size_t{1} << kKnownBits)];
   if (std::exchange(known_hash, hash) == hash) return id;
   const bool stored = find_.with(name, source_id).next();
-  if (!stored) add_.run(name, source_id, vocabulary_->resolve(name, source_id));
+  if (!stored) add_.run_sealed(name, source_id, vocabulary_->resolve(name, source_id));
   id = static_cast<std::uint32_t>(stored ? find_.number(0) : database_->last_row_id());
   find_.reset();
   return id;

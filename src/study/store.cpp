@@ -15,36 +15,41 @@ constexpr std::int64_t kApplicationId = 0x464C4E4B;
 
 /// docs/architecture.md explains the tables.
 constexpr auto kSchema = R"sql(
-CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
+CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL, checksum INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE files (
   id INTEGER PRIMARY KEY, name TEXT NOT NULL, records INTEGER NOT NULL, years_estimated INTEGER NOT NULL);
 CREATE TABLE vocabulary (
   entry INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, id TEXT NOT NULL, name TEXT NOT NULL,
   description TEXT NOT NULL, synonyms TEXT NOT NULL, tree_numbers TEXT NOT NULL, kinds TEXT NOT NULL,
-  semantic_types TEXT NOT NULL, actions TEXT NOT NULL, vector BLOB NOT NULL, role INTEGER NOT NULL);
-CREATE TABLE stop_list (line TEXT PRIMARY KEY) WITHOUT ROWID;
+  semantic_types TEXT NOT NULL, actions TEXT NOT NULL, vector BLOB NOT NULL, role INTEGER NOT NULL,
+  checksum INTEGER NOT NULL);
+CREATE TABLE stop_list (line TEXT PRIMARY KEY, checksum INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE spellings (
   id INTEGER PRIMARY KEY, name TEXT NOT NULL, source_id TEXT NOT NULL, entry INTEGER REFERENCES vocabulary,
-  UNIQUE (name, source_id));
+  checksum INTEGER NOT NULL, UNIQUE (name, source_id));
 CREATE TABLE records (
   id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, scheme INTEGER NOT NULL, version INTEGER NOT NULL,
   pmid INTEGER NOT NULL, doi_hash INTEGER NOT NULL, title_hash INTEGER NOT NULL, month INTEGER,
-  month_known INTEGER NOT NULL, retracted INTEGER NOT NULL, spellings BLOB NOT NULL);
+  retracted INTEGER NOT NULL, flags INTEGER NOT NULL, spellings BLOB NOT NULL, checksum INTEGER NOT NULL);
+CREATE TABLE deletions (
+  key TEXT NOT NULL, version INTEGER NOT NULL, checksum INTEGER NOT NULL, PRIMARY KEY (key, version)) WITHOUT ROWID;
 CREATE TABLE texts (
   record INTEGER PRIMARY KEY REFERENCES records, doi TEXT NOT NULL, title TEXT NOT NULL, abstract TEXT NOT NULL,
-  publication_types TEXT NOT NULL, qualified_terms TEXT NOT NULL);
-CREATE TABLE tags (record INTEGER PRIMARY KEY REFERENCES records, spellings BLOB NOT NULL);
+  publication_types TEXT NOT NULL, qualified_terms TEXT NOT NULL, checksum INTEGER NOT NULL);
+CREATE TABLE tags (
+  record INTEGER PRIMARY KEY REFERENCES records, spellings BLOB NOT NULL, checksum INTEGER NOT NULL);
 CREATE TABLE models (
   id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, until INTEGER NOT NULL,
   horizon INTEGER NOT NULL, seed INTEGER NOT NULL, papers INTEGER NOT NULL, terms INTEGER NOT NULL,
   links INTEGER NOT NULL, examples INTEGER NOT NULL, version INTEGER NOT NULL, fingerprint INTEGER NOT NULL,
-  min_papers INTEGER NOT NULL);
+  min_papers INTEGER NOT NULL, max_links INTEGER NOT NULL, checksum INTEGER NOT NULL);
 CREATE TABLE matrices (
   model INTEGER NOT NULL REFERENCES models, name TEXT NOT NULL, rows INTEGER NOT NULL, columns INTEGER NOT NULL,
   checksum INTEGER NOT NULL, floats BLOB NOT NULL, UNIQUE (model, name));
 CREATE TABLE model_settings (
   model INTEGER NOT NULL REFERENCES models, name TEXT NOT NULL, value REAL NOT NULL, UNIQUE (model, name));
-CREATE TABLE shortlist (term_a TEXT NOT NULL, term_b TEXT NOT NULL, note TEXT NOT NULL, UNIQUE (term_a, term_b));
+CREATE TABLE shortlist (
+  term_a TEXT NOT NULL, term_b TEXT NOT NULL, note TEXT NOT NULL, checksum INTEGER NOT NULL, UNIQUE (term_a, term_b));
 CREATE TABLE pubmed_counts (search TEXT PRIMARY KEY, papers INTEGER NOT NULL, asked INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE checkpoint (
   run INTEGER NOT NULL, name TEXT NOT NULL UNIQUE, rows INTEGER NOT NULL, columns INTEGER NOT NULL,
@@ -74,8 +79,10 @@ bool is_blank(const Database& database) {
 
 }  // namespace
 
-Store::Store(const fs::path& path, Mode mode)
-    : path_(path), created_(is_new(path, mode)), database_(path.string(), mode == Mode::kOpenOrCreate) {
+Store::Store(const fs::path& path, Mode mode, const Context& context)
+    : path_(path),
+      created_(is_new(path, mode)),
+      database_(path.string(), mode == Mode::kOpenOrCreate, context) {
   // SQLite takes a file of one byte for an empty database, and would overwrite it.
   std::error_code ignored;
   if (fs::file_size(path, ignored) == 1) database_.fail_not_a_study();
@@ -90,19 +97,30 @@ Store::Store(const fs::path& path, Mode mode)
     }
     transaction.commit();
   }
+  if (is_blank(database_)) {
+    throw Error(fmt::format("{0} is empty, and not a Forelink study yet. Fill it: forelink ingest {0} PAPERS",
+                            name()));
+  }
   if (database_.number("PRAGMA application_id") != kApplicationId) database_.fail_not_a_study();
   if (const auto version = database_.number("PRAGMA user_version"); version > kStudyFormatVersion) {
     throw Error(
         fmt::format("{} has study format {}, and this Forelink reads up to format {}. Upgrade Forelink.",
                     name(), version, kStudyFormatVersion));
   }
+  if (database_.number("PRAGMA user_version") < 1) database_.fail_damaged("it has no format version");
+  // SQLite would read the missing end of the last page as zeros.
+  const Transaction snapshot(database_, Transaction::Mode::kRead);
+  const auto bytes = database_.number("PRAGMA page_count") * database_.number("PRAGMA page_size");
+  if (!path.empty() && fs::file_size(path, ignored) < static_cast<std::uintmax_t>(bytes) &&
+      database_.number("SELECT journal_mode = 'wal' FROM pragma_journal_mode") == 0)
+    database_.fail_damaged("its end is missing");
 }
 
 Store::~Store() {
   if (!created_) return;
   try {
     const Transaction lock(database_, Transaction::Mode::kWrite);
-    if (database_.number("SELECT EXISTS (SELECT 1 FROM files) OR EXISTS (SELECT 1 FROM vocabulary)") == 0) {
+    if (!has_files() && !shard_mark() && database_.number("SELECT 1 FROM vocabulary LIMIT 1") == 0) {
       fs::remove(path_);
     }
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): an empty study that stays does no harm.
@@ -111,7 +129,8 @@ Store::~Store() {
 
 StudySettings Store::settings() const {
   StudySettings settings;
-  for (Statement query(database_, "SELECT name, value FROM settings"); query.next();) {
+  for (Statement query(database_, "SELECT * FROM settings"); query.next();) {
+    query.verify(2);
     if (query.text(0) == "max_terms") settings.max_terms = query.count(1);
     for (const auto source : {TermsFrom::kGiven, TermsFrom::kText}) {
       if (query.text(0) == "terms_from" && query.text(1) == name_of(source)) settings.terms_from = source;
@@ -120,17 +139,58 @@ StudySettings Store::settings() const {
   return settings;
 }
 
+std::int64_t Store::number(std::string_view name) const {
+  Statement query(database_, "SELECT * FROM settings WHERE name = ?");
+  if (!query.with(name).next()) return 0;
+  query.verify(2);
+  return query.number(1);
+}
+
+template <typename Value>
+void Store::set(std::string_view name, const Value& value) const {
+  Statement(database_, "REPLACE INTO settings VALUES (?, ?, ?)").run_sealed(name, value);
+}
+
 void Store::save(const StudySettings& settings) const {
-  Statement(database_, "INSERT OR REPLACE INTO settings VALUES ('terms_from', ?), ('max_terms', ?)")
-      .run(name_of(settings.terms_from), settings.max_terms);
+  Transaction transaction(database_, Transaction::Mode::kWrite);
+  set("terms_from", name_of(settings.terms_from));
+  set("max_terms", settings.max_terms);
+  transaction.commit();
 }
 
+bool Store::has_own_settings() const {
+  return number("max_terms") != 0;
+}
+
+std::optional<ShardMark> Store::shard_mark() const {
+  const auto whole = [&](std::string_view name) { return static_cast<std::size_t>(number(name)); };
+  if (whole("shards") == 0) return std::nullopt;
+  return ShardMark{{whole("shard"), whole("shards")}, whole("shard_job"), whole("shard_is_finished") != 0};
+}
+
+void Store::save(const ShardMark& mark) const {
+  Transaction transaction(database_, Transaction::Mode::kWrite);
+  set("shard", mark.shard.number);
+  set("shards", mark.shard.count);
+  set("shard_job", mark.job);
+  set("shard_is_finished", mark.is_finished);
+  transaction.commit();
+}
+
+bool Store::has_files() const {
+  return database_.number("SELECT 1 FROM files LIMIT 1") != 0;
+}
+std::int64_t Store::dictionary() const {
+  return number("dictionary");
+}
+void Store::set_dictionary(std::int64_t fingerprint) const {
+  set("dictionary", fingerprint);
+}
 bool Store::tags_are_current() const {
-  return database_.number("SELECT value FROM settings WHERE name = 'tags_are_current'") != 0;
+  return number("tags_are_current") != 0;
 }
-
 void Store::set_tags_current(bool current) const {
-  Statement(database_, "REPLACE INTO settings VALUES ('tags_are_current', ?)").run(current);
+  set("tags_are_current", current);
 }
 
 std::uint64_t Store::revision() const {

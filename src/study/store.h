@@ -16,6 +16,16 @@ inline constexpr int kStudyFormatVersion = 1;
 struct StudySettings {
   TermsFrom terms_from = TermsFrom::kBoth;
   std::size_t max_terms = kDefaultMaxTerms;
+
+  friend bool operator==(const StudySettings&, const StudySettings&) = default;
+};
+
+/// What a study knows of itself if it holds one shard of an ingest.
+struct ShardMark {
+  Shard shard;
+  /// A hash of the list of files that was divided.
+  std::uint64_t job = 0;
+  bool is_finished = false;
 };
 
 /// A study's file: its schema, its version and its settings. The other files of this folder each read and
@@ -25,7 +35,7 @@ class Store {
   enum class Mode : std::uint8_t { kOpen, kOpenOrCreate };
 
   /// An empty path gives a temporary study.
-  Store(const std::filesystem::path& path, Mode mode);
+  Store(const std::filesystem::path& path, Mode mode, const Context& context = {});
   ~Store();
   Store(const Store&) = delete;
   Store& operator=(const Store&) = delete;
@@ -36,6 +46,16 @@ class Store {
 
   [[nodiscard]] StudySettings settings() const;
   void save(const StudySettings& settings) const;
+  /// Whether any were ever given.
+  [[nodiscard]] bool has_own_settings() const;
+
+  [[nodiscard]] std::optional<ShardMark> shard_mark() const;
+  void save(const ShardMark& mark) const;
+  [[nodiscard]] bool has_files() const;
+
+  /// The fingerprint of the dictionary that the stored tags come from.
+  [[nodiscard]] std::int64_t dictionary() const;
+  void set_dictionary(std::int64_t fingerprint) const;
   /// False from a change of records or vocabulary until the texts have been tagged again.
   [[nodiscard]] bool tags_are_current() const;
   void set_tags_current(bool current) const;
@@ -48,6 +68,10 @@ class Store {
   [[nodiscard]] std::int64_t outside_changes() const;
 
  private:
+  [[nodiscard]] std::int64_t number(std::string_view name) const;
+  template <typename Value>
+  void set(std::string_view name, const Value& value) const;
+
   std::filesystem::path path_;
   bool created_;
   Database database_;

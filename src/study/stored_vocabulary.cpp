@@ -10,11 +10,15 @@
 namespace forelink {
 namespace {
 
+/// The checksum covers those before it.
 constexpr std::string_view kFields =
-    "id, name, description, synonyms, tree_numbers, kinds, semantic_types, actions, vector";
+    "key, id, name, description, synonyms, tree_numbers, kinds, semantic_types, actions, vector, role, "
+    "checksum";
+constexpr int kRoleColumn = 10;
 
-/// From a row of `entry` and `kFields`.
+/// From a row that begins with `kFields`.
 Term entry_from(const Statement& row) {
+  row.verify(kRoleColumn + 1);
   const auto list = [&](int column) { return split(row.text(column), '\n'); };
   Term entry{.name = std::string(row.text(2)),
              .id = std::string(row.text(1)),
@@ -35,21 +39,23 @@ void StoredVocabulary::add(const std::vector<Term>& entries, Role role) {
   Transaction transaction(database, Transaction::Mode::kWrite);
   Statement insert(
       database,
-      fmt::format(
-          "INSERT OR REPLACE INTO vocabulary (key, role, {}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-          kFields));
+      fmt::format("INSERT OR REPLACE INTO vocabulary ({}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  kFields));
   for (const Term& entry : entries) {
     const auto list = [](const std::vector<std::string>& items) { return join(items, "\n"); };
     // An extra term adds to an entry, and never replaces it.
-    insert.run((role == Role::kExtra ? "\n" : "") + vocabulary_key(entry), static_cast<int>(role), entry.id,
-               entry.name, entry.description, list(entry.synonyms), list(entry.tree_numbers),
-               list(entry.kinds), list(entry.semantic_types), list(entry.actions),
-               std::as_bytes(std::span(entry.vector)));
+    insert.run_sealed((role == Role::kExtra ? "\n" : "") + vocabulary_key(entry), entry.id, entry.name,
+                      entry.description, list(entry.synonyms), list(entry.tree_numbers), list(entry.kinds),
+                      list(entry.semantic_types), list(entry.actions), std::as_bytes(std::span(entry.vector)),
+                      static_cast<int>(role));
   }
   index_.reset();
-  Statement update(database, "UPDATE spellings SET entry = ? WHERE id = ?");
-  for (Statement spellings(database, "SELECT id, name, source_id FROM spellings"); spellings.next();) {
-    update.run(resolve(spellings.text(1), spellings.text(2)), spellings.number(0));
+  Statement update(database, "UPDATE spellings SET entry = ?, checksum = ? WHERE id = ?");
+  for (Statement query(database, "SELECT name, source_id, entry, checksum, id FROM spellings");
+       query.next();) {
+    query.verify(3);
+    const auto entry = resolve(query.text(0), query.text(1));
+    update.run(entry, checksum_of(query.text(0), query.text(1), entry), query.number(4));
   }
   store_->set_tags_current(false);
   transaction.commit();
@@ -61,11 +67,11 @@ const TermIndex& StoredVocabulary::index() {
     rows_.clear();
     extra_ = 0;
     Statement query(store_->database(),
-                    fmt::format("SELECT entry, {}, role FROM vocabulary ORDER BY role, key", kFields));
+                    fmt::format("SELECT {}, entry FROM vocabulary ORDER BY role, key", kFields));
     while (query.next()) {
-      rows_.push_back(query.number(0));
+      rows_.push_back(query.number(kRoleColumn + 2));
       entries_.push_back(entry_from(query));
-      extra_ += query.count(10) != 0 ? 1 : 0;
+      extra_ += query.count(kRoleColumn) != 0 ? 1 : 0;
     }
     index_.emplace(entries_);
     outside_changes_ = store_->outside_changes();
@@ -97,14 +103,15 @@ std::unordered_map<std::int64_t, Term> read_entries(const Store& store, std::vec
   std::ranges::sort(rows);
   rows.erase(std::ranges::unique(rows).begin(), rows.end());
   std::unordered_map<std::int64_t, Term> entries;
-  Statement query(store.database(), fmt::format("SELECT entry, {} FROM vocabulary WHERE entry = ?", kFields));
-  Statement tree(store.database(), "SELECT tree_numbers FROM vocabulary WHERE key = ?");
+  Statement query(store.database(), fmt::format("SELECT {} FROM vocabulary WHERE entry = ?", kFields));
+  Statement tree(store.database(), fmt::format("SELECT {} FROM vocabulary WHERE key = ?", kFields));
   for (const auto row : rows) {
-    if (!query.with(row).next()) continue;
+    if (row == 0) continue;
+    if (!query.with(row).next()) store.database().fail_damaged("a term has lost its vocabulary entry");
     Term& entry = entries.emplace(row, entry_from(query)).first->second;
     for (const auto& action : entry.actions) {
       if (tree.with(action).next())
-        std::ranges::move(split(tree.text(0), '\n'), std::back_inserter(entry.class_numbers));
+        std::ranges::copy(entry_from(tree).tree_numbers, std::back_inserter(entry.class_numbers));
     }
   }
   return entries;
@@ -116,16 +123,18 @@ std::size_t vocabulary_size(const Store& store) {
 
 std::vector<std::string> stop_list(const Store& store) {
   std::vector<std::string> lines;
-  for (Statement query(store.database(), "SELECT line FROM stop_list ORDER BY line"); query.next();)
+  for (Statement query(store.database(), "SELECT * FROM stop_list ORDER BY line"); query.next();) {
+    query.verify(1);
     lines.emplace_back(query.text(0));
+  }
   return lines;
 }
 
 void replace_stop_list(const Store& store, const std::vector<std::string>& lines) {
   Transaction transaction(store.database(), Transaction::Mode::kWrite);
   store.database().execute("DELETE FROM stop_list");
-  Statement insert(store.database(), "REPLACE INTO stop_list VALUES (?)");
-  for (const auto& line : lines) insert.run(line);
+  Statement insert(store.database(), "REPLACE INTO stop_list VALUES (?, ?)");
+  for (const auto& line : lines) insert.run_sealed(line);
   store.set_tags_current(false);
   transaction.commit();
 }

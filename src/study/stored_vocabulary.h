@@ -43,7 +43,7 @@ class StoredVocabulary {
   std::int64_t outside_changes_ = 0;
 };
 
-/// By row; a row that is not there is passed over.
+/// By row. Zero stands for no entry, and is passed over.
 std::unordered_map<std::int64_t, Term> read_entries(const Store& store, std::vector<std::int64_t> rows);
 /// Without the extra terms.
 std::size_t vocabulary_size(const Store& store);

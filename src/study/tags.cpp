@@ -10,6 +10,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "read/limits.h"
+#include "study/stored_record.h"
 #include "terms/corpus.h"
 #include "terms/tagging/phrase_mining.h"
 #include "terms/tagging/tagger.h"
@@ -87,7 +88,7 @@ void tag_records(const Context& context, const Store& store, const Dictionary& d
   Progress progress(context, "Tagging titles and abstracts",
                     static_cast<std::uint64_t>(store.database().number("SELECT max(id) FROM records")));
   Statement query(store.database(),
-                  fmt::format("SELECT id, title, abstract FROM {} AND {} ORDER BY id", kWithText, condition));
+                  fmt::format("SELECT texts.* FROM {} AND {} ORDER BY id", kWithText, condition));
   bool more = query.next();
   const auto pass_on_and_refill = [&](std::vector<Item>& batch) {
     for (Item& item : batch) {
@@ -100,7 +101,8 @@ void tag_records(const Context& context, const Store& store, const Dictionary& d
     }
     batch.clear();
     for (std::size_t bytes = 0; more && batch.size() < kBatch && bytes < 8 * kMebibyte; more = query.next()) {
-      batch.push_back({query.number(0), paper_text(query.text(1), query.text(2)), {}});
+      query.verify(kTextColumns);
+      batch.push_back({query.number(0), paper_text(query.text(2), query.text(3)), {}});
       bytes += batch.back().text.size();
     }
   };
@@ -140,16 +142,15 @@ void update_tags(const Context& context, const Store& store, StoredVocabulary& v
   SpellingWriter spellings(store, vocabulary);
   const Dictionary dictionary = dictionary_as_of(store, vocabulary, kEndOfTime);
   const auto fingerprint = static_cast<std::int64_t>(dictionary.fingerprint());
-  if (database.number("SELECT value FROM settings WHERE name = 'dictionary'") != fingerprint)
-    database.execute("DELETE FROM tags");
-  Statement add(database, "INSERT INTO tags VALUES (?, ?)");
+  if (store.dictionary() != fingerprint) database.execute("DELETE FROM tags");
+  Statement add(database, "INSERT INTO tags VALUES (?, ?, ?)");
   tag_records(
       context, store, dictionary, "NOT EXISTS (SELECT 1 FROM tags WHERE tags.record = id)",
       [&](const Term& term) { return spellings.id_of(term.name, term.id); },
       [&](std::int64_t record, std::span<const std::uint32_t> tags) {
-        add.run(record, std::as_bytes(tags));
+        add.run_sealed(record, std::as_bytes(tags));
       });
-  Statement(database, "REPLACE INTO settings VALUES ('dictionary', ?)").run(fingerprint);
+  store.set_dictionary(fingerprint);
   store.set_tags_current(true);
   transaction.commit();
 }
@@ -159,7 +160,8 @@ void read_tags(const Context& context, const Store& store, Month until, Month le
   const Database& database = store.database();
   if (store.tags_are_current() && (vocabulary_size(store) > 0 || store.last_month() <= learned_by)) {
     std::vector<std::uint32_t> tags;
-    for (Statement query(database, "SELECT record, spellings FROM tags ORDER BY record"); query.next();) {
+    for (Statement query(database, "SELECT * FROM tags ORDER BY record"); query.next();) {
+      query.verify(2);
       tags.clear();
       query.append_blob(1, tags);
       visit(query.number(0), tags);

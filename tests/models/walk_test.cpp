@@ -1,5 +1,3 @@
-#include "models/walk/walk.h"
-
 #include <cmath>
 #include <numeric>
 
@@ -7,6 +5,7 @@
 #include "models/baselines.h"
 #include "models/walk/examples.h"
 #include "models/walk/traits.h"
+#include "models/walk/walk.h"
 #include "support.h"
 
 namespace forelink::test {
@@ -180,7 +179,7 @@ TEST(Examples, OffsetsUndoTheSampling) {
   const Matrix none(graph.size(), 0);
   features.pairs.vectors = {&none, &none};
   Examples examples;
-  add_examples({}, graph, features, labeled, 0, examples);
+  add_examples({}, graph, features, labeled, 120'000, 0, examples);
   std::size_t positives = 0;
   std::size_t rows = 0;
   double represented = 0;

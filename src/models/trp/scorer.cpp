@@ -51,6 +51,7 @@ class TrpScorer : public Scorer, public InductiveScorer {
     return scores;
   }
 
+  [[nodiscard]] NamedVectors embeddings() const override { return {{"trp", &embeddings_.back()}}; }
   InductiveScorer* inductive() override { return this; }
   [[nodiscard]] bool is_costly() const override { return true; }
 

@@ -13,8 +13,6 @@ namespace {
 
 constexpr double kUnlabeledPerLabeled = 8;
 constexpr double kShareByWalk = 0.6;
-/// For each origin. It bounds the training set's memory on large graphs.
-constexpr std::size_t kMostLabeled = 120'000;
 constexpr std::size_t kPilotBlocks = 16;
 
 /// One feature before its logarithm, over the tiles of a block.
@@ -147,13 +145,30 @@ class Sampler {
   float per_walk_ = 0;
 };
 
+/// On a large graph, one in so many blocks of rows has examples enough. Leaves the labeled pairs of those.
+std::size_t keep_some_blocks(const Graph& graph, std::size_t most_labeled, std::vector<Pair>& labeled) {
+  constexpr std::size_t kFewestBlocks = 128;
+  constexpr std::uint64_t kMostPairs = 500'000'000;
+  const std::size_t wanted =
+      std::max(labeled.size() / (4 * most_labeled), graph.candidate_count() / kMostPairs);
+  const std::size_t stride =
+      std::max<std::size_t>(1, std::min(wanted, graph.size() / kBlockRows / kFewestBlocks));
+  const auto is_left_out = [&](Pair pair) { return (pair.a / kBlockRows) % stride != stride / 2; };
+  if (std::ranges::all_of(labeled, is_left_out)) return 1;
+  std::erase_if(labeled, is_left_out);
+  labeled.shrink_to_fit();
+  return stride;
+}
+
 }  // namespace
 
 void add_examples(const Context& context, const Graph& graph, const WalkFeatures& features,
-                  std::vector<Pair> labeled, std::uint64_t seed, Examples& examples) {
-  const auto used = static_cast<double>(std::min(labeled.size(), kMostLabeled));
+                  std::vector<Pair> labeled, std::size_t most_labeled, std::uint64_t seed,
+                  Examples& examples) {
+  const std::size_t stride = keep_some_blocks(graph, most_labeled, labeled);
+  const auto used = static_cast<double>(std::min(labeled.size(), most_labeled));
   Sampler sampler(context, graph, features);
-  sampler.aim_at(kUnlabeledPerLabeled * used);
+  sampler.aim_at(kUnlabeledPerLabeled * used * static_cast<double>(stride));
 
   // The pairs are divided among the blocks first, since each block reorders its own.
   const std::size_t blocks = blocks_in(graph.size(), kBlockRows);
@@ -169,9 +184,10 @@ void add_examples(const Context& context, const Graph& graph, const WalkFeatures
   Progress progress(context, "Gathering examples as of " + format_cutoff(graph.cutoff()),
                     blocks * (blocks + 1) / 2);
   parallel_for(context, blocks, [&](std::size_t block, std::size_t worker) {
-    examples.parts[before + block] =
-        sampler.draw(static_cast<TermId>(block * kBlockRows), labeled_in[block],
-                     used / static_cast<double>(labeled.size()), Random(derive_seed(seed, block)), worker);
+    if (block % stride == stride / 2)
+      examples.parts[before + block] =
+          sampler.draw(static_cast<TermId>(block * kBlockRows), labeled_in[block],
+                       used / static_cast<double>(labeled.size()), Random(derive_seed(seed, block)), worker);
     progress.advance(blocks - block);
   });
 }

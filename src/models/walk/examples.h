@@ -26,6 +26,7 @@ struct Examples {
 /// labeled inflated by 1 / r, so its offset is -log r, and the network alone gives the probability over all
 /// candidates: Elkan and Noto's classifier of labeled against unlabeled.
 void add_examples(const Context& context, const Graph& graph, const WalkFeatures& features,
-                  std::vector<Pair> labeled, std::uint64_t seed, Examples& examples);
+                  std::vector<Pair> labeled, std::size_t most_labeled, std::uint64_t seed,
+                  Examples& examples);
 
 }  // namespace forelink

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <functional>
 
+#include "base/memory.h"
 #include "models/walk/traits.h"
 
 namespace forelink {
@@ -57,12 +58,11 @@ Decay walk_decay(Span horizon) {
   return {horizon.unit(), 0.6 * horizon.units()};
 }
 
-std::vector<float> set_walk_channel(const Graph& graph, const LinkWeights& weights, std::size_t channel,
-                                    Floats& values) {
+std::vector<float> set_walk_channel(const LinkWeights& weights, std::size_t channel, Floats& values) {
   std::vector<float> roots(weights.strengths);
   for (float& root : roots) root = std::sqrt(root);
-  const Pattern& links = graph.links();
-  for (TermId term = 0; term < graph.size(); ++term) {
+  const Pattern& links = *weights.links;
+  for (TermId term = 0; term < links.rows(); ++term) {
     for (auto entry = links.starts[term]; entry < links.starts[term + 1]; ++entry) {
       values[(entry * kChannels) + channel] =
           weights.values[entry] / (roots[term] * roots[links.columns[entry]]);
@@ -71,14 +71,17 @@ std::vector<float> set_walk_channel(const Graph& graph, const LinkWeights& weigh
   return roots;
 }
 
-WalkFeatures::WalkFeatures(const Context& context, const Graph& graph, Span horizon) {
-  const Pattern& links = graph.links();
+WalkFeatures::WalkFeatures(const Context& context, const Graph& graph, Span horizon, std::size_t max_links) {
+  const Backbone backbone(context, graph, walk_decay(horizon), max_links);
+  const Pattern& links = *backbone.links();
+  require_memory(context, "walking the links", 3 * sizeof(float) * kChannels * links.columns.size());
   WalkMatrices& matrices = pairs.matrices;
-  matrices = {&links, Floats(links.columns.size() * kChannels), Floats(links.columns.size() * kChannels)};
+  matrices = {backbone.links(), Floats(links.columns.size() * kChannels),
+              Floats(links.columns.size() * kChannels)};
   WalkList walks(graph.size());
 
-  const LinkWeights plain(graph);
-  const auto root_degrees = set_walk_channel(graph, plain, 0, matrices.deep);
+  const LinkWeights plain = backbone.select(LinkWeights(graph));
+  const auto root_degrees = set_walk_channel(plain, 0, matrices.deep);
   set_channel(plain.values, 0, matrices.shallow);
   pairs.common_neighbors = shallow_square(0);
   walks.add(shallow_square(0), 1);
@@ -87,9 +90,9 @@ WalkFeatures::WalkFeatures(const Context& context, const Graph& graph, Span hori
 
   std::size_t channel = 0;
   for (const Decay decay : {Decay{}, walk_decay(horizon)}) {
-    const LinkWeights weights(context, graph, decay);
-    const auto roots = set_walk_channel(graph, weights, ++channel, matrices.deep);
-    auto specificity = link_specificity(graph, weights);
+    const LinkWeights weights = backbone.select({context, graph, decay});
+    const auto roots = set_walk_channel(weights, ++channel, matrices.deep);
+    auto specificity = link_specificity(weights);
     set_channel(specificity, channel, matrices.shallow);
     walks.add(deep_square(channel), 1e3, roots);                                   // WP
     walks.add(deep_square(channel), 1e4);                                          // WP / sqrt(s_i s_j)
@@ -97,7 +100,9 @@ WalkFeatures::WalkFeatures(const Context& context, const Graph& graph, Span hori
     walks.add(deep_cube(channel), 10 * weights.total, roots, -1);                  // WPP S / (s_i s_j)
     walks.add(shallow_square(channel), 100, row_lengths(links, specificity), -1);  // Cosine.
     profiles.values = std::move(specificity);
+    promise_scales = roots;
   }
+  for (float& scale : promise_scales) scale *= std::sqrt(scale);
   profiles.pattern = links;
   profiles.columns = graph.size();
   normalize_rows(profiles);

@@ -4,12 +4,16 @@
 #include <vector>
 
 #include "compute/pair_features.h"
+#include "graph/backbone.h"
 #include "graph/weights.h"
 
 namespace forelink {
 
 /// So many of the walks, the last, are over the decayed weights.
 inline constexpr std::size_t kRecentWalks = 5;
+
+/// The channel of those weights.
+inline constexpr std::size_t kRecentChannel = 2;
 
 /// The decay of the recent links: a half-life of 0.6 horizons.
 Decay walk_decay(Span horizon);
@@ -18,16 +22,19 @@ Decay walk_decay(Span horizon);
 ///
 /// With P = W / s by rows, WP = sqrt(s_i s_j) N^2 and WPP = sqrt(s_i s_j) N^3, so every walk feature is a
 /// power of one symmetric matrix times a scale for each of the two terms.
-std::vector<float> set_walk_channel(const Graph& graph, const LinkWeights& weights, std::size_t channel,
-                                    Floats& values);
+std::vector<float> set_walk_channel(const LinkWeights& weights, std::size_t channel, Floats& values);
 
 /// The walk model's features on one graph, but for `vectors`, which the caller adds.
 struct WalkFeatures {
-  WalkFeatures(const Context& context, const Graph& graph, Span horizon);
+  /// `max_links` is that of the `Backbone`.
+  WalkFeatures(const Context& context, const Graph& graph, Span horizon, std::size_t max_links = 0);
 
   PairFeatures pairs;
   /// The feature that is the decayed WPP.
   std::size_t recent_walk = 0;
+  /// With these two factors the square of the recent channel is the decayed WP (s_i s_j)^(1/4). Of the cheap
+  /// scores it best tells which pairs the model will rank high.
+  std::vector<float> promise_scales;
   /// The specificity of the decayed links, in rows of length 1. Its SVD gives the graph vectors.
   SparseMatrix profiles;
 };

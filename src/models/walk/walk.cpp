@@ -13,6 +13,7 @@
 #include "forelink/error.h"
 #include "models/walk/drivers.h"
 #include "models/walk/fit.h"
+#include "models/walk/plan.h"
 #include "terms/text_vectors.h"
 
 namespace forelink {
@@ -24,6 +25,7 @@ constexpr std::size_t kTextRank = 300;
 constexpr auto kNetwork = "network";
 constexpr auto kGraphVectors = "graph_vectors";
 constexpr auto kTextVectors = "text_vectors";
+constexpr auto kMaxLinks = "max_links";
 
 enum Stream : std::uint8_t { kTextStream, kGraphStream, kSampleStream, kFitStream };
 
@@ -70,14 +72,19 @@ Matrix rows_for(const Graph& earlier, const Graph& graph, const Matrix& vectors)
 
 class WalkScorer : public Scorer {
  public:
-  WalkScorer(PairFeatures features, Matrices matrices, Network network)
+  WalkScorer(WalkFeatures features, Matrices matrices, Network network)
       : matrices_(std::move(matrices)),
-        features_(with_vectors(std::move(features))),
+        promise_scales_(std::move(features.promise_scales)),
+        features_(with_vectors(std::move(features.pairs))),
         network_(std::move(network)),
         model_(features_, network_) {}
 
   [[nodiscard]] std::unique_ptr<BlockScorer> make_block() const override {
-    return std::make_unique<Block>(model_);
+    return std::make_unique<Block>(*this);
+  }
+  [[nodiscard]] bool has_promise() const override { return true; }
+  [[nodiscard]] NamedVectors embeddings() const override {
+    return {{"graph", features_.vectors[0]}, {"text", features_.vectors[1]}};
   }
   [[nodiscard]] std::vector<Driver> drivers(Pair pair) const override {
     return walk_drivers(features_, network_, pair);
@@ -86,14 +93,28 @@ class WalkScorer : public Scorer {
  private:
   class Block : public BlockScorer {
    public:
-    explicit Block(const PairNetwork& model) : block_(model) {}
+    explicit Block(const WalkScorer& owner) : block_(owner.model_), scales_(owner.promise_scales_) {}
+
     void start(std::span<const TermId> rows, TermId first_column) override {
       block_.start(rows, first_column);
+      std::ranges::transform(rows, row_scales_.begin(), [&](TermId row) { return scales_[row]; });
     }
+
     void score(TermId column, TileValues& scores) override { block_.score(column, scores); }
+
+    void promise(TermId column, TileValues& values) override {
+      block_.walks().read_square(column, kRecentChannel, values);
+      const auto row_scales = row_scales_;
+      for (std::size_t c = 0; c < std::min(kTileColumns, scales_.size() - column); ++c) {
+        const float scale = scales_[column + c];
+        for (std::size_t r = 0; r < kBlockRows; ++r) values[(c * kBlockRows) + r] *= row_scales[r] * scale;
+      }
+    }
 
    private:
     PairNetworkBlock block_;
+    std::span<const float> scales_;
+    std::array<float, kBlockRows> row_scales_{};
   };
 
   PairFeatures with_vectors(PairFeatures features) {
@@ -102,6 +123,7 @@ class WalkScorer : public Scorer {
   }
 
   Matrices matrices_;
+  std::vector<float> promise_scales_;
   PairFeatures features_;
   Network network_;
   PairNetwork model_;
@@ -112,7 +134,10 @@ class WalkScorer : public Scorer {
 Trained train_walk(const Context& context, const Graph& graph, const TrainRequest& request) {
   const Span horizon = request.horizon;
   const std::uint64_t seed = request.seed;
+  const WalkPlan plan = plan_walk(context, graph, request.max_links);
   Trained trained;
+  trained.max_links = plan.max_links < graph.degree(0) ? plan.max_links : 0;
+  (trained.matrices[kMaxLinks] = Matrix(1, 1))(0, 0) = static_cast<float>(trained.max_links);
   Matrix& text = trained.matrices[kTextVectors];
   Examples examples;
   const int gap = std::max(1, static_cast<int>(std::lround(0.4 * horizon.units()))) * horizon.unit();
@@ -121,27 +146,28 @@ Trained train_walk(const Context& context, const Graph& graph, const TrainReques
     auto labeled = origin.new_links(context, graph, horizon);
     if (labeled.empty()) continue;
     if (text.rows() == 0) text = describe_terms(context, graph, seed);
-    WalkFeatures features(context, origin, horizon);
+    WalkFeatures features(context, origin, horizon, trained.max_links);
     const Matrix graph_vectors = graph_vectors_of(context, features, seed);
     const Matrix origin_text = rows_for(origin, graph, text);
     features.pairs.vectors = {&graph_vectors, &origin_text};
     const auto sample_seed = derive_seed(derive_seed(seed, kSampleStream), static_cast<std::uint64_t>(back));
-    add_examples(context, origin, features, std::move(labeled), sample_seed, examples);
+    add_examples(context, origin, features, std::move(labeled), plan.most_labeled, sample_seed, examples);
   }
   if (examples.labeled == 0) fail_short_history(graph, horizon);
 
   trained.examples = examples.labeled;
   trained.matrices[kNetwork] = fit_network(context, examples, derive_seed(seed, kFitStream)).parameters();
   examples = {};
-  trained.matrices[kGraphVectors] = graph_vectors_of(context, WalkFeatures(context, graph, horizon), seed);
+  trained.matrices[kGraphVectors] =
+      graph_vectors_of(context, WalkFeatures(context, graph, horizon, trained.max_links), seed);
   return trained;
 }
 
 std::unique_ptr<Scorer> make_walk_scorer(const Context& context, const Graph& graph, Span horizon,
                                          Matrices matrices) {
-  PairFeatures features = WalkFeatures(context, graph, horizon).pairs;
-
-  Network network(features.count());
+  if (matrices[kMaxLinks].values().size() != 1) return nullptr;
+  WalkFeatures features(context, graph, horizon, static_cast<std::size_t>(matrices[kMaxLinks](0, 0)));
+  Network network(features.pairs.count());
   const Matrix& stored = matrices[kNetwork];
   if (stored.rows() != network.parameters().rows() || stored.columns() != kHiddenUnits ||
       matrices[kGraphVectors].rows() != graph.size() || matrices[kTextVectors].rows() != graph.size()) {

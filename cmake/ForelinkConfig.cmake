@@ -1,0 +1,12 @@
+# find_package(Forelink) gives the target Forelink::forelink. It is a static library, so a program that uses it
+# also links the libraries below.
+
+include(CMakeFindDependencyMacro)
+foreach(forelink_needs CURL fmt OpenMP PkgConfig pugixml simdjson SQLite3 ZLIB)
+  find_dependency(${forelink_needs})
+endforeach()
+pkg_check_modules(ForelinkHighway REQUIRED QUIET IMPORTED_TARGET libhwy)
+pkg_check_modules(ForelinkUtf8proc REQUIRED QUIET IMPORTED_TARGET libutf8proc)
+pkg_check_modules(ForelinkZip REQUIRED QUIET IMPORTED_TARGET libzip)
+
+include(${CMAKE_CURRENT_LIST_DIR}/ForelinkTargets.cmake)

@@ -1,0 +1,39 @@
+# Finds every library, and names all that are missing at once, since pip shows little of a failed build.
+
+set(missing "")
+foreach(package CLI11 CURL Eigen3 fmt nlohmann_json OpenMP PkgConfig pugixml simdjson SQLite3 ZLIB)
+  find_package(${package} QUIET)
+  if(NOT ${package}_FOUND)
+    list(APPEND missing ${package})
+  endif()
+endforeach()
+
+macro(find_module prefix module)
+  pkg_check_modules(${prefix} QUIET IMPORTED_TARGET ${module})
+  if(NOT ${prefix}_FOUND)
+    list(APPEND missing ${module})
+  endif()
+endmacro()
+
+if(PkgConfig_FOUND)
+  # Projects that use the installed library get these three targets too, so they carry its name.
+  find_module(ForelinkHighway libhwy)
+  find_module(ForelinkUtf8proc libutf8proc)
+  find_module(ForelinkZip libzip)
+  find_module(Xxhash libxxhash)
+
+  # Debian compiles cpp-httplib, and conda-forge leaves it a header.
+  find_package(httplib CONFIG QUIET)
+  set(httplib_target httplib::httplib)
+  if(NOT httplib_FOUND)
+    find_module(Httplib cpp-httplib)
+    set(httplib_target PkgConfig::Httplib)
+  endif()
+endif()
+
+if(missing)
+  list(JOIN missing ", " missing)
+  message(FATAL_ERROR "Forelink needs libraries that are not installed: ${missing}.\n"
+    "On Debian or Ubuntu, run this in its source folder: scripts/install-packages build python\n"
+    "Without root, or elsewhere, use its environment.yml with conda. docs/install.md has the steps.")
+endif()

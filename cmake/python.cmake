@@ -1,0 +1,21 @@
+# The native module. In a build folder the whole package lies under python/, ready for PYTHONPATH.
+
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir COMMAND_ERROR_IS_FATAL ANY
+  OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+nanobind_add_module(_native NB_SUPPRESS_WARNINGS ${python_sources})
+target_link_libraries(_native PRIVATE forelink_output)
+set(package ${PROJECT_BINARY_DIR}/python/forelink)
+set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+# The library is not this project's to keep free of warnings, or to lint.
+get_target_property(linked _native LINK_LIBRARIES)
+list(FILTER linked INCLUDE REGEX "^nanobind")
+set_target_properties(${linked} PROPERTIES COMPILE_OPTIONS "-w;-fno-strict-aliasing" EXPORT_COMPILE_COMMANDS OFF)
+
+file(GLOB package_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/python/forelink python/forelink/*.py python/forelink/*.pyi)
+file(MAKE_DIRECTORY ${package})
+foreach(file ${package_files})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/python/forelink/${file} ${package}/${file} SYMBOLIC)
+endforeach()

@@ -1,0 +1,25 @@
+# Everything that builds Forelink, for users without root. docs/install.md has the steps.
+name: forelink
+channels:
+  - conda-forge
+dependencies:
+  - python>=3.11
+  - pip
+  - cxx-compiler
+  - cmake>=3.25
+  - ninja
+  - pkg-config
+  - cli11
+  - cpp-httplib
+  - eigen
+  - fmt
+  - libcurl
+  - libhwy
+  - libsqlite
+  - libutf8proc
+  - libzip
+  - nlohmann_json
+  - pugixml
+  - simdjson
+  - xxhash
+  - zlib

@@ -1,0 +1,71 @@
+"""The evidence for one pair."""
+
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import pandas as pd
+
+_BRIDGE = ["term", "id", "papers", "specificity"]
+_PAPER = ["year", "pmid", "doi", "url", "title", "sentence", "therapy", "harm"]
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """Why two terms are forecast to be studied together. It shows as tables in a notebook."""
+
+    fields: dict[str, Any]
+    """All that `forelink explain --format json` prints."""
+
+    @property
+    def probability(self) -> float | None:
+        """Of a co-mention within the horizon; None if the pair is linked already."""
+        value: float | None = self.fields["probability"]
+        return value
+
+    @property
+    def rank(self) -> int | None:
+        """Among all candidates, where the model can rank them all quickly."""
+        value: int | None = self.fields["rank"]
+        return value
+
+    @property
+    def summary(self) -> str:
+        """The verdict in sentences."""
+        return " ".join(self.fields["summary"])
+
+    @property
+    def bridges(self) -> pd.DataFrame:
+        """The terms that are linked to both, with how many papers each shares with either."""
+        rows = [
+            [*(each[key] for key in _BRIDGE), each["with_a"]["papers"], each["with_b"]["papers"]]
+            for each in self.fields["bridges"]
+        ]
+        return pd.DataFrame(rows, columns=[*_BRIDGE, "papers_with_a", "papers_with_b"])
+
+    @property
+    def papers(self) -> pd.DataFrame:
+        """A row for each cited paper, with the two terms that it links."""
+        a, b = self.fields["term_a"], self.fields["term_b"]
+        sides = [(a, b, self.fields["together"])]
+        for bridge in self.fields["bridges"]:
+            sides += [(a, bridge["term"], bridge["with_a"]), (b, bridge["term"], bridge["with_b"])]
+        rows = [
+            [term, other, *(paper[key] for key in _PAPER)]
+            for term, other, evidence in sides
+            for paper in (evidence["cited"] if evidence else [])
+        ]
+        return pd.DataFrame(rows, columns=["term", "with", *_PAPER])
+
+    @property
+    def drivers(self) -> pd.DataFrame:
+        """The factor by which each kind of evidence changes the odds of an ordinary pair."""
+        return pd.DataFrame(self.fields["drivers"], columns=["name", "factor"])
+
+    def __repr__(self) -> str:
+        return f"{self.fields['term_a']} ~ {self.fields['term_b']}: {self.summary}"
+
+    def _repr_html_(self) -> str:
+        tables = [self.drivers, self.bridges, self.papers[["term", "with", "year", "url", "sentence"]]]
+        shown = (table.to_html(index=False) for table in tables if len(table))
+        return f"<p>{escape(repr(self))}</p>" + "".join(shown)

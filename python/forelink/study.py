@@ -1,0 +1,297 @@
+"""One file of papers, terms and trained models."""
+
+import json
+import os
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal, Self, Unpack
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from . import _inputs, _native
+from ._inputs import Names, Papers, Paths, StrPath
+from ._listener import Listener, Progress
+from ._options import Date, ModelChoice, PairOptions, Query, ReadOptions, Span, TrainOptions, keywords
+from .errors import ForelinkError, UsageError
+from .explanation import Explanation
+from .scoring import ScoreFunction, _adapt
+
+_FORECAST_TYPES = {
+    "rank": "Int64",
+    "probability": float,
+    "surprise": float,
+    "came_true": "boolean",
+    "linked_in": "Int64",
+}
+
+
+def _forecast_frame(answer: str) -> pd.DataFrame:
+    fields = json.loads(answer)
+    frame = pd.DataFrame(fields.pop("rows"), columns=fields.pop("columns"))
+    frame = frame.astype({name: kind for name, kind in _FORECAST_TYPES.items() if name in frame})
+    frame.attrs.update(fields)
+    return frame
+
+
+class Study:
+    """A study, which the command line reads too.
+
+    Keywords are named after the command line's flags, and mean the same. A long call lets other threads run
+    and stops on Ctrl-C, which leaves nothing of the step that was under way. Threads that share a study take
+    turns.
+
+    Args:
+        path: The study's file, which is made if it is missing. Without one, the study is temporary.
+        create: False makes a missing file an error.
+        threads: By default every core. Results do not depend on it.
+        memory: The most that the whole process may hold, such as "8G".
+        progress: Whether long calls draw a bar; by default on a terminal and in a notebook. Or a function,
+            which is given each step's name and the share of it that is done.
+    """
+
+    def __init__(
+        self,
+        path: StrPath | None = None,
+        *,
+        create: bool = True,
+        threads: int | None = None,
+        memory: str | None = None,
+        progress: Progress = None,
+    ) -> None:
+        if threads is not None and not 1 <= threads <= 1024:
+            raise UsageError(f"threads takes a whole number from 1 to 1024, not {threads}.")
+        if path == "":
+            raise UsageError("the study's name is empty. Name a file, or give None for a temporary study.")
+        self.path = None if path is None else Path(path).expanduser().absolute()
+        self._progress = progress
+        self._lock = threading.RLock()
+        self._is_busy = False
+        self._loaded: tuple[object, _native.Loaded] | None = None
+        limit = "" if memory is None else str(memory)
+        self._session: _native.Session | None = _native.Session(
+            Listener(False), self.path, create, threads or 0, limit
+        )
+
+    @classmethod
+    def open(
+        cls,
+        path: StrPath,
+        *,
+        threads: int | None = None,
+        memory: str | None = None,
+        progress: Progress = None,
+    ) -> Self:
+        """Open a study that exists."""
+        return cls(path, create=False, threads=threads, memory=memory, progress=progress)
+
+    def ingest(
+        self, papers: Papers | None = None, *, shard: str | None = None, **options: Unpack[ReadOptions]
+    ) -> dict[str, Any]:
+        """Add and update papers, and count what became of their records.
+
+        Args:
+            papers: Files or folders, a data frame, or dictionaries. Each paper needs a `year`, and `terms`, a
+                `title` or an `abstract`; an `id` lets it be updated later. A message's line is the record's
+                place, from 1. Each file, frame or list goes in whole or not at all.
+            shard: Such as "3/16": reads only that part of the files, for `merge`.
+            options: `vocab`, `terms_from`, `year_column` and the other flags of `forelink ingest`.
+        """
+        given = keywords(options, ReadOptions)
+        if papers is None and not given:
+            raise UsageError("ingest needs papers, a vocab or a setting.")
+        with tempfile.TemporaryDirectory() as folder:
+            given |= {"inputs": _inputs.files_of(papers, Path(folder)), "shard": shard}
+            with self._call() as (session, listener):
+                listener.hidden = folder + os.sep
+                try:
+                    return dict(json.loads(session.ingest(listener, given)))
+                except ForelinkError as error:
+                    raise type(error)(str(error).replace(listener.hidden, "")) from None
+
+    def merge(self, parts: Paths) -> dict[str, Any]:
+        """Add the papers and terms of other studies, or of all the shards of an ingest."""
+        with self._call() as (session, listener):
+            return dict(json.loads(session.merge(listener, _inputs.paths(parts))))
+
+    def info(self) -> dict[str, Any]:
+        """The numbers of `papers`, `terms` and `links`, the `papers_by_year`, the `models` and the settings."""
+        with self._call() as (session, listener):
+            return dict(json.loads(session.info(listener)))
+
+    def train(
+        self,
+        model: Literal["walk", "trp"] = "walk",
+        *,
+        until: Date | None = None,
+        horizon: Span | None = None,
+        **options: Unpack[TrainOptions],
+    ) -> dict[str, Any]:
+        """Train a model, store it in place of any with that name, and describe it.
+
+        Args:
+            model: "walk" forecasts best; "trp" can also place terms that have no links.
+            until: The last year or month that it sees, as 2007 or "2020-06". By default the latest.
+            horizon: How far it looks ahead, as 5 (years) or "6m". By default drawn from the papers.
+            options: `seed`, `min_papers`, `max_links` and the settings of TRP.
+        """
+        given = keywords(options, TrainOptions) | {"model": model, "until": until, "horizon": horizon}
+        with self._call() as (session, listener):
+            self._loaded = None
+            return dict(json.loads(session.train(listener, given)))
+
+    def predict(self, term: Names | None = None, **query: Unpack[Query]) -> pd.DataFrame:
+        """Rank the pairs that are not linked yet, with the columns of `forelink predict`.
+
+        The `probability` is that of a co-mention, whether as cure, as harm or in passing. The frame's `attrs`
+        say so in `meaning`, and hold the `model` and what was `left_out`.
+
+        Args:
+            term: Only pairs with this name, synonym or id. Several are asked about as one.
+            query: `top`, `types`, `rank`, `as_of` and the other flags of `forelink predict`. `new_terms` maps
+                names to descriptions.
+        """
+        given = keywords(query, Query) | {"term": _inputs.names(term)}
+        with self._call() as (session, listener):
+            return _forecast_frame(session.predict(listener, self._load(session, listener, given), given))
+
+    def predict_pairs(
+        self, pairs: pd.DataFrame | Iterable[tuple[str, str]], **options: Unpack[PairOptions]
+    ) -> pd.DataFrame:
+        """A row for each pair, in order. One that is no candidate has a `note` in place of a probability."""
+        given, rows = keywords(options, PairOptions), _inputs.pairs(pairs)
+        with self._call() as (session, listener):
+            return _forecast_frame(
+                session.predict_pairs(listener, self._load(session, listener, given), rows)
+            )
+
+    def score_shard(self, shard: str, **query: Unpack[Query]) -> bytes:
+        """The best pairs in one part of a query over all pairs, such as "3/16", for `predict_from_shards`."""
+        given = keywords(query, Query)
+        with self._call() as (session, listener):
+            return session.score_shard(listener, self._load(session, listener, given), given, shard)
+
+    def predict_from_shards(self, shards: Iterable[bytes], **query: Unpack[Query]) -> pd.DataFrame:
+        """What `predict` gives for the query, from all its shards."""
+        given, parts = keywords(query, Query), list(shards)
+        with self._call() as (session, listener):
+            return _forecast_frame(
+                session.predict_from(listener, self._load(session, listener, given), given, parts)
+            )
+
+    def explain(
+        self, term_a: str, term_b: str, *, bridges: int = 5, papers: int = 3, **choice: Unpack[ModelChoice]
+    ) -> Explanation:
+        """The evidence for a pair: so many `bridges`, with so many `papers` for each side of each."""
+        given = keywords(choice, ModelChoice) | {"bridges": bridges, "papers": papers}
+        with self._call() as (session, listener):
+            model = self._load(session, listener, given)
+            return Explanation(json.loads(session.explain(listener, model, term_a, term_b, given)))
+
+    def backtest(
+        self,
+        model: Names | None = None,
+        *,
+        until: Date | None = None,
+        horizon: Span | None = None,
+        protocol: Literal["strict", "paper"] = "strict",
+        scores: Mapping[str, ScoreFunction | StrPath] | None = None,
+        export_split: StrPath | None = None,
+        incremental: bool = False,
+        stability: bool = False,
+        **options: Unpack[TrainOptions],
+    ) -> pd.DataFrame:
+        """Forecast a past window, and count what came true, with a row for each model and baseline.
+
+        Args:
+            model: One or several, which are trained afresh and not stored.
+            until: The cut-off. By default one horizon before the latest paper.
+            horizon: The length of the window after it.
+            protocol: "strict" ranks every unlinked pair; "paper" samples them as the TRP paper does.
+            scores: More rows, by name. Each is a `ScoreFunction`, or a file of scores.
+            export_split: A folder that receives the graphs and pairs, for other programs.
+            incremental: In the paper protocol, also tests earlier windows.
+            stability: In the paper protocol, also tests TRP after each epoch.
+            options: As for `train`.
+        """
+        if protocol not in ("strict", "paper"):
+            raise UsageError(f"protocol takes one of strict, paper, not '{protocol}'.")
+        if protocol == "strict" and (incremental or stability):
+            raise UsageError("incremental and stability belong to the paper protocol.")
+        rows = (scores or {}).items()
+        functions = {name: _adapt(name, each) for name, each in rows if callable(each)}
+        given = keywords(options, TrainOptions) | {
+            "model": _inputs.names(model),
+            "until": until,
+            "horizon": horizon,
+            "export_split": export_split,
+            "score_files": [(name, each) for name, each in rows if not callable(each)],
+            "incremental": incremental,
+            "stability": stability,
+        }
+        with self._call() as (session, listener):
+            return pd.DataFrame(json.loads(session.backtest(listener, given, functions, protocol == "paper")))
+
+    def terms(self, **choice: Unpack[ModelChoice]) -> pd.DataFrame:
+        """The terms that a model knows, the best linked first."""
+        with self._call() as (session, listener):
+            return pd.DataFrame(
+                json.loads(self._load(session, listener, keywords(choice, ModelChoice)).terms())
+            )
+
+    def embeddings(
+        self, kind: Literal["graph", "text", "trp"] | None = None, **choice: Unpack[ModelChoice]
+    ) -> NDArray[np.float32]:
+        """A vector for each row of `terms`.
+
+        The walk model has those of the "graph", its default, and of the descriptions' "text". TRP has its own.
+        """
+        given = keywords(choice, ModelChoice)
+        if kind is not None:
+            given.setdefault("model", "trp" if kind == "trp" else "walk")
+        with self._call() as (session, listener):
+            values, rows, columns = self._load(session, listener, given).embeddings(kind or "")
+        return np.frombuffer(values, np.float32).reshape(rows, columns)
+
+    def close(self) -> None:
+        """Let go of the file and the loaded model. A new study that received nothing is removed."""
+        with self._lock:
+            self._session = self._loaded = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"Study({str(self.path)!r})" if self.path else "Study()"
+
+    @contextmanager
+    def _call(self) -> Iterator[tuple[_native.Session, Listener]]:
+        with self._lock:
+            if self._session is None:
+                raise UsageError("the study is closed. Open it again.")
+            if self._is_busy:
+                raise UsageError(
+                    "a study cannot be used from inside one of its own calls. Open a second one."
+                )
+            listener = Listener(self._progress)
+            try:
+                self._is_busy = True
+                yield self._session, listener
+            finally:
+                self._is_busy = False
+                listener.close()
+
+    def _load(self, session: _native.Session, listener: Listener, given: dict[str, Any]) -> _native.Loaded:
+        """The model is kept for the next query, until the study changes."""
+        key = (session.revision(listener), [given.get(name) for name in PairOptions.__annotations__])
+        if self._loaded is None or self._loaded[0] != key:
+            self._loaded = None
+            self._loaded = key, session.load(listener, given)
+        return self._loaded[1]

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/spool.h"
+#include "forelink/context.h"
+
+namespace forelink {
+
+/// Counts the links of papers that pass by, without building their graph. The papers wait on disk, and are
+/// read again for each range of terms whose partners fit its memory.
+class LinkCounter {
+ public:
+  /// It takes more than `memory` only to keep the passes few.
+  explicit LinkCounter(std::size_t memory = std::size_t{16} << 20U) : memory_(memory) {}
+
+  /// The terms ascend.
+  void add(std::span<const std::uint32_t> terms);
+
+  [[nodiscard]] std::size_t linked_terms() const;
+  std::size_t links(const Context& context);
+
+ private:
+  /// A term's later partners are a bit for each later term, or a list with repeats if that is shorter.
+  [[nodiscard]] std::size_t bitmap_words(std::size_t term) const {
+    return ((is_linked_.size() - term) / 32) + 1;
+  }
+  [[nodiscard]] bool has_bitmap(std::size_t term) const { return bitmap_words(term) < partners_[term]; }
+  [[nodiscard]] std::size_t words(std::size_t term) const {
+    return has_bitmap(term) ? bitmap_words(term) : partners_[term];
+  }
+  std::size_t links_from(std::size_t begin, std::size_t end);
+
+  std::size_t memory_;
+  Spool papers_;
+  std::size_t paper_count_ = 0;
+  std::vector<bool> is_linked_;
+  /// Of each term, the later terms in its papers, with repeats.
+  std::vector<std::size_t> partners_;
+};
+
+}  // namespace forelink

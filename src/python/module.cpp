@@ -1,0 +1,58 @@
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/string.h>
+
+#include <cstring>
+
+#include "base/environment.h"
+#include "base/parallel.h"
+#include "output/results.h"
+#include "python/bindings.h"
+
+namespace forelink::python {
+namespace {
+
+namespace nb = nanobind;
+
+/// The classes are defined in Python, where they can be documented and pickled.
+void raise(const char* kind, const Error& error) {
+  const nb::object message =
+      nb::bytes(error.what(), std::strlen(error.what())).attr("decode")("utf-8", "replace");
+  PyErr_SetObject(nb::module_::import_("forelink.errors").attr(kind).ptr(), message.ptr());
+}
+
+void translate(const std::exception_ptr& failure, void* /*payload*/) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const UsageError& error) {
+    raise("UsageError", error);
+  } catch (const ShortHistory& error) {
+    raise("ShortHistoryError", error);
+  } catch (const Untrained& error) {
+    raise("UntrainedError", error);
+  } catch (const Error& error) {
+    raise("ForelinkError", error);
+  }
+}
+
+void bind(nb::module_& module) {
+  nb::register_exception_translator(translate);
+  // A study that a notebook still holds at exit is no leak.
+  nb::set_leak_warnings(false);
+  module.def("build_info", [] { return compact(build_fields(build_info())); });
+  module.def("cache_folder", cache_folder);
+  module.def("release_threads", release_threads);
+  module.def("write_example", [](const std::filesystem::path& folder) {
+    const auto [papers, vocabulary] = write_example(folder);
+    return nb::make_tuple(papers, vocabulary);
+  });
+  bind_study(module);
+  bind_pu(module);
+}
+
+}  // namespace
+}  // namespace forelink::python
+
+NB_MODULE(_native, module) {
+  forelink::python::bind(module);
+}  // NOLINT(performance-unnecessary-value-param)

@@ -1,0 +1,199 @@
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <algorithm>
+
+#include "forelink/report.h"
+#include "output/results.h"
+#include "python/bindings.h"
+#include "python/caller.h"
+#include "python/keywords.h"
+
+// Results cross as the JSON that the command line prints, so the two cannot drift apart.
+
+namespace forelink::python {
+namespace {
+
+namespace nb = nanobind;
+namespace fs = std::filesystem;
+
+struct Loaded {
+  std::shared_ptr<const Forecaster> forecaster;
+};
+
+Json forecast_fields(const Forecast& forecast, bool with_notes) {
+  const auto row_of = [&](const Hypothesis& each) {
+    Json row = hypothesis_fields(each, forecast.model, forecast.looks_back);
+    if (with_notes) row["note"] = each.note;
+    return row;
+  };
+  Json fields{{"columns", keys_of(row_of({}))},
+              {"rows", Json::array()},
+              {"model", model_fields(forecast.model)},
+              {"meaning", describe_forecast(forecast.model)},
+              {"left_out", Json::array()}};
+  for (const Hypothesis& each : forecast.hypotheses) fields["rows"].push_back(row_of(each));
+  for (const Omission& each : forecast.left_out) fields["left_out"].push_back(describe_omission(each));
+  return fields;
+}
+
+/// `make` takes the graph's fields, and returns a function from two buffers of terms to an array of scores.
+/// What it returns is kept in `alive`, so that only a thread with the GIL lets go of it.
+ScoreFunction score_function(std::string name, nb::handle make, nb::handle alive) {
+  return {
+      std::move(name), [make, alive](const PastGraph& graph) -> PairScores {
+        const nb::gil_scoped_acquire held;
+        const nb::object score = make(
+            format_cutoff(graph.until), format_span(graph.horizon), graph.names, graph.ids,
+            nb::make_tuple(copy_of(graph.link_starts), copy_of(graph.link_terms), copy_of(graph.link_months)),
+            nb::make_tuple(copy_of(graph.paper_starts), copy_of(graph.paper_terms),
+                           copy_of(graph.paper_months)));
+        alive.attr("append")(score);
+        return [score = nb::handle(score)](auto a, auto b, std::span<float> scores) {
+          const nb::gil_scoped_acquire again;
+          const auto answer = nb::cast<nb::ndarray<const float, nb::c_contig, nb::device::cpu>>(
+              score(copy_of(a), copy_of(b)));
+          std::copy_n(answer.data(), std::min(answer.size(), scores.size()), scores.begin());
+        };
+      }};
+}
+
+/// Python's `Study` lets one thread in at a time. Each method's first argument is the call's listener.
+class Session {
+ public:
+  using Listener = nb::handle;
+
+  Session(Listener listener, const std::optional<fs::path>& path, bool create, int threads,
+          const std::string& memory)
+      : study_(caller_.run(listener, [&] {
+          Context context = caller_.context(threads, memory.empty() ? 0 : parse_memory(memory));
+          if (!path) return Study::temporary(std::move(context));
+          return (create ? Study::open_or_create : Study::open)(*path, std::move(context));
+        })) {}
+
+  std::string ingest(Listener listener, const nb::dict& keywords) {
+    return answer(listener,
+                  [&, options = ingest_options(keywords)] { return ingest_fields(study_.ingest(options)); });
+  }
+
+  std::string merge(Listener listener, const std::vector<fs::path>& parts) {
+    return answer(listener, [&] { return ingest_fields(study_.merge(parts)); });
+  }
+
+  std::string info(Listener listener) {
+    return answer(listener, [&] { return study_fields(study_.info()); });
+  }
+
+  std::uint64_t revision(Listener listener) {
+    return caller_.run(listener, [&] { return study_.revision(); });
+  }
+
+  std::string train(Listener listener, const nb::dict& keywords) {
+    return answer(listener,
+                  [&, options = train_options(keywords)] { return model_fields(study_.train(options)); });
+  }
+
+  Loaded load(Listener listener, const nb::dict& keywords) {
+    return caller_.run(listener, [&, choice = model_choice(keywords), terms = new_terms(keywords)] {
+      return Loaded{study_.load(choice, terms)};
+    });
+  }
+
+  std::string predict(Listener listener, const Loaded& model, const nb::dict& keywords) {
+    return answer(listener, [&, options = predict_options(keywords)] {
+      return forecast_fields(study_.predict(*model.forecaster, options), false);
+    });
+  }
+
+  std::string predict_pairs(Listener listener, const Loaded& model,
+                            const std::vector<std::pair<std::string, std::string>>& names) {
+    std::vector<TermPair> pairs;
+    for (const auto& [a, b] : names) pairs.push_back({a, b});
+    return answer(listener,
+                  [&] { return forecast_fields(study_.predict_pairs(*model.forecaster, pairs), true); });
+  }
+
+  nb::bytes score_shard(Listener listener, const Loaded& model, const nb::dict& keywords,
+                        const std::string& shard) {
+    const ScoredShard scored = caller_.run(listener, [&, options = predict_options(keywords)] {
+      return study_.score_shard(*model.forecaster, options, parse_shard(shard));
+    });
+    return nb::bytes(scored.bytes.data(), scored.bytes.size());
+  }
+
+  std::string predict_from(Listener listener, const Loaded& model, const nb::dict& keywords,
+                           const std::vector<nb::bytes>& parts) {
+    std::vector<ScoredShard> shards;
+    for (const nb::bytes& part : parts)
+      shards.push_back({"item " + std::to_string(shards.size()), {part.c_str(), part.size()}});
+    return answer(listener, [&, options = predict_options(keywords)] {
+      return forecast_fields(study_.predict(*model.forecaster, options, shards), false);
+    });
+  }
+
+  std::string explain(Listener listener, const Loaded& model, const std::string& a, const std::string& b,
+                      const nb::dict& keywords) {
+    return answer(listener, [&, options = explain_options(keywords)] {
+      return explanation_fields(study_.explain(*model.forecaster, {a, b}, options));
+    });
+  }
+
+  std::string backtest(Listener listener, const nb::dict& keywords, const nb::dict& functions, bool paper) {
+    PaperBacktestOptions options = backtest_options(keywords);
+    const nb::list alive;
+    for (const auto [name, make] : functions)
+      options.functions.push_back(score_function(nb::cast<std::string>(name), make, alive));
+    return answer(listener, [&] {
+      return paper ? paper_backtest_rows(study_.backtest_paper(options))
+                   : backtest_rows(study_.backtest(options));
+    });
+  }
+
+ private:
+  template <typename Work>
+  std::string answer(Listener listener, Work work) {
+    return caller_.run(listener, [&] { return compact(work()); });
+  }
+
+  Caller caller_;
+  Study study_;
+};
+
+}  // namespace
+
+void bind_study(nb::module_& module) {
+  nb::class_<Loaded>(module, "Loaded")
+      .def(
+          "terms",
+          [](const Loaded& model) {
+            Json rows = Json::array();
+            for (const TermSummary& term : terms_of(*model.forecaster)) rows.push_back(term_fields(term));
+            return compact(rows);
+          },
+          nb::call_guard<nb::gil_scoped_release>())
+      .def("embeddings", [](const Loaded& model, const std::string& kind) {
+        const auto [columns, values] = embeddings_of(*model.forecaster, kind);
+        return nb::make_tuple(copy_of<float>(values), model_of(*model.forecaster).terms, columns);
+      });
+  nb::class_<Session>(module, "Session")
+      .def(nb::init<nb::handle, const std::optional<fs::path>&, bool, int, const std::string&>(), nb::arg(),
+           nb::arg().none(), nb::arg(), nb::arg(), nb::arg())
+      .def("ingest", &Session::ingest)
+      .def("merge", &Session::merge)
+      .def("info", &Session::info)
+      .def("revision", &Session::revision)
+      .def("train", &Session::train)
+      .def("load", &Session::load)
+      .def("predict", &Session::predict)
+      .def("predict_pairs", &Session::predict_pairs)
+      .def("score_shard", &Session::score_shard)
+      .def("predict_from", &Session::predict_from)
+      .def("explain", &Session::explain)
+      .def("backtest", &Session::backtest);
+}
+
+}  // namespace forelink::python

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "forelink/papers.h"
+#include "study/store.h"
+#include "study/stored_vocabulary.h"
+
+namespace forelink {
+
+/// Adds other studies to one, as if their files were ingested into it. Models and notes stay behind.
+class StudyCopier {
+ public:
+  StudyCopier(const Store& target, IngestSummary& summary)
+      : target_(&target), vocabulary_(target), summary_(&summary) {}
+
+  /// The records go in as one transaction, with their tags if those may still hold. `report` is told the
+  /// share that is done.
+  void copy(const Store& source, const std::function<void(double)>& report);
+
+ private:
+  void copy_terms(const Store& source);
+  /// Makes the source's dictionary that of the target's tags, unless those are of another.
+  [[nodiscard]] bool adopt_dictionary(const Store& source) const;
+
+  const Store* target_;
+  StoredVocabulary vocabulary_;
+  IngestSummary* summary_;
+  /// Of the vocabulary that was copied last, which the next shard repeats.
+  std::int64_t vocabulary_sum_ = 0;
+};
+
+}  // namespace forelink

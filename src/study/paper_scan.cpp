@@ -1,0 +1,210 @@
+#include "study/paper_scan.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "base/hash.h"
+#include "base/progress.h"
+#include "base/spool.h"
+#include "base/text.h"
+#include "study/corpus_terms.h"
+#include "study/rivals.h"
+#include "study/stored_record.h"
+#include "study/tags.h"
+
+namespace forelink {
+namespace {
+
+constexpr std::size_t kPapersPerReport = 8192;
+using Numbers = std::span<const std::uint32_t>;
+
+/// One record, or all those of a paper.
+struct Draft {
+  void join(Draft& other) {
+    month = std::min(month, other.month);
+    month_known = month_known || other.month_known;
+    retracted = retracted || other.retracted;
+    lot += other.lot;
+    for (const auto list : {&Draft::given, &Draft::tags, &Draft::records})
+      (this->*list).insert((this->*list).end(), (other.*list).begin(), (other.*list).end());
+    if (std::pair(other.text.size(), std::string_view(other.text)) >
+        std::pair(text.size(), std::string_view(text)))
+      text = std::move(other.text);
+  }
+
+  /// `kEndOfTime` if there is none.
+  Month month = kEndOfTime;
+  bool month_known = false;
+  bool retracted = false;
+  std::uint64_t lot = 0;
+  std::vector<std::uint32_t> given;
+  std::vector<std::uint32_t> tags;
+  std::vector<std::uint32_t> records;
+  std::string text;
+};
+
+/// A draft as it waits in the spool, but for its text.
+struct Waiting {
+  static constexpr std::size_t kHead = 5;
+
+  static void pack(const Draft& draft, std::vector<std::uint32_t>& row) {
+    row = {static_cast<std::uint32_t>(draft.month), static_cast<std::uint32_t>(draft.lot >> 32U),
+           static_cast<std::uint32_t>(draft.lot), static_cast<std::uint32_t>(draft.given.size()),
+           static_cast<std::uint32_t>(draft.tags.size())};
+    for (const auto* list : {&draft.given, &draft.tags, &draft.records})
+      row.insert(row.end(), list->begin(), list->end());
+  }
+
+  explicit Waiting(Numbers row)
+      : month(static_cast<Month>(row[0])),
+        lot((std::uint64_t{row[1]} << 32U) + row[2]),
+        given(row.subspan(kHead, row[3])),
+        tags(row.subspan(kHead + row[3], row[4])),
+        records(row.subspan(kHead + row[3] + row[4])) {}
+
+  Month month;
+  std::uint64_t lot;
+  Numbers given;
+  Numbers tags;
+  Numbers records;
+};
+
+class PaperScan {
+ public:
+  PaperScan(const Context& context, const Store& store, const ScanOptions& options)
+      : context_(&context),
+        store_(&store),
+        options_(options),
+        spool_(options.spills ? Spool() : Spool(SIZE_MAX)),
+        terms_(store) {}
+
+  Corpus run(const std::function<void(ScannedPaper&)>& visit) && {
+    corpus_.is_tagged = has_tags(*store_);
+    read_records();
+    join_rivals();
+    terms_.join_spellings(corpus_);
+    if (corpus_.is_tagged) {
+      replay("Judging the tags", [&](const Waiting& paper, std::size_t) {
+        if (paper.month <= options_.learned_by) terms_.learn(paper.given, paper.tags);
+      });
+    }
+    terms_.settle(corpus_);
+
+    const std::size_t max_terms = store_->settings().max_terms;
+    std::vector<std::uint32_t> terms;
+    replay("Naming the terms", [&](const Waiting& paper, std::size_t number) {
+      corpus_.everyday_mentions += terms_.number(paper.given, paper.tags, terms);
+      corpus_.papers_without_terms += terms.empty() ? 1 : 0;
+      corpus_.papers_over_max_terms += terms.size() > max_terms ? 1 : 0;
+      if (terms.size() > max_terms) terms.clear();
+      ScannedPaper scanned{paper.month, terms, paper.records, paper.lot,
+                           texts_.empty() ? "" : std::move(texts_[number])};
+      visit(scanned);
+    });
+    return std::move(corpus_);
+  }
+
+ private:
+  void read_records() {
+    const Database& database = store_->database();
+    const Rivals rivals(database);
+    TextReader texts(database);
+    RecordCursor cursor(database);
+    Progress progress(*context_, "Loading papers", cursor.count());
+    std::size_t seen = 0;
+    Draft draft;
+    const auto take = [&](Numbers tags) {
+      const StoredRecord& record = cursor.record();
+      if (++seen % kPapersPerReport == 0) progress.reach(seen);
+      if (record.month.value_or(0) > options_.until) return;
+      const Identity identity{hash_text(record.key), static_cast<std::uint64_t>(record.pmid), record.doi_hash,
+                              record.title_hash, record.scheme};
+      draft.month = record.month.value_or(kEndOfTime);
+      draft.month_known = (record.flags & StoredRecord::kMonthKnown) != 0;
+      draft.retracted = record.retracted;
+      draft.lot = identity.key;
+      draft.given.clear();
+      record.append_spellings(draft.given);
+      draft.tags.assign(tags.begin(), tags.end());
+      draft.records.assign(1, static_cast<std::uint32_t>(record.id));
+      if (options_.texts == Texts::kWith) {
+        const StoredText text = texts.read(record.id);
+        draft.text = text.title + (text.title.empty() || text.abstract.empty() ? "" : " ") + text.abstract;
+      }
+      if (!rivals.may_have_one(identity)) return keep(draft);
+      held_.push_back(draft);
+      identities_.push_back(identity);
+    };
+
+    bool more = cursor.next();
+    if (corpus_.is_tagged) {
+      read_tags(*context_, *store_, options_.until, options_.learned_by, terms_.spellings(),
+                [&](std::int64_t id, Numbers tags) {
+                  for (; more && cursor.record().id <= id; more = cursor.next())
+                    take(cursor.record().id == id ? tags : Numbers());
+                });
+    }
+    for (; more; more = cursor.next()) take({});
+  }
+
+  void join_rivals() {
+    const auto roots = group_records(std::exchange(identities_, {}));
+    for (std::size_t k = 0; k < held_.size(); ++k) {
+      if (roots[k] != k) held_[roots[k]].join(held_[k]);
+    }
+    for (std::size_t k = 0; k < held_.size(); ++k) {
+      if (roots[k] != k) continue;
+      std::ranges::sort(held_[k].records);
+      keep(held_[k]);
+    }
+    held_ = {};
+  }
+
+  void keep(Draft& paper) {
+    if (paper.month == kEndOfTime || paper.retracted) {
+      corpus_.records_left_out += paper.records.size();
+      return;
+    }
+    corpus_.records_merged += paper.records.size() - 1;
+    corpus_.papers_with_month += paper.month_known ? 1 : 0;
+    terms_.count(paper.given, paper.tags);
+    Waiting::pack(paper, row_);
+    spool_.write(row_);
+    if (options_.texts == Texts::kWith) texts_.push_back(std::move(paper.text));
+    ++papers_;
+  }
+
+  template <typename Visit>
+  void replay(const std::string& step, Visit visit) {
+    Progress progress(*context_, step, papers_);
+    spool_.rewind();
+    for (std::size_t number = 0; number < papers_; ++number) {
+      visit(Waiting(spool_.read_numbers()), number);
+      if ((number + 1) % kPapersPerReport == 0) progress.reach(number);
+    }
+  }
+
+  const Context* context_;
+  const Store* store_;
+  ScanOptions options_;
+  Spool spool_;
+  std::size_t papers_ = 0;
+  std::vector<std::string> texts_;
+  std::vector<std::uint32_t> row_;
+  /// The records that may describe one paper with others.
+  std::vector<Draft> held_;
+  std::vector<Identity> identities_;
+  CorpusTerms terms_;
+  Corpus corpus_;
+};
+
+}  // namespace
+
+Corpus scan_papers(const Context& context, const Store& store, const ScanOptions& options,
+                   const std::function<void(ScannedPaper&)>& visit) {
+  const Transaction snapshot(store.database(), Transaction::Mode::kRead);
+  return PaperScan(context, store, options).run(visit);
+}
+
+}  // namespace forelink

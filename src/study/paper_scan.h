@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+
+#include "forelink/context.h"
+#include "study/store.h"
+#include "terms/corpus.h"
+
+namespace forelink {
+
+struct ScannedPaper {
+  Month month = 0;
+  /// Ascending numbers among the corpus's terms. Empty if they are too many.
+  std::span<const std::uint32_t> terms;
+  std::span<const std::uint32_t> records;
+  /// A hash that orders papers that are otherwise alike.
+  std::uint64_t lot = 0;
+  /// If texts were asked for.
+  std::string text;
+};
+
+struct ScanOptions {
+  Month until = kEndOfTime;
+  /// Only papers up to it teach the dictionary, and how words are used.
+  Month learned_by = kEndOfTime;
+  Texts texts = Texts::kWithout;
+  /// Whether the papers wait on disk while their terms are settled. Only the terms, and records that may be
+  /// duplicates, are then held.
+  bool spills = false;
+};
+
+/// Visits each paper that has a date and is not retracted, in no order, and returns the corpus with its terms
+/// and counts but without its papers.
+Corpus scan_papers(const Context& context, const Store& store, const ScanOptions& options,
+                   const std::function<void(ScannedPaper&)>& visit);
+
+}  // namespace forelink

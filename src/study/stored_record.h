@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "forelink/dates.h"
+#include "study/database.h"
+#include "study/identity.h"
+
+// The rows of the tables `records` and `texts`, which are checked whenever they are read.
+
+namespace forelink {
+
+/// It views the statement that it was read from, or what it is to be written from.
+struct StoredRecord {
+  // The bits of `flags`.
+  static constexpr unsigned kMonthKnown = 1;
+  /// Its format has a place for terms, even if that was empty.
+  static constexpr unsigned kHasTerms = 2;
+  static constexpr unsigned kPmidIsCertain = 4;
+
+  /// From a row of `SELECT * FROM records`.
+  static StoredRecord from(const Statement& row, const Database& database);
+  /// Runs a statement that has a parameter for each column.
+  void write(Statement& insert) const;
+  void append_spellings(std::vector<std::uint32_t>& out) const;
+
+  std::int64_t id = 0;
+  std::string_view key;
+  IdScheme scheme = IdScheme::kNone;
+  int version = 1;
+  std::int64_t pmid = 0;
+  std::uint64_t doi_hash = 0;
+  std::uint64_t title_hash = 0;
+  std::optional<Month> month;
+  bool retracted = false;
+  unsigned flags = 0;
+  std::span<const std::byte> spellings;
+};
+
+/// Every record, by ascending id. It throws at the end if any went missing.
+class RecordCursor {
+ public:
+  explicit RecordCursor(const Database& database);
+
+  bool next();
+  [[nodiscard]] const StoredRecord& record() const { return record_; }
+  [[nodiscard]] std::size_t count() const { return count_; }
+
+ private:
+  const Database* database_;
+  Statement query_;
+  StoredRecord record_;
+  std::size_t count_;
+  std::size_t seen_ = 0;
+};
+
+struct StoredText {
+  std::string doi;
+  std::string title;
+  std::string abstract;
+  std::string publication_types;
+  std::string qualified_terms;
+
+  friend bool operator==(const StoredText&, const StoredText&) = default;
+};
+
+/// Of `texts`, before its checksum.
+inline constexpr int kTextColumns = 6;
+
+class TextReader {
+ public:
+  explicit TextReader(const Database& database) : query_(database, "SELECT * FROM texts WHERE record = ?") {}
+  /// Empty for a record that has none.
+  StoredText read(std::int64_t record);
+
+ private:
+  Statement query_;
+};
+
+}  // namespace forelink
