@@ -15,6 +15,9 @@
 namespace forelink {
 
 inline constexpr std::array<std::size_t, 3> kBacktestDepths{100, 1'000, 10'000};
+/// A term with no more papers than this is rare, and a link with so many is strong.
+inline constexpr std::size_t kRareTermPapers = 5;
+inline constexpr std::size_t kStrongLinkPapers = 3;
 
 /// Scores that another program gave, for a row of the table. docs/commands.md has the columns.
 struct ScoreFile {
@@ -67,6 +70,28 @@ struct BacktestOptions {
   std::vector<ScoreFunction> functions = {};
   /// A folder that receives the graphs, features, pairs and labels, for other programs.
   std::optional<std::filesystem::path> export_split;
+  /// The strict protocol tests at so many cut-offs, of which `until` is the last.
+  std::size_t cutoffs = 1;
+  /// The time between two of them. By default the horizon, so that no windows overlap.
+  std::optional<Span> step = {};
+};
+
+/// A 95% interval, from resampling the terms.
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+/// A precision over some of the pairs or terms that it was measured on.
+struct BacktestGroup {
+  /// "p@10000", whose members are pairs, or "term_p@10", whose members are terms.
+  std::string measure;
+  /// "popularity", which for a pair is that of its less studied term, or "kind".
+  std::string split;
+  std::string name;
+  std::size_t size = 0;
+  double precision = 0;
+  Interval interval;
 };
 
 /// The candidates whose probability is at least `from` and below `to`.
@@ -92,15 +117,41 @@ struct BacktestRow {
   /// A baseline's score is no probability, so it has neither this nor `calibration`.
   std::optional<double> expected_precision;
   std::vector<CalibrationBin> calibration;
+  /// The papers in the window that those probabilities assumed, if the model says.
+  std::optional<std::size_t> expected_papers;
+  /// `term_precision` among the rare terms, if any gained a link.
+  std::optional<double> rare_term_precision;
+  /// As `precision`, but only strong links count.
+  std::array<double, kBacktestDepths.size()> strong_precision{};
+  /// The precision at the last depth, less that of the best untrained score.
+  double lead = 0;
+  std::array<Interval, kBacktestDepths.size()> intervals{};
+  Interval term_interval;
+  Interval lead_interval;
+  std::vector<BacktestGroup> groups;
 };
 
-struct Backtest {
+/// The test at one cut-off.
+struct BacktestWindow {
   Month until = 0;
   Span horizon;
   std::size_t terms = 0;
   std::uint64_t candidates = 0;
   std::size_t new_links = 0;
   std::vector<BacktestRow> rows;
+  /// Those that appeared in the window with two terms or more.
+  std::size_t papers = 0;
+};
+
+/// It is itself the test at the last cut-off.
+struct Backtest : BacktestWindow {
+  /// The other cut-offs, the oldest first.
+  std::vector<BacktestWindow> earlier;
+  /// Each row's mean over the cut-offs, if there are several.
+  std::vector<BacktestRow> means;
+
+  /// The oldest first.
+  [[nodiscard]] std::vector<const BacktestWindow*> windows() const;
 };
 
 /// How a query fared when it was asked one horizon earlier, of a model that saw only the papers until then.

@@ -60,7 +60,9 @@ std::string describe_paper(const CitedPaper& paper);
 std::string describe_driver(const Driver& driver);
 
 /// What was tested, in a sentence.
-std::string describe_backtest(const Backtest& backtest);
+std::string describe_backtest(const BacktestWindow& backtest);
+/// How a model's row compares with the baselines and with its own probabilities. A mean has no `window`.
+std::string describe_verdict(const BacktestRow& row, const BacktestWindow* window);
 std::string describe_backtest(const PaperBacktest& backtest);
 /// How many positives remain, what that may not be used for, and the stopping test.
 std::vector<std::string> describe_screening(const Screening& screening);

@@ -1,4 +1,4 @@
-"""Plots of a study's results. Each draws on `ax`, or on a new figure that a notebook shows, and returns the axes."""
+"""Plots of a study's results. Each draws on `ax`, or on a new figure, and returns the axes."""
 
 from collections.abc import Iterable
 

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import ClassifierTags, Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -45,7 +45,7 @@ def _options(
     )
 
 
-class _PuEstimator(BaseEstimator):
+class _PuEstimator:
     def _problem(self, X: ArrayLike, y: ArrayLike) -> _native.PuProblem:
         rows, labels = validate_data(self, X, y, accept_sparse="csr", dtype=np.float32, order="C")
         check_classification_targets(labels)
@@ -70,15 +70,14 @@ class _PuEstimator(BaseEstimator):
         )
 
     def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
+        tags = super().__sklearn_tags__()  # type: ignore[misc]
         tags.input_tags.sparse = True
         tags.target_tags.required = True
-        if tags.classifier_tags:
-            tags.classifier_tags.multi_class = False
+        tags.classifier_tags = ClassifierTags(multi_class=False)
         return tags
 
 
-class _PuClassifier(ClassifierMixin, _PuEstimator):
+class _PuClassifier(_PuEstimator, ClassifierMixin, BaseEstimator):
     def _fit(self, X: ArrayLike, y: ArrayLike, method: str, options: _native.PuOptions) -> Self:
         weights, bias, self._ceiling, prior = self._problem(X, y).fit(_native.PuMethod[method], options)
         self.coef_ = np.frombuffer(weights, np.float32).astype(np.float64)[np.newaxis]
@@ -204,8 +203,8 @@ class RiskClassifier(_PuClassifier):
         return self._fit(X, y, _chosen("risk", self.risk, "upu", "nnpu"), options)
 
 
-class PriorEstimator(_PuEstimator):
-    """Estimates how many of the unlabeled rows are positive, from held-out scores of labeled against unlabeled.
+class PriorEstimator(_PuEstimator, BaseEstimator):
+    """Estimates the share of positives among the unlabeled rows, from a classifier's held-out scores.
 
     After `fit`, `prior_` is that share, and `label_frequency_` the share of all positives that are labeled.
 

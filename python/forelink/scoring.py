@@ -37,7 +37,7 @@ class PastGraph:
 
 
 ScoreFunction = Callable[[PastGraph, NDArray[np.int64], NDArray[np.int64]], ArrayLike]
-"""Takes the graph and two arrays of term numbers, and returns a score for each pair: the higher the likelier."""
+"""Takes the graph and two arrays of term numbers, and returns each pair's score: higher is likelier."""
 
 
 def _past_graph(

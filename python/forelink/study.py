@@ -119,7 +119,7 @@ class Study:
             return dict(json.loads(session.merge(listener, _inputs.paths(parts))))
 
     def info(self) -> dict[str, Any]:
-        """The numbers of `papers`, `terms` and `links`, the `papers_by_year`, the `models` and the settings."""
+        """The numbers of `papers`, `terms` and `links`, the `papers_by_year`, `models` and settings."""
         with self._call() as (session, listener):
             return dict(json.loads(session.info(listener)))
 
@@ -198,6 +198,8 @@ class Study:
         *,
         until: Date | None = None,
         horizon: Span | None = None,
+        cutoffs: int = 1,
+        step: Span | None = None,
         protocol: Literal["strict", "paper"] = "strict",
         scores: Mapping[str, ScoreFunction | StrPath] | None = None,
         export_split: StrPath | None = None,
@@ -211,6 +213,9 @@ class Study:
             model: One or several, which are trained afresh and not stored.
             until: The cut-off. By default one horizon before the latest paper.
             horizon: The length of the window after it.
+            cutoffs: How many to test at, of which `until` is the last. Several add rows whose `until` is
+                "mean".
+            step: The time between them. By default the horizon.
             protocol: "strict" ranks every unlinked pair; "paper" samples them as the TRP paper does.
             scores: More rows, by name. Each is a `ScoreFunction`, or a file of scores.
             export_split: A folder that receives the graphs and pairs, for other programs.
@@ -228,6 +233,8 @@ class Study:
             "model": _inputs.names(model),
             "until": until,
             "horizon": horizon,
+            "cutoffs": cutoffs,
+            "step": step,
             "export_split": export_split,
             "score_files": [(name, each) for name, each in rows if not callable(each)],
             "incremental": incremental,
@@ -248,7 +255,7 @@ class Study:
     ) -> NDArray[np.float32]:
         """A vector for each row of `terms`.
 
-        The walk model has those of the "graph", its default, and of the descriptions' "text". TRP has its own.
+        The walk model has those of the "graph", its default, and of the descriptions' "text".
         """
         given = keywords(choice, ModelChoice)
         if kind is not None:

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 
-#include "api/forecaster.h"
 #include "api/function_scores.h"
 #include "api/history.h"
 #include "api/outside_scores.h"
 #include "api/search.h"
-#include "api/term_finder.h"
 #include "api/test_window.h"
 #include "evaluate/export_split.h"
 #include "evaluate/strict.h"
@@ -16,17 +14,20 @@
 #include "models/baselines.h"
 #include "models/trp/trp.h"
 #include "study/load_corpus.h"
+#include "base/text.h"
+#include "models/model.h"
 
 namespace forelink {
 
-Backtest Study::backtest(const BacktestOptions& options) const {
+namespace {
+
+std::vector<std::string> checked_models(const Context& context, const BacktestOptions& options) {
   std::vector<std::string> names;
-  Texts texts = options.export_split ? Texts::kWith : Texts::kWithout;
   for (const auto& name : options.models.empty() ? std::vector<std::string>{"walk"} : options.models) {
-    texts = std::max(texts, find_model(name).texts);
+    find_model(name);
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
-  check_trp_options(context_, options.trp, options.export_split || std::ranges::count(names, "trp") > 0);
+  check_trp_options(context, options.trp, options.export_split || std::ranges::count(names, "trp") > 0);
   auto row_names = names;
   for (const Baseline& baseline : baselines()) row_names.emplace_back(baseline.name);
   for (const ScoreFunction& function : options.functions) {
@@ -36,97 +37,120 @@ Backtest Study::backtest(const BacktestOptions& options) const {
     row_names.push_back(function.name);
   }
   check_score_files(options.scores, row_names);
-
-  Corpus all = load_corpus(context_, *store_);
-  const auto [until, horizon] = choose_window(context_, *store_, all, options);
-  if (all.is_tagged) all = load_outcome(context_, *store_, until, until + horizon.months);
-  const Corpus past = load_corpus(context_, *store_, until, texts, options.min_papers);
-  all.min_papers = options.min_papers;
-  const Graph graph(context_, past, until);
-  require_min_papers(graph, options.min_papers);
-  const auto new_links = require_new_links(context_, graph, all, horizon);
-  const TrainRequest request{horizon, options.seed, options.trp, options.max_links};
-  const auto test = [&](std::string_view name, const Scorer& scorer, ScoreKind kind) {
-    announce_if_slow(context_, graph, scorer, graph.candidate_count(),
-                     "--protocol paper tests on a sample instead.");
-    return evaluate_strictly(context_, std::string(name), graph, scorer, kind, new_links, options.seed);
-  };
-
-  std::vector<BacktestRow> outside;
-  if (options.export_split || !options.scores.empty()) {
-    const SampledSplit split(graph, Graph(context_, all, until + horizon.months), options.seed);
-    if (options.export_split) export_split(context_, split, request, *options.export_split);
-    for (const ScoreFile& file : options.scores) {
-      outside.push_back(
-          test(file.name, *OutsideScores(context_, file, split).scorer(), ScoreKind::kArbitrary));
-    }
-  }
-  for (const ScoreFunction& function : options.functions) {
-    Context alone = context_;
-    alone.threads = 1;
-    const auto scorer = function_scorer(alone, function, graph, horizon, new_links);
-    outside.push_back(evaluate_strictly(alone, function.name, graph, *scorer, ScoreKind::kArbitrary,
-                                        new_links, options.seed));
-  }
-
-  Backtest result{until, horizon, graph.size(), graph.candidate_count(), new_links.size(), {}};
-  for (const auto& name : names) {
-    result.rows.push_back(
-        test(name, *train_scorer(context_, find_model(name), graph, request), ScoreKind::kLogit));
-  }
-  for (const Baseline& baseline : baselines()) {
-    result.rows.push_back(
-        test(baseline.name, *baseline.make(context_, graph, horizon), ScoreKind::kArbitrary));
-  }
-  result.rows.insert(result.rows.end(), outside.begin(), outside.end());
-  return result;
+  if (options.cutoffs == 0) throw UsageError("--cutoffs must be 1 or more.");
+  if (options.step && options.cutoffs == 1) throw UsageError("--step is the time between cut-offs. Add --cutoffs 3, or more.");
+  if (options.step && options.step->months <= 0) throw UsageError("--step must be a month or more.");
+  if (options.cutoffs > 1 && (options.export_split || !options.scores.empty()))
+    throw UsageError("--export-split and files of --scores belong to one cut-off. Leave out --cutoffs, and run each --until.");
+  return names;
 }
 
-TrackRecord Study::track_record(const PredictOptions& options) const {
-  if (!options.new_terms.empty()) {
-    throw ShortHistory(
-        "a new term has no past. 'forelink backtest --protocol paper --model trp' shows how other new terms "
-        "fared.");
+/// Tests at one cut-off after another, and keeps each row's trials for the means.
+class RollingTest {
+ public:
+  RollingTest(const Context& context, const Store& store, const BacktestOptions& options)
+      : context_(&context), store_(&store), options_(&options), models_(checked_models(context, options)),
+        all_(load_corpus(context, store)), is_tagged_(all_.is_tagged) {}
+
+  Backtest run() {
+    const auto [until, horizon] = choose_window(*context_, *store_, all_, *options_);
+    require_measurable(*store_, all_, options_->step, "step");
+    Backtest result{test_at(until, horizon), {}, {}};
+    for (std::size_t k = 1; k < options_->cutoffs; ++k) {
+      const Month cutoff = until - (static_cast<int>(k) * options_->step.value_or(horizon).months);
+      try {
+        if (cutoff < 0) throw ShortHistory("there are no earlier papers.");
+        result.earlier.insert(result.earlier.begin(), test_at(cutoff, horizon));
+      } catch (const ShortHistory&) {
+        context_->warn(fmt::format("tested {} of {}: the papers before {} are too few for another. A shorter --step or --horizon fits more.",
+                                   k, counted(options_->cutoffs, "cut-off"), format_cutoff(result.windows()[0]->until)));
+        break;
+      }
+    }
+    if (!result.earlier.empty()) std::ranges::transform(trials_, std::back_inserter(result.means), mean_row);
+    return result;
   }
-  ModelInfo model = choose_model(*store_, options.model).info;
-  model.until = options.as_of.value_or(model.until);
-  const Month until = model.until - model.horizon.months;
-  const Corpus past = load_corpus(context_, *store_, until, find_model(model.name).texts,
-                                  options.min_papers.value_or(model.min_papers));
-  const auto timeline = timeline_of(past);
-  if (!timeline || until - model.horizon.months < timeline->first) {
-    throw ShortHistory(fmt::format("the papers go back too little to train before {} at a horizon of {}.",
-                                   describe_window(until, model.horizon), describe_span(model.horizon)));
+
+ private:
+  BacktestWindow test_at(Month until, Span horizon) {
+    const Context& context = *context_;
+    const BacktestOptions& options = *options_;
+    Texts texts = options.export_split ? Texts::kWith : Texts::kWithout;
+    for (const auto& name : models_) texts = std::max(texts, find_model(name).texts);
+    if (is_tagged_) all_ = load_outcome(context, *store_, until, until + horizon.months);
+    all_.min_papers = options.min_papers;
+    const Corpus past = load_corpus(context, *store_, until, texts, options.min_papers);
+    const Graph graph(context, past, until);
+    require_min_papers(graph, options.min_papers);
+    const Outcome outcome{require_new_links(context, graph, all_, horizon),
+                          graph.new_links(context, all_, horizon, kStrongLinkPapers)};
+    const TrainRequest request{horizon, options.seed, options.trp, options.max_links};
+
+    const auto outside = test_outsiders(graph, request, outcome);
+    std::vector<Trial> trials;
+    for (const auto& name : models_)
+      trials.push_back(test(name, graph, *train_scorer(context, find_model(name), graph, request), ScoreKind::kLogit, outcome));
+    for (const Baseline& baseline : baselines())
+      trials.push_back(test(baseline.name, graph, *baseline.make(context, graph, horizon), ScoreKind::kArbitrary, outcome));
+    trials.insert(trials.end(), outside.begin(), outside.end());
+    set_leads(trials, std::span(trials).subspan(models_.size(), baselines().size()));
+
+    BacktestWindow window{until, horizon, graph.size(), graph.candidate_count(), outcome.new_links.size(), {},
+                          linking_papers(all_, until, until + horizon.months)};
+    trials_.resize(trials.size());
+    for (std::size_t k = 0; k < trials.size(); ++k) {
+      window.rows.push_back(trials[k].row);
+      trials_[k].push_back(trials[k]);
+    }
+    return window;
   }
-  const Graph graph(context_, past, until);
-  const TermFinder finder(past, graph);
-  Query query;
-  try {
-    query = finder.query({}, options);
-  } catch (const Error&) {
-    throw ShortHistory(fmt::format("{} had no link before {}.",
-                                   options.term && options.group.empty() && !options.candidates
-                                       ? "'" + *options.term + "'"
-                                       : "a term of the query",
-                                   describe_window(until, model.horizon)));
+
+  /// They come first, so that a mistake in one costs no training.
+  [[nodiscard]] std::vector<Trial> test_outsiders(const Graph& graph, const TrainRequest& request, const Outcome& outcome) const {
+    const Context& context = *context_;
+    const BacktestOptions& options = *options_;
+    std::vector<Trial> trials;
+    if (options.export_split || !options.scores.empty()) {
+      const SampledSplit split(graph, Graph(context, all_, graph.cutoff() + request.horizon.months), options.seed);
+      if (options.export_split) export_split(context, split, request, *options.export_split);
+      for (const ScoreFile& file : options.scores)
+        trials.push_back(test(file.name, graph, *OutsideScores(context, file, split).scorer(), ScoreKind::kArbitrary, outcome));
+    }
+    for (const ScoreFunction& function : options.functions) {
+      Context alone = context;
+      alone.threads = 1;
+      const auto scorer = function_scorer(alone, function, graph, request.horizon, outcome.new_links);
+      trials.push_back(evaluate_strictly(alone, function.name, graph, *scorer, ScoreKind::kArbitrary, outcome, options.seed));
+    }
+    return trials;
   }
-  const auto new_links =
-      require_new_links(context_, graph, load_outcome(context_, *store_, until, model.until), model.horizon);
-  const auto scorer = train_scorer(context_, find_model(model.name), graph, request_of(model));
-  const auto ranked = search(context_, Ranker(graph, model.horizon, model.seed), *scorer, model.horizon,
-                             query, options.shortlist)
-                          .pairs;
-  const auto hits =
-      std::ranges::count_if(ranked, [&](const ScoredPair& each) { return came_true(new_links, each.pair); });
-  const auto in_query = [&](Pair pair) {
-    return query.terms.empty() || std::ranges::binary_search(query.terms, pair.a) ||
-           std::ranges::binary_search(query.terms, pair.b);
-  };
-  std::uint64_t candidates = query.terms.empty() ? graph.candidate_count() : 0;
-  for (const TermId term : query.terms) candidates += graph.size() - 1 - graph.degree(term);
-  return {until, model.horizon, ranked.size(), static_cast<std::size_t>(hits),
-          static_cast<double>(std::ranges::count_if(new_links, in_query)) /
-              static_cast<double>(std::max<std::uint64_t>(candidates, 1))};
+
+  [[nodiscard]] Trial test(std::string_view name, const Graph& graph, const Scorer& scorer, ScoreKind kind, const Outcome& outcome) const {
+    announce_if_slow(*context_, graph, scorer, graph.candidate_count(), "--protocol paper tests on a sample instead.");
+    return evaluate_strictly(*context_, std::string(name), graph, scorer, kind, outcome, options_->seed);
+  }
+
+  const Context* context_;
+  const Store* store_;
+  const BacktestOptions* options_;
+  std::vector<std::string> models_;
+  /// The papers that tell what came true.
+  Corpus all_;
+  bool is_tagged_;
+  /// By row, and then by cut-off.
+  std::vector<std::vector<Trial>> trials_;
+};
+
+}  // namespace
+
+std::vector<const BacktestWindow*> Backtest::windows() const {
+  std::vector<const BacktestWindow*> all(earlier.size() + 1, this);
+  for (std::size_t k = 0; k < earlier.size(); ++k) all[k] = &earlier[k];
+  return all;
+}
+
+Backtest Study::backtest(const BacktestOptions& options) const {
+  return RollingTest(context_, *store_, options).run();
 }
 
 }  // namespace forelink

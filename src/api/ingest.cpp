@@ -15,8 +15,8 @@ namespace {
 /// Stores one file, and adds to the summary only if the whole file goes in.
 class FileIngest : public FileConsumer {
  public:
-  FileIngest(const Context& context, const Store& store, StoredVocabulary& vocabulary, IngestSummary& summary)
-      : context_(&context), writer_(store, vocabulary), committed_(&summary), summary_(summary) {}
+  FileIngest(const Context& context, const Store& store, SpellingWriter& spellings, IngestSummary& summary)
+      : context_(&context), writer_(store, spellings), committed_(&summary), summary_(summary) {}
 
   void paper(const Paper& paper) override {
     const auto outcome = writer_.put(paper);
@@ -108,12 +108,13 @@ IngestSummary Study::ingest(const IngestOptions& options) {
   IngestSummary summary;
   summary.vocabulary_entries = sources.entries();
   StoredVocabulary vocabulary(*store_);
+  SpellingWriter spellings(*store_, vocabulary);
   // The vocabulary and the settings wait for the papers, so that a call whose first file fails changes
   // nothing.
   try {
     summary.files_skipped = scan_files(
         context_, files, options.read,
-        [&] { return std::make_unique<FileIngest>(context_, *store_, vocabulary, summary); },
+        [&] { return std::make_unique<FileIngest>(context_, *store_, spellings, summary); },
         mark.has_value());
   } catch (const Error&) {
     if (summary.files == 0) throw;

@@ -84,7 +84,9 @@ std::vector<PaperRow> earlier_rows(const Context& context, const Store& store, M
 PaperBacktest Study::backtest_paper(const PaperBacktestOptions& options) const {
   if (options.min_papers != 1)
     throw UsageError("in the paper protocol one paper makes a link. Leave out --min-papers.");
-  if (!options.functions.empty())
+  if (options.cutoffs != 1 || options.step)
+ throw UsageError("--cutoffs and --step belong to the strict protocol. The paper's has --incremental.");
+if (!options.functions.empty())
     throw UsageError(
         "a scoring function is tested in the strict protocol. For the paper's, export the split and give its "
         "scores as a file.");

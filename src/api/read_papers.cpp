@@ -55,8 +55,8 @@ PaperRecord next_record(Spool& spool) {
 /// Passes each record on, and with a store also writes it there.
 class Lister : public FileConsumer {
  public:
-  Lister(const Store* store, StoredVocabulary& vocabulary, const Visit& visit) : visit_(&visit) {
-    if (store != nullptr) writer_.emplace(*store, vocabulary);
+  Lister(const Store* store, SpellingWriter& spellings, const Visit& visit) : visit_(&visit) {
+    if (store != nullptr) writer_.emplace(*store, spellings);
   }
 
   void paper(const Paper& paper) override {
@@ -160,9 +160,10 @@ void read_papers(const Context& context, const IngestOptions& options, const Vis
   const Store store("", Store::Mode::kOpenOrCreate);
   StoredVocabulary vocabulary(store);
   TermSources(context, options).add_to(store, vocabulary);
+  SpellingWriter spellings(store, vocabulary);
   const auto scan = [&](const Store* target, const Visit& take) {
     scan_files(context, files, options.read,
-               [&] { return std::make_unique<Lister>(target, vocabulary, take); });
+               [&] { return std::make_unique<Lister>(target, spellings, take); });
   };
   if (options.terms_from == TermsFrom::kGiven) {
     TermNamer namer(context, store, vocabulary);

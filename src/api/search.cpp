@@ -5,9 +5,9 @@
 #include <chrono>
 
 #include "base/text.h"
+#include "forelink/error.h"
 #include "models/baselines.h"
 #include "models/listed_scores.h"
-#include "forelink/error.h"
 
 namespace forelink {
 

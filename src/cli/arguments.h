@@ -51,7 +51,8 @@ struct Arguments {
   server::ServeOptions serve;
   std::vector<std::string> descriptions;
   PaperBacktestOptions backtest;
-  bool paper_protocol = false;
+  bool groups = false;
+bool paper_protocol = false;
   std::optional<std::filesystem::path> report;
   ScreenOptions screen;
   std::size_t screen_top = SIZE_MAX;

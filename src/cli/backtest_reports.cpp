@@ -24,28 +24,73 @@ void write_group(std::ostream& out, std::string_view heading, const Json& rows, 
   write_rows(out, Format::kTable, columns, chosen);
 }
 
+void write_figures(std::ostream& out, const Json& rows) {
+  write_rows(out, Format::kTable, split("model p@100 p@1000 p@10000 strong_p@10000 term_p@10 rare_term_p@10 average_precision auc", ' '), rows);
+}
+
+void write_calibration(std::ostream& out, const BacktestRow& row) {
+  out << "\nNew links that " << row.model << " expected, and that came, by its probability:\n\n";
+  Json bins = Json::array();
+  for (const auto& bin : row.calibration) {
+    bins.push_back({{"probability", fmt::format("{} to {}", bin.from, bin.to)},
+                    {"pairs", bin.pairs},
+                    {"expected", static_cast<std::uint64_t>(std::llround(bin.expected))},
+                    {"linked", bin.linked}});
+  }
+  write_rows(out, Format::kTable, keys_of(bins[0]), bins);
+}
+
+Json rows_of(const Json& rows, const std::string& until) {
+  Json chosen = Json::array();
+  std::ranges::copy_if(rows, std::back_inserter(chosen), [&](const Json& row) { return row["until"] == until; });
+  return chosen;
+}
+
 }  // namespace
 
 void write_backtest(std::ostream& out, Format format, const Backtest& backtest) {
   const Json rows = backtest_rows(backtest);
-  auto columns = keys_of(rows[0]);
-  columns.erase(std::ranges::find(columns, format == Format::kTable ? "expected_p@10000" : "calibration"),
-                columns.end());
-  if (format == Format::kTable) out << describe_backtest(backtest) << "\n\n";
-  write_rows(out, format, columns, rows);
-  if (format != Format::kTable) return;
-  for (const BacktestRow& row : backtest.rows) {
-    if (row.calibration.empty()) continue;
-    out << "\nNew links that " << row.model << " expected, and that came, by its probability:\n\n";
-    Json bins = Json::array();
-    for (const auto& bin : row.calibration) {
-      bins.push_back({{"probability", fmt::format("{} to {}", bin.from, bin.to)},
-                      {"pairs", bin.pairs},
-                      {"expected", static_cast<std::uint64_t>(std::llround(bin.expected))},
-                      {"linked", bin.linked}});
-    }
-    write_rows(out, format, keys_of(bins[0]), bins);
+  if (format != Format::kTable) {
+    auto columns = keys_of(rows[0]);
+    columns.erase(std::ranges::find(columns, "calibration"), columns.end());
+    write_rows(out, format, columns, rows);
+    return;
   }
+  const auto write_verdicts = [&](const std::vector<BacktestRow>& some, const BacktestWindow* window) {
+    out << '\n';
+    for (const BacktestRow& row : some) {
+      if (row.expected_precision) out << describe_verdict(row, window) << '\n';
+    }
+  };
+  for (const BacktestWindow* window : backtest.windows()) {
+    out << describe_backtest(*window) << "\n\n";
+    write_figures(out, rows_of(rows, format_cutoff(window->until)));
+    write_verdicts(window->rows, window);
+    if (!backtest.means.empty()) out << '\n';
+  }
+  if (!backtest.means.empty()) {
+    out << "The mean over these " << counted(backtest.windows().size(), "cut-off") << ":\n\n";
+    write_figures(out, rows_of(rows, "mean"));
+    write_verdicts(backtest.means, nullptr);
+    return;
+  }
+  for (const BacktestRow& row : backtest.rows) {
+    if (!row.calibration.empty()) write_calibration(out, row);
+  }
+}
+
+void write_backtest_groups(std::ostream& out, Format format, const Backtest& backtest) {
+  if (format == Format::kTable || format == Format::kJson) write_backtest(out, format, backtest);
+  if (format == Format::kJson) return;
+  Json groups = Json::array();
+  for (const Json& row : backtest_rows(backtest)) {
+    for (const Json& group : row["groups"]) {
+      groups.push_back({{"until", row["until"]}, {"model", row["model"]}});
+      groups.back().update(group);
+    }
+  }
+  if (format == Format::kTable) out << "\nBy group, with 95% intervals. A pair is as popular as its less studied term.\n\n";
+  write_rows(out, format, keys_of(groups[0]), groups);
 }
 
 void write_paper_backtest(std::ostream& out, Format format, const PaperBacktest& backtest) {

@@ -247,7 +247,7 @@ class Flags : private FlagKinds {
   Flags& backtest() {
     PaperBacktestOptions& options = arguments_->backtest;
     window(options, "a horizon before the latest paper");
-    list("--model", "NAME",
+    list("--model", "walk|trp",
          "A model to train and test (default: walk, or the paper's whole table); may be repeated",
          [&options](const auto& names) { options.models = names; });
     group_ = "Testing";
@@ -255,7 +255,10 @@ class Flags : private FlagKinds {
         "--protocol", {{"strict", false}, {"paper", true}},
         "strict (default) ranks every unlinked pair of known terms; paper samples pairs, with new terms",
         arguments_->paper_protocol);
-    path("--report", "FILE", "Also write a page of HTML, with charts", arguments_->report);
+    number("--cutoffs", 1, 1000, "Test at so many cut-offs, of which --until is the last (default 1)", options.cutoffs);
+ text("--step", "SPAN", "The time between them (default: the horizon)", [&options](const auto& value) { options.step = parse_span(value); });
+ toggle("--groups", "Split the precision by popularity and by kind of term", arguments_->groups);
+path("--report", "FILE", "Also write a page of HTML, with charts", arguments_->report);
     path("--export-split", "FOLDER", "Write the graphs, features, pairs and labels, for other programs",
          options.export_split);
     list("--scores", "NAME=FILE", "Add a row for another program's scores; may be repeated",

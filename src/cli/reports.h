@@ -19,6 +19,8 @@ void write_ingest(std::ostream& out, Format format, const IngestSummary& summary
 void write_model(std::ostream& out, Format format, const ModelInfo& model);
 void write_explanation(std::ostream& out, Format format, const Explanation& explanation);
 void write_backtest(std::ostream& out, Format format, const Backtest& backtest);
+/// The same, but TSV and CSV have a row for each group, and a table has the groups too.
+void write_backtest_groups(std::ostream& out, Format format, const Backtest& backtest);
 void write_paper_backtest(std::ostream& out, Format format, const PaperBacktest& backtest);
 /// The first `top` rows.
 void write_screening(std::ostream& out, Format format, const Screening& screening, std::size_t top);

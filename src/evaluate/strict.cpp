@@ -11,7 +11,6 @@
 namespace forelink {
 namespace {
 
-constexpr std::size_t kPartnersPerTerm = 10;
 constexpr std::array kBinEdges{0.0, 0.001, 0.01, 0.03, 0.1, 0.3, 0.5, 1.0};
 constexpr std::size_t kBins = kBinEdges.size() - 1;
 /// Probabilities are summed as whole numbers of this unit, so that the order of the sum does not matter.
@@ -71,13 +70,6 @@ struct Tally {
   std::array<std::uint64_t, kBins> bin_sums{};
 };
 
-double precision_at(std::span<const ScoredPair> ranked, std::size_t depth, std::span<const Pair> new_links) {
-  const auto hits =
-      std::ranges::count_if(ranked.first(std::min(depth, ranked.size())),
-                            [&](const ScoredPair& each) { return came_true(new_links, each.pair); });
-  return static_cast<double>(hits) / static_cast<double>(depth);
-}
-
 void add_calibration(const Tally& tally, std::span<const float> hit_scores, BacktestRow& row) {
   for (std::size_t bin = 0; bin < kBins; ++bin) {
     row.calibration.push_back({kBinEdges[bin], kBinEdges[bin + 1], tally.bin_pairs[bin],
@@ -91,14 +83,10 @@ void add_calibration(const Tally& tally, std::span<const float> hit_scores, Back
 
 }  // namespace
 
-bool came_true(std::span<const Pair> new_links, Pair pair) {
-  return std::ranges::binary_search(new_links, pair.sorted());
-}
-
-BacktestRow evaluate_strictly(const Context& context, const std::string& name, const Graph& graph,
-                              const Scorer& scorer, ScoreKind kind, std::span<const Pair> new_links,
-                              std::uint64_t seed) {
-  const auto hit_scores = scorer.score_pairs(context, new_links);
+Trial evaluate_strictly(const Context& context, const std::string& name, const Graph& graph,
+ const Scorer& scorer, ScoreKind kind, const Outcome& outcome, std::uint64_t seed) {
+ const auto& new_links = outcome.new_links;
+const auto hit_scores = scorer.score_pairs(context, new_links);
   const ScoreLadder ladder(hit_scores);
   std::vector<float> thresholds(graph.size(), std::numeric_limits<float>::infinity());
   for (const auto [a, b] : new_links) thresholds[a] = thresholds[b] = std::numeric_limits<float>::lowest();
@@ -111,21 +99,19 @@ BacktestRow evaluate_strictly(const Context& context, const std::string& name, c
   Tally& tally = tallies[0];
   for (const Tally& other : std::span(tallies).subspan(1)) tally.merge(other);
 
-  BacktestRow row;
-  row.model = name;
-  const auto ranked = tally.top.sorted();
-  std::ranges::transform(kBacktestDepths, row.precision.begin(),
-                         [&](std::size_t depth) { return precision_at(ranked, depth, new_links); });
-  std::erase_if(terms, [&](TermId term) { return std::isinf(thresholds[term]); });
-  for (const TermId term : terms) {
-    row.term_precision += precision_at(tally.partners[term].sorted(), kPartnersPerTerm, new_links) /
-                          static_cast<double>(terms.size());
-  }
-  const auto metrics = ladder.metrics(tally.candidates_at);
+  std::vector<TermPartners> partners;
+ for (const TermId term : terms) {
+ if (!std::isinf(thresholds[term])) partners.push_back({term, tally.partners[term].sorted()});
+ }
+ Trial trial = measure_precision(graph, outcome, tally.top.sorted(), partners, seed);
+ BacktestRow& row = trial.row;
+ row.model = name;
+ row.expected_papers = scorer.expected_papers();
+const auto metrics = ladder.metrics(tally.candidates_at);
   row.auc = metrics.auc;
   row.average_precision = metrics.average_precision;
   if (kind == ScoreKind::kLogit) add_calibration(tally, hit_scores, row);
-  return row;
+  return trial;
 }
 
 }  // namespace forelink

@@ -204,16 +204,16 @@ std::vector<float> Graph::sum_over_links(const Context& context, std::span<const
   return sums;
 }
 
-std::vector<Pair> Graph::new_links(const Context& context, const Corpus& later, Span horizon) const {
+std::vector<Pair> Graph::new_links(const Context& context, const Corpus& later, Span horizon, std::size_t least) const {
   std::vector<TermId> ids(later.keys.size(), kNoTerm);
   for (TermId id = 0; id < size(); ++id) {
     const auto found = std::ranges::lower_bound(later.keys, key(id));
     if (found != later.keys.end() && *found == key(id))
       ids[static_cast<std::size_t>(found - later.keys.begin())] = id;
   }
-  const std::size_t least = corpus_->min_papers;
+  least = std::max(least, corpus_->min_papers);
   const Pattern papers =
-      select_papers(context, later, least > 1 ? -1 : cutoff_, cutoff_ + horizon.months, ids);
+      select_papers(context, later, corpus_->min_papers > 1 ? -1 : cutoff_, cutoff_ + horizon.months, ids);
   std::vector<std::vector<TermId>> gained(size());
   visit_partners(context, papers, transpose(papers, size()), least,
                  [&](TermId term, std::span<TermId> partners) {

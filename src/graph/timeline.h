@@ -22,4 +22,7 @@ bool has_months(const Corpus& corpus);
 /// months if they cover under three years and have months. The corpus must have a timeline.
 Span default_horizon(const Corpus& corpus);
 
+/// The papers after one month and up to another that have two terms or more.
+std::size_t linking_papers(const Corpus& corpus, Month after, Month until);
+
 }  // namespace forelink

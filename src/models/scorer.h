@@ -12,6 +12,7 @@
 #include "compute/walks.h"
 #include "forelink/explain.h"
 #include "graph/graph.h"
+#include <optional>
 
 namespace forelink {
 
@@ -57,7 +58,9 @@ class Scorer {
                                                        std::span<const Pair> pairs) const;
   /// What its score of a candidate owes to each kind of evidence, if it can tell.
   [[nodiscard]] virtual std::vector<Driver> drivers(Pair /*pair*/) const { return {}; }
-  [[nodiscard]] virtual bool has_promise() const { return false; }
+  /// How many papers with two terms or more its probabilities assume for the window, if it has a view.
+  [[nodiscard]] virtual std::optional<std::size_t> expected_papers() const { return std::nullopt; }
+[[nodiscard]] virtual bool has_promise() const { return false; }
   /// Its vectors of the terms, the most telling first.
   [[nodiscard]] virtual NamedVectors embeddings() const { return {}; }
   /// Null if it cannot score a term without links.

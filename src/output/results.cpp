@@ -41,67 +41,6 @@ Json evidence_fields(const Evidence& evidence) {
           {"cited", cited}};
 }
 
-Json calibration_rows(const BacktestRow& row) {
-  Json bins = Json::array();
-  for (const auto& bin : row.calibration) {
-    bins.push_back({{"from", bin.from},
-                    {"to", bin.to},
-                    {"pairs", bin.pairs},
-                    {"expected", bin.expected},
-                    {"linked", bin.linked}});
-  }
-  return bins;
-}
-
-Json backtest_fields(const Backtest& backtest, const BacktestRow& row) {
-  Json fields{{"model", row.model}};
-  for (std::size_t k = 0; k < kBacktestDepths.size(); ++k)
-    fields[fmt::format("p@{}", kBacktestDepths[k])] = row.precision[k];
-  fields.update({{"term_p@10", row.term_precision},
-                 {"average_precision", row.average_precision},
-                 {"auc", row.auc},
-                 {"expected_p@10000", or_null(row.expected_precision)},
-                 {"until", format_cutoff(backtest.until)},
-                 {"horizon", format_span(backtest.horizon)},
-                 {"terms", backtest.terms},
-                 {"candidates", backtest.candidates},
-                 {"new_links", backtest.new_links},
-                 {"calibration", calibration_rows(row)}});
-  return fields;
-}
-
-/// A row for each model and group of pairs.
-Json paper_section(const PaperBacktest& backtest, const std::string& section,
-                   const std::vector<PaperRow>& rows) {
-  Json all = Json::array();
-  for (std::size_t group = 0; group < kPairGroups.size(); ++group) {
-    for (const PaperRow& row : rows) {
-      const auto& metrics = row.groups[group];
-      if (!metrics) continue;
-      all.push_back(
-          {{"model", row.model},
-           {"group", kPairGroups[group]},
-           {"f1_s", metrics->f1_s},
-           {"f1_m", metrics->f1_m},
-           {"f1_p", metrics->f1_p},
-           {"lrap", metrics->lrap},
-           {"auc", metrics->auc},
-           {"new_term_auc", group == 2 ? or_null(row.new_term_auc) : Json()},
-           {"base_rate", static_cast<double>(metrics->positives) / static_cast<double>(metrics->pairs)},
-           {"pairs", metrics->pairs},
-           {"positives", metrics->positives},
-           {"prior", or_null(row.prior)},
-           {"labeled_share", or_null(row.labeled_share)},
-           {"learning_rate", or_null(row.learning_rate)},
-           {"epoch", or_null(row.epoch)},
-           {"until", format_cutoff(row.until)},
-           {"horizon", format_span(backtest.horizon)},
-           {"section", section}});
-    }
-  }
-  return all;
-}
-
 }  // namespace
 
 Json model_fields(const ModelInfo& model) {
@@ -178,20 +117,6 @@ Json build_fields(const BuildInfo& build) {
           {"compiler", build.compiler}, {"simd", build.simd},
           {"threads", build.threads},   {"devices", build.devices},
           {"models", build.models},     {"formats", build.formats}};
-}
-
-Json paper_backtest_rows(const PaperBacktest& backtest) {
-  Json rows = paper_section(backtest, "test", backtest.rows);
-  for (const Json& more : {paper_section(backtest, "incremental", backtest.incremental),
-                           paper_section(backtest, "stability", backtest.stability)})
-    rows.insert(rows.end(), more.begin(), more.end());
-  return rows;
-}
-
-Json backtest_rows(const Backtest& backtest) {
-  Json rows = Json::array();
-  for (const BacktestRow& row : backtest.rows) rows.push_back(backtest_fields(backtest, row));
-  return rows;
 }
 
 Json hypothesis_fields(const Hypothesis& row, const ModelInfo& model, bool looks_back) {

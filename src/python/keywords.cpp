@@ -190,7 +190,9 @@ PaperBacktestOptions backtest_options(const nb::dict& keywords) {
   std::vector<std::pair<std::string, std::filesystem::path>> files;
   given.take("score_files", files);
   for (const auto& [name, path] : files) options.scores.push_back({name, path});
-  given.take("incremental", options.incremental);
+  given.number("cutoffs", 1, 1000, options.cutoffs);
+ given.parsed("step", parse_span, options.step);
+given.take("incremental", options.incremental);
   given.take("stability", options.stability);
   return options;
 }

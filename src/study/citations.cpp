@@ -7,19 +7,26 @@
 namespace forelink {
 
 CitationReader::CitationReader(const Store& store)
-    : snapshot_(store.database(), Transaction::Mode::kRead),
-      query_(store.database(), "SELECT nullif(pmid, 0) FROM records WHERE id = ?"),
+    : database_(&store.database()),
+      snapshot_(store.database(), Transaction::Mode::kRead),
+      query_(store.database(), "SELECT * FROM records WHERE id = ?"),
       texts_(store.database()) {}
 
 Citation CitationReader::read(std::span<const std::uint32_t> records) {
   Citation citation;
-  for (const auto record : records) {
-    if (!query_.with(record).next()) continue;
+  for (const auto id : records) {
+    if (!query_.with(id).next()) {
+      // An update may have deleted it since the papers were loaded.
+      if (database_->number("SELECT 1 FROM deletions LIMIT 1") == 0)
+        database_->fail_damaged("a record is missing");
+      continue;
+    }
+    const StoredRecord record = StoredRecord::from(query_, *database_);
     const StoredText text = texts_.read(record);
     const auto keep_fuller = [](std::string& field, std::string_view own) {
       if (std::pair(own.size(), own) > std::pair(field.size(), std::string_view(field))) field = own;
     };
-    keep_fuller(citation.pmid, query_.text(0));
+    keep_fuller(citation.pmid, record.pmid != 0 ? std::to_string(record.pmid) : "");
     keep_fuller(citation.doi, text.doi);
     keep_fuller(citation.title, text.title);
     keep_fuller(citation.abstract, text.abstract);

@@ -26,6 +26,7 @@ class CitationReader {
   Citation read(std::span<const std::uint32_t> records);
 
  private:
+  const Database* database_;
   Transaction snapshot_;
   Statement query_;
   TextReader texts_;

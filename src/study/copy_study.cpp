@@ -58,8 +58,8 @@ void StudyCopier::copy(const Store& source, const std::function<void(double)>& r
   const Transaction snapshot(from, Transaction::Mode::kRead);
   copy_terms(source);
 
-  RecordWriter writer(*target_, vocabulary_);
-  SpellingMap spelling_of(source, writer.spellings());
+  RecordWriter writer(*target_, spellings_);
+  SpellingMap spelling_of(source, spellings_);
   const bool with_tags = adopt_dictionary(source);
   IngestSummary& summary = *summary_;
   for (Statement query(from, "SELECT key, version, checksum FROM deletions"); query.next();) {
@@ -74,7 +74,7 @@ void StudyCopier::copy(const Store& source, const std::function<void(double)>& r
   for (RecordCursor cursor(from); cursor.next();) {
     if (++done % 1024 == 0) report(static_cast<double>(done) / static_cast<double>(cursor.count()));
     const StoredRecord& stored = cursor.record();
-    RecordWriter::Row row = RecordWriter::row_of(stored, texts.read(stored.id));
+    RecordWriter::Row row = RecordWriter::row_of(stored, texts.read(stored));
     std::ranges::transform(row.spellings, row.spellings.begin(), std::ref(spelling_of));
     std::ranges::sort(row.spellings);
     tags.clear();

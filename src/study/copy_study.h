@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "forelink/papers.h"
+#include "study/spellings.h"
 #include "study/store.h"
 #include "study/stored_vocabulary.h"
 
@@ -13,7 +14,7 @@ namespace forelink {
 class StudyCopier {
  public:
   StudyCopier(const Store& target, IngestSummary& summary)
-      : target_(&target), vocabulary_(target), summary_(&summary) {}
+      : target_(&target), vocabulary_(target), spellings_(target, vocabulary_), summary_(&summary) {}
 
   /// The records go in as one transaction, with their tags if those may still hold. `report` is told the
   /// share that is done.
@@ -26,6 +27,7 @@ class StudyCopier {
 
   const Store* target_;
   StoredVocabulary vocabulary_;
+  SpellingWriter spellings_;
   IngestSummary* summary_;
   /// Of the vocabulary that was copied last, which the next shard repeats.
   std::int64_t vocabulary_sum_ = 0;

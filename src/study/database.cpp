@@ -33,8 +33,10 @@ Database::Database(const std::string& path, bool create, const Context& context)
   sqlite3_busy_handler(opened, wait_for_lock, this);
   const std::size_t cache =
       std::min<std::size_t>(kCacheKibibytes, context.memory > 0 ? context.memory / 1024 / 32 : SIZE_MAX);
-  execute(fmt::format("PRAGMA cache_size = -{}; PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON",
-                      cache));
+  // Abstracts leave much of a smaller page empty. This comes first, since SQLite turns the cache's size into
+  // pages at once.
+  execute("PRAGMA page_size = 16384");
+  execute(fmt::format("PRAGMA cache_size = -{}; PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON", cache));
 }
 
 int Database::wait_for_lock(void* database, int tries) {

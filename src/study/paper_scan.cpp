@@ -129,7 +129,7 @@ class PaperScan {
       draft.tags.assign(tags.begin(), tags.end());
       draft.records.assign(1, static_cast<std::uint32_t>(record.id));
       if (options_.texts == Texts::kWith) {
-        const StoredText text = texts.read(record.id);
+        const StoredText text = texts.read(record);
         draft.text = text.title + (text.title.empty() || text.abstract.empty() ? "" : " ") + text.abstract;
       }
       if (!rivals.may_have_one(identity)) return keep(draft);

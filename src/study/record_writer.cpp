@@ -25,11 +25,11 @@ void sort_unique(std::vector<std::uint32_t>& values) {
 
 }  // namespace
 
-RecordWriter::RecordWriter(const Store& store, StoredVocabulary& vocabulary)
+RecordWriter::RecordWriter(const Store& store, SpellingWriter& spellings)
     : store_(&store),
       database_(&store.database()),
       transaction_(*database_, Transaction::Mode::kWrite),
-      spellings_(store, vocabulary),
+      spellings_(&spellings),
       texts_(*database_),
       next_id_(database_->number("SELECT max(id) FROM records") + 1),
       add_record_(*database_, fmt::format("INSERT OR IGNORE {}", kRecordValues)),
@@ -42,7 +42,9 @@ RecordWriter::RecordWriter(const Store& store, StoredVocabulary& vocabulary)
           *database_,
           "DELETE FROM texts WHERE record = (SELECT id FROM records WHERE key = ? AND version <= ?)"),
       remove_record_(*database_, "DELETE FROM records WHERE key = ? AND version <= ?"),
-      add_deletion_(*database_, "REPLACE INTO deletions VALUES (?, ?, ?)") {}
+      add_deletion_(*database_, "REPLACE INTO deletions VALUES (?, ?, ?)") {
+  spellings.begin();
+}
 
 RecordWriter::Row RecordWriter::row_of(const StoredRecord& record, StoredText text) {
   Row row{record.version,   record.pmid, record.month,   (record.flags & StoredRecord::kMonthKnown) != 0,
@@ -72,7 +74,7 @@ RecordWriter::Row RecordWriter::row_of(const Paper& paper) {
     row.month_known = paper.date->month != 0;
   }
   if (paper.terms) {
-    for (const auto& term : *paper.terms) row.spellings.push_back(spellings_.id_of(term.name, term.id));
+    for (const auto& term : *paper.terms) row.spellings.push_back(spellings_->id_of(term.name, term.id));
   }
   sort_unique(row.spellings);
   return row;
@@ -97,6 +99,7 @@ std::string RecordWriter::key_of(const Paper& paper, IdScheme scheme, const Row&
 bool RecordWriter::write(const Arrival& arrival, bool replaces) {
   const Row& row = arrival.row;
   const StoredText& text = row.text;
+  const bool has_text = replaces || text != StoredText();
   StoredRecord{.id = arrival.id,
                .key = arrival.key,
                .scheme = arrival.scheme,
@@ -108,11 +111,12 @@ bool RecordWriter::write(const Arrival& arrival, bool replaces) {
                .retracted = row.retracted,
                .flags = (row.month_known ? StoredRecord::kMonthKnown : 0) |
                         (arrival.has_terms ? StoredRecord::kHasTerms : 0) |
-                        (arrival.pmid_is_certain ? StoredRecord::kPmidIsCertain : 0),
+                        (arrival.pmid_is_certain ? StoredRecord::kPmidIsCertain : 0) |
+                        (has_text ? StoredRecord::kHasText : 0),
                .spellings = std::as_bytes(std::span(row.spellings))}
       .write(replaces ? replace_record_ : add_record_);
   if (database_->changes() == 0) return false;
-  if (replaces || text != StoredText())
+  if (has_text)
     write_text_.run_sealed(arrival.id, text.doi, text.title, text.abstract, text.publication_types,
                            text.qualified_terms);
   return true;
@@ -147,7 +151,7 @@ RecordWriter::Outcome RecordWriter::put(Arrival& arrival) {
     if (!find_record_.with(arrival.key).next())
       database_->fail_damaged("a record is in the index but not in the table");
     const StoredRecord stored = StoredRecord::from(find_record_, *database_);
-    const Row old = row_of(stored, texts_.read(stored.id));
+    const Row old = row_of(stored, texts_.read(stored));
     find_record_.reset();
     arrival.id = stored.id;
 
@@ -229,6 +233,7 @@ void RecordWriter::add_file(const std::string& name, std::size_t records, bool y
 void RecordWriter::commit() {
   store_->set_tags_current(false);
   transaction_.commit();
+  spellings_->committed();
 }
 
 }  // namespace forelink

@@ -41,9 +41,8 @@ class RecordWriter {
   static Row row_of(const StoredRecord& record, StoredText text);
   static void count(Outcome outcome, IngestSummary& summary);
 
-  RecordWriter(const Store& store, StoredVocabulary& vocabulary);
+  RecordWriter(const Store& store, SpellingWriter& spellings);
 
-  SpellingWriter& spellings() { return spellings_; }
   Outcome put(const Paper& paper);
   /// A record of another study. `row` and `tags`, which may be null, have this study's spellings.
   Outcome put(const StoredRecord& record, Row row, const std::vector<std::uint32_t>* tags);
@@ -75,7 +74,7 @@ class RecordWriter {
   const Store* store_;
   const Database* database_;
   Transaction transaction_;
-  SpellingWriter spellings_;
+  SpellingWriter* spellings_;
   TextReader texts_;
   std::int64_t next_id_;
   Statement add_record_;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include <algorithm>
 #include "base/hash.h"
 
 namespace forelink {
@@ -19,11 +20,18 @@ std::vector<StoredSpelling> read_spellings(const Store& store) {
 }
 
 SpellingWriter::SpellingWriter(const Store& store, StoredVocabulary& vocabulary)
-    : database_(&store.database()),
+    : store_(&store),
+      database_(&store.database()),
       vocabulary_(&vocabulary),
       find_(*database_, "SELECT id FROM spellings WHERE name = ? AND source_id = ?"),
-      add_(*database_, "INSERT INTO spellings (name, source_id, entry, checksum) VALUES (?, ?, ?, ?)") {
-  vocabulary.refresh();
+      add_(*database_, "INSERT INTO spellings (name, source_id, entry, checksum) VALUES (?, ?, ?, ?)") {}
+
+void SpellingWriter::begin() {
+  vocabulary_->refresh();
+  const std::int64_t changes = store_->outside_changes();
+  if (!is_committed_ || changes != outside_changes_) std::ranges::fill(known_, std::pair(0, 0));
+  outside_changes_ = changes;
+  is_committed_ = false;
 }
 
 std::uint32_t SpellingWriter::id_of(const std::string& name, const std::string& source_id) {

@@ -20,18 +20,26 @@ struct StoredSpelling {
 /// By id, which begins at 1.
 std::vector<StoredSpelling> read_spellings(const Store& store);
 
-/// Gives spellings their ids, and stores the new ones. It must not outlast its transaction.
+/// Gives spellings their ids, and stores the new ones. It remembers them from one transaction to
+/// the next, if it is told that the first was committed.
 class SpellingWriter {
  public:
   SpellingWriter(const Store& store, StoredVocabulary& vocabulary);
+
+  /// At the start of each transaction.
+  void begin();
+  void committed() { is_committed_ = true; }
   std::uint32_t id_of(const std::string& name, const std::string& source_id);
 
  private:
   static constexpr unsigned kKnownBits = 18;
+  const Store* store_;
   const Database* database_;
   StoredVocabulary* vocabulary_;
   Statement find_;
   Statement add_;
+  bool is_committed_ = true;
+  std::int64_t outside_changes_ = 0;
   /// The latest id for each of some hashes of both texts; the table is asked about the rest.
   std::vector<std::pair<std::uint64_t, std::uint32_t>> known_{std::size_t{1} << kKnownBits};
 };

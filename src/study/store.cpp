@@ -87,8 +87,6 @@ Store::Store(const fs::path& path, Mode mode, const Context& context)
   std::error_code ignored;
   if (fs::file_size(path, ignored) == 1) database_.fail_not_a_study();
   if (mode == Mode::kOpenOrCreate && is_blank(database_)) {
-    // Abstracts leave much of a smaller page empty.
-    database_.execute("PRAGMA page_size = 16384");
     Transaction transaction(database_, Transaction::Mode::kWrite);
     if (is_blank(database_)) {
       database_.execute(kSchema);

@@ -63,8 +63,9 @@ bool RecordCursor::next() {
   return true;
 }
 
-StoredText TextReader::read(std::int64_t record) {
-  if (!query_.with(record).next()) return {};
+StoredText TextReader::read(const StoredRecord& record) {
+  if ((record.flags & StoredRecord::kHasText) == 0) return {};
+  if (!query_.with(record.id).next()) database_->fail_damaged("a record has lost its text");
   query_.verify(kTextColumns);
   const auto text = [&](int column) { return std::string(query_.text(column)); };
   StoredText found{text(1), text(2), text(3), text(4), text(5)};

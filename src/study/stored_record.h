@@ -23,6 +23,8 @@ struct StoredRecord {
   /// Its format has a place for terms, even if that was empty.
   static constexpr unsigned kHasTerms = 2;
   static constexpr unsigned kPmidIsCertain = 4;
+  /// It has a row in `texts`.
+  static constexpr unsigned kHasText = 8;
 
   /// From a row of `SELECT * FROM records`.
   static StoredRecord from(const Statement& row, const Database& database);
@@ -75,11 +77,13 @@ inline constexpr int kTextColumns = 6;
 
 class TextReader {
  public:
-  explicit TextReader(const Database& database) : query_(database, "SELECT * FROM texts WHERE record = ?") {}
+  explicit TextReader(const Database& database)
+      : database_(&database), query_(database, "SELECT * FROM texts WHERE record = ?") {}
   /// Empty for a record that has none.
-  StoredText read(std::int64_t record);
+  StoredText read(const StoredRecord& record);
 
  private:
+  const Database* database_;
   Statement query_;
 };
 

@@ -140,6 +140,7 @@ void update_tags(const Context& context, const Store& store, StoredVocabulary& v
   Transaction transaction(database, Transaction::Mode::kWrite);
   if (!has_tags(store) || store.tags_are_current()) return;
   SpellingWriter spellings(store, vocabulary);
+  spellings.begin();
   const Dictionary dictionary = dictionary_as_of(store, vocabulary, kEndOfTime);
   const auto fingerprint = static_cast<std::int64_t>(dictionary.fingerprint());
   if (store.dictionary() != fingerprint) database.execute("DELETE FROM tags");

@@ -32,7 +32,8 @@ TEST(LinkCounter, AgreesWithTheGraphInAnyMemory) {
     const Graph graph({}, corpus, kEndOfTime);
     for (const std::size_t memory : {0, 1'000'000}) {
       LinkCounter counter(memory);
-      for (std::size_t paper = 0; paper < corpus.months.size(); ++paper) counter.add(corpus.mentions.row(paper));
+      for (std::size_t paper = 0; paper < corpus.months.size(); ++paper)
+        counter.add(corpus.mentions.row(paper));
       EXPECT_EQ(counter.links({}), graph.link_count());
       EXPECT_EQ(counter.linked_terms(), graph.size());
     }
@@ -57,7 +58,8 @@ TEST(Backbone, KeepsEachTermsStrongestLinksFromBothEnds) {
     }
     for (const TermId b : graph.links().row(a)) {
       if (std::ranges::binary_search(kept.row(a), b)) continue;
-      ASSERT_GE(std::ranges::count_if(kept.row(a), [&](TermId c) { return strength(a, c) >= strength(a, b); }), 5);
+      ASSERT_GE(
+          std::ranges::count_if(kept.row(a), [&](TermId c) { return strength(a, c) >= strength(a, b); }), 5);
     }
   }
   EXPECT_EQ(affordable_links(graph, graph.links().columns.size()), 0U);
@@ -65,8 +67,10 @@ TEST(Backbone, KeepsEachTermsStrongestLinksFromBothEnds) {
 }
 
 TEST(Memory, SizesAreReadAsPeopleWriteThem) {
-  for (const auto* size : {"1.5G", "1536m", "1.5 GiB", "1.5gb", "1572864K"}) EXPECT_EQ(parse_memory(size), 3U << 29U);
-  for (const auto* size : {"", "8", "G", "-1G", "1M", "1e30T", "lots"}) EXPECT_THROW(parse_memory(size), UsageError);
+  for (const auto* size : {"1.5G", "1536m", "1.5 GiB", "1.5gb", "1572864K"})
+    EXPECT_EQ(parse_memory(size), 3U << 29U);
+  for (const auto* size : {"", "8", "G", "-1G", "1M", "1e30T", "lots"})
+    EXPECT_THROW(parse_memory(size), UsageError);
 }
 
 }  // namespace
