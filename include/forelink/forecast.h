@@ -45,6 +45,8 @@ struct ModelInfo {
   std::optional<TrpInfo> trp = {};
   /// Of each term, for the walks; zero if they follow all.
   std::size_t max_links = 0;
+  /// How many papers with two terms or more its probabilities assume for the window; zero if it has no view.
+  std::size_t expected_papers = 0;
 };
 
 /// The options that train the model again.
@@ -118,7 +120,7 @@ struct PredictOptions : ModelChoice {
   std::vector<NewTerm> new_terms;
   /// Scores only so many candidates: those that the untrained decayed walk ranks highest.
   std::optional<std::size_t> shortlist;
-  /// Whether "walk" passes over the pairs that promise least, which loses under 1% of the top. By default it
+  /// Whether "walk" passes over the pairs that promise least, which loses about 1% of the top. By default it
   /// does so beyond a billion pairs.
   std::optional<bool> prune = {};
 };

@@ -42,7 +42,7 @@ def _bars(ax: Axes, labels: Iterable[object]) -> range:
 def _strict(backtest: pd.DataFrame) -> pd.DataFrame:
     if "calibration" not in backtest:
         raise UsageError("this plot takes a backtest by the strict protocol.")
-    return backtest
+    return backtest[backtest["until"] != "mean"]
 
 
 def papers_by_year(study: Study, *, ax: Axes | None = None) -> Axes:

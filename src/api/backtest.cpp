@@ -7,15 +7,15 @@
 #include "api/outside_scores.h"
 #include "api/search.h"
 #include "api/test_window.h"
+#include "base/text.h"
 #include "evaluate/export_split.h"
 #include "evaluate/strict.h"
 #include "forelink/study.h"
 #include "graph/timeline.h"
 #include "models/baselines.h"
+#include "models/model.h"
 #include "models/trp/trp.h"
 #include "study/load_corpus.h"
-#include "base/text.h"
-#include "models/model.h"
 
 namespace forelink {
 
@@ -38,10 +38,13 @@ std::vector<std::string> checked_models(const Context& context, const BacktestOp
   }
   check_score_files(options.scores, row_names);
   if (options.cutoffs == 0) throw UsageError("--cutoffs must be 1 or more.");
-  if (options.step && options.cutoffs == 1) throw UsageError("--step is the time between cut-offs. Add --cutoffs 3, or more.");
+  if (options.step && options.cutoffs == 1)
+    throw UsageError("--step is the time between cut-offs. Add --cutoffs 3, or more.");
   if (options.step && options.step->months <= 0) throw UsageError("--step must be a month or more.");
   if (options.cutoffs > 1 && (options.export_split || !options.scores.empty()))
-    throw UsageError("--export-split and files of --scores belong to one cut-off. Leave out --cutoffs, and run each --until.");
+    throw UsageError(
+        "--export-split and files of --scores belong to one cut-off. Leave out --cutoffs, and run each "
+        "--until.");
   return names;
 }
 
@@ -49,8 +52,12 @@ std::vector<std::string> checked_models(const Context& context, const BacktestOp
 class RollingTest {
  public:
   RollingTest(const Context& context, const Store& store, const BacktestOptions& options)
-      : context_(&context), store_(&store), options_(&options), models_(checked_models(context, options)),
-        all_(load_corpus(context, store)), is_tagged_(all_.is_tagged) {}
+      : context_(&context),
+        store_(&store),
+        options_(&options),
+        models_(checked_models(context, options)),
+        all_(load_corpus(context, store)),
+        is_tagged_(all_.is_tagged) {}
 
   Backtest run() {
     const auto [until, horizon] = choose_window(*context_, *store_, all_, *options_);
@@ -62,8 +69,10 @@ class RollingTest {
         if (cutoff < 0) throw ShortHistory("there are no earlier papers.");
         result.earlier.insert(result.earlier.begin(), test_at(cutoff, horizon));
       } catch (const ShortHistory&) {
-        context_->warn(fmt::format("tested {} of {}: the papers before {} are too few for another. A shorter --step or --horizon fits more.",
-                                   k, counted(options_->cutoffs, "cut-off"), format_cutoff(result.windows()[0]->until)));
+        context_->warn(
+            fmt::format("tested {} of {}: the papers before {} are too few for another. A shorter --step or "
+                        "--horizon fits more.",
+                        k, counted(options_->cutoffs, "cut-off"), format_cutoff(result.windows()[0]->until)));
         break;
       }
     }
@@ -89,13 +98,20 @@ class RollingTest {
     const auto outside = test_outsiders(graph, request, outcome);
     std::vector<Trial> trials;
     for (const auto& name : models_)
-      trials.push_back(test(name, graph, *train_scorer(context, find_model(name), graph, request), ScoreKind::kLogit, outcome));
+      trials.push_back(test(name, graph, *train_scorer(context, find_model(name), graph, request),
+                            ScoreKind::kLogit, outcome));
     for (const Baseline& baseline : baselines())
-      trials.push_back(test(baseline.name, graph, *baseline.make(context, graph, horizon), ScoreKind::kArbitrary, outcome));
+      trials.push_back(test(baseline.name, graph, *baseline.make(context, graph, horizon),
+                            ScoreKind::kArbitrary, outcome));
     trials.insert(trials.end(), outside.begin(), outside.end());
     set_leads(trials, std::span(trials).subspan(models_.size(), baselines().size()));
 
-    BacktestWindow window{until, horizon, graph.size(), graph.candidate_count(), outcome.new_links.size(), {},
+    BacktestWindow window{until,
+                          horizon,
+                          graph.size(),
+                          graph.candidate_count(),
+                          outcome.new_links.size(),
+                          {},
                           linking_papers(all_, until, until + horizon.months)};
     trials_.resize(trials.size());
     for (std::size_t k = 0; k < trials.size(); ++k) {
@@ -106,27 +122,33 @@ class RollingTest {
   }
 
   /// They come first, so that a mistake in one costs no training.
-  [[nodiscard]] std::vector<Trial> test_outsiders(const Graph& graph, const TrainRequest& request, const Outcome& outcome) const {
+  [[nodiscard]] std::vector<Trial> test_outsiders(const Graph& graph, const TrainRequest& request,
+                                                  const Outcome& outcome) const {
     const Context& context = *context_;
     const BacktestOptions& options = *options_;
     std::vector<Trial> trials;
     if (options.export_split || !options.scores.empty()) {
-      const SampledSplit split(graph, Graph(context, all_, graph.cutoff() + request.horizon.months), options.seed);
+      const SampledSplit split(graph, Graph(context, all_, graph.cutoff() + request.horizon.months),
+                               options.seed);
       if (options.export_split) export_split(context, split, request, *options.export_split);
       for (const ScoreFile& file : options.scores)
-        trials.push_back(test(file.name, graph, *OutsideScores(context, file, split).scorer(), ScoreKind::kArbitrary, outcome));
+        trials.push_back(test(file.name, graph, *OutsideScores(context, file, split).scorer(),
+                              ScoreKind::kArbitrary, outcome));
     }
     for (const ScoreFunction& function : options.functions) {
       Context alone = context;
       alone.threads = 1;
       const auto scorer = function_scorer(alone, function, graph, request.horizon, outcome.new_links);
-      trials.push_back(evaluate_strictly(alone, function.name, graph, *scorer, ScoreKind::kArbitrary, outcome, options.seed));
+      trials.push_back(evaluate_strictly(alone, function.name, graph, *scorer, ScoreKind::kArbitrary, outcome,
+                                         options.seed));
     }
     return trials;
   }
 
-  [[nodiscard]] Trial test(std::string_view name, const Graph& graph, const Scorer& scorer, ScoreKind kind, const Outcome& outcome) const {
-    announce_if_slow(*context_, graph, scorer, graph.candidate_count(), "--protocol paper tests on a sample instead.");
+  [[nodiscard]] Trial test(std::string_view name, const Graph& graph, const Scorer& scorer, ScoreKind kind,
+                           const Outcome& outcome) const {
+    announce_if_slow(*context_, graph, scorer, graph.candidate_count(),
+                     "--protocol paper tests on a sample instead.");
     return evaluate_strictly(*context_, std::string(name), graph, scorer, kind, outcome, options_->seed);
   }
 

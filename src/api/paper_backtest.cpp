@@ -85,8 +85,8 @@ PaperBacktest Study::backtest_paper(const PaperBacktestOptions& options) const {
   if (options.min_papers != 1)
     throw UsageError("in the paper protocol one paper makes a link. Leave out --min-papers.");
   if (options.cutoffs != 1 || options.step)
- throw UsageError("--cutoffs and --step belong to the strict protocol. The paper's has --incremental.");
-if (!options.functions.empty())
+    throw UsageError("--cutoffs and --step belong to the strict protocol. The paper's has --incremental.");
+  if (!options.functions.empty())
     throw UsageError(
         "a scoring function is tested in the strict protocol. For the paper's, export the split and give its "
         "scores as a file.");

@@ -71,6 +71,7 @@ FreshModel train_model(const Context& context, const Store& store, const TrainOp
   stored.info.examples = trained.examples;
   stored.info.trp = trained.trp;
   stored.info.max_links = trained.max_links;
+  stored.info.expected_papers = trained.expected_papers;
   return {std::move(stored), std::move(corpus), std::move(trained.matrices)};
 }
 

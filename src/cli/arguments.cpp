@@ -129,8 +129,9 @@ void complete(const CLI::App& command, Arguments& arguments) {
     throw UsageError(
         "--incremental, --stability and --embeddings belong to the paper protocol. Add --protocol paper.");
   }
-  if (arguments.paper_protocol && arguments.groups) throw UsageError("--groups belongs to the strict protocol. Leave out --protocol paper.");
-auto& new_terms = arguments.predict.new_terms;
+  if (arguments.paper_protocol && arguments.groups)
+    throw UsageError("--groups belongs to the strict protocol. Leave out --protocol paper.");
+  auto& new_terms = arguments.predict.new_terms;
   if (!arguments.descriptions.empty() && arguments.descriptions.size() != new_terms.size()) {
     throw UsageError("give one --description for each --new-term, in the same order.");
   }

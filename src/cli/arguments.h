@@ -52,7 +52,7 @@ struct Arguments {
   std::vector<std::string> descriptions;
   PaperBacktestOptions backtest;
   bool groups = false;
-bool paper_protocol = false;
+  bool paper_protocol = false;
   std::optional<std::filesystem::path> report;
   ScreenOptions screen;
   std::size_t screen_top = SIZE_MAX;

@@ -25,7 +25,10 @@ void write_group(std::ostream& out, std::string_view heading, const Json& rows, 
 }
 
 void write_figures(std::ostream& out, const Json& rows) {
-  write_rows(out, Format::kTable, split("model p@100 p@1000 p@10000 strong_p@10000 term_p@10 rare_term_p@10 average_precision auc", ' '), rows);
+  write_rows(
+      out, Format::kTable,
+      split("model p@100 p@1000 p@10000 strong_p@10000 term_p@10 rare_term_p@10 average_precision auc", ' '),
+      rows);
 }
 
 void write_calibration(std::ostream& out, const BacktestRow& row) {
@@ -42,7 +45,8 @@ void write_calibration(std::ostream& out, const BacktestRow& row) {
 
 Json rows_of(const Json& rows, const std::string& until) {
   Json chosen = Json::array();
-  std::ranges::copy_if(rows, std::back_inserter(chosen), [&](const Json& row) { return row["until"] == until; });
+  std::ranges::copy_if(rows, std::back_inserter(chosen),
+                       [&](const Json& row) { return row["until"] == until; });
   return chosen;
 }
 
@@ -89,7 +93,8 @@ void write_backtest_groups(std::ostream& out, Format format, const Backtest& bac
       groups.back().update(group);
     }
   }
-  if (format == Format::kTable) out << "\nBy group, with 95% intervals. A pair is as popular as its less studied term.\n\n";
+  if (format == Format::kTable)
+    out << "\nBy group, with 95% intervals. A pair is as popular as its less studied term.\n\n";
   write_rows(out, format, keys_of(groups[0]), groups);
 }
 

@@ -61,7 +61,8 @@ class Runner {
       case Command::kBacktest:
         arguments_->paper_protocol
             ? show_with_report(write_paper_backtest, open().backtest_paper(arguments_->backtest))
-            : show_with_report(arguments_->groups ? write_backtest_groups : write_backtest, open().backtest(arguments_->backtest));
+            : show_with_report(arguments_->groups ? write_backtest_groups : write_backtest,
+                               open().backtest(arguments_->backtest));
         break;
       case Command::kInfo:
         arguments_->study ? show(write_study, open().info()) : show(write_build, build_info());

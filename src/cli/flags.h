@@ -255,10 +255,12 @@ class Flags : private FlagKinds {
         "--protocol", {{"strict", false}, {"paper", true}},
         "strict (default) ranks every unlinked pair of known terms; paper samples pairs, with new terms",
         arguments_->paper_protocol);
-    number("--cutoffs", 1, 1000, "Test at so many cut-offs, of which --until is the last (default 1)", options.cutoffs);
- text("--step", "SPAN", "The time between them (default: the horizon)", [&options](const auto& value) { options.step = parse_span(value); });
- toggle("--groups", "Split the precision by popularity and by kind of term", arguments_->groups);
-path("--report", "FILE", "Also write a page of HTML, with charts", arguments_->report);
+    number("--cutoffs", 1, 1000, "Test at so many cut-offs, of which --until is the last (default 1)",
+           options.cutoffs);
+    text("--step", "SPAN", "The time between them (default: the horizon)",
+         [&options](const auto& value) { options.step = parse_span(value); });
+    toggle("--groups", "Split the precision by popularity and by kind of term", arguments_->groups);
+    path("--report", "FILE", "Also write a page of HTML, with charts", arguments_->report);
     path("--export-split", "FOLDER", "Write the graphs, features, pairs and labels, for other programs",
          options.export_split);
     list("--scores", "NAME=FILE", "Add a row for another program's scores; may be repeated",

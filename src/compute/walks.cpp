@@ -137,6 +137,27 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace forelink {
 
+namespace {
+
+/// Adds one row of K M + M K', from column `first` on. `out` points at that row's place in column 0.
+void push_borrowed(const WalkMatrices& matrices, const Lenders& lenders, std::uint32_t row, std::uint32_t first,
+                   float* out) {
+  const Pattern& links = *matrices.pattern;
+  const auto link = [&](std::size_t entry) { return matrices.shallow[(entry * kChannels) + matrices.lent]; };
+  const auto push = [&](const Pattern& pattern, std::uint32_t middle, float weight, auto value) {
+    for (auto end = pattern.starts[middle + 1]; end > pattern.starts[middle] && pattern.columns[end - 1] >= first; --end)
+      out[pattern.columns[end - 1] * kBlockRows * kChannels] += weight * value(end - 1);
+  };
+  const Pattern& own = lenders.shares.pattern;
+  for (auto entry = own.starts[row]; entry < own.starts[row + 1]; ++entry)
+    push(links, own.columns[entry], lenders.shares.values[entry], link);
+  for (auto entry = links.starts[row]; entry < links.starts[row + 1]; ++entry)
+    push(lenders.borrowers.pattern, links.columns[entry], link(entry),
+         [&](std::size_t each) { return lenders.borrowers.values[each]; });
+}
+
+}  // namespace
+
 HWY_EXPORT(push_squares);
 HWY_EXPORT(read_tile);
 
@@ -152,6 +173,11 @@ void WalkBlock::start(std::span<const std::uint32_t> rows, std::uint32_t first_c
   };
   if (!shallow_.empty()) square(matrices_->shallow, first_column, shallow_);
   square(matrices_->deep, 0, deep_);
+  for (std::size_t k = 0; k < matrices_->lenders.size(); ++k) {
+    float* out = &(k == 0 ? shallow_ : deep_)[kChannels - 1];
+    for (std::size_t r = 0; r < rows.size(); ++r)
+      push_borrowed(*matrices_, matrices_->lenders[k], rows[r], first_column, out + (r * kChannels));
+  }
 }
 
 void WalkBlock::read_square(std::uint32_t column, std::size_t channel, TileValues& out) const {

@@ -6,6 +6,8 @@
 #include <span>
 
 #include "compute/matrix.h"
+#include <utility>
+#include <vector>
 
 namespace forelink {
 
@@ -20,6 +22,14 @@ struct alignas(64) TileValues : std::array<float, kTilePairs> {};
 /// Matrices travel in fours, so that one 128-bit operation serves them all.
 inline constexpr std::size_t kChannels = 4;
 
+/// K: for each row, its shares in the rows that it borrows from.
+struct Lenders {
+  explicit Lenders(SparseMatrix matrix) : shares(std::move(matrix)), borrowers(transpose(shares)) {}
+
+  SparseMatrix shares;
+  SparseMatrix borrowers;
+};
+
 /// Two groups of four symmetric matrices with one pattern. Values are at [entry * kChannels + channel].
 struct WalkMatrices {
   std::shared_ptr<const Pattern> pattern;
@@ -27,6 +37,10 @@ struct WalkMatrices {
   Floats deep;
   /// Only squared. May be empty.
   Floats shallow;
+  /// Two, or none. With M the shallow matrix of the channel `lent`, each adds K M + M K' to the walks. These
+  /// take the place of the last channel's squares, whose matrices must then be zero.
+  std::vector<Lenders> lenders = {};
+  std::size_t lent = 0;
 };
 
 /// Where a power of one matrix is in `TileWalks`.
@@ -38,6 +52,9 @@ constexpr std::size_t deep_cube(std::size_t channel) {
 }
 constexpr std::size_t shallow_square(std::size_t channel) {
   return (2 * kChannels) + channel;
+}
+constexpr std::size_t borrowed(std::size_t lenders) {
+  return lenders == 0 ? shallow_square(kChannels - 1) : deep_square(kChannels - 1);
 }
 inline constexpr std::size_t kWalkCounts = 3 * kChannels;
 using TileWalks = std::array<TileValues, kWalkCounts>;

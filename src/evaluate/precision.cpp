@@ -45,7 +45,8 @@ class Groups {
     std::vector<std::string> kinds;
     kinds.reserve(by_kind_.size());
     for (const auto& [kind, members] : by_kind_) kinds.push_back(kind);
-    std::ranges::stable_sort(kinds, std::greater(), [&](const auto& kind) { return by_kind_.at(kind).size(); });
+    std::ranges::stable_sort(kinds, std::greater(),
+                             [&](const auto& kind) { return by_kind_.at(kind).size(); });
     ResampledMean mean;
     for (std::size_t k = 0; k < kinds.size(); ++k) {
       for (const auto& [value, membership] : by_kind_.at(kinds[k])) mean.add(value, membership);
@@ -60,8 +61,9 @@ class Groups {
 };
 
 double share_in(std::span<const Pair> links, std::span<const ScoredPair> ranked, std::size_t depth) {
-  const auto hits = std::ranges::count_if(ranked.first(std::min(depth, ranked.size())),
-                                          [&](const ScoredPair& each) { return came_true(links, each.pair); });
+  const auto hits =
+      std::ranges::count_if(ranked.first(std::min(depth, ranked.size())),
+                            [&](const ScoredPair& each) { return came_true(links, each.pair); });
   return static_cast<double>(hits) / static_cast<double>(depth);
 }
 
@@ -95,10 +97,11 @@ Trial measure_precision(const Graph& graph, const Outcome& outcome, std::span<co
       const double hit = came_true(outcome.new_links, {a, b}) ? 1 : 0;
       hits.add(hit, both);
       const std::array kinds{kind_of(graph, a), kind_of(graph, b)};
-      pairs.add(std::min(papers_of(a), papers_of(b)), std::ranges::min(kinds) + " ~ " + std::ranges::max(kinds),
-                hit, both);
+      pairs.add(std::min(papers_of(a), papers_of(b)),
+                std::ranges::min(kinds) + " ~ " + std::ranges::max(kinds), hit, both);
     }
-    trial.precision[k].add_scaled(hits.mean(), static_cast<double>(hits.count()) / static_cast<double>(depth));
+    trial.precision[k].add_scaled(hits.mean(),
+                                  static_cast<double>(hits.count()) / static_cast<double>(depth));
     row.strong_precision[k] = share_in(outcome.strong_links, top, depth);
   }
 
@@ -119,9 +122,9 @@ Trial measure_precision(const Graph& graph, const Outcome& outcome, std::span<co
 }
 
 void set_leads(std::span<Trial> trials, std::span<const Trial> baselines) {
-  const Resampled& best =
-      std::ranges::max_element(baselines, {}, [](const Trial& each) { return each.precision.back().value; })
-          ->precision.back();
+  const Resampled& best = std::ranges::max_element(baselines, {}, [](const Trial& each) {
+                            return each.precision.back().value;
+                          })->precision.back();
   for (Trial& trial : trials) {
     trial.lead = trial.precision.back();
     trial.lead.add_scaled(best, -1);

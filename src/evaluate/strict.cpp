@@ -84,9 +84,9 @@ void add_calibration(const Tally& tally, std::span<const float> hit_scores, Back
 }  // namespace
 
 Trial evaluate_strictly(const Context& context, const std::string& name, const Graph& graph,
- const Scorer& scorer, ScoreKind kind, const Outcome& outcome, std::uint64_t seed) {
- const auto& new_links = outcome.new_links;
-const auto hit_scores = scorer.score_pairs(context, new_links);
+                        const Scorer& scorer, ScoreKind kind, const Outcome& outcome, std::uint64_t seed) {
+  const auto& new_links = outcome.new_links;
+  const auto hit_scores = scorer.score_pairs(context, new_links);
   const ScoreLadder ladder(hit_scores);
   std::vector<float> thresholds(graph.size(), std::numeric_limits<float>::infinity());
   for (const auto [a, b] : new_links) thresholds[a] = thresholds[b] = std::numeric_limits<float>::lowest();
@@ -100,14 +100,14 @@ const auto hit_scores = scorer.score_pairs(context, new_links);
   for (const Tally& other : std::span(tallies).subspan(1)) tally.merge(other);
 
   std::vector<TermPartners> partners;
- for (const TermId term : terms) {
- if (!std::isinf(thresholds[term])) partners.push_back({term, tally.partners[term].sorted()});
- }
- Trial trial = measure_precision(graph, outcome, tally.top.sorted(), partners, seed);
- BacktestRow& row = trial.row;
- row.model = name;
- row.expected_papers = scorer.expected_papers();
-const auto metrics = ladder.metrics(tally.candidates_at);
+  for (const TermId term : terms) {
+    if (!std::isinf(thresholds[term])) partners.push_back({term, tally.partners[term].sorted()});
+  }
+  Trial trial = measure_precision(graph, outcome, tally.top.sorted(), partners, seed);
+  BacktestRow& row = trial.row;
+  row.model = name;
+  row.expected_papers = scorer.expected_papers();
+  const auto metrics = ladder.metrics(tally.candidates_at);
   row.auc = metrics.auc;
   row.average_precision = metrics.average_precision;
   if (kind == ScoreKind::kLogit) add_calibration(tally, hit_scores, row);

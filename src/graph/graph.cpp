@@ -204,7 +204,8 @@ std::vector<float> Graph::sum_over_links(const Context& context, std::span<const
   return sums;
 }
 
-std::vector<Pair> Graph::new_links(const Context& context, const Corpus& later, Span horizon, std::size_t least) const {
+std::vector<Pair> Graph::new_links(const Context& context, const Corpus& later, Span horizon,
+                                   std::size_t least) const {
   std::vector<TermId> ids(later.keys.size(), kNoTerm);
   for (TermId id = 0; id < size(); ++id) {
     const auto found = std::ranges::lower_bound(later.keys, key(id));

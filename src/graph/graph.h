@@ -68,7 +68,8 @@ class Graph {
 
   /// The candidates that share a paper within the horizon, by `later`: a corpus that reaches past the
   /// cut-off. Sorted, with a < b. With `least`, only those that then share so many.
-  [[nodiscard]] std::vector<Pair> new_links(const Context& context, const Corpus& later, Span horizon, std::size_t least = 1) const;
+  [[nodiscard]] std::vector<Pair> new_links(const Context& context, const Corpus& later, Span horizon,
+                                            std::size_t least = 1) const;
   /// The same by the papers of a later graph.
   [[nodiscard]] std::vector<Pair> new_links(const Context& context, const Graph& later, Span horizon) const;
 

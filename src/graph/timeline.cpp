@@ -35,11 +35,12 @@ Span default_horizon(const Corpus& corpus) {
 }
 
 std::size_t linking_papers(const Corpus& corpus, Month after, Month until) {
- std::size_t count = 0;
- for (auto paper = static_cast<std::size_t>(std::ranges::upper_bound(corpus.months, after) - corpus.months.begin());
-   paper < corpus.months.size() && corpus.months[paper] <= until; ++paper)
-   count += corpus.mentions.row(paper).size() > 1 ? 1 : 0;
- return count;
+  std::size_t count = 0;
+  for (auto paper =
+           static_cast<std::size_t>(std::ranges::upper_bound(corpus.months, after) - corpus.months.begin());
+       paper < corpus.months.size() && corpus.months[paper] <= until; ++paper)
+    count += corpus.mentions.row(paper).size() > 1 ? 1 : 0;
+  return count;
 }
 
 }  // namespace forelink

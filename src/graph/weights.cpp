@@ -14,11 +14,13 @@ std::vector<float> decay_of_papers(const Graph& graph, Decay decay) {
   std::vector<float> weights(graph.months().size());
   for (std::size_t paper = 0; paper < weights.size(); ++paper) {
     const Month month = graph.months()[paper];
-    const int age = (graph.cutoff() - month) / decay.unit_months;
+    const double age = decay.age((graph.cutoff() - month) / decay.unit_months);
     weights[paper] = paper > 0 && month == graph.months()[paper - 1]
                          ? weights[paper - 1]
                          : static_cast<float>(std::max(kFloor, std::exp2(-age / decay.half_life)));
   }
+  for (std::size_t paper = 0; paper < decay.damping.size(); ++paper)
+    weights[paper] = std::max(weights[paper] * decay.damping[paper], static_cast<float>(kFloor));
   return weights;
 }
 

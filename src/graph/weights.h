@@ -12,6 +12,13 @@ struct Decay {
   int unit_months = kMonthsPerYear;
   /// In units.
   double half_life = std::numeric_limits<double>::infinity();
+  /// The `last_unit_share`. What that unit lacks is time that has not passed yet.
+  double last_share = 1;
+  /// A factor for each paper, or none.
+  std::span<const float> damping = {};
+
+  /// Of a paper from so many whole units back.
+  [[nodiscard]] double age(int units) const { return units == 0 ? (last_share - 1) / 2 : units - 1 + last_share; }
 };
 
 /// The weight of each paper of the graph.

@@ -22,6 +22,7 @@ struct Trained {
   std::size_t examples = 0;
   std::optional<TrpInfo> trp;
   std::size_t max_links = 0;
+  std::size_t expected_papers = 0;
 };
 
 struct TrainRequest {

@@ -9,10 +9,10 @@
 #include <utility>
 #include <vector>
 
+#include <optional>
 #include "compute/walks.h"
 #include "forelink/explain.h"
 #include "graph/graph.h"
-#include <optional>
 
 namespace forelink {
 
@@ -60,7 +60,7 @@ class Scorer {
   [[nodiscard]] virtual std::vector<Driver> drivers(Pair /*pair*/) const { return {}; }
   /// How many papers with two terms or more its probabilities assume for the window, if it has a view.
   [[nodiscard]] virtual std::optional<std::size_t> expected_papers() const { return std::nullopt; }
-[[nodiscard]] virtual bool has_promise() const { return false; }
+  [[nodiscard]] virtual bool has_promise() const { return false; }
   /// Its vectors of the terms, the most telling first.
   [[nodiscard]] virtual NamedVectors embeddings() const { return {}; }
   /// Null if it cannot score a term without links.

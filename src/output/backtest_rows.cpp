@@ -95,7 +95,6 @@ Json paper_section(const PaperBacktest& backtest, const std::string& section,
   return all;
 }
 
-
 }  // namespace
 
 Json paper_backtest_rows(const PaperBacktest& backtest) {
@@ -109,9 +108,11 @@ Json paper_backtest_rows(const PaperBacktest& backtest) {
 Json backtest_rows(const Backtest& backtest) {
   Json rows = Json::array();
   for (const BacktestWindow* window : backtest.windows()) {
-    for (const BacktestRow& row : window->rows) rows.push_back(backtest_fields(window, backtest.horizon, row));
+    for (const BacktestRow& row : window->rows)
+      rows.push_back(backtest_fields(window, backtest.horizon, row));
   }
-  for (const BacktestRow& row : backtest.means) rows.push_back(backtest_fields(nullptr, backtest.horizon, row));
+  for (const BacktestRow& row : backtest.means)
+    rows.push_back(backtest_fields(nullptr, backtest.horizon, row));
   return rows;
 }
 

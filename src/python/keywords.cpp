@@ -191,8 +191,8 @@ PaperBacktestOptions backtest_options(const nb::dict& keywords) {
   given.take("score_files", files);
   for (const auto& [name, path] : files) options.scores.push_back({name, path});
   given.number("cutoffs", 1, 1000, options.cutoffs);
- given.parsed("step", parse_span, options.step);
-given.take("incremental", options.incremental);
+  given.parsed("step", parse_span, options.step);
+  given.take("incremental", options.incremental);
   given.take("stability", options.stability);
   return options;
 }

@@ -120,6 +120,10 @@ std::string describe_model(const ModelInfo& model) {
                                  counted(model.terms, "linked term"), counted(model.links, "link"));
   if (model.max_links > 0)
     text += fmt::format(" Its walks follow each term's {} strongest.", grouped(model.max_links));
+  if (model.expected_papers > 0) {
+    text += fmt::format(" Its probabilities assume {} with two terms or more in {}.",
+                        counted(model.expected_papers, "paper"), describe_window(model.until, model.horizon));
+  }
   if (const auto& trp = model.trp) {
     text += fmt::format(
         " Over {} and {} of {}, the positive prior was {} {:.3f}; the labeled share of its pairs was {:.3f}.",

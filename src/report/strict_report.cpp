@@ -11,19 +11,25 @@ namespace {
 
 using Table = std::vector<std::vector<std::string>>;
 
-std::string figure(double value) { return fmt::format("{:.3f}", value); }
+std::string figure(double value) {
+  return fmt::format("{:.3f}", value);
+}
 
 std::string figure(double value, Interval interval) {
   return fmt::format("{:.3f} ({:.3f}\u2013{:.3f})", value, interval.low, interval.high);
 }
 
 void add_rows(Page& page, const std::vector<BacktestRow>& rows, const BacktestWindow* window) {
-  Table table{{"Model", "Top 100", "Top 1,000", "Top 10,000", "Strong links in it", "Each term's top 10", "A rare term's", "Average precision", "AUC"}};
+  Table table{{"Model", "Top 100", "Top 1,000", "Top 10,000", "Strong links in it", "Each term's top 10",
+               "A rare term's", "Average precision", "AUC"}};
   for (const BacktestRow& row : rows) {
     auto& cells = table.emplace_back(1, row.model);
-    for (std::size_t k = 0; k < kBacktestDepths.size(); ++k) cells.push_back(figure(row.precision[k], row.intervals[k]));
-    cells.insert(cells.end(), {figure(row.strong_precision.back()), figure(row.term_precision, row.term_interval),
-                               row.rare_term_precision ? figure(*row.rare_term_precision) : "", figure(row.average_precision), figure(row.auc)});
+    for (std::size_t k = 0; k < kBacktestDepths.size(); ++k)
+      cells.push_back(figure(row.precision[k], row.intervals[k]));
+    cells.insert(cells.end(),
+                 {figure(row.strong_precision.back()), figure(row.term_precision, row.term_interval),
+                  row.rare_term_precision ? figure(*row.rare_term_precision) : "",
+                  figure(row.average_precision), figure(row.auc)});
   }
   page.table(table);
   for (const BacktestRow& row : rows) {
@@ -37,7 +43,8 @@ void add_charts(Page& page, const BacktestWindow& window) {
   calibration.diagonal = true;
   for (const BacktestRow& row : window.rows) {
     for (std::size_t k = 0; k < kBacktestDepths.size(); ++k)
-      precision.named(row.model).points.push_back({static_cast<double>(kBacktestDepths[k]), row.precision[k]});
+      precision.named(row.model).points.push_back(
+          {static_cast<double>(kBacktestDepths[k]), row.precision[k]});
     for (const CalibrationBin& bin : row.calibration) {
       const auto pairs = static_cast<double>(bin.pairs);
       if (bin.linked == 0) continue;
@@ -54,7 +61,8 @@ void add_charts(Page& page, const BacktestWindow& window) {
 void add_groups(Page& page, const BacktestRow& row) {
   page.heading("Where " + row.model + " did well");
   for (const bool of_pairs : {true, false}) {
-    Table table{{of_pairs ? "The top 10,000, by the less studied term and by kinds" : "Each term's top 10, by the term",
+    Table table{{of_pairs ? "The top 10,000, by the less studied term and by kinds"
+                          : "Each term's top 10, by the term",
                  of_pairs ? "Pairs" : "Terms", "Share that came true"}};
     for (const BacktestGroup& group : row.groups) {
       if ((group.measure == "p@10000") == of_pairs)
@@ -69,8 +77,10 @@ void add_history(Page& page, const Backtest& backtest) {
   const auto windows = backtest.windows();
   for (std::size_t k = 0; k < windows.size(); ++k) {
     const auto place = static_cast<double>(k);
-    if (k % ((windows.size() / 7) + 1) == 0) chart.x.ticks.emplace_back(place, format_cutoff(windows[k]->until));
-    for (const BacktestRow& row : windows[k]->rows) chart.named(row.model).points.push_back({place, row.precision.back()});
+    if (k % ((windows.size() / 7) + 1) == 0)
+      chart.x.ticks.emplace_back(place, format_cutoff(windows[k]->until));
+    for (const BacktestRow& row : windows[k]->rows)
+      chart.named(row.model).points.push_back({place, row.precision.back()});
   }
   page.heading("The mean over " + counted(windows.size(), "cut-off"));
   add_rows(page, backtest.means, nullptr);
@@ -94,21 +104,26 @@ std::string describe_backtest(const BacktestWindow& backtest) {
 
 std::string describe_verdict(const BacktestRow& row, const BacktestWindow* window) {
   std::string text = fmt::format(
-      "Of {}'s top 10,000, {:.3f} came true (95% interval {:.3f} to {:.3f}): {:+.3f} on the best untrained score "
+      "Of {}'s top 10,000, {:.3f} came true (95% interval {:.3f} to {:.3f}): {:+.3f} on the best untrained "
+      "score "
       "({:+.3f} to {:+.3f}). It expected {:.3f}",
       row.model, row.precision.back(), row.intervals.back().low, row.intervals.back().high, row.lead,
       row.lead_interval.low, row.lead_interval.high, row.expected_precision.value_or(0));
   if (window != nullptr && row.expected_papers)
-    text += fmt::format(", from {} with two terms or more; {} came", counted(*row.expected_papers, "paper"), grouped(window->papers));
+    text += fmt::format(", from {} with two terms or more; {} came", counted(*row.expected_papers, "paper"),
+                        grouped(window->papers));
   return text + ".";
 }
 
 std::string html_report(const Backtest& backtest) {
   Page page("Backtest on " + describe_window(backtest.until, backtest.horizon));
-  page.paragraph(describe_backtest(backtest) +
-                 fmt::format(" Each model ranked all of those pairs. A link is a co-mention, whether as cure, as harm or "
-                 "in passing; a strong one has {} papers or more, and a rare term {} or fewer. In brackets are 95% intervals.",
-                 kStrongLinkPapers, kRareTermPapers));
+  page.paragraph(
+      describe_backtest(backtest) +
+      fmt::format(
+          " Each model ranked all of those pairs. A link is a co-mention, whether as cure, as harm or "
+          "in passing; a strong one has {} papers or more, and a rare term {} or fewer. In brackets are 95% "
+          "intervals.",
+          kStrongLinkPapers, kRareTermPapers));
   add_rows(page, backtest.rows, &backtest);
   add_charts(page, backtest);
   add_groups(page, backtest.rows[0]);

@@ -36,7 +36,8 @@ Database::Database(const std::string& path, bool create, const Context& context)
   // Abstracts leave much of a smaller page empty. This comes first, since SQLite turns the cache's size into
   // pages at once.
   execute("PRAGMA page_size = 16384");
-  execute(fmt::format("PRAGMA cache_size = -{}; PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON", cache));
+  execute(fmt::format("PRAGMA cache_size = -{}; PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON",
+                      cache));
 }
 
 int Database::wait_for_lock(void* database, int tries) {

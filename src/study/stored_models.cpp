@@ -102,9 +102,9 @@ void save_model(const Store& store, const StoredModel& model, const std::map<std
     Statement(database, "DELETE FROM " + table + " WHERE model = (SELECT id FROM models WHERE name = ?)")
         .run(info.name);
   }
-  Statement(database, "REPLACE INTO models VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+  Statement(database, "REPLACE INTO models VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
       .run_sealed(info.name, info.until, info.horizon.months, info.seed, info.papers, info.terms, info.links,
-                  info.examples, model.version, model.fingerprint, info.min_papers, info.max_links);
+                  info.examples, model.version, model.fingerprint, info.min_papers, info.max_links, info.expected_papers);
   const auto id = static_cast<std::uint64_t>(database.last_row_id());
   write_matrices(database, "matrices", id, matrices);
   for (const auto& [name, value] : info.trp ? settings_of(*info.trp) : Settings()) {
@@ -117,10 +117,10 @@ std::vector<StoredModel> list_models(const Store& store) {
   std::vector<StoredModel> models;
   Statement query(store.database(),
                   "SELECT name, until, horizon, seed, papers, terms, links, examples, version, fingerprint, "
-                  "min_papers, max_links, checksum, id "
+                  "min_papers, max_links, expected_papers, checksum, id "
                   "FROM models ORDER BY id DESC");
   while (query.next()) {
-    query.verify(12);
+    query.verify(13);
     const ModelInfo info{.name = std::string(query.text(0)),
                          .until = static_cast<Month>(query.number(1)),
                          .horizon = {static_cast<int>(query.number(2))},
@@ -130,8 +130,8 @@ std::vector<StoredModel> list_models(const Store& store) {
                          .links = query.count(6),
                          .examples = query.count(7),
                          .min_papers = query.count(10),
-                         .trp = read_settings(store.database(), query.number(13)),
-                         .max_links = query.count(11)};
+                         .trp = read_settings(store.database(), query.number(14)),
+                         .max_links = query.count(11), .expected_papers = query.count(12)};
     if (info.horizon.months <= 0) store.database().fail_damaged("a model has no horizon");
     models.push_back({info, static_cast<int>(query.number(8)), query.count(9)});
   }

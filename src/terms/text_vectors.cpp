@@ -9,7 +9,6 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "compute/dense.h"
-#include "compute/svd.h"
 
 namespace forelink {
 namespace {
@@ -80,11 +79,6 @@ TfIdf tf_idf(std::span<const WordCounts> counts) {
   }
   normalize_rows(matrix);
   return result;
-}
-
-Matrix text_vectors(const Context& context, const std::vector<std::string>& texts, std::size_t rank,
-                    std::uint64_t seed) {
-  return svd_directions(context, tf_idf(context, texts).matrix, rank, seed);
 }
 
 void place_vector(std::span<const float> vector, std::span<float> row) {

@@ -35,10 +35,6 @@ inline float word_weight(float count, double rarity) {
   return static_cast<float>((count == 1 ? 1 : 1 + std::log(static_cast<double>(count))) * rarity);
 }
 
-/// Latent semantic indexing: a unit vector for each text, or zeros if it shares no word with another.
-Matrix text_vectors(const Context& context, const std::vector<std::string>& texts, std::size_t rank,
-                    std::uint64_t seed);
-
 /// Replaces a row of features by a term's own vector, at length 1. A longer vector is folded onto the row
 /// with random signs, which about keeps the angles.
 void place_vector(std::span<const float> vector, std::span<float> row);

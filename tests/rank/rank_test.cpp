@@ -137,7 +137,8 @@ TEST_P(Ranking, TwoKindsGiveOneTermOfEachInThatOrder) {
 
 TEST_P(Ranking, TheStrictProtocolMatchesACountOverTheSortedList) {
   const auto new_links = graph.new_links({}, corpus, {36});
-  const auto row = evaluate_strictly({.threads = 2}, "", graph, *scorer, ScoreKind::kLogit, {new_links}, 5).row;
+  const auto row =
+      evaluate_strictly({.threads = 2}, "", graph, *scorer, ScoreKind::kLogit, {new_links}, 5).row;
   const auto links = static_cast<double>(new_links.size());
   const auto is_hit = [&](const ScoredPair& each) { return came_true(new_links, each.pair); };
   EXPECT_DOUBLE_EQ(row.precision[1], std::count_if(all.begin(), all.begin() + 1000, is_hit) / 1000.0);

@@ -5,6 +5,7 @@
 #include "terms/term_index.h"
 #include "terms/text_vectors.h"
 #include "terms/vocabulary.h"
+#include "compute/svd.h"
 
 namespace forelink::test {
 namespace {
@@ -109,7 +110,7 @@ TEST(TextVectors, SharedWordsMakeTextsSimilar) {
   const SparseMatrix weights = tf_idf({}, texts).matrix;
   ASSERT_EQ(weights.columns, 4U);
   EXPECT_NEAR(weights.values[3] / weights.values[2], 1 + std::log(2), 1e-6);
-  const Matrix vectors = text_vectors({}, texts, 300, 0);
+  const Matrix vectors = svd_directions({}, weights, 300, 0);
   EXPECT_GT(dot(vectors.row(0), vectors.row(1)), 0.95);
   EXPECT_NEAR(dot(vectors.row(0), vectors.row(2)), 0, 1e-5);
   EXPECT_EQ(dot(vectors.row(4), vectors.row(4)), 0);

@@ -19,7 +19,10 @@ constexpr std::size_t kSampledTiles = 16;
 
 std::size_t group_of(const PairFeatures& features, std::size_t feature) {
   const std::size_t walks = features.sources.size();
-  if (feature < walks) return feature >= walks - kRecentWalks ? 1 : 0;
+  const std::size_t own_walks = walks - kBorrowedWalks;
+  if (feature < own_walks) return feature >= own_walks - kRecentWalks ? 1 : 0;
+  // The lookalikes and the relatives go with the vectors of the graph and of the text.
+  if (feature < walks) return 2 + feature - own_walks;
   return feature == walks ? 0 : std::min<std::size_t>(feature - walks + 1, 4);
 }
 

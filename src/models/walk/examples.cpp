@@ -7,12 +7,13 @@
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "base/random.h"
+#include "models/walk/knob.h"
 
 namespace forelink {
 namespace {
 
-constexpr double kUnlabeledPerLabeled = 8;
-constexpr double kShareByWalk = 0.6;
+const double kUnlabeledPerLabeled = knob("UN", 8);
+const double kShareByWalk = knob("SW", 0.6);
 constexpr std::size_t kPilotBlocks = 16;
 
 /// One feature before its logarithm, over the tiles of a block.
@@ -41,8 +42,7 @@ class RawFeature {
 
 class Sampler {
  public:
-  Sampler(const Context& context, const Graph& graph, const WalkFeatures& features)
-      : context_(&context), graph_(&graph), features_(&features), blocks_(worker_count(context)) {}
+  Sampler(const Context& context, const Graph& graph, const WalkFeatures& features, float offset) : context_(&context), graph_(&graph), features_(&features), offset_(offset), blocks_(worker_count(context)) {}
 
   /// Sets the rates so that about `count` pairs are drawn.
   void aim_at(double count) {
@@ -80,7 +80,7 @@ class Sampler {
           const std::size_t count = features_->pairs.count();
           out.resize(out.size() + count);
           features_->pairs.write(rows[r], b, walks, (c * kBlockRows) + r, std::span(out).last(count));
-          out.insert(out.end(), {std::log(static_cast<float>(kept) / rates[r]), label});
+          out.insert(out.end(), {offset_ + std::log(static_cast<float>(kept) / rates[r]), label});
         };
         const bool is_labeled = !labeled.empty() && labeled[0] == Pair{rows[r], b};
         if (is_labeled) labeled = labeled.subspan(1);
@@ -140,6 +140,7 @@ class Sampler {
   const Context* context_;
   const Graph* graph_;
   const WalkFeatures* features_;
+  float offset_;
   std::vector<std::optional<WalkBlock>> blocks_;
   float uniform_ = 0;
   float per_walk_ = 0;
@@ -163,11 +164,11 @@ std::size_t keep_some_blocks(const Graph& graph, std::size_t most_labeled, std::
 }  // namespace
 
 void add_examples(const Context& context, const Graph& graph, const WalkFeatures& features,
-                  std::vector<Pair> labeled, std::size_t most_labeled, std::uint64_t seed,
+                  std::vector<Pair> labeled, std::size_t most_labeled, float offset, std::uint64_t seed,
                   Examples& examples) {
   const std::size_t stride = keep_some_blocks(graph, most_labeled, labeled);
   const auto used = static_cast<double>(std::min(labeled.size(), most_labeled));
-  Sampler sampler(context, graph, features);
+  Sampler sampler(context, graph, features, offset);
   sampler.aim_at(kUnlabeledPerLabeled * used * static_cast<double>(stride));
 
   // The pairs are divided among the blocks first, since each block reorders its own.

@@ -24,9 +24,9 @@ struct Examples {
 /// Nearly all candidates are plainly hopeless, so most of the sample is drawn in proportion to the decayed
 /// three-step walk, where the top of the list is decided. A pair drawn at rate r has its odds of being
 /// labeled inflated by 1 / r, so its offset is -log r, and the network alone gives the probability over all
-/// candidates: Elkan and Noto's classifier of labeled against unlabeled.
+/// candidates: Elkan and Noto's classifier of labeled against unlabeled. `offset` is added to every row's.
 void add_examples(const Context& context, const Graph& graph, const WalkFeatures& features,
-                  std::vector<Pair> labeled, std::size_t most_labeled, std::uint64_t seed,
+                  std::vector<Pair> labeled, std::size_t most_labeled, float offset, std::uint64_t seed,
                   Examples& examples);
 
 }  // namespace forelink

@@ -5,6 +5,9 @@
 
 #include "base/memory.h"
 #include "models/walk/traits.h"
+#include "graph/volume.h"
+#include "models/walk/knob.h"
+#include "graph/surge.h"
 
 namespace forelink {
 namespace {
@@ -71,8 +74,13 @@ std::vector<float> set_walk_channel(const LinkWeights& weights, std::size_t chan
   return roots;
 }
 
-WalkFeatures::WalkFeatures(const Context& context, const Graph& graph, Span horizon, std::size_t max_links) {
-  const Backbone backbone(context, graph, walk_decay(horizon), max_links);
+WalkFeatures::WalkFeatures(const Context& context, const Graph& graph, Span horizon, std::span<const std::string> kinds, std::size_t max_links) {
+  Decay recent = walk_decay(horizon);
+  recent.last_share = last_unit_share(graph, horizon.unit());
+  recent.half_life *= knob("HL", 1);
+  const auto damping = damp_surges(graph, horizon);
+  recent.damping = damping;
+  const Backbone backbone(context, graph, recent, max_links);
   const Pattern& links = *backbone.links();
   require_memory(context, "walking the links", 3 * sizeof(float) * kChannels * links.columns.size());
   WalkMatrices& matrices = pairs.matrices;
@@ -89,7 +97,7 @@ WalkFeatures::WalkFeatures(const Context& context, const Graph& graph, Span hori
   walks.add(deep_cube(0), 100, root_degrees);    // Three-step paths over their inner degrees.
 
   std::size_t channel = 0;
-  for (const Decay decay : {Decay{}, walk_decay(horizon)}) {
+  for (const Decay decay : {Decay{.half_life = knob("SLOW", 1e9) * horizon.units(), .damping = damping}, recent}) {
     const LinkWeights weights = backbone.select({context, graph, decay});
     const auto roots = set_walk_channel(weights, ++channel, matrices.deep);
     auto specificity = link_specificity(weights);
@@ -102,14 +110,16 @@ WalkFeatures::WalkFeatures(const Context& context, const Graph& graph, Span hori
     profiles.values = std::move(specificity);
     promise_scales = roots;
   }
+  matrices.lent = knob("LENT", kRecentChannel);
+  for (std::size_t k = 0; k < kBorrowedWalks; ++k) walks.add(borrowed(k), knob("BF", 10));
   for (float& scale : promise_scales) scale *= std::sqrt(scale);
   profiles.pattern = links;
   profiles.columns = graph.size();
   normalize_rows(profiles);
 
   walks.move_to(pairs);
-  pairs.traits = term_traits(graph, horizon);
-  pairs.gaps = kDistinctTraits;
+  pairs.traits = term_traits(graph, horizon, profiles, kinds, damping);
+  pairs.gaps = knob("GAPS", kDistinctTraits);
 }
 
 }  // namespace forelink

@@ -6,13 +6,15 @@
 #include "compute/pair_features.h"
 #include "graph/backbone.h"
 #include "graph/weights.h"
+#include <span>
+#include <string>
 
 namespace forelink {
 
-/// So many of the walks, the last, are over the decayed weights.
+/// The walks are those over all links, then so many over the decayed weights, and then the borrowed ones.
 inline constexpr std::size_t kRecentWalks = 5;
-
-/// The channel of those weights.
+inline constexpr std::size_t kBorrowedWalks = 2;
+/// The channel of the decayed weights.
 inline constexpr std::size_t kRecentChannel = 2;
 
 /// The decay of the recent links: a half-life of 0.6 horizons.
@@ -24,10 +26,10 @@ Decay walk_decay(Span horizon);
 /// power of one symmetric matrix times a scale for each of the two terms.
 std::vector<float> set_walk_channel(const LinkWeights& weights, std::size_t channel, Floats& values);
 
-/// The walk model's features on one graph, but for `vectors`, which the caller adds.
+/// The walk model's features on one graph, but for the vectors and the lenders, which the caller adds.
 struct WalkFeatures {
-  /// `max_links` is that of the `Backbone`.
-  WalkFeatures(const Context& context, const Graph& graph, Span horizon, std::size_t max_links = 0);
+  /// `kinds` are those of `term_traits`, and `max_links` is that of the `Backbone`.
+  WalkFeatures(const Context& context, const Graph& graph, Span horizon, std::span<const std::string> kinds = {}, std::size_t max_links = 0);
 
   PairFeatures pairs;
   /// The feature that is the decayed WPP.

@@ -8,13 +8,14 @@
 #include "base/progress.h"
 #include "base/random.h"
 #include "compute/adam.h"
+#include "models/walk/knob.h"
 
 namespace forelink {
 namespace {
 
-constexpr std::size_t kEpochs = 3;
-constexpr double kPeakRate = 5e-3;
-constexpr double kWeightDecay = 0.05;
+const std::size_t kEpochs = knob("EP", 3);
+const double kPeakRate = knob("RATE", 5e-3);
+const double kWeightDecay = knob("WD", 0.05);
 constexpr std::size_t kLargestBatch = 1024;
 /// A small corpus gets smaller batches, so that it still takes this many steps in an epoch.
 constexpr std::size_t kFewestSteps = 100;

@@ -3,8 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <numeric>
 
-#include "graph/weights.h"
+#include "graph/volume.h"
+#include "models/walk/knob.h"
 
 namespace forelink {
 namespace {
@@ -27,44 +32,110 @@ static_assert(kMeanAge + 1 == kDistinctTraits);
 
 /// A field's volume changes over time, and with it the counts. These are also given relative to the field.
 constexpr std::array kCentered{kDegree, kPapersInHorizon, kCoMentions};
+/// The term's own, its neighbors', and theirs.
+constexpr std::size_t kTrends = 3;
 
-}  // namespace
+using Column = std::vector<double>;
 
-Matrix term_traits(const Graph& graph, Span horizon) {
+std::vector<Column> count_activity(const Graph& graph, Span horizon, Decay decay) {
   const int units = horizon.units();
   const auto age_of = [&](Month month) { return (graph.cutoff() - month) / horizon.unit(); };
-  const auto decays = decay_of_papers(graph, {horizon.unit(), static_cast<double>(units)});
-  Matrix traits(graph.size(), kDistinctTraits + kCentered.size());
+  // How much of the unit of that age lies within the last so many units. If the last unit is incomplete, the
+  // others make up for it.
+  const auto within = [&](int age, int span) { return age < span ? 1 : age == span ? 1 - decay.last_share : 0; };
+  const auto decays = decay_of_papers(graph, decay);
+  std::vector<Column> traits(kDistinctTraits, Column(graph.size()));
   for (TermId term = 0; term < graph.size(); ++term) {
     std::array<double, kDistinctTraits> sums{};
-    const auto count = [&](Trait trait, bool applies) { sums[trait] += applies ? 1 : 0; };
     for (const Month month : graph.first_linked().subspan(graph.links().starts[term], graph.degree(term))) {
-      count(kDegree, true);
-      count(kLinksInUnit, age_of(month) < 1);
-      count(kLinksInHorizon, age_of(month) < units);
+      sums[kDegree] += 1;
+      sums[kLinksInUnit] += within(age_of(month), 1);
+      sums[kLinksInHorizon] += within(age_of(month), units);
     }
     for (const auto paper : graph.term_papers().row(term)) {
       const int age = age_of(graph.months()[paper]);
       const auto others = static_cast<double>(graph.paper_terms().row(paper).size() - 1);
-      count(kPapers, true);
-      count(kPapersInUnit, age < 1);
-      count(kPapersInHorizon, age < units);
-      count(kPapersInHorizonBefore, age >= units && age < 2 * units);
+      const double weight = decay.damping[paper];
+      sums[kPapers] += weight;
+      sums[kPapersInUnit] += weight * within(age, 1);
+      sums[kPapersInHorizon] += weight * within(age, units);
+      sums[kPapersInHorizonBefore] += weight * (within(age, 2 * units) - within(age, units));
       sums[kCoMentions] += decays[paper] * others;
       sums[kFocus] += decays[paper] / std::max(1.0, others);
-      sums[kMeanAge] += age;
+      sums[kMeanAge] += weight * decay.age(age);
     }
-    for (std::size_t trait = 0; trait < kMeanAge; ++trait)
-      traits(term, trait) = static_cast<float>(std::log1p(sums[trait]));
-    traits(term, kMeanAge) = static_cast<float>(sums[kMeanAge] / sums[kPapers] / units);
+    for (std::size_t trait = 0; trait < kMeanAge; ++trait) traits[trait][term] = std::log1p(sums[trait]);
+    traits[kMeanAge][term] = sums[kMeanAge] / sums[kPapers] / units;
   }
-  for (std::size_t k = 0; k < kCentered.size(); ++k) {
-    double mean = 0;
-    for (TermId term = 0; term < graph.size(); ++term)
-      mean += traits(term, kCentered[k]) / static_cast<double>(graph.size());
-    for (TermId term = 0; term < graph.size(); ++term) {
-      traits(term, kDistinctTraits + k) = static_cast<float>(traits(term, kCentered[k]) - mean);
+  return traits;
+}
+
+Column centered(Column values) {
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+  for (double& value : values) value -= mean;
+  return values;
+}
+
+/// Each term's share of the decayed papers, as if it had two papers more.
+Column share_of_papers(const Graph& graph, Decay decay) {
+  const auto decays = decay_of_papers(graph, decay);
+  const double total = std::accumulate(decays.begin(), decays.end(), 0.0);
+  Column shares(graph.size(), knob("TE", 2) / static_cast<double>(decays.size()));
+  for (TermId term = 0; term < graph.size(); ++term) {
+    for (const auto paper : graph.term_papers().row(term)) shares[term] += decays[paper] / total;
+  }
+  return shares;
+}
+
+Column mean_of_neighbors(const SparseMatrix& profiles, const Column& values) {
+  const Pattern& links = profiles.pattern;
+  Column means(values.size());
+  for (std::size_t term = 0; term < means.size(); ++term) {
+    double weight = 1e-12;
+    for (auto entry = links.starts[term]; entry < links.starts[term + 1]; ++entry) {
+      means[term] += profiles.values[entry] * values[links.columns[entry]];
+      weight += profiles.values[entry];
     }
+    means[term] /= weight;
+  }
+  return means;
+}
+
+}  // namespace
+
+std::vector<std::string> common_kinds(const Graph& graph) {
+  std::map<std::string, std::size_t> counts;
+  for (TermId term = 0; term < graph.size(); ++term) {
+    for (const auto& kind : graph.term(term).kinds) ++counts[kind];
+  }
+  std::vector<std::string> kinds;
+  kinds.reserve(counts.size());
+  for (const auto& [kind, count] : counts) kinds.push_back(kind);
+  std::ranges::stable_sort(kinds, std::greater(), [&](const auto& kind) { return counts[kind]; });
+  kinds.resize(std::min<size_t>(kinds.size(), knob("KINDS", kKindTraits)));
+  return kinds;
+}
+
+Matrix term_traits(const Graph& graph, Span horizon, const SparseMatrix& profiles,
+                   std::span<const std::string> kinds, std::span<const float> damping) {
+  const double last_share = last_unit_share(graph, horizon.unit());
+  const auto decay = [&](double horizons) { return Decay{horizon.unit(), horizons * horizon.units(), last_share, damping}; };
+  std::vector<Column> columns = count_activity(graph, horizon, decay(1));
+
+  Column trend = share_of_papers(graph, decay(0.4));
+  std::ranges::transform(trend, share_of_papers(graph, decay(2)), trend.begin(),
+                         [](double lately, double overall) { return std::log(lately / overall); });
+  columns.push_back(std::move(trend));
+  for (std::size_t k = 1; k < kTrends; ++k) columns.push_back(mean_of_neighbors(profiles, columns.back()));
+  for (const Trait trait : kCentered) columns.push_back(centered(columns[trait]));
+  if (knob("NB", 0)) for (const Trait trait : {kDegree, kMeanAge}) columns.push_back(centered(mean_of_neighbors(profiles, columns[trait])));
+  if (knob("CEN", 0)) for (size_t t = 0; t < kDistinctTraits; ++t) columns[t] = centered(columns[t]);
+
+  Matrix traits(graph.size(), columns.size() + kKindTraits);
+  for (TermId term = 0; term < graph.size(); ++term) {
+    for (std::size_t k = 0; k < columns.size(); ++k) traits(term, k) = static_cast<float>(columns[k][term]);
+    for (std::size_t k = 0; k < kinds.size(); ++k)
+      traits(term, columns.size() + k) = static_cast<float>(std::ranges::count(graph.term(term).kinds, kinds[k]));
   }
   return traits;
 }

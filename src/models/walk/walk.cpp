@@ -15,30 +15,50 @@
 #include "models/walk/fit.h"
 #include "models/walk/plan.h"
 #include "terms/text_vectors.h"
+#include "graph/volume.h"
+#include "models/walk/knob.h"
+#include "models/walk/lenders.h"
+#include "models/walk/traits.h"
 
 namespace forelink {
 namespace {
 
-constexpr std::size_t kGraphRank = 128;
-constexpr std::size_t kTextRank = 300;
+const std::size_t kGraphRank = knob("GR", 128);
+const std::size_t kTextRank = knob("TR", 300);
 
 constexpr auto kNetwork = "network";
 constexpr auto kGraphVectors = "graph_vectors";
 constexpr auto kTextVectors = "text_vectors";
 constexpr auto kMaxLinks = "max_links";
+constexpr auto kLookalikes = "lookalikes";
+constexpr auto kRelatives = "relatives";
+constexpr auto kExpectedPapers = "expected_papers";
 
 enum Stream : std::uint8_t { kTextStream, kGraphStream, kSampleStream, kFitStream };
 
-Matrix describe_terms(const Context& context, const Graph& graph, std::uint64_t seed) {
+/// Adds the text vectors and the relatives.
+void describe_terms(const Context& context, const Graph& graph, std::uint64_t seed, Matrices& matrices) {
   const Progress progress(context, "Comparing the terms' descriptions", 1);
   if (graph.has_vectors()) {
-    Matrix vectors(graph.size(), kTextRank);
+    Matrix& vectors = matrices[kTextVectors] = Matrix(graph.size(), kTextRank);
     for (TermId id = 0; id < graph.size(); ++id) place_vector(graph.term(id).vector, vectors.row(id));
-    return vectors;
+    matrices[kRelatives] = find_relatives(context, vectors);
+    return;
   }
   std::vector<std::string> texts;
   for (TermId id = 0; id < graph.size(); ++id) texts.push_back(describe(graph.term(id)));
-  return text_vectors(context, texts, kTextRank, derive_seed(seed, kTextStream));
+  const SparseMatrix words = tf_idf(context, texts).matrix;
+  matrices[kTextVectors] = svd_directions(context, words, kTextRank, derive_seed(seed, kTextStream));
+  matrices[kRelatives] = find_relatives(context, graph, words);
+}
+
+/// What so many papers in a window add to the logit. The network itself then learns the odds at a steady pace.
+float volume_offset(double papers, double at_pace) {
+  return knob("BETA", 1) * static_cast<float>(std::log((papers + 1) / (at_pace + 1)));
+}
+
+void set_number(Matrices& matrices, const char* name, std::size_t number) {
+  (matrices[name] = Matrix(1, 1))(0, 0) = static_cast<float>(number);
 }
 
 Matrix graph_vectors_of(const Context& context, const WalkFeatures& features, std::uint64_t seed) {
@@ -75,7 +95,7 @@ class WalkScorer : public Scorer {
   WalkScorer(WalkFeatures features, Matrices matrices, Network network)
       : matrices_(std::move(matrices)),
         promise_scales_(std::move(features.promise_scales)),
-        features_(with_vectors(std::move(features.pairs))),
+        features_(completed(std::move(features.pairs))),
         network_(std::move(network)),
         model_(features_, network_) {}
 
@@ -83,6 +103,10 @@ class WalkScorer : public Scorer {
     return std::make_unique<Block>(*this);
   }
   [[nodiscard]] bool has_promise() const override { return true; }
+  [[nodiscard]] std::optional<std::size_t> expected_papers() const override {
+    return static_cast<std::size_t>(matrices_.at(kExpectedPapers)(0, 0));
+  }
+
   [[nodiscard]] NamedVectors embeddings() const override {
     return {{"graph", features_.vectors[0]}, {"text", features_.vectors[1]}};
   }
@@ -117,8 +141,9 @@ class WalkScorer : public Scorer {
     std::array<float, kBlockRows> row_scales_{};
   };
 
-  PairFeatures with_vectors(PairFeatures features) {
+  PairFeatures completed(PairFeatures features) {
     features.vectors = {&matrices_[kGraphVectors], &matrices_[kTextVectors]};
+    features.matrices.lenders = lenders_of(matrices_[kLookalikes], matrices_[kRelatives]);
     return features;
   }
 
@@ -137,36 +162,53 @@ Trained train_walk(const Context& context, const Graph& graph, const TrainReques
   const WalkPlan plan = plan_walk(context, graph, request.max_links);
   Trained trained;
   trained.max_links = plan.max_links < graph.degree(0) ? plan.max_links : 0;
-  (trained.matrices[kMaxLinks] = Matrix(1, 1))(0, 0) = static_cast<float>(trained.max_links);
-  Matrix& text = trained.matrices[kTextVectors];
+  Matrices& matrices = trained.matrices;
+  set_number(matrices, kMaxLinks, trained.max_links);
+  const auto kinds = common_kinds(graph);
+  const Volume volume(graph, horizon);
+
   Examples examples;
-  const int gap = std::max(1, static_cast<int>(std::lround(0.4 * horizon.units()))) * horizon.unit();
-  for (const int back : {horizon.months, horizon.months + gap}) {
-    const Graph origin = graph.as_of(context, graph.cutoff() - back);
+  const int gap = std::max(1, static_cast<int>(std::lround(0.4 * horizon.units())));
+  std::vector<int> backs{horizon.units(), horizon.units() + gap};
+  if (knob("NEAR", 2) && horizon.units() > gap) backs.push_back(horizon.units() - gap);
+  if (knob("NEAR", 2) == 2 && backs.size() > 2) backs.erase(backs.begin() + 1);
+  if (knob("FAR", 0)) backs.push_back(horizon.units() + 2 * gap);
+  for (const int back : backs) {
+    const Graph origin = graph.as_of(context, graph.cutoff() - (back * horizon.unit()));
     auto labeled = origin.new_links(context, graph, horizon);
     if (labeled.empty()) continue;
-    if (text.rows() == 0) text = describe_terms(context, graph, seed);
-    WalkFeatures features(context, origin, horizon, trained.max_links);
+    if (!matrices.contains(kRelatives)) describe_terms(context, graph, seed, matrices);
+    WalkFeatures features(context, origin, horizon, kinds, trained.max_links);
     const Matrix graph_vectors = graph_vectors_of(context, features, seed);
-    const Matrix origin_text = rows_for(origin, graph, text);
-    features.pairs.vectors = {&graph_vectors, &origin_text};
-    const auto sample_seed = derive_seed(derive_seed(seed, kSampleStream), static_cast<std::uint64_t>(back));
-    add_examples(context, origin, features, std::move(labeled), plan.most_labeled, sample_seed, examples);
+    const Matrix text_vectors = rows_for(origin, graph, matrices[kTextVectors]);
+    features.pairs.vectors = {&graph_vectors, &text_vectors};
+    features.pairs.matrices.lenders =
+        lenders_of(find_lookalikes(context, graph_vectors), relatives_in(origin, graph, matrices[kRelatives]));
+    add_examples(context, origin, features, std::move(labeled), plan.most_labeled,
+                 volume_offset(volume.in_window(back), volume.at_pace(back)),
+                 derive_seed(derive_seed(seed, kSampleStream), static_cast<std::uint64_t>(back)), examples);
   }
   if (examples.labeled == 0) fail_short_history(graph, horizon);
-
   trained.examples = examples.labeled;
-  trained.matrices[kNetwork] = fit_network(context, examples, derive_seed(seed, kFitStream)).parameters();
+
+  Network network = fit_network(context, examples, derive_seed(seed, kFitStream));
   examples = {};
-  trained.matrices[kGraphVectors] =
-      graph_vectors_of(context, WalkFeatures(context, graph, horizon, trained.max_links), seed);
+  trained.expected_papers = static_cast<std::size_t>(std::llround(volume.expected()));
+  set_number(matrices, kExpectedPapers, trained.expected_papers);
+  network.parameters()(network.output_bias_row(), 0) += volume_offset(volume.expected(), volume.at_pace(0));
+  matrices[kNetwork] = network.parameters();
+  matrices[kGraphVectors] =
+      graph_vectors_of(context, WalkFeatures(context, graph, horizon, {}, trained.max_links), seed);
+  matrices[kLookalikes] = find_lookalikes(context, matrices[kGraphVectors]);
   return trained;
 }
 
 std::unique_ptr<Scorer> make_walk_scorer(const Context& context, const Graph& graph, Span horizon,
                                          Matrices matrices) {
-  if (matrices[kMaxLinks].values().size() != 1) return nullptr;
-  WalkFeatures features(context, graph, horizon, static_cast<std::size_t>(matrices[kMaxLinks](0, 0)));
+  if (matrices[kMaxLinks].values().size() != 1 || matrices[kExpectedPapers].values().size() != 1 ||
+      !are_lenders(matrices[kLookalikes], graph.size()) || !are_lenders(matrices[kRelatives], graph.size()))
+    return nullptr;
+  WalkFeatures features(context, graph, horizon, common_kinds(graph), static_cast<std::size_t>(matrices[kMaxLinks](0, 0)));
   Network network(features.pairs.count());
   const Matrix& stored = matrices[kNetwork];
   if (stored.rows() != network.parameters().rows() || stored.columns() != kHiddenUnits ||

@@ -1,0 +1,108 @@
+#include "compute/nearest.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/parallel.h"
+#include "compute/dense.h"
+
+namespace forelink {
+namespace {
+
+constexpr std::size_t kRowsPerTask = 48;
+constexpr std::size_t kPanelColumns = 128;
+constexpr std::size_t kRun = 16;
+
+/// One row of the result, kept in order. Of two equal products the lower row number wins.
+class Nearest {
+ public:
+  explicit Nearest(std::span<float> row)
+      : numbers_(row.first(row.size() / 2)), products_(row.last(row.size() / 2)) {}
+
+  [[nodiscard]] float least() const { return products_.back(); }
+
+  void offer(std::size_t row, float product) {
+    const auto number = static_cast<float>(row);
+    std::size_t place = products_.size();
+    for (; place > 0; --place) {
+      const float other = products_[place - 1];
+      if (product < other || (product == other && number >= numbers_[place - 1])) break;
+      if (place == products_.size()) continue;
+      products_[place] = other;
+      numbers_[place] = numbers_[place - 1];
+    }
+    if (place == products_.size()) return;
+    products_[place] = product;
+    numbers_[place] = number;
+  }
+
+ private:
+  std::span<float> numbers_;
+  std::span<float> products_;
+};
+
+void offer_products(std::span<const float> products, std::size_t first, std::size_t own, Nearest nearest) {
+  for (std::size_t begin = 0; begin < products.size(); begin += kRun) {
+    const float least = nearest.least();
+    int above = 0;
+#pragma omp simd reduction(| : above)
+    for (std::size_t k = begin; k < begin + kRun; ++k) above |= products[k] > least ? -1 : 0;
+    for (std::size_t k = begin; above != 0 && k < begin + kRun; ++k) {
+      if (products[k] > least && first + k != own) nearest.offer(first + k, products[k]);
+    }
+  }
+}
+
+}  // namespace
+
+Matrix nearest_rows(const Context& context, const Matrix& vectors, std::size_t count, std::size_t among) {
+  Matrix result(vectors.rows(), 2 * count);
+  if (vectors.columns() == 0) return result;
+  among = std::min(among, vectors.rows());
+  std::vector<Matrix> panels(blocks_in(among, kPanelColumns), Matrix(vectors.columns(), kPanelColumns));
+  for (std::size_t i = 0; i < among; ++i) {
+    for (std::size_t k = 0; k < vectors.columns(); ++k)
+      panels[i / kPanelColumns](k, i % kPanelColumns) = vectors(i, k);
+  }
+  parallel_blocks(context, vectors.rows(), kRowsPerTask, [&](std::size_t begin, std::size_t end, std::size_t) {
+    Matrix products(end - begin, kPanelColumns);
+    for (std::size_t panel = 0; panel < panels.size(); ++panel) {
+      multiply(vectors.view().slice(begin, end), panels[panel].view(), products.values());
+      for (auto i = begin; i < end; ++i)
+        offer_products(products.row(i - begin), panel * kPanelColumns, i, Nearest(result.row(i)));
+    }
+  });
+  return result;
+}
+
+Matrix nearest_rows(const Context& context, const SparseMatrix& vectors, std::size_t count,
+                    std::size_t most_rows) {
+  const Pattern& rows = vectors.pattern;
+  const SparseMatrix transposed = transpose(vectors);
+  const Pattern& columns = transposed.pattern;
+  Matrix result(rows.rows(), 2 * count);
+  Matrix sums(worker_count(context), rows.rows());
+  parallel_blocks(context, rows.rows(), kRowsPerTask, [&](std::size_t begin, std::size_t end, std::size_t worker) {
+    const auto sum = sums.row(worker);
+    const auto visit = [&](std::size_t i, auto each) {
+      for (auto entry = rows.starts[i]; entry < rows.starts[i + 1]; ++entry) {
+        const std::size_t column = rows.columns[entry];
+        if (columns.row(column).size() > most_rows) continue;
+        for (auto other = columns.starts[column]; other < columns.starts[column + 1]; ++other)
+          each(columns.columns[other], vectors.values[entry] * transposed.values[other]);
+      }
+    };
+    for (auto i = begin; i < end; ++i) {
+      Nearest nearest(result.row(i));
+      visit(i, [&](std::size_t j, float product) { sum[j] += product; });
+      sum[i] = 0;
+      visit(i, [&](std::size_t j, float) {
+        if (sum[j] > 0 && sum[j] >= nearest.least()) nearest.offer(j, sum[j]);
+        sum[j] = 0;
+      });
+    }
+  });
+  return result;
+}
+
+}  // namespace forelink

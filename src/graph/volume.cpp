@@ -1,0 +1,101 @@
+#include "graph/volume.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+
+namespace forelink {
+namespace {
+
+constexpr double kIncompleteBelow = 0.8;
+constexpr std::size_t kWitnessTerms = 200;
+constexpr double kFading = 0.9;
+constexpr double kFastestGrowth = 0.25;
+constexpr int kFewestRates = 3;
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+}
+
+}  // namespace
+
+double last_unit_share(const Graph& graph, int unit_months) {
+  const auto months = graph.months();
+  // The first paper of each of the last three units, and the end.
+  std::array<std::size_t, 4> starts{};
+  for (std::size_t age = 0; age < starts.size(); ++age) {
+    const Month before = graph.cutoff() - (static_cast<int>(age) * unit_months);
+    starts[age] = static_cast<std::size_t>(std::ranges::upper_bound(months, before) - months.begin());
+  }
+  const auto last = static_cast<double>(starts[0] - starts[1]);
+  const auto before = static_cast<double>(starts[1] - starts[2]);
+  if (last >= std::min(kIncompleteBelow * before, before - (3 * std::sqrt(2 * before)))) return 1;
+
+  // Each term's papers before the last two units, which choose the witnesses, and its ratio between those.
+  std::vector<std::pair<double, double>> terms;
+  for (TermId term = 0; term < graph.size(); ++term) {
+    const auto papers = graph.term_papers().row(term);
+    const auto until = [&](std::size_t age) {
+      return static_cast<double>(std::ranges::lower_bound(papers, starts[age]) - papers.begin());
+    };
+    if (until(1) > until(2)) terms.emplace_back(until(2), (until(0) - until(1)) / (until(1) - until(2)));
+  }
+  std::ranges::stable_sort(terms, std::greater(), [](auto term) { return term.first; });
+  std::vector<double> ratios(std::min(terms.size(), kWitnessTerms));
+  for (std::size_t k = 0; k < ratios.size(); ++k) ratios[k] = terms[k].second;
+  return median(ratios) < kIncompleteBelow ? last / before : 1;
+}
+
+Volume::Volume(const Graph& graph, Span horizon)
+    : horizon_(horizon), last_share_(last_unit_share(graph, horizon.unit())) {
+  for (std::size_t paper = 0; paper < graph.months().size(); ++paper) {
+    if (graph.paper_terms().row(paper).size() < 2) continue;
+    const auto age = static_cast<std::size_t>((graph.cutoff() - graph.months()[paper]) / horizon.unit());
+    counts_.resize(std::max(counts_.size(), age + 1));
+    ++counts_[age];
+  }
+}
+
+double Volume::sum(int from, int count) const {
+  double total = 0;
+  for (int age = std::max(from, 0); age < std::min(from + count, static_cast<int>(counts_.size())); ++age)
+    total += counts_[static_cast<std::size_t>(age)];
+  return total;
+}
+
+double Volume::in_window(int units_back) const {
+  return sum(units_back - horizon_.units(), horizon_.units());
+}
+
+double Volume::at_pace(int units_back) const {
+  const double share = units_back == 0 ? last_share_ : 1;
+  const double kept = std::exp2(-1 / (0.6 * horizon_.units()));
+  double papers = sum(units_back, 1);
+  for (int age = 1; units_back + age < static_cast<int>(counts_.size()); ++age)
+    papers += sum(units_back + age, 1) * std::pow(kept, age - 1 + share);
+  return papers * horizon_.units() / (share + (std::pow(kept, share) / (1 - kept)));
+}
+
+double Volume::expected() const {
+  const int period = std::min(horizon_.months, kMonthsPerYear) / horizon_.unit();
+  const int skipped = last_share_ < 1 ? 1 : 0;
+  std::vector<double> rates;
+  for (int k = 0; k < std::max(kFewestRates, horizon_.units() / period); ++k) {
+    const int from = skipped + (k * period);
+    // The first period of a corpus is seldom whole.
+    if (from + (2 * period) >= static_cast<int>(counts_.size())) break;
+    rates.push_back(std::log((sum(from, period) + 1) / (sum(from + period, period) + 1)));
+  }
+  const double rate = rates.empty() ? 0 : std::clamp(median(rates), -kFastestGrowth, kFastestGrowth);
+  const double level = sum(skipped, period) > 0 ? sum(skipped, period) / period : at_pace(0) / horizon_.units();
+  double papers = 0;
+  for (int unit = 1; unit <= horizon_.units(); ++unit) {
+    const double periods = (skipped + unit + ((period - 1) / 2.0)) / period;
+    papers += level * std::exp(rate * kFading * (1 - std::pow(kFading, periods)) / (1 - kFading));
+  }
+  return std::max(papers, 1.0);
+}
+
+}  // namespace forelink
