@@ -5,7 +5,7 @@ VENV := .venv
 FUZZ_SECONDS ?= 600
 CLANG_FORMAT_FILES = $(shell find bench include src tests web -name '*.cpp' -o -name '*.h' -o -name '*.js')
 
-.PHONY: build demo test wheel test-install sanitize fuzz bench bench-scale bench-hypotheses bench-inputs bench-trp bench-screen reference lint format example clean
+.PHONY: build demo test wheel test-install sanitize fuzz bench bench-rolling bench-scale bench-hypotheses bench-inputs bench-trp bench-screen reference lint format example clean
 
 # $(call configure,FOLDER,OPTIONS): CMake runs again by itself when its files change.
 configure = @test -f $(1)/build.ninja || cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) $(CMAKE_FLAGS)
@@ -60,6 +60,10 @@ fuzz:
 bench-hypotheses: build
 	@scripts/install-packages python
 	python3 bench/hypotheses.py $(BENCH_FLAGS)
+
+bench-rolling: build
+	@scripts/install-packages python
+	python3 bench/rolling.py $(BENCH_FLAGS)
 
 bench-scale: build
 	@scripts/install-packages python

@@ -37,9 +37,9 @@ def shared_corpus(
 
 EXAMPLE = ROOT / "examples" / "genes"
 CORPORA = (
-    shared_corpus("genes", "genes-vocab.tsv.gz", 2007, 5, "TP53", (0.58, 0.375, 20)),
-    shared_corpus("drugs", "mesh.tsv.gz", 2001, 2, "Hypertension", (0.45, 0.28, 7)),
-    shared_corpus("migraine", "mesh.tsv.gz", 1985, 2, "Migraine Disorders", (0.45, 0.275, 7)),
+    shared_corpus("genes", "genes-vocab.tsv.gz", 2007, 5, "TP53", (0.58, 0.405, 20)),
+    shared_corpus("drugs", "mesh.tsv.gz", 2001, 2, "Hypertension", (0.45, 0.3, 7)),
+    shared_corpus("migraine", "mesh.tsv.gz", 1985, 2, "Migraine Disorders", (0.45, 0.295, 7)),
     Corpus("example", EXAMPLE / "papers.tsv.gz", EXAMPLE / "genes.tsv.gz", 2017, 4, "LRRK2"),
 )
 

@@ -73,8 +73,7 @@ void warn_if_incomplete(const Context& context, const Corpus& corpus, Month end,
   const std::size_t before = papers_in_unit_to(end - unit);
   if (2 * last >= before && last > 0) return;
   context.warn(
-      fmt::format("{} has {}, against {} in {}. If it is incomplete, the figures will be too low; an earlier "
-                  "--until avoids that.",
+      fmt::format("{} has {}, against {} in {}. If it is incomplete, an earlier --until gives truer figures.",
                   describe_window(end - unit, {unit}), counted(last, "paper"), grouped(before),
                   describe_window(end - (2 * unit), {unit})));
 }

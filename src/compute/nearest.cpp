@@ -1,6 +1,8 @@
 #include "compute/nearest.h"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 #include <vector>
 
 #include "base/parallel.h"
@@ -64,14 +66,15 @@ Matrix nearest_rows(const Context& context, const Matrix& vectors, std::size_t c
     for (std::size_t k = 0; k < vectors.columns(); ++k)
       panels[i / kPanelColumns](k, i % kPanelColumns) = vectors(i, k);
   }
-  parallel_blocks(context, vectors.rows(), kRowsPerTask, [&](std::size_t begin, std::size_t end, std::size_t) {
-    Matrix products(end - begin, kPanelColumns);
-    for (std::size_t panel = 0; panel < panels.size(); ++panel) {
-      multiply(vectors.view().slice(begin, end), panels[panel].view(), products.values());
-      for (auto i = begin; i < end; ++i)
-        offer_products(products.row(i - begin), panel * kPanelColumns, i, Nearest(result.row(i)));
-    }
-  });
+  parallel_blocks(
+      context, vectors.rows(), kRowsPerTask, [&](std::size_t begin, std::size_t end, std::size_t) {
+        Matrix products(end - begin, kPanelColumns);
+        for (std::size_t panel = 0; panel < panels.size(); ++panel) {
+          multiply(vectors.view().slice(begin, end), panels[panel].view(), products.values());
+          for (auto i = begin; i < end; ++i)
+            offer_products(products.row(i - begin), panel * kPanelColumns, i, Nearest(result.row(i)));
+        }
+      });
   return result;
 }
 
@@ -82,27 +85,54 @@ Matrix nearest_rows(const Context& context, const SparseMatrix& vectors, std::si
   const Pattern& columns = transposed.pattern;
   Matrix result(rows.rows(), 2 * count);
   Matrix sums(worker_count(context), rows.rows());
-  parallel_blocks(context, rows.rows(), kRowsPerTask, [&](std::size_t begin, std::size_t end, std::size_t worker) {
-    const auto sum = sums.row(worker);
-    const auto visit = [&](std::size_t i, auto each) {
-      for (auto entry = rows.starts[i]; entry < rows.starts[i + 1]; ++entry) {
-        const std::size_t column = rows.columns[entry];
-        if (columns.row(column).size() > most_rows) continue;
-        for (auto other = columns.starts[column]; other < columns.starts[column + 1]; ++other)
-          each(columns.columns[other], vectors.values[entry] * transposed.values[other]);
-      }
-    };
-    for (auto i = begin; i < end; ++i) {
-      Nearest nearest(result.row(i));
-      visit(i, [&](std::size_t j, float product) { sum[j] += product; });
-      sum[i] = 0;
-      visit(i, [&](std::size_t j, float) {
-        if (sum[j] > 0 && sum[j] >= nearest.least()) nearest.offer(j, sum[j]);
-        sum[j] = 0;
-      });
-    }
-  });
+  parallel_blocks(context, rows.rows(), kRowsPerTask,
+                  [&](std::size_t begin, std::size_t end, std::size_t worker) {
+                    const auto sum = sums.row(worker);
+                    const auto visit = [&](std::size_t i, auto each) {
+                      for (auto entry = rows.starts[i]; entry < rows.starts[i + 1]; ++entry) {
+                        const std::size_t column = rows.columns[entry];
+                        if (columns.row(column).size() > most_rows) continue;
+                        for (auto other = columns.starts[column]; other < columns.starts[column + 1]; ++other)
+                          each(columns.columns[other], vectors.values[entry] * transposed.values[other]);
+                      }
+                    };
+                    for (auto i = begin; i < end; ++i) {
+                      Nearest nearest(result.row(i));
+                      visit(i, [&](std::size_t j, float product) { sum[j] += product; });
+                      sum[i] = 0;
+                      visit(i, [&](std::size_t j, float) {
+                        if (sum[j] > 0 && sum[j] >= nearest.least()) nearest.offer(j, sum[j]);
+                        sum[j] = 0;
+                      });
+                    }
+                  });
   return result;
+}
+
+bool are_nearest_rows(const Matrix& lists, std::size_t rows) {
+  return lists.rows() == rows && std::ranges::all_of(lists.values(), [&](float value) {
+           return value >= 0 && value < static_cast<float>(rows);
+         });
+}
+
+SparseMatrix shares_of_nearest(const Matrix& lists, std::size_t count, float power) {
+  const std::size_t listed = lists.columns() / 2;
+  SparseMatrix shares;
+  shares.columns = lists.rows();
+  std::vector<std::pair<std::uint32_t, float>> row;
+  for (std::size_t i = 0; i < lists.rows(); ++i) {
+    row.clear();
+    float sum = 1e-9F;
+    for (std::size_t k = 0; k < std::min(count, listed) && lists(i, listed + k) > 0; ++k)
+      sum += row.emplace_back(lists(i, k), std::pow(lists(i, listed + k), power)).second;
+    std::ranges::sort(row);
+    for (const auto& [other, weight] : row) {
+      shares.pattern.columns.push_back(other);
+      shares.values.push_back(weight / sum);
+    }
+    shares.pattern.end_row();
+  }
+  return shares;
 }
 
 }  // namespace forelink

@@ -139,21 +139,18 @@ namespace forelink {
 
 namespace {
 
-/// Adds one row of K M + M K', from column `first` on. `out` points at that row's place in column 0.
-void push_borrowed(const WalkMatrices& matrices, const Lenders& lenders, std::uint32_t row, std::uint32_t first,
-                   float* out) {
-  const Pattern& links = *matrices.pattern;
-  const auto link = [&](std::size_t entry) { return matrices.shallow[(entry * kChannels) + matrices.lent]; };
-  const auto push = [&](const Pattern& pattern, std::uint32_t middle, float weight, auto value) {
-    for (auto end = pattern.starts[middle + 1]; end > pattern.starts[middle] && pattern.columns[end - 1] >= first; --end)
-      out[pattern.columns[end - 1] * kBlockRows * kChannels] += weight * value(end - 1);
-  };
-  const Pattern& own = lenders.shares.pattern;
-  for (auto entry = own.starts[row]; entry < own.starts[row + 1]; ++entry)
-    push(links, own.columns[entry], lenders.shares.values[entry], link);
-  for (auto entry = links.starts[row]; entry < links.starts[row + 1]; ++entry)
-    push(lenders.borrowers.pattern, links.columns[entry], link(entry),
-         [&](std::size_t each) { return lenders.borrowers.values[each]; });
+/// Adds one row of the product, from column `first` on. `out` points at that row's place in column 0.
+void push_product(const SparseProduct& product, std::uint32_t row, std::uint32_t first, float* out) {
+  const SparseMatrix& left = *product.left;
+  const std::size_t* starts = product.right->pattern.starts.data();
+  const std::uint32_t* columns = product.right->pattern.columns.data();
+  const float* values = product.right->values.data();
+  for (auto entry = left.pattern.starts[row]; entry < left.pattern.starts[row + 1]; ++entry) {
+    const std::size_t middle = left.pattern.columns[entry];
+    const float weight = left.values[entry];
+    for (auto end = starts[middle + 1]; end > starts[middle] && columns[end - 1] >= first; --end)
+      out[columns[end - 1] * kBlockRows] += weight * values[end - 1];
+  }
 }
 
 }  // namespace
@@ -164,7 +161,11 @@ HWY_EXPORT(read_tile);
 WalkBlock::WalkBlock(const WalkMatrices& matrices)
     : matrices_(&matrices),
       deep_(matrices.pattern->rows() * kBlockRows * kChannels),
-      shallow_(matrices.shallow.empty() ? 0 : deep_.size()) {}
+      shallow_(matrices.shallow.empty() ? 0 : deep_.size()) {
+  for (std::size_t k = 0; k < kProductSums; ++k) {
+    if (!matrices.sums[k].empty()) sums_[k].resize((matrices.pattern->rows() + kTileColumns) * kBlockRows);
+  }
+}
 
 void WalkBlock::start(std::span<const std::uint32_t> rows, std::uint32_t first_column) {
   const auto square = [&](const Floats& values, std::uint32_t first, Floats& out) {
@@ -173,10 +174,13 @@ void WalkBlock::start(std::span<const std::uint32_t> rows, std::uint32_t first_c
   };
   if (!shallow_.empty()) square(matrices_->shallow, first_column, shallow_);
   square(matrices_->deep, 0, deep_);
-  for (std::size_t k = 0; k < matrices_->lenders.size(); ++k) {
-    float* out = &(k == 0 ? shallow_ : deep_)[kChannels - 1];
-    for (std::size_t r = 0; r < rows.size(); ++r)
-      push_borrowed(*matrices_, matrices_->lenders[k], rows[r], first_column, out + (r * kChannels));
+  for (std::size_t k = 0; k < kProductSums; ++k) {
+    if (sums_[k].empty()) continue;
+    std::ranges::fill(std::span(sums_[k]).subspan(first_column * kBlockRows), 0.0F);
+    for (const SparseProduct& product : matrices_->sums[k]) {
+      for (std::size_t r = 0; r < rows.size(); ++r)
+        push_product(product, rows[r], first_column, &sums_[k][r]);
+    }
   }
 }
 
@@ -189,6 +193,10 @@ void WalkBlock::read_square(std::uint32_t column, std::size_t channel, TileValue
 void WalkBlock::read(std::uint32_t column, TileWalks& out) const {
   const float* shallow = shallow_.empty() ? nullptr : shallow_.data();
   HWY_DYNAMIC_DISPATCH(read_tile)(*matrices_, deep_.data(), shallow, column, out);
+  for (std::size_t k = 0; k < kProductSums; ++k) {
+    if (!sums_[k].empty())
+      std::copy_n(&sums_[k][column * kBlockRows], kTilePairs, out[product_sum(k)].begin());
+  }
 }
 
 }  // namespace forelink

@@ -5,9 +5,8 @@
 #include <memory>
 #include <span>
 
-#include "compute/matrix.h"
-#include <utility>
 #include <vector>
+#include "compute/matrix.h"
 
 namespace forelink {
 
@@ -22,13 +21,13 @@ struct alignas(64) TileValues : std::array<float, kTilePairs> {};
 /// Matrices travel in fours, so that one 128-bit operation serves them all.
 inline constexpr std::size_t kChannels = 4;
 
-/// K: for each row, its shares in the rows that it borrows from.
-struct Lenders {
-  explicit Lenders(SparseMatrix matrix) : shares(std::move(matrix)), borrowers(transpose(shares)) {}
-
-  SparseMatrix shares;
-  SparseMatrix borrowers;
+/// A symmetric matrix, as a sum of sparse products that are never formed whole.
+struct SparseProduct {
+  std::shared_ptr<const SparseMatrix> left;
+  std::shared_ptr<const SparseMatrix> right;
 };
+using ProductSum = std::vector<SparseProduct>;
+inline constexpr std::size_t kProductSums = 2;
 
 /// Two groups of four symmetric matrices with one pattern. Values are at [entry * kChannels + channel].
 struct WalkMatrices {
@@ -37,10 +36,8 @@ struct WalkMatrices {
   Floats deep;
   /// Only squared. May be empty.
   Floats shallow;
-  /// Two, or none. With M the shallow matrix of the channel `lent`, each adds K M + M K' to the walks. These
-  /// take the place of the last channel's squares, whose matrices must then be zero.
-  std::vector<Lenders> lenders = {};
-  std::size_t lent = 0;
+  /// Further walks, of any pattern. An empty one is zero.
+  std::array<ProductSum, kProductSums> sums = {};
 };
 
 /// Where a power of one matrix is in `TileWalks`.
@@ -53,10 +50,10 @@ constexpr std::size_t deep_cube(std::size_t channel) {
 constexpr std::size_t shallow_square(std::size_t channel) {
   return (2 * kChannels) + channel;
 }
-constexpr std::size_t borrowed(std::size_t lenders) {
-  return lenders == 0 ? shallow_square(kChannels - 1) : deep_square(kChannels - 1);
+constexpr std::size_t product_sum(std::size_t sum) {
+  return (3 * kChannels) + sum;
 }
-inline constexpr std::size_t kWalkCounts = 3 * kChannels;
+inline constexpr std::size_t kWalkCounts = product_sum(kProductSums);
 using TileWalks = std::array<TileValues, kWalkCounts>;
 
 /// The squares and cubes of `WalkMatrices` for one block of rows, in memory of block x terms.
@@ -80,6 +77,8 @@ class WalkBlock {
   /// At [(column * kBlockRows + row) * kChannels + channel].
   Floats deep_;
   Floats shallow_;
+  /// At [column * kBlockRows + row], with room for a whole last tile.
+  std::array<Floats, kProductSums> sums_;
 };
 
 }  // namespace forelink

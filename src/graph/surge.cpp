@@ -4,13 +4,15 @@
 #include <cmath>
 #include <utility>
 
-#include "models/walk/knob.h"
+#include "base/random.h"
 
 namespace forelink {
 namespace {
 
-const double kPseudoPapers = knob("SA", 2);
-const double kOrdinarySurge = knob("SC", 4);
+constexpr double kPseudoPapers = 2;
+constexpr double kOrdinarySurge = 4;
+/// A unit is held against the papers that are at least so many units older.
+constexpr int kSurgeUnits = 2;
 
 }  // namespace
 
@@ -25,11 +27,11 @@ std::vector<float> damp_surges(const Graph& graph, Span horizon) {
   for (std::size_t begin = 0, end = 0; begin < months.size(); begin = end) {
     const Month last = graph.cutoff() - ((graph.cutoff() - months[begin]) / horizon.unit() * horizon.unit());
     end = papers_until(last);
-    const std::size_t earlier = papers_until(last - knob("SB", 2) * horizon.unit());
+    const std::size_t earlier = papers_until(last - (kSurgeUnits * horizon.unit()));
     if (earlier < end - begin) continue;
     for (auto paper = begin; paper < end; ++paper) {
       double sum = 0;
-      double least = 1e9;
+
       const auto terms = graph.paper_terms().row(paper);
       for (const TermId term : terms) {
         if (std::exchange(unit_of[term], end) != end) {
@@ -37,18 +39,41 @@ std::vector<float> damp_surges(const Graph& graph, Span horizon) {
           const auto until = [&](std::size_t place) {
             return static_cast<double>(std::ranges::lower_bound(own, place) - own.begin());
           };
-          const double expected = until(earlier) * static_cast<double>(end - begin) / static_cast<double>(earlier);
+          const double expected =
+              until(earlier) * static_cast<double>(end - begin) / static_cast<double>(earlier);
           surges[term] = std::log((until(end) - until(begin) + kPseudoPapers) / (expected + kPseudoPapers));
         }
         sum += surges[term];
-        least = std::min(least, surges[term]);
       }
-      static const float power = knob("SP", 1), use_min = knob("SM", 0);
-      const double surge = use_min ? least : sum / static_cast<double>(terms.size());
-      weights[paper] = static_cast<float>(std::min(1.0, std::exp(power * (std::log(kOrdinarySurge) - surge))));
+      const double surge = std::exp(sum / static_cast<double>(terms.size()));
+      weights[paper] = static_cast<float>(std::min(1.0, kOrdinarySurge / surge));
     }
   }
   return weights;
+}
+
+void drop_surge_links(const Graph& graph, std::span<const float> damping, const Graph& earlier,
+                      std::uint64_t seed, std::vector<Pair>& links) {
+  std::vector<bool> has_surged(graph.size());
+  for (std::size_t paper = 0; paper < damping.size(); ++paper) {
+    if (damping[paper] == 1) continue;
+    for (const TermId term : graph.paper_terms().row(paper)) has_surged[term] = true;
+  }
+  Random random(seed);
+
+  std::erase_if(links, [&](Pair pair) {
+    const auto a = graph.find(earlier.corpus_term(pair.a));
+    const auto b = graph.find(earlier.corpus_term(pair.b));
+    if (!a || !b || !has_surged[*a] || !has_surged[*b]) return false;
+    float heaviest = 0;
+    for (const auto paper : graph.term_papers().row(std::max(*a, *b))) {
+      if (heaviest == 1) break;
+      if (damping[paper] > heaviest &&
+          std::ranges::count(graph.paper_terms().row(paper), std::min(*a, *b)) > 0)
+        heaviest = damping[paper];
+    }
+    return heaviest < 1 && random.uniform() >= heaviest * heaviest;
+  });
 }
 
 }  // namespace forelink

@@ -89,7 +89,8 @@ double Volume::expected() const {
     rates.push_back(std::log((sum(from, period) + 1) / (sum(from + period, period) + 1)));
   }
   const double rate = rates.empty() ? 0 : std::clamp(median(rates), -kFastestGrowth, kFastestGrowth);
-  const double level = sum(skipped, period) > 0 ? sum(skipped, period) / period : at_pace(0) / horizon_.units();
+  const double level =
+      sum(skipped, period) > 0 ? sum(skipped, period) / period : at_pace(0) / horizon_.units();
   double papers = 0;
   for (int unit = 1; unit <= horizon_.units(); ++unit) {
     const double periods = (skipped + unit + ((period - 1) / 2.0)) / period;

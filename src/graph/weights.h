@@ -18,7 +18,9 @@ struct Decay {
   std::span<const float> damping = {};
 
   /// Of a paper from so many whole units back.
-  [[nodiscard]] double age(int units) const { return units == 0 ? (last_share - 1) / 2 : units - 1 + last_share; }
+  [[nodiscard]] double age(int units) const {
+    return units == 0 ? (last_share - 1) / 2 : units - 1 + last_share;
+  }
 };
 
 /// The weight of each paper of the graph.

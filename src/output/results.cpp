@@ -55,7 +55,7 @@ Json model_fields(const ModelInfo& model) {
               {"min_papers", model.min_papers},
               {"max_links", model.max_links > 0 ? Json(model.max_links) : Json()},
               {"expected_papers", model.expected_papers > 0 ? Json(model.expected_papers) : Json()},
-{"prior", model.trp ? Json(model.trp->prior) : Json()}};
+              {"prior", model.trp ? Json(model.trp->prior) : Json()}};
   if (const auto& trp = model.trp) {
     fields.update({{"prior_estimated", !trp->options.prior},
                    {"labeled_share", trp->labeled_share},

@@ -32,12 +32,13 @@ std::string describe_novelty(const ModelInfo& model) {
 }
 
 std::vector<std::string> describe_forecast(const ModelInfo& model) {
-  std::vector lines{fmt::format("Each pair is {} up to {}; other papers may already link it.", describe_novelty(model),
-                      format_cutoff(model.until)),
-          fmt::format(
-              "The probability is that of {} in {}, whether as cure, as harm or in passing.",
-              model.min_papers > 1 ? "reaching " + counted(model.min_papers, "co-mention") : "a co-mention",
-              describe_window(model.until, model.horizon))};
+  std::vector lines{
+      fmt::format("Each pair is {} up to {}; other papers may already link it.", describe_novelty(model),
+                  format_cutoff(model.until)),
+      fmt::format(
+          "The probability is that of {} in {}, whether as cure, as harm or in passing.",
+          model.min_papers > 1 ? "reaching " + counted(model.min_papers, "co-mention") : "a co-mention",
+          describe_window(model.until, model.horizon))};
   if (model.expected_papers > 0) {
     lines.push_back(fmt::format(
         "It assumes that the field adds {} with two terms or more in that time; more would raise it.",

@@ -104,7 +104,8 @@ void save_model(const Store& store, const StoredModel& model, const std::map<std
   }
   Statement(database, "REPLACE INTO models VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
       .run_sealed(info.name, info.until, info.horizon.months, info.seed, info.papers, info.terms, info.links,
-                  info.examples, model.version, model.fingerprint, info.min_papers, info.max_links, info.expected_papers);
+                  info.examples, model.version, model.fingerprint, info.min_papers, info.max_links,
+                  info.expected_papers);
   const auto id = static_cast<std::uint64_t>(database.last_row_id());
   write_matrices(database, "matrices", id, matrices);
   for (const auto& [name, value] : info.trp ? settings_of(*info.trp) : Settings()) {
@@ -131,7 +132,8 @@ std::vector<StoredModel> list_models(const Store& store) {
                          .examples = query.count(7),
                          .min_papers = query.count(10),
                          .trp = read_settings(store.database(), query.number(14)),
-                         .max_links = query.count(11), .expected_papers = query.count(12)};
+                         .max_links = query.count(11),
+                         .expected_papers = query.count(12)};
     if (info.horizon.months <= 0) store.database().fail_damaged("a model has no horizon");
     models.push_back({info, static_cast<int>(query.number(8)), query.count(9)});
   }

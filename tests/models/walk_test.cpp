@@ -4,6 +4,7 @@
 #include "compute/pair_network.h"
 #include "models/baselines.h"
 #include "models/walk/examples.h"
+#include "models/walk/lenders.h"
 #include "models/walk/traits.h"
 #include "models/walk/walk.h"
 #include "support.h"
@@ -17,7 +18,7 @@ double sum_of(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0);
 }
 
-/// The walks of docs/model.md, as dense matrices.
+/// The walks of docs/walk.md, as dense matrices.
 struct PlainWalks {
   /// A half-life of zero gives the 0/1 pattern A.
   PlainWalks(const Graph& graph, double half_life) : w(zeros(graph.size(), graph.size())) {
@@ -33,7 +34,7 @@ struct PlainWalks {
     }
     for (const auto& row : w) s.push_back(std::max(0.001, sum_of(row)));
     Dense p = w;
-    Dense m = w;
+    m = w;
     for (std::size_t i = 0; i < w.size(); ++i) {
       for (std::size_t j = 0; j < w.size(); ++j) {
         p[i][j] /= s[i];
@@ -45,7 +46,7 @@ struct PlainWalks {
     mm = product(m, m);
   }
 
-  Dense w, wp, wpp, mm;
+  Dense w, wp, wpp, m, mm;
   std::vector<double> s;
 };
 
@@ -80,6 +81,18 @@ TEST_F(Walk, PairFeaturesMatchTheirFormulas) {
   WalkFeatures features({}, graph, kHorizon);
   const Matrix none(graph.size(), 0);
   features.pairs.vectors = {&none, &none};
+  // Each term's lenders are the next two, at a nearness of 1 and of a half.
+  const auto lender = [&](TermId term, TermId step) { return (term + step) % graph.size(); };
+  Matrix lists(graph.size(), 4);
+  for (TermId i = 0; i < graph.size(); ++i) {
+    std::ranges::copy(
+        std::array{static_cast<float>(lender(i, 1)), static_cast<float>(lender(i, 2)), 1.0F, 0.5F},
+        lists.row(i).begin());
+  }
+  features.borrow(lists, lists);
+  const auto borrowed = [&](TermId i, TermId j, double second) {
+    return (weighted[0].m[lender(i, 1)][j] + (second * weighted[0].m[lender(i, 2)][j])) / (1 + second);
+  };
   on_each_target([&] {
     each_pair(features.pairs, [&](TermId i, TermId j, const TileWalks& walks, std::size_t place) {
       std::vector<double> expected{common[i][j], 100 * a.wp[i][j], 100 * a.wpp[i][j]};
@@ -89,6 +102,8 @@ TEST_F(Walk, PairFeaturesMatchTheirFormulas) {
                                          1e3 * w.wpp[i][j], 10 * w.wpp[i][j] * sum_of(w.s) / strengths,
                                          100 * w.mm[i][j] / std::sqrt(w.mm[i][i] * w.mm[j][j])});
       }
+      for (const double second : {0.125, 0.25})
+        expected.push_back(10 * (borrowed(i, j, second) + borrowed(j, i, second)));
       expected.push_back(100 * common[i][j] / (a.s[i] + a.s[j] - common[i][j]));
       std::vector<float> actual(features.pairs.count());
       features.pairs.write(i, j, walks, place, actual);
@@ -106,12 +121,24 @@ TEST(Traits, CountWhatTheyName) {
     corpus.mentions.columns.insert(corpus.mentions.columns.end(), terms.begin(), terms.end());
     corpus.mentions.end_row();
   }
-  const Matrix traits = term_traits(Graph({}, corpus, month_of(2004)), {24});
+  corpus.terms[0].kinds = {"drug", "chemical"};
+  corpus.terms[1].kinds = {"drug"};
+  const Graph graph({}, corpus, month_of(2004));
+  EXPECT_THAT(common_kinds(graph), testing::ElementsAre("drug", "chemical"));
+  const Matrix traits = WalkFeatures({}, graph, {24}, common_kinds(graph)).pairs.traits;
   const double root = std::sqrt(0.5);
   const std::vector<double> counts{3, 1, 2, 4, 1, 2, 1, 0.25 + (2 * root) + 1, 0.25 + 0.5 + (root / 2) + 1};
   for (std::size_t k = 0; k < counts.size(); ++k) EXPECT_NEAR(traits(0, k), std::log1p(counts[k]), 1e-6) << k;
   EXPECT_FLOAT_EQ(traits(0, 9), (4 + 2 + 1 + 0) / 4.0F / 2);
-  EXPECT_NEAR(traits(0, 10), std::log(4) - (std::log(4 * 3 * 3 * 2) / 4), 1e-6);
+  EXPECT_NEAR(traits(0, 13), std::log(4) - (std::log(4 * 3 * 3 * 2) / 4), 1e-6);
+  const TermId fading = *graph.find(1);
+  const TermId rising = *graph.find(3);
+  EXPECT_LT(traits(fading, 10), 0);
+  EXPECT_GT(traits(rising, 10), 0);
+  EXPECT_NEAR(traits(rising, 11), traits(0, 10), 1e-6) << "its only neighbor's trend";
+  EXPECT_THAT(
+      std::vector({traits(0, 16), traits(0, 17), traits(fading, 16), traits(fading, 17), traits(rising, 16)}),
+      testing::ElementsAre(1, 1, 1, 0, 0));
 }
 
 TEST_F(Walk, TheFusedKernelMatchesThePlainNetwork) {
@@ -120,6 +147,7 @@ TEST_F(Walk, TheFusedKernelMatchesThePlainNetwork) {
   const Matrix wide = random_matrix(graph.size(), 21, random);
   const Matrix none(graph.size(), 0);
   features.pairs.vectors = {&wide, &none};
+  features.borrow(find_lookalikes({}, wide), find_relatives({}, wide));
   Network network(features.pairs.count());
   for (float& value : network.parameters().values()) value = random.symmetric(0.3F);
   on_each_target([&] {
@@ -170,6 +198,18 @@ TEST_F(Walk, BaselinesMatchTheirFormulas) {
   }
 }
 
+TEST(ThinHistory, TheModelReadsOnlyTheDecayedWalk) {
+  const Corpus corpus = random_corpus(60, 150, 5);
+  const Graph graph({}, corpus, month_of(2008));
+  std::string note;
+  const Context context{.on_note = [&](std::string_view text) { note = text; }};
+  const auto matrices = train_walk(context, graph, {kHorizon}).matrices;
+  EXPECT_THAT(note, testing::HasSubstr("decayed walk alone"));
+  const WalkFeatures features({}, graph, kHorizon);
+  for (std::size_t f = 0; f < features.pairs.joint_count(); ++f)
+    EXPECT_EQ(matrices.at("network")(f, 0) != 0, f == features.recent_walk) << f;
+}
+
 /// Each unlabeled row stands for exp(offset) candidates, or the model's probabilities would be biased.
 TEST(Examples, OffsetsUndoTheSampling) {
   const Corpus corpus = random_corpus(900, 4000, 3);
@@ -179,7 +219,7 @@ TEST(Examples, OffsetsUndoTheSampling) {
   const Matrix none(graph.size(), 0);
   features.pairs.vectors = {&none, &none};
   Examples examples;
-  add_examples({}, graph, features, labeled, 120'000, 0, examples);
+  add_examples({}, graph, features, labeled, 120'000, 0, 0, examples);
   std::size_t positives = 0;
   std::size_t rows = 0;
   double represented = 0;

@@ -1,11 +1,11 @@
 #include "compute/dense.h"
+#include "compute/svd.h"
 #include "support.h"
 #include "terms/generic.h"
 #include "terms/kinship.h"
 #include "terms/term_index.h"
 #include "terms/text_vectors.h"
 #include "terms/vocabulary.h"
-#include "compute/svd.h"
 
 namespace forelink::test {
 namespace {

@@ -21,7 +21,7 @@ std::size_t group_of(const PairFeatures& features, std::size_t feature) {
   const std::size_t walks = features.sources.size();
   const std::size_t own_walks = walks - kBorrowedWalks;
   if (feature < own_walks) return feature >= own_walks - kRecentWalks ? 1 : 0;
-  // The lookalikes and the relatives go with the vectors of the graph and of the text.
+  // Lookalikes go with the graph's vectors, and relatives with the text's.
   if (feature < walks) return 2 + feature - own_walks;
   return feature == walks ? 0 : std::min<std::size_t>(feature - walks + 1, 4);
 }

@@ -7,13 +7,12 @@
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "base/random.h"
-#include "models/walk/knob.h"
 
 namespace forelink {
 namespace {
 
-const double kUnlabeledPerLabeled = knob("UN", 8);
-const double kShareByWalk = knob("SW", 0.6);
+constexpr double kUnlabeledPerLabeled = 8;
+constexpr double kShareByWalk = 0.6;
 constexpr std::size_t kPilotBlocks = 16;
 
 /// One feature before its logarithm, over the tiles of a block.
@@ -42,7 +41,12 @@ class RawFeature {
 
 class Sampler {
  public:
-  Sampler(const Context& context, const Graph& graph, const WalkFeatures& features, float offset) : context_(&context), graph_(&graph), features_(&features), offset_(offset), blocks_(worker_count(context)) {}
+  Sampler(const Context& context, const Graph& graph, const WalkFeatures& features, float offset)
+      : context_(&context),
+        graph_(&graph),
+        features_(&features),
+        offset_(offset),
+        blocks_(worker_count(context)) {}
 
   /// Sets the rates so that about `count` pairs are drawn.
   void aim_at(double count) {

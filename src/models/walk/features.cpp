@@ -4,10 +4,10 @@
 #include <functional>
 
 #include "base/memory.h"
-#include "models/walk/traits.h"
-#include "graph/volume.h"
-#include "models/walk/knob.h"
 #include "graph/surge.h"
+#include "graph/volume.h"
+#include "models/walk/lenders.h"
+#include "models/walk/traits.h"
 
 namespace forelink {
 namespace {
@@ -74,11 +74,11 @@ std::vector<float> set_walk_channel(const LinkWeights& weights, std::size_t chan
   return roots;
 }
 
-WalkFeatures::WalkFeatures(const Context& context, const Graph& graph, Span horizon, std::span<const std::string> kinds, std::size_t max_links) {
+WalkFeatures::WalkFeatures(const Context& context, const Graph& graph, Span horizon,
+                           std::span<const std::string> kinds, std::size_t max_links) {
+  const auto damping = damp_surges(graph, horizon);
   Decay recent = walk_decay(horizon);
   recent.last_share = last_unit_share(graph, horizon.unit());
-  recent.half_life *= knob("HL", 1);
-  const auto damping = damp_surges(graph, horizon);
   recent.damping = damping;
   const Backbone backbone(context, graph, recent, max_links);
   const Pattern& links = *backbone.links();
@@ -97,7 +97,7 @@ WalkFeatures::WalkFeatures(const Context& context, const Graph& graph, Span hori
   walks.add(deep_cube(0), 100, root_degrees);    // Three-step paths over their inner degrees.
 
   std::size_t channel = 0;
-  for (const Decay decay : {Decay{.half_life = knob("SLOW", 1e9) * horizon.units(), .damping = damping}, recent}) {
+  for (const Decay decay : {Decay{.damping = damping}, recent}) {
     const LinkWeights weights = backbone.select({context, graph, decay});
     const auto roots = set_walk_channel(weights, ++channel, matrices.deep);
     auto specificity = link_specificity(weights);
@@ -107,11 +107,12 @@ WalkFeatures::WalkFeatures(const Context& context, const Graph& graph, Span hori
     recent_walk = walks.add(deep_cube(channel), 1e3, roots);                       // WPP
     walks.add(deep_cube(channel), 10 * weights.total, roots, -1);                  // WPP S / (s_i s_j)
     walks.add(shallow_square(channel), 100, row_lengths(links, specificity), -1);  // Cosine.
+    if (channel != kRecentChannel)
+      lent_ = std::make_shared<SparseMatrix>(SparseMatrix{links, graph.size(), specificity});
     profiles.values = std::move(specificity);
     promise_scales = roots;
   }
-  matrices.lent = knob("LENT", kRecentChannel);
-  for (std::size_t k = 0; k < kBorrowedWalks; ++k) walks.add(borrowed(k), knob("BF", 10));
+  for (std::size_t k = 0; k < kBorrowedWalks; ++k) walks.add(product_sum(k), 10);
   for (float& scale : promise_scales) scale *= std::sqrt(scale);
   profiles.pattern = links;
   profiles.columns = graph.size();
@@ -119,7 +120,11 @@ WalkFeatures::WalkFeatures(const Context& context, const Graph& graph, Span hori
 
   walks.move_to(pairs);
   pairs.traits = term_traits(graph, horizon, profiles, kinds, damping);
-  pairs.gaps = knob("GAPS", kDistinctTraits);
+  pairs.gaps = kDistinctTraits;
+}
+
+void WalkFeatures::borrow(const Matrix& lookalikes, const Matrix& relatives) {
+  pairs.matrices.sums = {walk_of_lookalikes(lookalikes, lent_), walk_of_relatives(relatives, lent_)};
 }
 
 }  // namespace forelink

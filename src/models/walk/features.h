@@ -3,11 +3,11 @@
 #include <cstdint>
 #include <vector>
 
+#include <span>
+#include <string>
 #include "compute/pair_features.h"
 #include "graph/backbone.h"
 #include "graph/weights.h"
-#include <span>
-#include <string>
 
 namespace forelink {
 
@@ -27,9 +27,14 @@ Decay walk_decay(Span horizon);
 std::vector<float> set_walk_channel(const LinkWeights& weights, std::size_t channel, Floats& values);
 
 /// The walk model's features on one graph, but for the vectors and the lenders, which the caller adds.
-struct WalkFeatures {
+class WalkFeatures {
+ public:
   /// `kinds` are those of `term_traits`, and `max_links` is that of the `Backbone`.
-  WalkFeatures(const Context& context, const Graph& graph, Span horizon, std::span<const std::string> kinds = {}, std::size_t max_links = 0);
+  WalkFeatures(const Context& context, const Graph& graph, Span horizon,
+               std::span<const std::string> kinds = {}, std::size_t max_links = 0);
+
+  /// Adds the borrowed walks, from the lists of `find_lookalikes` and `find_relatives`.
+  void borrow(const Matrix& lookalikes, const Matrix& relatives);
 
   PairFeatures pairs;
   /// The feature that is the decayed WPP.
@@ -39,6 +44,10 @@ struct WalkFeatures {
   std::vector<float> promise_scales;
   /// The specificity of the decayed links, in rows of length 1. Its SVD gives the graph vectors.
   SparseMatrix profiles;
+
+ private:
+  /// What a term borrows: the specificity of the links, without decay.
+  std::shared_ptr<const SparseMatrix> lent_;
 };
 
 }  // namespace forelink

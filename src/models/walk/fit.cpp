@@ -8,14 +8,13 @@
 #include "base/progress.h"
 #include "base/random.h"
 #include "compute/adam.h"
-#include "models/walk/knob.h"
 
 namespace forelink {
 namespace {
 
-const std::size_t kEpochs = knob("EP", 3);
-const double kPeakRate = knob("RATE", 5e-3);
-const double kWeightDecay = knob("WD", 0.05);
+constexpr std::size_t kEpochs = 3;
+constexpr double kPeakRate = 5e-3;
+constexpr double kWeightDecay = 0.05;
 constexpr std::size_t kLargestBatch = 1024;
 /// A small corpus gets smaller batches, so that it still takes this many steps in an epoch.
 constexpr std::size_t kFewestSteps = 100;
@@ -120,7 +119,8 @@ double learning_rate(double done) {
 
 }  // namespace
 
-Network fit_network(const Context& context, const Examples& examples, std::uint64_t seed) {
+Network fit_network(const Context& context, const Examples& examples, std::uint64_t seed,
+                    std::optional<std::size_t> only_feature) {
   Rows rows;
   for (const auto& part : examples.parts) {
     for (std::size_t at = 0; at < part.size(); at += examples.width()) rows.push_back(&part[at]);
@@ -128,7 +128,10 @@ Network fit_network(const Context& context, const Examples& examples, std::uint6
   Random random(seed);
   Network network = initial_network(rows, examples.features, random);
   random.shuffle(std::span(rows));
-  const Standardizer standardizer = standardizer_of(rows, examples.features);
+  Standardizer standardizer = standardizer_of(rows, examples.features);
+  for (std::size_t f = 0; only_feature && f < examples.features; ++f) {
+    if (f != *only_feature) standardizer.scales[f] = 0;
+  }
 
   const std::size_t batch_rows = std::clamp(rows.size() / kFewestSteps, kSmallestBatch, kLargestBatch);
   const std::size_t batches = std::max<std::size_t>(1, rows.size() / batch_rows);

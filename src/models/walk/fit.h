@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "compute/network.h"
 #include "forelink/context.h"
@@ -10,6 +11,8 @@ namespace forelink {
 
 /// Minimizes the logistic loss by AdamW with one cycle of the learning rate. Inputs are standardized
 /// while it trains, and that is folded into the first layer, so the result takes the features as they are.
-Network fit_network(const Context& context, const Examples& examples, std::uint64_t seed);
+/// With `only_feature` it is blind to the others.
+Network fit_network(const Context& context, const Examples& examples, std::uint64_t seed,
+                    std::optional<std::size_t> only_feature = std::nullopt);
 
 }  // namespace forelink

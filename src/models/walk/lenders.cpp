@@ -8,19 +8,18 @@
 #include "compute/dense.h"
 #include "compute/nearest.h"
 #include "terms/lineage.h"
-#include "models/walk/knob.h"
 
 namespace forelink {
 namespace {
 
-const std::size_t kLookalikes = knob("LK", 20);
-const std::size_t kLookalikeRank = knob("LR", 32);
+constexpr std::size_t kLookalikes = 20;
+constexpr std::size_t kLookalikeRank = 32;
 /// The search stays linear in a very large graph, whose best-linked terms have the most to lend.
-const std::size_t kMostLenders = knob("ML", 16384);
-const std::size_t kRelatives = knob("RK", 12);
+constexpr std::size_t kMostLenders = 16'384;
+constexpr std::size_t kRelatives = 12;
 /// An earlier graph lacks some of them.
-const std::size_t kRelativesListed = 2 * kRelatives;
-const std::size_t kMostTermsWithWord = knob("MW", 400);
+constexpr std::size_t kRelativesListed = 2 * kRelatives;
+constexpr std::size_t kMostTermsWithWord = 400;
 
 /// Each row is that of `left` and then that of `right`.
 SparseMatrix side_by_side(const SparseMatrix& left, const SparseMatrix& right) {
@@ -29,7 +28,7 @@ SparseMatrix side_by_side(const SparseMatrix& left, const SparseMatrix& right) {
   const auto append = [&](const SparseMatrix& part, std::size_t row, std::size_t shift) {
     for (auto entry = part.pattern.starts[row]; entry < part.pattern.starts[row + 1]; ++entry) {
       both.pattern.columns.push_back(static_cast<std::uint32_t>(part.pattern.columns[entry] + shift));
-      both.values.push_back(part.values[entry] * (shift ? knob("LW", 1) : 1));
+      both.values.push_back(part.values[entry]);
     }
   };
   for (std::size_t row = 0; row < left.pattern.rows(); ++row) {
@@ -41,25 +40,10 @@ SparseMatrix side_by_side(const SparseMatrix& left, const SparseMatrix& right) {
   return both;
 }
 
-/// The first `count` of each list, in proportion to a power of their nearness.
-Lenders weigh(const Matrix& lists, std::size_t count, float power) {
-  const std::size_t listed = lists.columns() / 2;
-  SparseMatrix shares;
-  shares.columns = lists.rows();
-  std::vector<std::pair<std::uint32_t, float>> row;
-  for (std::size_t term = 0; term < lists.rows(); ++term) {
-    row.clear();
-    float sum = 1e-9F;
-    for (std::size_t k = 0; k < std::min(count, listed) && lists(term, listed + k) > 0; ++k)
-      sum += row.emplace_back(lists(term, k), std::pow(lists(term, listed + k), power)).second;
-    std::ranges::sort(row);
-    for (const auto& [lender, weight] : row) {
-      shares.pattern.columns.push_back(lender);
-      shares.values.push_back(weight / sum);
-    }
-    shares.pattern.end_row();
-  }
-  return Lenders(std::move(shares));
+/// K M + M K'.
+ProductSum borrow(SparseMatrix shares, const std::shared_ptr<const SparseMatrix>& links) {
+  auto borrowers = std::make_shared<SparseMatrix>(transpose(shares));
+  return {{std::make_shared<SparseMatrix>(std::move(shares)), links}, {links, std::move(borrowers)}};
 }
 
 }  // namespace
@@ -100,14 +84,12 @@ Matrix relatives_in(const Graph& earlier, const Graph& graph, const Matrix& rela
   return lists;
 }
 
-bool are_lenders(const Matrix& lists, std::size_t terms) {
-  return lists.rows() == terms && std::ranges::all_of(lists.values(), [&](float value) {
-           return value >= 0 && value < static_cast<float>(terms);
-         });
+ProductSum walk_of_lookalikes(const Matrix& lists, const std::shared_ptr<const SparseMatrix>& links) {
+  return borrow(shares_of_nearest(lists, kLookalikes, 3), links);
 }
 
-std::vector<Lenders> lenders_of(const Matrix& lookalikes, const Matrix& relatives) {
-  return {weigh(lookalikes, kLookalikes, knob("LP", 3)), weigh(relatives, kRelatives, knob("RP", 2))};
+ProductSum walk_of_relatives(const Matrix& lists, const std::shared_ptr<const SparseMatrix>& links) {
+  return borrow(shares_of_nearest(lists, kRelatives, 2), links);
 }
 
 }  // namespace forelink

@@ -22,10 +22,8 @@ Matrix find_relatives(const Context& context, const Matrix& vectors);
 /// The lists of the terms of `graph`, for those of an earlier one.
 Matrix relatives_in(const Graph& earlier, const Graph& graph, const Matrix& relatives);
 
-/// Whether the lists can be those of so many terms.
-bool are_lenders(const Matrix& lists, std::size_t terms);
-
-/// Both kinds of lender, with weights that add up to 1 for each term.
-std::vector<Lenders> lenders_of(const Matrix& lookalikes, const Matrix& relatives);
+// K M + M K', where M is `links` and K holds each term's shares in its lenders.
+ProductSum walk_of_lookalikes(const Matrix& lists, const std::shared_ptr<const SparseMatrix>& links);
+ProductSum walk_of_relatives(const Matrix& lists, const std::shared_ptr<const SparseMatrix>& links);
 
 }  // namespace forelink

@@ -9,7 +9,6 @@
 #include <numeric>
 
 #include "graph/volume.h"
-#include "models/walk/knob.h"
 
 namespace forelink {
 namespace {
@@ -42,7 +41,9 @@ std::vector<Column> count_activity(const Graph& graph, Span horizon, Decay decay
   const auto age_of = [&](Month month) { return (graph.cutoff() - month) / horizon.unit(); };
   // How much of the unit of that age lies within the last so many units. If the last unit is incomplete, the
   // others make up for it.
-  const auto within = [&](int age, int span) { return age < span ? 1 : age == span ? 1 - decay.last_share : 0; };
+  const auto within = [&](int age, int span) {
+    return age < span ? 1 : age == span ? 1 - decay.last_share : 0;
+  };
   const auto decays = decay_of_papers(graph, decay);
   std::vector<Column> traits(kDistinctTraits, Column(graph.size()));
   for (TermId term = 0; term < graph.size(); ++term) {
@@ -80,7 +81,7 @@ Column centered(Column values) {
 Column share_of_papers(const Graph& graph, Decay decay) {
   const auto decays = decay_of_papers(graph, decay);
   const double total = std::accumulate(decays.begin(), decays.end(), 0.0);
-  Column shares(graph.size(), knob("TE", 2) / static_cast<double>(decays.size()));
+  Column shares(graph.size(), 2 / static_cast<double>(decays.size()));
   for (TermId term = 0; term < graph.size(); ++term) {
     for (const auto paper : graph.term_papers().row(term)) shares[term] += decays[paper] / total;
   }
@@ -112,14 +113,16 @@ std::vector<std::string> common_kinds(const Graph& graph) {
   kinds.reserve(counts.size());
   for (const auto& [kind, count] : counts) kinds.push_back(kind);
   std::ranges::stable_sort(kinds, std::greater(), [&](const auto& kind) { return counts[kind]; });
-  kinds.resize(std::min<size_t>(kinds.size(), knob("KINDS", kKindTraits)));
+  kinds.resize(std::min(kinds.size(), kKindTraits));
   return kinds;
 }
 
 Matrix term_traits(const Graph& graph, Span horizon, const SparseMatrix& profiles,
                    std::span<const std::string> kinds, std::span<const float> damping) {
   const double last_share = last_unit_share(graph, horizon.unit());
-  const auto decay = [&](double horizons) { return Decay{horizon.unit(), horizons * horizon.units(), last_share, damping}; };
+  const auto decay = [&](double horizons) {
+    return Decay{horizon.unit(), horizons * horizon.units(), last_share, damping};
+  };
   std::vector<Column> columns = count_activity(graph, horizon, decay(1));
 
   Column trend = share_of_papers(graph, decay(0.4));
@@ -128,14 +131,13 @@ Matrix term_traits(const Graph& graph, Span horizon, const SparseMatrix& profile
   columns.push_back(std::move(trend));
   for (std::size_t k = 1; k < kTrends; ++k) columns.push_back(mean_of_neighbors(profiles, columns.back()));
   for (const Trait trait : kCentered) columns.push_back(centered(columns[trait]));
-  if (knob("NB", 0)) for (const Trait trait : {kDegree, kMeanAge}) columns.push_back(centered(mean_of_neighbors(profiles, columns[trait])));
-  if (knob("CEN", 0)) for (size_t t = 0; t < kDistinctTraits; ++t) columns[t] = centered(columns[t]);
 
   Matrix traits(graph.size(), columns.size() + kKindTraits);
   for (TermId term = 0; term < graph.size(); ++term) {
     for (std::size_t k = 0; k < columns.size(); ++k) traits(term, k) = static_cast<float>(columns[k][term]);
     for (std::size_t k = 0; k < kinds.size(); ++k)
-      traits(term, columns.size() + k) = static_cast<float>(std::ranges::count(graph.term(term).kinds, kinds[k]));
+      traits(term, columns.size() + k) =
+          static_cast<float>(std::ranges::count(graph.term(term).kinds, kinds[k]));
   }
   return traits;
 }

@@ -3,28 +3,35 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <optional>
 
 #include "base/progress.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "compute/nearest.h"
 #include "compute/pair_network.h"
 #include "compute/svd.h"
 #include "forelink/error.h"
+#include "graph/surge.h"
+#include "graph/volume.h"
 #include "models/walk/drivers.h"
 #include "models/walk/fit.h"
-#include "models/walk/plan.h"
-#include "terms/text_vectors.h"
-#include "graph/volume.h"
-#include "models/walk/knob.h"
 #include "models/walk/lenders.h"
+#include "models/walk/plan.h"
 #include "models/walk/traits.h"
+#include "terms/text_vectors.h"
 
 namespace forelink {
 namespace {
 
-const std::size_t kGraphRank = knob("GR", 128);
-const std::size_t kTextRank = knob("TR", 300);
+constexpr std::size_t kGraphRank = 64;
+constexpr std::size_t kTextRank = 128;
+constexpr std::size_t kOwnVectorRank = 300;
+
+/// What a network learns from fewer papers does not carry over.
+constexpr std::size_t kFewestPapers = 100;
 
 constexpr auto kNetwork = "network";
 constexpr auto kGraphVectors = "graph_vectors";
@@ -32,15 +39,16 @@ constexpr auto kTextVectors = "text_vectors";
 constexpr auto kMaxLinks = "max_links";
 constexpr auto kLookalikes = "lookalikes";
 constexpr auto kRelatives = "relatives";
+
 constexpr auto kExpectedPapers = "expected_papers";
 
-enum Stream : std::uint8_t { kTextStream, kGraphStream, kSampleStream, kFitStream };
+enum Stream : std::uint8_t { kTextStream, kGraphStream, kSampleStream, kFitStream, kSurgeStream };
 
 /// Adds the text vectors and the relatives.
 void describe_terms(const Context& context, const Graph& graph, std::uint64_t seed, Matrices& matrices) {
   const Progress progress(context, "Comparing the terms' descriptions", 1);
   if (graph.has_vectors()) {
-    Matrix& vectors = matrices[kTextVectors] = Matrix(graph.size(), kTextRank);
+    Matrix& vectors = matrices[kTextVectors] = Matrix(graph.size(), kOwnVectorRank);
     for (TermId id = 0; id < graph.size(); ++id) place_vector(graph.term(id).vector, vectors.row(id));
     matrices[kRelatives] = find_relatives(context, vectors);
     return;
@@ -52,9 +60,18 @@ void describe_terms(const Context& context, const Graph& graph, std::uint64_t se
   matrices[kRelatives] = find_relatives(context, graph, words);
 }
 
-/// What so many papers in a window add to the logit. The network itself then learns the odds at a steady pace.
+/// In units before the cut-off. A whole window lies after the first. The second is nearer, and so more like
+/// the present, unless the horizon is a single unit.
+std::array<int, 2> origins_of(Span horizon) {
+  const int units = horizon.units();
+  const int gap = std::max(1, static_cast<int>(std::lround(0.4 * units)));
+  return {units, units > gap ? units - gap : units + gap};
+}
+
+/// What so many papers in a window add to the logit. The network itself then learns the odds at a steady
+/// pace.
 float volume_offset(double papers, double at_pace) {
-  return knob("BETA", 1) * static_cast<float>(std::log((papers + 1) / (at_pace + 1)));
+  return static_cast<float>(std::log((papers + 1) / (at_pace + 1)));
 }
 
 void set_number(Matrices& matrices, const char* name, std::size_t number) {
@@ -143,7 +160,7 @@ class WalkScorer : public Scorer {
 
   PairFeatures completed(PairFeatures features) {
     features.vectors = {&matrices_[kGraphVectors], &matrices_[kTextVectors]};
-    features.matrices.lenders = lenders_of(matrices_[kLookalikes], matrices_[kRelatives]);
+
     return features;
   }
 
@@ -166,24 +183,25 @@ Trained train_walk(const Context& context, const Graph& graph, const TrainReques
   set_number(matrices, kMaxLinks, trained.max_links);
   const auto kinds = common_kinds(graph);
   const Volume volume(graph, horizon);
+  const auto damping = damp_surges(graph, horizon);
 
   Examples examples;
-  const int gap = std::max(1, static_cast<int>(std::lround(0.4 * horizon.units())));
-  std::vector<int> backs{horizon.units(), horizon.units() + gap};
-  if (knob("NEAR", 2) && horizon.units() > gap) backs.push_back(horizon.units() - gap);
-  if (knob("NEAR", 2) == 2 && backs.size() > 2) backs.erase(backs.begin() + 1);
-  if (knob("FAR", 0)) backs.push_back(horizon.units() + 2 * gap);
-  for (const int back : backs) {
+  std::size_t most_papers = 0;
+  std::size_t recent_walk = 0;
+  for (const int back : origins_of(horizon)) {
     const Graph origin = graph.as_of(context, graph.cutoff() - (back * horizon.unit()));
     auto labeled = origin.new_links(context, graph, horizon);
+    drop_surge_links(graph, damping, origin, derive_seed(seed, kSurgeStream), labeled);
     if (labeled.empty()) continue;
     if (!matrices.contains(kRelatives)) describe_terms(context, graph, seed, matrices);
     WalkFeatures features(context, origin, horizon, kinds, trained.max_links);
     const Matrix graph_vectors = graph_vectors_of(context, features, seed);
     const Matrix text_vectors = rows_for(origin, graph, matrices[kTextVectors]);
     features.pairs.vectors = {&graph_vectors, &text_vectors};
-    features.pairs.matrices.lenders =
-        lenders_of(find_lookalikes(context, graph_vectors), relatives_in(origin, graph, matrices[kRelatives]));
+    features.borrow(find_lookalikes(context, graph_vectors),
+                    relatives_in(origin, graph, matrices[kRelatives]));
+    most_papers = std::max(most_papers, origin.months().size());
+    recent_walk = features.recent_walk;
     add_examples(context, origin, features, std::move(labeled), plan.most_labeled,
                  volume_offset(volume.in_window(back), volume.at_pace(back)),
                  derive_seed(derive_seed(seed, kSampleStream), static_cast<std::uint64_t>(back)), examples);
@@ -191,7 +209,14 @@ Trained train_walk(const Context& context, const Graph& graph, const TrainReques
   if (examples.labeled == 0) fail_short_history(graph, horizon);
   trained.examples = examples.labeled;
 
-  Network network = fit_network(context, examples, derive_seed(seed, kFitStream));
+  std::optional<std::size_t> only_feature;
+  if (most_papers < kFewestPapers) {
+    only_feature = recent_walk;
+    context.note(fmt::format(
+        "The past that it can learn from has only {}, so the model goes by the decayed walk alone.",
+        counted(most_papers, "paper")));
+  }
+  Network network = fit_network(context, examples, derive_seed(seed, kFitStream), only_feature);
   examples = {};
   trained.expected_papers = static_cast<std::size_t>(std::llround(volume.expected()));
   set_number(matrices, kExpectedPapers, trained.expected_papers);
@@ -200,21 +225,25 @@ Trained train_walk(const Context& context, const Graph& graph, const TrainReques
   matrices[kGraphVectors] =
       graph_vectors_of(context, WalkFeatures(context, graph, horizon, {}, trained.max_links), seed);
   matrices[kLookalikes] = find_lookalikes(context, matrices[kGraphVectors]);
+
   return trained;
 }
 
 std::unique_ptr<Scorer> make_walk_scorer(const Context& context, const Graph& graph, Span horizon,
                                          Matrices matrices) {
   if (matrices[kMaxLinks].values().size() != 1 || matrices[kExpectedPapers].values().size() != 1 ||
-      !are_lenders(matrices[kLookalikes], graph.size()) || !are_lenders(matrices[kRelatives], graph.size()))
+      !are_nearest_rows(matrices[kLookalikes], graph.size()) ||
+      !are_nearest_rows(matrices[kRelatives], graph.size()))
     return nullptr;
-  WalkFeatures features(context, graph, horizon, common_kinds(graph), static_cast<std::size_t>(matrices[kMaxLinks](0, 0)));
+  WalkFeatures features(context, graph, horizon, common_kinds(graph),
+                        static_cast<std::size_t>(matrices[kMaxLinks](0, 0)));
   Network network(features.pairs.count());
   const Matrix& stored = matrices[kNetwork];
   if (stored.rows() != network.parameters().rows() || stored.columns() != kHiddenUnits ||
       matrices[kGraphVectors].rows() != graph.size() || matrices[kTextVectors].rows() != graph.size()) {
     return nullptr;
   }
+  features.borrow(matrices[kLookalikes], matrices[kRelatives]);
   network.parameters() = stored;
   return std::make_unique<WalkScorer>(std::move(features), std::move(matrices), std::move(network));
 }

@@ -5,7 +5,7 @@
 namespace forelink {
 
 // The walk model: a small network over a pair's place in the graph. It learns from the graph as it stood a
-// horizon ago, and somewhat before, which pairs went on to link. docs/walk.md has the formulas.
+// horizon ago, and somewhat since, which pairs went on to link. docs/walk.md has the formulas.
 
 inline constexpr int kWalkVersion = 1;
 
