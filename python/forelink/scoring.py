@@ -79,8 +79,16 @@ def _adapt(name: str, function: ScoreFunction) -> Callable[..., Any]:
                 raise UsageError(
                     f"'{name}' returned {scores.size:,} scores for {a.size:,} pairs. Give one for each."
                 )
+            scores = scores.ravel()
             with np.errstate(over="ignore"):
-                return scores.ravel().astype(np.float32)
+                rounded = scores.astype(np.float32)
+            sample = slice(None, None, 1 + scores.size // 1000)
+            if 10 * np.unique(rounded[sample]).size < np.unique(scores[sample]).size:
+                raise UsageError(
+                    f"the scores of '{name}' mostly tie as 32-bit numbers, which is how they are ranked. "
+                    "Spread them out, as by a logarithm."
+                )
+            return rounded
 
         return score
 

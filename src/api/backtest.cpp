@@ -63,18 +63,21 @@ class RollingTest {
     const auto [until, horizon] = choose_window(*context_, *store_, all_, *options_);
     require_measurable(*store_, all_, options_->step, "step");
     Backtest result{test_at(until, horizon), {}, {}};
+    const Month first = all_.months.front();
     for (std::size_t k = 1; k < options_->cutoffs; ++k) {
       const Month cutoff = until - (static_cast<int>(k) * options_->step.value_or(horizon).months);
+      if (cutoff <= first) break;
       try {
-        if (cutoff < 0) throw ShortHistory("there are no earlier papers.");
         result.earlier.insert(result.earlier.begin(), test_at(cutoff, horizon));
-      } catch (const ShortHistory&) {
-        context_->warn(
-            fmt::format("tested {} of {}: the papers before {} are too few for another. A shorter --step or "
-                        "--horizon fits more.",
-                        k, counted(options_->cutoffs, "cut-off"), format_cutoff(result.windows()[0]->until)));
-        break;
+      } catch (const ShortHistory& error) {
+        context_->note(fmt::format("Skipped the cut-off {}: {}", format_cutoff(cutoff), error.what()));
       }
+    }
+    if (result.windows().size() < options_->cutoffs) {
+      context_->warn(
+          fmt::format("tested {} of {}: the others have too few papers before or after them. A shorter "
+                      "--step or --horizon may fit more.",
+                      result.windows().size(), counted(options_->cutoffs, "cut-off")));
     }
     if (!result.earlier.empty()) std::ranges::transform(trials_, std::back_inserter(result.means), mean_row);
     return result;

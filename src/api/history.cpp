@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "forelink/error.h"
+#include "graph/volume.h"
 
 namespace forelink {
 
@@ -76,6 +77,17 @@ void warn_if_incomplete(const Context& context, const Corpus& corpus, Month end,
       fmt::format("{} has {}, against {} in {}. If it is incomplete, an earlier --until gives truer figures.",
                   describe_window(end - unit, {unit}), counted(last, "paper"), grouped(before),
                   describe_window(end - (2 * unit), {unit})));
+}
+
+void warn_of_stray_dates(const Context& context, const Graph& graph, Span horizon) {
+  // A single such unit looks incomplete, and has its own warning.
+  const Span strays{Volume(graph, horizon).stray_units() * horizon.unit()};
+  if (strays.months <= horizon.unit()) return;
+  const Month end = graph.cutoff() - strays.months;
+  context.warn(
+      fmt::format("next to no papers date from after {0}, so every term looks idle and the probabilities "
+                  "will be off. Train with --until {0}.",
+                  format_cutoff(end)));
 }
 
 void warn_if_one_topic(const Context& context, const Graph& graph) {

@@ -33,4 +33,6 @@ void warn_if_incomplete(const Context& context, const Corpus& corpus, Month end,
 /// Warns of any term but a check tag that is in most papers.
 void warn_if_one_topic(const Context& context, const Graph& graph);
 
+void warn_of_stray_dates(const Context& context, const Graph& graph, Span horizon);
+
 }  // namespace forelink

@@ -40,6 +40,11 @@ void check_shards(std::span<const Part> parts) {
   roll.require_all();
 }
 
+[[noreturn]] void fail_settings(const std::string& study, const Part& other) {
+  throw Error(fmt::format("{} and {} differ in --terms-from or --max-terms. Ingest both with the same.",
+                          study, other.path.string()));
+}
+
 /// In the order in which they are to be read. All that can be wrong with the set is found before any is.
 std::vector<Part> list_parts(const fs::path& target, const std::vector<fs::path>& paths) {
   if (paths.empty()) throw UsageError("merge needs a study and then the studies to add to it.");
@@ -53,9 +58,7 @@ std::vector<Part> list_parts(const fs::path& target, const std::vector<fs::path>
   }
   check_shards(parts);
   for (const Part& part : parts) {
-    if (part.settings == parts[0].settings) continue;
-    throw Error(fmt::format("{} and {} differ in --terms-from or --max-terms. Ingest both with the same.",
-                            parts[0].path.string(), part.path.string()));
+    if (part.settings != parts[0].settings) fail_settings(parts[0].path.string(), part);
   }
   std::ranges::stable_sort(parts, {},
                            [](const Part& part) { return part.mark ? part.mark->shard.number : 0; });
@@ -71,6 +74,9 @@ IngestSummary Study::merge(const std::vector<fs::path>& paths) {
         fmt::format("{} is itself a shard. The study to merge into comes first, and the shards after it.",
                     store_->name()));
   }
+  // Shards are an ingest into this study, and may change its settings as any other.
+  if (!parts[0].mark && store_->has_files() && store_->settings() != parts[0].settings)
+    fail_settings(store_->name(), parts[0]);
   IngestSummary summary;
   StudyCopier copier(*store_, summary);
   constexpr std::uint64_t kSteps = 1000;

@@ -10,6 +10,7 @@
 #include "api/search.h"
 #include "api/shard_roll.h"
 #include "base/hash.h"
+#include "base/memory.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "forelink/study.h"
@@ -19,10 +20,13 @@ namespace {
 
 constexpr std::size_t kThinEvidence = 10;
 constexpr std::size_t kFailuresExplained = 5;
+/// As a hypothesis, and then as the fields that are written.
+constexpr std::size_t kBytesPerRow = 3'000;
 
 /// One hypothesis for each pair, in order and without its rank.
 std::vector<Hypothesis> describe_pairs(const Context& context, const Forecaster& forecaster,
                                        std::span<const ScoredPair> pairs) {
+  require_memory(context, "listing " + counted(pairs.size(), "row"), kBytesPerRow * pairs.size());
   std::vector<Hypothesis> hypotheses(pairs.size());
   parallel_blocks(context, pairs.size(), 256, [&](std::size_t begin, std::size_t end, std::size_t) {
     for (auto k = begin; k < end; ++k) hypotheses[k] = forecaster.describe(pairs[k]);

@@ -55,6 +55,7 @@ FreshModel train_model(const Context& context, const Store& store, const TrainOp
   require_min_papers(graph, options.min_papers);
   warn_if_one_topic(context, graph);
   warn_if_incomplete(context, corpus, until, horizon);
+  warn_of_stray_dates(context, graph, horizon);
   const ModelInfo info{
       options.model,      until, horizon,           options.seed, corpus.months.size(), graph.size(),
       graph.link_count(), 0,     options.min_papers};

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <functional>
+#include <span>
 
 namespace forelink {
 namespace {
@@ -13,6 +14,8 @@ constexpr std::size_t kWitnessTerms = 200;
 constexpr double kFading = 0.9;
 constexpr double kFastestGrowth = 0.25;
 constexpr int kFewestRates = 3;
+/// Of a unit's papers.
+constexpr double kStrayBelow = 0.25;
 
 double median(std::vector<double> values) {
   std::ranges::sort(values);
@@ -65,6 +68,18 @@ double Volume::sum(int from, int count) const {
   return total;
 }
 
+int Volume::stray_units() const {
+  int strays = 0;
+  double papers = 0;
+  for (std::size_t age = 0; age + 3 <= counts_.size(); ++age) {
+    // The least of three, so that a burst is no yardstick.
+    if (papers < kStrayBelow * std::ranges::min(std::span(counts_).subspan(age, 3)))
+      strays = static_cast<int>(age);
+    papers += counts_[age];
+  }
+  return strays;
+}
+
 double Volume::in_window(int units_back) const {
   return sum(units_back - horizon_.units(), horizon_.units());
 }
@@ -73,20 +88,26 @@ double Volume::at_pace(int units_back) const {
   const double share = units_back == 0 ? last_share_ : 1;
   const double kept = std::exp2(-1 / (0.6 * horizon_.units()));
   double papers = sum(units_back, 1);
-  for (int age = 1; units_back + age < static_cast<int>(counts_.size()); ++age)
-    papers += sum(units_back + age, 1) * std::pow(kept, age - 1 + share);
-  return papers * horizon_.units() / (share + (std::pow(kept, share) / (1 - kept)));
+  double weight = std::pow(kept, share);
+  for (int age = units_back + 1; age < static_cast<int>(counts_.size()); ++age) {
+    papers += sum(age, 1) * weight;
+    if (sum(age, 1) > 0) weight *= kept;
+  }
+  const double last = sum(units_back, 1) > 0 ? share : 0;
+  return papers * horizon_.units() / (last + (std::pow(kept, share) / (1 - kept)));
 }
 
 double Volume::expected() const {
   const int period = std::min(horizon_.months, kMonthsPerYear) / horizon_.unit();
-  const int skipped = last_share_ < 1 ? 1 : 0;
+  int skipped = stray_units();
+  if (skipped == 0 ? last_share_ < 1 : sum(skipped, 1) < kIncompleteBelow * sum(skipped + 1, 1)) ++skipped;
   std::vector<double> rates;
   for (int k = 0; k < std::max(kFewestRates, horizon_.units() / period); ++k) {
     const int from = skipped + (k * period);
     // The first period of a corpus is seldom whole.
     if (from + (2 * period) >= static_cast<int>(counts_.size())) break;
-    rates.push_back(std::log((sum(from, period) + 1) / (sum(from + period, period) + 1)));
+    if (sum(from, period) > 0 && sum(from + period, period) > 0)
+      rates.push_back(std::log((sum(from, period) + 1) / (sum(from + period, period) + 1)));
   }
   const double rate = rates.empty() ? 0 : std::clamp(median(rates), -kFastestGrowth, kFastestGrowth);
   const double level =

@@ -17,9 +17,13 @@ class Volume {
  public:
   Volume(const Graph& graph, Span horizon);
 
+  /// How many of the last units hold next to nothing between them, as when a few dates run ahead of the rest.
+  [[nodiscard]] int stray_units() const;
   /// In the horizon that begins so many units before the cut-off.
   [[nodiscard]] double in_window(int units_back) const;
-  /// What a horizon would hold at the pace of the units before that, of which the later count more.
+  /// What a horizon would hold at the pace of the units before that, of which the later count more. An empty
+  /// one is
+  /// taken for a gap in the download.
   [[nodiscard]] double at_pace(int units_back) const;
   /// In the horizon after the cut-off: the last whole year, grown by the median rate of the last few, which
   /// fades by a tenth each year. A horizon under a year stands in for the year.

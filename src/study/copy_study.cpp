@@ -42,7 +42,13 @@ void StudyCopier::copy_terms(const Store& source) {
       summary_->vocabulary_entries += entries.size();
     }
   }
-  if (const auto lines = stop_list(source); !lines.empty()) replace_stop_list(*target_, lines);
+  if (auto lines = stop_list(source); !lines.empty()) {
+    // A shard's list is that of an ingest, which replaces the study's.
+    for (auto& line : source.shard_mark() ? std::vector<std::string>() : stop_list(*target_)) {
+      if (std::ranges::count(lines, line) == 0) lines.push_back(std::move(line));
+    }
+    replace_stop_list(*target_, lines);
+  }
   if (source.has_own_settings()) target_->save(source.settings());
 }
 

@@ -31,6 +31,11 @@ class RollingBacktest(Case):
         self.refuses(["backtest", study, "--cutoffs", 2, "--step", "3m"], "no month")
         self.refuses(["backtest", study, "--cutoffs", 2, "--export-split", "x"], "one cut-off", status=2)
 
+    def test_an_empty_window_is_skipped(self):
+        study = self.trained_study([paper for paper in make_papers() if paper["year"] != 2009])
+        rows = self.json("backtest", study, "--horizon", 1, "--cutoffs", 5)
+        self.assertEqual({row["until"] for row in rows}, {"2006", "2007", "2009", "2010", "mean"})
+
     def test_groups_and_strong_links_match_a_count_from_the_forecast(self):
         papers = make_papers()
         study = self.trained_study(papers)
@@ -67,6 +72,11 @@ class Regimes(Case):
             done = self.run_program("predict", study)
             self.assertIn(f"adds {volume:,} papers", done.stdout + done.stderr)
         self.assertAlmostEqual(means[1] / means[0], 1, delta=0.15)
+
+    def test_a_stray_late_date_is_pointed_out(self):
+        papers = [*make_papers(), {"id": "late", "year": 2014, "terms": ["Term001", "Term090"]}]
+        self.run_program("ingest", "study", self.write("p.jsonl", papers))
+        self.assertIn("Train with --until 2011", self.run_program("train", "study").stderr)
 
     def test_a_passing_burst_does_not_put_the_model_below_the_untrained_scores(self):
         rng = random.Random(3)

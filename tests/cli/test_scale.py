@@ -26,6 +26,8 @@ class Scale(Case):
         for command in (["train"], ["predict", "--term", "LRRK2"]):
             self.assertLessEqual(self.peak_mebibytes(*command, "study", "--memory", f"{needed}M"), needed)
         self.refuses(["predict", "study", "--memory", "64M"], "--memory", "64M")
+        many = ["--rank", "likely", "--top", 300_000, "--prune", "--memory", "400M"]
+        self.refuses(["predict", "study", *many], "listing 300,000 rows needs")
         self.refuses(["predict", "study", "--memory", "8"], "such as 500M or 8G", status=2)
 
         query = ["predict", "study", "--rank", "likely", "--top", 10000]

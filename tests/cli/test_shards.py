@@ -87,6 +87,14 @@ class IngestShards(Case):
         self.assertEqual((merged["added"], merged["unchanged"], merged["papers"]), (100, 100, 300))
         self.refuses(["merge", "a", "./a"], "into itself", status=2)
 
+    def test_a_merge_keeps_the_settings_and_the_stop_list_of_its_target(self):
+        papers = self.write("p.jsonl", make_papers(300))
+        for name, stopped in (("a", "Term001\n"), ("b", "Term002\n"), ("both", "Term001\nTerm002\n")):
+            self.run_program("ingest", name, papers, "--stop-list", self.write("stop", stopped))
+        self.run_program("ingest", "short", papers, "--max-terms", 2)
+        self.refuses(["merge", "a", "short"], "a and short differ")
+        self.assertEqual(self.json("merge", "a", "b")["links"], self.json("info", "both")["links"])
+
 
 class ScoringShards(Case):
     def shards(self, count, *query):

@@ -61,6 +61,20 @@ TEST(Volume, AnIncompleteLastYearIsNoDecline) {
   EXPECT_NEAR(Volume(graph, {24}).at_pace(0), 3000, 50);
 }
 
+TEST(Volume, StrayDatesAndMissingYearsAreNoDecline) {
+  for (const auto& [papers, strays] :
+       std::vector<std::pair<std::vector<int>, int>>{{{200, 200, 200, 200, 200, 0, 1}, 2},
+                                                     {{200, 200, 200, 200, 200, 80, 3}, 1},
+                                                     {{200, 200, 200, 0, 0, 200}, 0}}) {
+    const Corpus corpus = corpus_of(papers);
+    const Volume volume(whole(corpus), {12});
+    EXPECT_EQ(volume.stray_units(), strays);
+    EXPECT_EQ(volume.expected(), 200);
+  }
+  const Corpus gap = corpus_of({200, 200, 200, 200, 0, 0, 200});
+  EXPECT_NEAR(Volume(whole(gap), {12}).at_pace(1), 200, 3);
+}
+
 TEST(Volume, TheEndOfABurstIsNoIncompleteYear) {
   const Corpus corpus = corpus_of({1500, 1500, 1500, 1500}, {{2002, 1500}});
   EXPECT_EQ(last_unit_share(whole(corpus), 12), 1);

@@ -124,7 +124,7 @@ TEST(Traits, CountWhatTheyName) {
   corpus.terms[0].kinds = {"drug", "chemical"};
   corpus.terms[1].kinds = {"drug"};
   const Graph graph({}, corpus, month_of(2004));
-  EXPECT_THAT(common_kinds(graph), testing::ElementsAre("drug", "chemical"));
+  EXPECT_THAT(common_kinds(graph), testing::ElementsAre("drug", "chemical", "disease"));
   const Matrix traits = WalkFeatures({}, graph, {24}, common_kinds(graph)).pairs.traits;
   const double root = std::sqrt(0.5);
   const std::vector<double> counts{3, 1, 2, 4, 1, 2, 1, 0.25 + (2 * root) + 1, 0.25 + 0.5 + (root / 2) + 1};

@@ -160,6 +160,7 @@ def test_a_scoring_function_is_a_row_of_the_backtest(study):
     [
         (lambda graph, a, b: 1 / 0, ZeroDivisionError, "division"),
         (lambda graph, a, b: [1], forelink.UsageError, "one for each"),
+        (lambda graph, a, b: 1e-60 * a * b, forelink.UsageError, "mostly tie"),
         (lambda graph, a, b: a * np.nan, forelink.ForelinkError, "not a number"),
     ],
 )

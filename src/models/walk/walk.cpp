@@ -192,6 +192,8 @@ Trained train_walk(const Context& context, const Graph& graph, const TrainReques
     const Graph origin = graph.as_of(context, graph.cutoff() - (back * horizon.unit()));
     auto labeled = origin.new_links(context, graph, horizon);
     drop_surge_links(graph, damping, origin, derive_seed(seed, kSurgeStream), labeled);
+    // Without a whole window to learn from, the horizon is too long for this history.
+    if (labeled.empty() && origin.size() == 0 && back == horizon.units()) break;
     if (labeled.empty()) continue;
     if (!matrices.contains(kRelatives)) describe_terms(context, graph, seed, matrices);
     WalkFeatures features(context, origin, horizon, kinds, trained.max_links);
