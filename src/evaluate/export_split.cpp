@@ -1,6 +1,7 @@
 #include "evaluate/export_split.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <list>

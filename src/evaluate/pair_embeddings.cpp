@@ -1,6 +1,7 @@
 #include "evaluate/pair_embeddings.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>

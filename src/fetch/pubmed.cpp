@@ -1,6 +1,7 @@
 #include "fetch/pubmed.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <chrono>
