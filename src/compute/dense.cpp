@@ -73,6 +73,16 @@ float dot_product(const float* a, const float* b, std::size_t size) {
   return sum;
 }
 
+std::size_t find_above(const float* values, std::size_t size, float least) {
+  std::size_t k = 0;
+  for (; k + (2 * kLanes) <= size; k += 2 * kLanes) {
+    if (!hn::AllFalse(Tag(), hn::Gt(hn::Max(load(values + k), load(values + k + kLanes)), splat(least))))
+      break;
+  }
+  while (k < size && values[k] <= least) ++k;
+  return k;
+}
+
 void add_scaled_values(const float* values, float factor, float* sums, std::size_t size) {
   std::size_t k = 0;
   for (; k + kLanes <= size; k += kLanes)
@@ -104,6 +114,7 @@ namespace forelink {
 HWY_EXPORT(multiply_dense);
 HWY_EXPORT(multiply_sparse);
 HWY_EXPORT(dot_product);
+HWY_EXPORT(find_above);
 HWY_EXPORT(add_scaled_values);
 HWY_EXPORT(hardswish_with_slope);
 HWY_EXPORT(target_name);
@@ -118,6 +129,10 @@ void multiply(const SparseMatrix& a, const Matrix& b, std::size_t begin, std::si
 
 float dot(std::span<const float> a, std::span<const float> b) {
   return HWY_DYNAMIC_DISPATCH(dot_product)(a.data(), b.data(), a.size());
+}
+
+std::size_t first_above(std::span<const float> values, float least) {
+  return HWY_DYNAMIC_DISPATCH(find_above)(values.data(), values.size(), least);
 }
 
 void add_scaled(std::span<const float> values, float factor, std::span<float> sums) {

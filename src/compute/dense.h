@@ -18,6 +18,9 @@ void multiply(const SparseMatrix& a, const Matrix& b, std::size_t begin, std::si
 
 float dot(std::span<const float> a, std::span<const float> b);
 
+/// The place of the first value above `least`, or the size.
+std::size_t first_above(std::span<const float> values, float least);
+
 /// sums += factor values.
 void add_scaled(std::span<const float> values, float factor, std::span<float> sums);
 

@@ -13,7 +13,6 @@ namespace {
 
 constexpr std::size_t kRowsPerTask = 48;
 constexpr std::size_t kPanelColumns = 128;
-constexpr std::size_t kRun = 16;
 
 /// One row of the result, kept in order. Of two equal products the lower row number wins.
 class Nearest {
@@ -44,14 +43,9 @@ class Nearest {
 };
 
 void offer_products(std::span<const float> products, std::size_t first, std::size_t own, Nearest nearest) {
-  for (std::size_t begin = 0; begin < products.size(); begin += kRun) {
-    const float least = nearest.least();
-    int above = 0;
-#pragma omp simd reduction(| : above)
-    for (std::size_t k = begin; k < begin + kRun; ++k) above |= products[k] > least ? -1 : 0;
-    for (std::size_t k = begin; above != 0 && k < begin + kRun; ++k) {
-      if (products[k] > least && first + k != own) nearest.offer(first + k, products[k]);
-    }
+  for (std::size_t k = 0; k < products.size(); ++k) {
+    k += first_above(products.subspan(k), nearest.least());
+    if (k < products.size() && first + k != own) nearest.offer(first + k, products[k]);
   }
 }
 

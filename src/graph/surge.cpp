@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include "base/random.h"
@@ -59,20 +60,27 @@ void drop_surge_links(const Graph& graph, std::span<const float> damping, const 
     if (damping[paper] == 1) continue;
     for (const TermId term : graph.paper_terms().row(paper)) has_surged[term] = true;
   }
+  const auto first_new = static_cast<std::uint32_t>(
+      std::ranges::upper_bound(graph.months(), earlier.cutoff()) - graph.months().begin());
+  // The heaviest new paper that each term shares with the term `row`.
+  std::vector<float> heaviest(graph.size());
+  std::optional<TermId> row;
+  const auto weigh_partners = [&](TermId term) {
+    std::ranges::fill(heaviest, 0.0F);
+    const auto papers = graph.term_papers().row(term);
+    for (const auto paper : std::span(std::ranges::lower_bound(papers, first_new), papers.end())) {
+      for (const TermId other : graph.paper_terms().row(paper))
+        heaviest[other] = std::max(heaviest[other], damping[paper]);
+    }
+    row = term;
+  };
   Random random(seed);
-
   std::erase_if(links, [&](Pair pair) {
     const auto a = graph.find(earlier.corpus_term(pair.a));
     const auto b = graph.find(earlier.corpus_term(pair.b));
     if (!a || !b || !has_surged[*a] || !has_surged[*b]) return false;
-    float heaviest = 0;
-    for (const auto paper : graph.term_papers().row(std::max(*a, *b))) {
-      if (heaviest == 1) break;
-      if (damping[paper] > heaviest &&
-          std::ranges::count(graph.paper_terms().row(paper), std::min(*a, *b)) > 0)
-        heaviest = damping[paper];
-    }
-    return heaviest < 1 && random.uniform() >= heaviest * heaviest;
+    if (row != a) weigh_partners(*a);
+    return heaviest[*b] < 1 && random.uniform() >= heaviest[*b] * heaviest[*b];
   });
 }
 
