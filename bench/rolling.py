@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Backtest the walk model at many cut-offs, also around a planted burst. docs/benchmarks.md has the method."""
+"""Backtest the walk model at many cut-offs, and around a burst. docs/benchmarks.md has the method."""
 
 import argparse
 import json

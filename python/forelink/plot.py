@@ -128,9 +128,9 @@ def embeddings(study: Study, label: Names = (), *, most: int = 1000, ax: Axes | 
     vectors = study.embeddings()[shown.index]
     places = TSNE(perplexity=min(30, (len(shown) - 1) / 3), random_state=0).fit_transform(vectors)
     ax = _axes(ax, "", "", 6)
-    ax.scatter(*places.T, s=8, alpha=0.5, linewidths=0)
+    ax.scatter(places[:, 0], places[:, 1], s=8, alpha=0.5, linewidths=0)
     for place in np.flatnonzero(shown.isin(wanted)):
-        ax.scatter(*places[place], s=25, color="C1")
+        ax.scatter(places[place, 0], places[place, 1], s=25, color="C1")
         ax.annotate(_text(shown.iloc[place]), places[place], xytext=(4, 4), textcoords="offset points")
     ax.set_axis_off()
     return ax

@@ -58,7 +58,7 @@ def _past_graph(
         horizon,
         np.array(names, object),
         np.array(ids, object),
-        np.diff(np.frombuffer(links[0], np.int64)),
+        np.diff(np.frombuffer(links[0], np.int64)).astype(np.int64),
         matrix(links),
         matrix(links, years(links)),
         matrix(papers),

@@ -21,10 +21,10 @@ from .errors import ForelinkError, UsageError
 from .explanation import Explanation
 from .scoring import ScoreFunction, _adapt
 
-_FORECAST_TYPES = {
+_FORECAST_TYPES: dict[str, str] = {
     "rank": "Int64",
-    "probability": float,
-    "surprise": float,
+    "probability": "float64",
+    "surprise": "float64",
     "came_true": "boolean",
     "linked_in": "Int64",
 }
