@@ -33,7 +33,7 @@ std::unique_ptr<Rows> checked_rows(const PuData& data, const PuOptions& options)
   check_estimator(options.estimator);
   if (!(options.cost > 0) || std::isinf(options.cost))
     throw UsageError("the cost C must be a number above 0.");
-  if (options.share && !(*options.share >= 0 && *options.share < 1))
+  if (options.share && (std::isnan(*options.share) || *options.share < 0 || *options.share >= 1))
     throw UsageError("the share of positives must be at least 0 and below 1.");
   if (!is_well_formed(data)) throw UsageError("the rows do not fit their labels, starts or columns.");
   if (!std::ranges::all_of(data.values, [](float value) { return std::isfinite(value); }))

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/ranges.h>
+
 #include "cli/arguments.h"
 #include "cli/flag_kinds.h"
 

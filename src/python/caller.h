@@ -25,7 +25,7 @@ class Caller {
 
   /// `listener` is None, or has the methods `progress`, `note` and `warn`.
   template <typename Work>
-  auto run(nanobind::handle listener, Work work) {
+  auto run(nanobind::handle listener, const Work& work) {
     listener_ = listener;
     interruption_ = nullptr;
     try {
