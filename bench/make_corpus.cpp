@@ -3,6 +3,7 @@
 //     make_corpus FOLDER PAPERS TERMS TERMS_PER_PAPER [FILES [SEED]]
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -40,7 +40,7 @@ class TopPairs {
   /// Offers the tile's candidates for which `allows(candidate)` holds, asking only about those that could
   /// enter.
   template <typename Allows>
-  void offer(const ScoredTile& tile, Allows allows) {
+  void offer(const ScoredTile& tile, const Allows& allows) {
     int entering = 0;
     for (const float score : tile.scores) entering += score >= threshold_ ? 1 : 0;
     for (std::size_t place = 0; entering > 0 && place < kTilePairs; ++place) {
