@@ -5,6 +5,8 @@ option(FORELINK_TESTS "Build the tests" OFF)
 option(FORELINK_PYTHON "Build the Python package, with nanobind" OFF)
 option(FORELINK_SANITIZE "Build with the address and undefined-behavior sanitizers" OFF)
 option(FORELINK_FUZZ "Build the libFuzzer program, with clang and FORELINK_SANITIZE" OFF)
+option(FORELINK_UNITY "Compile each folder as one unit" ON)
+option(FORELINK_PRECOMPILE "Precompile the standard library's and fmt's headers" ON)
 option(FORELINK_WERROR "Make compiler warnings errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -22,6 +24,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
 
 add_compile_options(-Wall -Wextra -Wshadow -fno-math-errno $<$<BOOL:${FORELINK_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
@@ -33,13 +36,35 @@ if(FORELINK_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp src/server/*.cpp)
-file(GLOB output_sources CONFIGURE_DEPENDS src/output/*.cpp)
-file(GLOB python_sources CONFIGURE_DEPENDS src/python/*.cpp)
-list(REMOVE_ITEM library_sources ${cli_sources} ${output_sources} ${python_sources})
+# Each part is optimized as far as its speed matters, since that sets its compile time.
+sources_in(hot_sources base compute evaluate/strict forecast graph models pu read screen study terms)
+sources_in(cold_sources api evaluate explain fetch ingest options report)
+list(REMOVE_ITEM cold_sources ${hot_sources})
+sources_in(output_sources output)
+sources_in(cli_sources cli)
+sources_in(server_sources server)
+sources_in(python_sources python)
 
-add_library(forelink_library STATIC ${library_sources})
+# What every part of the library is compiled with.
+add_library(forelink_settings INTERFACE)
+target_include_directories(forelink_settings INTERFACE include src)
+target_link_libraries(forelink_settings INTERFACE fmt::fmt)
+
+embed_folder(data data_files)
+embed_folder(examples/genes example_files)
+embed_folder(web page_files)
+
+add_library(forelink_cold OBJECT ${cold_sources})
+compile_by_folder(forelink_cold OPTIMIZE 1 PRECOMPILE)
+target_link_libraries(forelink_cold PRIVATE forelink_settings CURL::libcurl pugixml::pugixml
+  simdjson::simdjson ZLIB::ZLIB PkgConfig::Xxhash)
+target_compile_definitions(forelink_cold PRIVATE FORELINK_VERSION="${PROJECT_VERSION}"
+  FORELINK_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+
+add_library(forelink_library STATIC ${hot_sources})
+compile_by_folder(forelink_library OPTIMIZE 2 PRECOMPILE)
+target_sources(forelink_library PRIVATE
+  $<TARGET_OBJECTS:forelink_cold> $<TARGET_OBJECTS:data_files> $<TARGET_OBJECTS:example_files>)
 add_library(Forelink::forelink ALIAS forelink_library)
 set_target_properties(forelink_library PROPERTIES OUTPUT_NAME forelink EXPORT_NAME forelink)
 target_compile_features(forelink_library PUBLIC cxx_std_20)
@@ -56,43 +81,31 @@ target_compile_definitions(forelink_library PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 if(FORELINK_SANITIZE)
   # Unoptimized, TRP's products keep their sums on the checked stack, which slows its tests.
-  set_source_files_properties(src/compute/packed.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-sanitize=undefined")
+  set_source_files_properties(src/models/trp/cpu/packed.cpp PROPERTIES
+    COMPILE_OPTIONS "-O3;-fno-sanitize=undefined")
 endif()
-set_source_files_properties(src/api/study.cpp PROPERTIES COMPILE_DEFINITIONS
-  "FORELINK_VERSION=\"${PROJECT_VERSION}\";FORELINK_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
-
-file(GLOB example_files examples/genes/*)
-set_source_files_properties(src/api/example.cpp PROPERTIES OBJECT_DEPENDS "${example_files}"
-  COMPILE_DEFINITIONS "FORELINK_EXAMPLE=\"${PROJECT_SOURCE_DIR}/examples/genes\"")
 
 add_library(forelink_output STATIC ${output_sources})
-target_include_directories(forelink_output PUBLIC src)
-target_link_libraries(forelink_output PUBLIC forelink_library fmt::fmt nlohmann_json::nlohmann_json)
+compile_by_folder(forelink_output OPTIMIZE 1 REUSE forelink_cold)
+target_link_libraries(forelink_output PUBLIC forelink_library forelink_settings nlohmann_json::nlohmann_json)
 
-file(GLOB page_files CONFIGURE_DEPENDS web/*)
-add_custom_command(OUTPUT page_files.cpp DEPENDS ${page_files} cmake/embed_page.cmake
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/web -DOUT=page_files.cpp
-          -P ${PROJECT_SOURCE_DIR}/cmake/embed_page.cmake)
-add_executable(forelink ${cli_sources} page_files.cpp)
-target_link_libraries(forelink PRIVATE forelink_output CLI11::CLI11 ${httplib_target})
-# Parsing flags and routing are never hot, and this halves the slowest files' compile time.
-file(GLOB cold_sources src/cli/arguments.cpp src/cli/completion.cpp src/server/*.cpp)
-set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -O0)
+add_executable(forelink ${cli_sources} ${server_sources})
+compile_by_folder(forelink OPTIMIZE 0)
+target_link_libraries(forelink PRIVATE page_files forelink_output CLI11::CLI11 ${httplib_target})
 
 foreach(name make_corpus screen_speed trp_speed)
   add_executable(${name} EXCLUDE_FROM_ALL bench/${name}.cpp)
-  target_include_directories(${name} PRIVATE src)
-  target_link_libraries(${name} PRIVATE forelink_library fmt::fmt)
+  target_link_libraries(${name} PRIVATE forelink_library forelink_settings)
 endforeach()
 
 if(FORELINK_FUZZ)
-  set(parsers ${library_sources})
+  set(parsers ${hot_sources} ${cold_sources})
   list(FILTER parsers INCLUDE REGEX "/src/(base/|read/|fetch/replies|terms/)")
   list(FILTER parsers EXCLUDE REGEX "/src/(base/parallel|base/memory|terms/text_)")
   add_executable(forelink_fuzz ${parsers} tests/fuzz/entry.cpp tests/fuzz/targets.cpp)
   target_include_directories(forelink_fuzz PRIVATE include src tests)
   target_compile_options(forelink_fuzz PRIVATE -fsanitize=fuzzer -Wno-deprecated-declarations)
-  target_link_libraries(forelink_fuzz PRIVATE -fsanitize=fuzzer
+  target_link_libraries(forelink_fuzz PRIVATE -fsanitize=fuzzer data_files
     fmt::fmt pugixml::pugixml simdjson::simdjson ZLIB::ZLIB PkgConfig::ForelinkUtf8proc PkgConfig::ForelinkZip)
 endif()
 

@@ -86,7 +86,7 @@ bench-screen: build $(VENV)/bench.txt
 	$(VENV)/bin/python bench/screen.py $(BENCH_FLAGS)
 
 reference: $(VENV)/torch.txt
-	$(VENV)/bin/python tests/models/trp_reference.py > tests/data/trp_reference.txt
+	$(VENV)/bin/python tests/models/trp/trp_reference.py > tests/data/trp_reference.txt
 
 lint: $(VENV)/lint.txt $(VENV)/test.txt
 	@scripts/install-packages build test lint

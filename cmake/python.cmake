@@ -5,7 +5,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir COMMAND_ERR
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_native NB_SUPPRESS_WARNINGS ${python_sources})
+nanobind_add_module(_native NB_SUPPRESS_WARNINGS NOMINSIZE ${python_sources})
+compile_by_folder(_native OPTIMIZE 0)
 target_link_libraries(_native PRIVATE forelink_output)
 set(package ${PROJECT_BINARY_DIR}/python/forelink)
 set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})

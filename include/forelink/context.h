@@ -1,10 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <string_view>
 
 namespace forelink {
+
+/// Where a model trains and scores.
+enum class Device : std::uint8_t { kCpu, kCuda };
 
 /// How a call runs and reports. Every callback is optional, and runs on the calling thread.
 struct Context {
@@ -21,6 +25,8 @@ struct Context {
   std::function<void(std::string_view)> on_warning;
   /// Polled during long steps; true makes the call throw `Cancelled`.
   std::function<bool()> cancelled;
+  /// A device that this build has no engine for is an error, never a reason to use another.
+  Device device = Device::kCpu;
 
   void note(std::string_view text) const {
     if (on_note) on_note(text);

@@ -9,6 +9,8 @@
 
 namespace forelink {
 
+inline constexpr auto kNotFound = std::string_view::npos;
+
 constexpr bool is_digit(char c) {
   return c >= '0' && c <= '9';
 }

@@ -11,7 +11,7 @@
 namespace forelink {
 namespace {
 
-constexpr std::size_t kRowsPerTask = 48;
+constexpr std::size_t kQueriesPerTask = 48;
 constexpr std::size_t kPanelColumns = 128;
 
 /// One row of the result, kept in order. Of two equal products the lower row number wins.
@@ -61,7 +61,7 @@ Matrix nearest_rows(const Context& context, const Matrix& vectors, std::size_t c
       panels[i / kPanelColumns](k, i % kPanelColumns) = vectors(i, k);
   }
   parallel_blocks(
-      context, vectors.rows(), kRowsPerTask, [&](std::size_t begin, std::size_t end, std::size_t) {
+      context, vectors.rows(), kQueriesPerTask, [&](std::size_t begin, std::size_t end, std::size_t) {
         Matrix products(end - begin, kPanelColumns);
         for (std::size_t panel = 0; panel < panels.size(); ++panel) {
           multiply(vectors.view().slice(begin, end), panels[panel].view(), products.values());
@@ -79,7 +79,7 @@ Matrix nearest_rows(const Context& context, const SparseMatrix& vectors, std::si
   const Pattern& columns = transposed.pattern;
   Matrix result(rows.rows(), 2 * count);
   Matrix sums(worker_count(context), rows.rows());
-  parallel_blocks(context, rows.rows(), kRowsPerTask,
+  parallel_blocks(context, rows.rows(), kQueriesPerTask,
                   [&](std::size_t begin, std::size_t end, std::size_t worker) {
                     const auto sum = sums.row(worker);
                     const auto visit = [&](std::size_t i, auto each) {

@@ -10,10 +10,10 @@
 namespace forelink {
 namespace {
 
-constexpr std::size_t kFolds = 5;
+constexpr std::size_t kTreeFolds = 5;
 constexpr int kMostSplits = 500;
 constexpr std::size_t kMostColumns = 500;
-constexpr std::size_t kMostRows = 50'000;
+constexpr std::size_t kMostTreeRows = 50'000;
 constexpr std::size_t kFewestRows = 10;
 
 /// The columns that vary most, each as a row, for the chosen rows.
@@ -95,7 +95,7 @@ Split best_split(const Matrix& columns, Labels labels, const Subset& subset) {
 double best_bound(const Matrix& columns, Labels labels, std::size_t fold, double guess) {
   Node root;
   for (std::size_t row = 0; row < labels.size(); ++row)
-    (row % kFolds == fold ? root.tree : root.estimate).add(row, labels);
+    (row % kTreeFolds == fold ? root.tree : root.estimate).add(row, labels);
   const double delta = std::max(0.025, 1 / (1 + (0.004 * static_cast<double>(root.estimate.rows.size()))));
   const auto bound = [&](const Subset& subset) {
     const auto size = static_cast<double>(subset.rows.size());
@@ -132,18 +132,18 @@ double tice_share(const Context& context, const Rows& rows, Labels labels, std::
   std::vector<std::size_t> chosen(rows.count());
   std::iota(chosen.begin(), chosen.end(), 0);
   Random(seed).shuffle(std::span(chosen));
-  chosen.resize(std::min(chosen.size(), kMostRows));
+  chosen.resize(std::min(chosen.size(), kMostTreeRows));
   std::vector<std::uint8_t> chosen_labels(chosen.size());
   std::ranges::transform(chosen, chosen_labels.begin(), [&](std::size_t row) { return labels[row]; });
   const Matrix columns = gather_columns(rows, chosen);
 
   double frequency = 0.5;
   for (int round = 0; round < 2; ++round) {
-    std::array<double, kFolds> bounds{};
-    parallel_for(context, kFolds, [&](std::size_t fold, std::size_t) {
+    std::array<double, kTreeFolds> bounds{};
+    parallel_for(context, kTreeFolds, [&](std::size_t fold, std::size_t) {
       bounds[fold] = best_bound(columns, chosen_labels, fold, frequency);
     });
-    frequency = std::max(0.0, std::accumulate(bounds.begin(), bounds.end(), 0.0) / kFolds);
+    frequency = std::max(0.0, std::accumulate(bounds.begin(), bounds.end(), 0.0) / kTreeFolds);
   }
   return share_from_frequency(frequency, labels);
 }

@@ -13,17 +13,15 @@
 namespace forelink {
 namespace {
 
-constexpr auto kNone = std::string_view::npos;
-
-/// Where the first of `ends` is that lies outside braces and is not escaped; `kNone` if there is none.
+/// Where the first of `ends` is that lies outside braces and is not escaped; `kNotFound` if there is none.
 std::size_t find_outside_braces(std::string_view text, std::size_t at, std::string_view ends) {
   for (int depth = 0; at < text.size(); ++at) {
     const char c = text[at];
-    if (depth == 0 && ends.find(c) != kNone) return at;
+    if (depth == 0 && ends.find(c) != kNotFound) return at;
     depth += (c == '{' ? 1 : 0) - (c == '}' ? 1 : 0);
     at += c == '\\' ? 1 : 0;
   }
-  return kNone;
+  return kNotFound;
 }
 
 /// The fields of an entry's body, by their names in lower case; nothing if it is not a list of fields.
@@ -35,7 +33,7 @@ std::optional<std::map<std::string, std::string>> fields_of(std::string_view res
       continue;
     }
     const auto equals = rest.find('=');
-    if (equals == kNone) return std::nullopt;
+    if (equals == kNotFound) return std::nullopt;
     std::string value;
     const std::string name = fold_case(trim(rest.substr(0, equals)));
     // Parts may be joined by "#".
@@ -45,7 +43,7 @@ std::optional<std::map<std::string, std::string>> fields_of(std::string_view res
       const bool quoted = rest.starts_with('{') || rest.starts_with('"');
       const auto end = quoted ? find_outside_braces(rest, 1, rest[0] == '{' ? "}" : "\"")
                               : std::min(rest.find_first_of(",#"), rest.size());
-      if (end == kNone) return std::nullopt;
+      if (end == kNotFound) return std::nullopt;
       value += quoted ? rest.substr(1, end - 1) : trim(rest.substr(0, end));
       rest = trim(rest.substr(quoted ? end + 1 : end));
     }
@@ -75,13 +73,13 @@ Paper paper_of(std::string_view key, const std::map<std::string, std::string>& f
   paper.terms.emplace();
   for (const char* name : {"keywords", "keyword", "author_keywords", "keywords-plus", "mesh"}) {
     const std::string list = first({name});
-    for (auto& keyword : split_list(list, list.find(';') != kNone ? ';' : ','))
+    for (auto& keyword : split_list(list, list.find(';') != kNotFound ? ';' : ','))
       paper.terms->push_back({std::move(keyword), ""});
   }
   return paper;
 }
 
-bool nests_too_deep(std::string_view text) {
+bool braces_nest_too_deep(std::string_view text) {
   std::ptrdiff_t depth = 0;
   return std::ranges::any_of(text, [&](char c) {
     depth += (c == '{' ? 1 : 0) - (c == '}' ? 1 : 0);
@@ -114,17 +112,17 @@ void read_bibtex(TextStream& text, const ReadOptions& /*options*/, PaperSink& si
     // An entry that lacks a brace would swallow the rest, so it ends where the next begins a line.
     const auto next_entry = [&] {
       auto at = rest.substr(0, end).find("\n@");
-      while (at != kNone && bibtex_entry_type(rest.substr(at + 1)).empty())
+      while (at != kNotFound && bibtex_entry_type(rest.substr(at + 1)).empty())
         at = rest.substr(0, end).find("\n@", at + 1);
       return at;
     };
-    while (end == kNone && next_entry() == kNone) {
+    while (end == kNotFound && next_entry() == kNotFound) {
       const std::size_t seen = rest.size();
       rest = text.peek_beyond(seen);
       if (rest.size() == seen) text.fail(text.line(), kTruncated);
       end = find_outside_braces(rest, begin, "}");
     }
-    if (const auto next = next_entry(); next != kNone) {
+    if (const auto next = next_entry(); next != kNotFound) {
       sink.broken(text.line(), "the entry's braces do not match");
       text.consume(next);
       continue;
@@ -132,7 +130,7 @@ void read_bibtex(TextStream& text, const ReadOptions& /*options*/, PaperSink& si
     if (type != "comment" && type != "string" && type != "preamble") {
       const auto body = rest.substr(begin, end - begin);
       const auto comma = std::min(body.find(','), body.size());
-      if (nests_too_deep(body)) {
+      if (braces_nest_too_deep(body)) {
         sink.broken(text.line(), fmt::format("braces nest deeper than the limit of {}", kMaxNesting));
       } else if (const auto fields = fields_of(body.substr(comma))) {
         Paper paper = paper_of(trim(body.substr(0, comma)), *fields);

@@ -174,8 +174,8 @@ void read_lines(TextStream& text, RecordParser& parser, PaperSink& sink) {
 /// Where the records begin, if the text opens with a page of OpenAlex or a collection of BioC. Those can be
 /// far larger than a record may be.
 std::optional<std::size_t> records_begin(std::string_view text) {
-  constexpr std::size_t kHeadBytes = 4096;
-  text = text.substr(0, kHeadBytes);
+  constexpr std::size_t kSniffedBytes = 4096;
+  text = text.substr(0, kSniffedBytes);
   for (const std::string_view key : {"\"results\"", "\"documents\"", "\"PubTator3\""}) {
     const auto at = text.find(key);
     if (at == std::string_view::npos || value_size(text.substr(0, at))) continue;

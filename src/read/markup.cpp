@@ -11,8 +11,6 @@
 namespace forelink {
 namespace {
 
-constexpr auto kNone = std::string_view::npos;
-
 std::string utf8_of(std::int32_t code) {
   std::array<utf8proc_uint8_t, 4> bytes{};
   return {bytes.begin(), bytes.begin() + utf8proc_encode_char(code, bytes.data())};
@@ -57,8 +55,9 @@ std::size_t inline_tag_size(std::string_view text) {
   static const auto kTags = split("i b u em strong sub sup scp italic bold", ' ');
   const auto end = text.substr(0, 10).find('>');
   const std::size_t start = text.starts_with("</") ? 2 : 1;
-  return end != kNone && std::ranges::count(kTags, fold_case(text.substr(start, end - start))) > 0 ? end + 1
-                                                                                                   : 0;
+  return end != kNotFound && std::ranges::count(kTags, fold_case(text.substr(start, end - start))) > 0
+             ? end + 1
+             : 0;
 }
 
 }  // namespace
@@ -66,8 +65,8 @@ std::size_t inline_tag_size(std::string_view text) {
 std::string from_html(std::string_view text) {
   std::string plain;
   while (!text.empty()) {
-    const auto end = text[0] == '&' ? text.substr(0, 12).find(';') : kNone;
-    const std::string decoded = end != kNone ? entity(text.substr(1, end - 1)) : "";
+    const auto end = text[0] == '&' ? text.substr(0, 12).find(';') : kNotFound;
+    const std::string decoded = end != kNotFound ? entity(text.substr(1, end - 1)) : "";
     const std::size_t tag = text[0] == '<' ? inline_tag_size(text) : 0;
     if (tag == 0) plain += decoded.empty() ? text.substr(0, 1) : decoded;
     text.remove_prefix(!decoded.empty() ? end + 1 : std::max<std::size_t>(tag, 1));
@@ -88,7 +87,7 @@ std::string from_latex(std::string_view text) {
       const auto* from = text.begin() + at + 1;
       const std::string_view name(from, std::max(from + 1, std::find_if_not(from, text.end(), is_letter)));
       at += name.size();
-      if (name.size() == 1 && kAccents.find(name[0]) != kNone) {
+      if (name.size() == 1 && kAccents.find(name[0]) != kNotFound) {
         mark = utf8_of(kMarks[kAccents.find(name[0])]);
       } else if (!is_letter(name[0]) || name.size() <= 2) {
         plain += greek_letter(name).empty() ? (name == "it" || name == "em" || name == "bf" ? "" : name)

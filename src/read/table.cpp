@@ -10,7 +10,6 @@
 namespace forelink {
 namespace {
 
-constexpr auto kNone = std::string_view::npos;
 constexpr std::size_t kHeaderSearchBytes = std::size_t{1} << 16U;
 constexpr std::size_t kHeaderSearchLines = 50;
 
@@ -27,7 +26,7 @@ enum class Quoted : std::uint8_t { kYes, kNo, kUnclosed };
 Quoted read_quoted(std::string_view text, char delimiter, std::size_t& at, std::string& cell) {
   for (std::size_t from = at + 1;;) {
     const std::size_t quote = text.find('"', from);
-    if (quote == kNone) return Quoted::kUnclosed;
+    if (quote == kNotFound) return Quoted::kUnclosed;
     cell.append(text.substr(from, quote - from));
     from = quote + 2;
     if (text.substr(quote).starts_with("\"\"")) {
@@ -75,7 +74,7 @@ std::optional<RowEnd> parse_unquoted_tsv(std::string_view text, std::size_t widt
   // A quoted last cell with line ends in it also leaves a first line that fits.
   const std::string_view rest = text.substr(end, parsed.used - std::min(end, parsed.used));
   const bool last_cell_continues =
-      parsed.kind != RowEnd::kInsideQuotes && !rest.empty() && rest.find('\t') == kNone;
+      parsed.kind != RowEnd::kInsideQuotes && !rest.empty() && rest.find('\t') == kNotFound;
   if (!fits || !joined || last_cell_continues) return std::nullopt;
   cells.clear();
   for (std::size_t column = 0; column < width; ++column) {
@@ -130,7 +129,7 @@ std::string Table::describe_header() const {
   std::string names = join(header_, ", ");
   if (names.size() <= kLongest) return names;
   const std::size_t space = names.rfind(' ', kLongest);
-  return names.substr(0, space == kNone ? 0 : space) + " ...";
+  return names.substr(0, space == kNotFound ? 0 : space) + " ...";
 }
 
 std::size_t Table::find(const std::vector<std::string>& keys) const {

@@ -8,8 +8,6 @@
 namespace forelink {
 namespace {
 
-constexpr auto kNone = std::string_view::npos;
-
 /// The runs of digits and of letters.
 std::vector<std::string_view> date_tokens(std::string_view text) {
   std::vector<std::string_view> tokens;
@@ -151,7 +149,7 @@ std::string clean_pmid(std::string_view text) {
   std::string_view digits = id;
   if (!parse_whole(digits)) {
     const std::string folded = fold_case(id);
-    if (!folded.starts_with("pmid") && folded.find("pubmed") == kNone) return "";
+    if (!folded.starts_with("pmid") && folded.find("pubmed") == kNotFound) return "";
     if (digits.ends_with('/')) digits.remove_suffix(1);
     digits.remove_prefix(digits.find_last_not_of("0123456789") + 1);
   }
@@ -161,8 +159,8 @@ std::string clean_pmid(std::string_view text) {
 std::string clean_doi(std::string_view text) {
   text = trim(text);
   const auto start = text.find("10.");
-  if (start == kNone || text.find('/', start) == kNone) return "";
-  const bool announced = start == 0 || fold_case(text.substr(0, start)).find("doi") != kNone;
+  if (start == kNotFound || text.find('/', start) == kNotFound) return "";
+  const bool announced = start == 0 || fold_case(text.substr(0, start)).find("doi") != kNotFound;
   return announced ? fold_case(text.substr(start)) : "";
 }
 
@@ -171,9 +169,9 @@ std::vector<std::string> split_list(std::string_view text, std::optional<char> s
   if (is_missing(text)) return {};
   if (auto items = bracketed_list(text)) return std::move(*items);
   if (!separator) {
-    const bool has_bar = text.find('|') != kNone;
+    const bool has_bar = text.find('|') != kNotFound;
     separator = has_bar ? '|' : ';';
-    if (!has_bar && text.find(';') == kNone) separator = '\n';
+    if (!has_bar && text.find(';') == kNotFound) separator = '\n';
   }
   if (*separator == '|' || *separator == '\n' ||
       std::ranges::count(text, '(') != std::ranges::count(text, ')')) {

@@ -15,7 +15,6 @@
 namespace forelink {
 namespace {
 
-constexpr auto kNone = std::string_view::npos;
 constexpr std::string_view kAfterName = " \t\n/>";
 constexpr std::string_view kXmlTruncated =
     "the XML ends before its elements close, so the file is truncated. Download it again.";
@@ -29,9 +28,10 @@ std::string_view local_name(std::string_view name) {
 
 /// Several times as fast as `find` where the mark's first character is frequent.
 std::size_t search(std::string_view text, std::string_view mark, std::size_t from) {
-  if (from >= text.size()) return kNone;
+  if (from >= text.size()) return kNotFound;
   const void* found = memmem(&text[from], text.size() - from, mark.data(), mark.size());
-  return found != nullptr ? static_cast<std::size_t>(static_cast<const char*>(found) - text.data()) : kNone;
+  return found != nullptr ? static_cast<std::size_t>(static_cast<const char*>(found) - text.data())
+                          : kNotFound;
 }
 
 bool nests_too_deep(const pugi::xml_node& element, std::size_t depth) {
@@ -44,7 +44,7 @@ bool nests_too_deep(const pugi::xml_node& element, std::size_t depth) {
 
 /// The parser would turn "&#0;" or "&#xD800;" into bytes that are no text.
 bool has_impossible_character(std::string_view record) {
-  for (auto at = record.find('&'); at != kNone; at = record.find('&', at + 1)) {
+  for (auto at = record.find('&'); at != kNotFound; at = record.find('&', at + 1)) {
     if (!record.substr(at).starts_with("&#")) continue;
     const bool hexadecimal = record.substr(at).starts_with("&#x");
     const auto digits = record.substr(at + (hexadecimal ? 3 : 2));
@@ -126,7 +126,7 @@ void XmlReader::on_broken(std::function<void(std::size_t, std::string_view)> han
 std::size_t XmlReader::find(std::string_view mark, std::size_t from) {
   for (std::size_t seen = 0;;) {
     const std::string_view text = text_->peek_beyond(seen);
-    if (const auto at = search(text, mark, from); at != kNone) return at;
+    if (const auto at = search(text, mark, from); at != kNotFound) return at;
     if (text.size() == seen) text_->fail(text_->line(), kXmlTruncated);
     seen = text.size();
   }
@@ -136,9 +136,9 @@ bool XmlReader::skip_text() {
   for (auto text = text_->peek(1); !text.empty(); text = text_->peek(1)) {
     const auto size = std::min(text.find('<'), text.size());
     // "]>" ends a DOCTYPE that has declarations.
-    const auto stray = depth_ == 0 ? text.substr(0, size).find_first_not_of(" \t\n]>") : kNone;
+    const auto stray = depth_ == 0 ? text.substr(0, size).find_first_not_of(" \t\n]>") : kNotFound;
     text_->consume(std::min(stray, size));
-    if (stray != kNone) text_->fail(text_->line(), kOutsideElements);
+    if (stray != kNotFound) text_->fail(text_->line(), kOutsideElements);
     if (size < text.size()) return true;
   }
   if (depth_ > 0) text_->fail(text_->line(), kXmlTruncated);
@@ -211,7 +211,7 @@ void XmlReader::parse_record(const Node& node, const std::string& name, std::siz
     const std::string problem =
         fmt::format("the record is not well-formed XML ({})", fold_case(parsed.description()));
     broken_(line_, problem);
-    for (auto at = search(source_, start_tag, 1); at != kNone; at = search(source_, start_tag, at + 1)) {
+    for (auto at = search(source_, start_tag, 1); at != kNotFound; at = search(source_, start_tag, at + 1)) {
       if (source_.find_first_of(kAfterName, at) != at + start_tag.size()) continue;
       if (begin > 0) broken_(text_->line(), problem);
       text_->consume(at - begin);

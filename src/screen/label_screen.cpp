@@ -7,7 +7,7 @@
 #include "pu/folds.h"
 #include "pu/metrics.h"
 #include "pu/priors.h"
-#include "screen/shares.h"
+#include "pu/shares.h"
 
 namespace forelink {
 namespace {

@@ -8,8 +8,8 @@
 #include <csignal>
 #include <thread>
 
+#include "base/embedded.h"
 #include "base/text.h"
-#include "server/page_files.h"
 #include "server/routes.h"
 
 namespace forelink::server {
@@ -103,7 +103,7 @@ void add_guards(httplib::Server& server, std::uint64_t largest_upload) {
 }
 
 void add_page(httplib::Server& server) {
-  for (const PageFile& file : page_files()) {
+  for (const EmbeddedFile& file : page_files()) {
     static const std::map<std::string, std::string> kTypes{
         {".html", "text/html"}, {".css", "text/css"}, {".js", "text/javascript"}, {".svg", "image/svg+xml"}};
     const std::string name(file.name);

@@ -115,8 +115,8 @@ std::vector<std::uint32_t> TermIndex::suggestions(std::string_view text) const {
   constexpr std::size_t kMost = 5;
   const std::string typed = fold_case(trim(text));
   // By remoteness, then names before synonyms, then the shorter name.
-  using Rank = std::tuple<std::size_t, bool, std::size_t, std::uint32_t>;
-  std::vector<Rank> ranks;
+  using Closeness = std::tuple<std::size_t, bool, std::size_t, std::uint32_t>;
+  std::vector<Closeness> ranks;
   for (std::uint32_t k = 0; k < terms_.size(); ++k) {
     const auto consider = [&](const std::string& name, bool is_synonym) {
       if (const auto far = remoteness(typed, fold_case(name)))

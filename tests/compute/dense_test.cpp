@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "compute/network.h"
 #include "compute/svd.h"
+#include "models/walk/network.h"
 #include "support.h"
 
 namespace forelink::test {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "compute/trp_weights.h"
+#include "models/trp/weights.h"
 #include "models/trp/windows.h"
 
 namespace forelink {

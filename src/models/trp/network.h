@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "compute/pair_gru.h"
-#include "compute/sage.h"
+#include "models/trp/cpu/pair_gru.h"
+#include "models/trp/cpu/sage.h"
 #include "pu/mixture.h"
 #include "pu/risk.h"
 

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "compute/trp_weights.h"
 #include "models/model.h"
+#include "models/trp/weights.h"
 #include "terms/text_space.h"
 
 namespace forelink {

@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "compute/sage.h"
 #include "forelink/trp.h"
 #include "graph/graph.h"
+#include "models/trp/cpu/sage.h"
 #include "terms/text_space.h"
 
 namespace forelink {

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "compute/network.h"
-#include "compute/pair_features.h"
 #include "forelink/explain.h"
+#include "models/walk/network.h"
+#include "models/walk/pair_features.h"
 
 namespace forelink {
 

@@ -5,9 +5,9 @@
 
 #include <span>
 #include <string>
-#include "compute/pair_features.h"
 #include "graph/backbone.h"
 #include "graph/weights.h"
+#include "models/walk/pair_features.h"
 
 namespace forelink {
 

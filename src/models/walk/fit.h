@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "compute/network.h"
 #include "forelink/context.h"
 #include "models/walk/examples.h"
+#include "models/walk/network.h"
 
 namespace forelink {
 

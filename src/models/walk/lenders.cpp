@@ -12,13 +12,13 @@
 namespace forelink {
 namespace {
 
-constexpr std::size_t kLookalikes = 20;
+constexpr std::size_t kLookalikesPerTerm = 20;
 constexpr std::size_t kLookalikeRank = 32;
 /// The search stays linear in a very large graph, whose best-linked terms have the most to lend.
 constexpr std::size_t kMostLenders = 16'384;
-constexpr std::size_t kRelatives = 12;
+constexpr std::size_t kRelativesPerTerm = 12;
 /// An earlier graph lacks some of them.
-constexpr std::size_t kRelativesListed = 2 * kRelatives;
+constexpr std::size_t kRelativesPerTermListed = 2 * kRelativesPerTerm;
 constexpr std::size_t kMostTermsWithWord = 400;
 
 /// Each row is that of `left` and then that of `right`.
@@ -54,18 +54,18 @@ Matrix find_lookalikes(const Context& context, const Matrix& graph_vectors) {
     std::ranges::copy(graph_vectors.row(term).first(leading.columns()), leading.row(term).begin());
     normalize(leading.row(term));
   }
-  return nearest_rows(context, leading, kLookalikes, kMostLenders);
+  return nearest_rows(context, leading, kLookalikesPerTerm, kMostLenders);
 }
 
 Matrix find_relatives(const Context& context, const Graph& graph, const SparseMatrix& descriptions) {
   std::vector<WordCounts> lineages(graph.size());
   for (TermId term = 0; term < graph.size(); ++term) lineages[term] = lineage_of(graph.term(term));
-  return nearest_rows(context, side_by_side(descriptions, tf_idf(lineages).matrix), kRelativesListed,
+  return nearest_rows(context, side_by_side(descriptions, tf_idf(lineages).matrix), kRelativesPerTermListed,
                       kMostTermsWithWord);
 }
 
 Matrix find_relatives(const Context& context, const Matrix& vectors) {
-  return nearest_rows(context, vectors, kRelativesListed, kMostLenders);
+  return nearest_rows(context, vectors, kRelativesPerTermListed, kMostLenders);
 }
 
 Matrix relatives_in(const Graph& earlier, const Graph& graph, const Matrix& relatives) {
@@ -85,11 +85,11 @@ Matrix relatives_in(const Graph& earlier, const Graph& graph, const Matrix& rela
 }
 
 ProductSum walk_of_lookalikes(const Matrix& lists, const std::shared_ptr<const SparseMatrix>& links) {
-  return borrow(shares_of_nearest(lists, kLookalikes, 3), links);
+  return borrow(shares_of_nearest(lists, kLookalikesPerTerm, 3), links);
 }
 
 ProductSum walk_of_relatives(const Matrix& lists, const std::shared_ptr<const SparseMatrix>& links) {
-  return borrow(shares_of_nearest(lists, kRelatives, 2), links);
+  return borrow(shares_of_nearest(lists, kRelativesPerTerm, 2), links);
 }
 
 }  // namespace forelink

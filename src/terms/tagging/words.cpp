@@ -12,7 +12,7 @@ namespace forelink {
 namespace {
 
 /// From U+03B1 on.
-constexpr std::array<std::string_view, 25> kGreek{
+constexpr std::array<std::string_view, 25> kGreekNames{
     "alpha", "beta",   "gamma",   "delta", "epsilon", "zeta",    "eta",  "theta", "iota",
     "kappa", "lambda", "mu",      "nu",    "xi",      "omicron", "pi",   "rho",   "sigma",
     "sigma", "tau",    "upsilon", "phi",   "chi",     "psi",     "omega"};
@@ -29,7 +29,7 @@ std::string in_latin_letters(const std::string& folded) {
     std::array<std::int32_t, 4> parts{};
     if (read > 0) utf8proc_decompose_char(code, parts.data(), parts.size(), UTF8PROC_DECOMPOSE, nullptr);
     if (parts[0] >= 0x3B1 && parts[0] <= 0x3C9) {
-      latin += kGreek[static_cast<std::size_t>(parts[0] - 0x3B1)];
+      latin += kGreekNames[static_cast<std::size_t>(parts[0] - 0x3B1)];
     } else if (parts[0] > 0 && parts[0] < 0x80) {
       latin += static_cast<char>(parts[0]);
     } else if (utf8proc_category(code) != UTF8PROC_CATEGORY_MN) {

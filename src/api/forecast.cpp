@@ -1,0 +1,98 @@
+#include "forelink/study.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "explain/check_pubmed.h"
+#include "explain/explain.h"
+#include "forecast/new_terms.h"
+#include "forecast/predict.h"
+
+namespace forelink {
+
+ModelInfo Study::train(const TrainOptions& options) {
+  return train_and_store(context_, *store_, options);
+}
+
+std::shared_ptr<const Forecaster> Study::load(ModelChoice choice,
+                                              const std::vector<NewTerm>& new_terms) const {
+  // Only trp can place a new term.
+  if (!choice.model && !new_terms.empty()) choice.model = "trp";
+  auto forecaster = std::make_shared<Forecaster>(context_, *store_, choice);
+  add_new_terms(context_, *store_, new_terms, *forecaster);
+  return forecaster;
+}
+
+Forecast Study::predict(const PredictOptions& options) const {
+  return predict(*load(options, options.new_terms), options);
+}
+
+Forecast Study::predict(const Forecaster& forecaster, const PredictOptions& options) const {
+  return forelink::predict(context_, forecaster, options);
+}
+
+ScoredShard Study::score_shard(const Forecaster& forecaster, const PredictOptions& options,
+                               Shard shard) const {
+  return forelink::score_shard(context_, forecaster, options, shard);
+}
+
+Forecast Study::predict(const Forecaster& forecaster, const PredictOptions& options,
+                        std::span<const ScoredShard> shards) const {
+  return predict_from_shards(context_, forecaster, options, shards);
+}
+
+Forecast Study::predict_pairs(const std::vector<TermPair>& pairs, const std::optional<std::string>& model,
+                              const std::vector<NewTerm>& new_terms) const {
+  return predict_pairs(*load({model}, new_terms), pairs);
+}
+
+Forecast Study::predict_pairs(const Forecaster& forecaster, const std::vector<TermPair>& pairs) const {
+  return forelink::predict_pairs(context_, forecaster, pairs);
+}
+
+Explanation Study::explain(const TermPair& pair, const ExplainOptions& options) const {
+  return explain(*load(options), pair, options);
+}
+
+Explanation Study::explain(const Forecaster& forecaster, const TermPair& names,
+                           const ExplainOptions& options) const {
+  return explain_pair(context_, *store_, forecaster, names, options);
+}
+
+void Study::check_pubmed(const Forecaster& forecaster, std::span<Hypothesis> rows,
+                         const PubmedOptions& options) const {
+  forelink::check_pubmed(context_, *store_, forecaster, rows, options);
+}
+
+std::vector<TermSummary> terms_of(const Forecaster& forecaster) {
+  std::vector<TermSummary> terms;
+  for (TermId id = 0; id < forecaster.graph.size(); ++id) terms.push_back(summarize(forecaster.graph, id));
+  return terms;
+}
+
+std::vector<Completion> complete(const Forecaster& forecaster, std::string_view text, std::size_t most) {
+  return forecaster.finder.complete(text, most);
+}
+
+std::vector<std::string> kinds_of(const Forecaster& forecaster) {
+  const auto kinds = kinds_in(forecaster.graph);
+  return {kinds.begin(), kinds.end()};
+}
+
+const ModelInfo& model_of(const Forecaster& forecaster) {
+  return forecaster.model.info;
+}
+
+Embeddings embeddings_of(const Forecaster& forecaster, std::string_view kind) {
+  std::vector<std::string> kinds;
+  for (const auto& [name, vectors] : forecaster.scorer->embeddings()) {
+    kinds.emplace_back(name);
+    if (!kind.empty() && kind != name) continue;
+    const auto values = vectors->values().first(forecaster.graph.size() * vectors->columns());
+    return {vectors->columns(), {values.begin(), values.end()}};
+  }
+  throw UsageError(fmt::format("the {} model has no embeddings '{}'. Choose from: {}.",
+                               forecaster.model.info.name, kind, join(kinds, ", ")));
+}
+
+}  // namespace forelink

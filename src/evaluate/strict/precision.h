@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "evaluate/strict/bootstrap.h"
+#include "forecast/top_pairs.h"
+#include "forelink/backtest.h"
+#include "graph/graph.h"
+
+namespace forelink {
+
+inline constexpr std::size_t kPartnersPerTerm = 10;
+
+/// What became of a graph's candidates within the horizon. Both lists are sorted, with a < b.
+struct Outcome {
+  std::vector<Pair> new_links;
+  /// Those that reached `kStrongLinkPapers`.
+  std::vector<Pair> strong_links = {};
+};
+
+/// Whether a pair, in either order, is among `links`, which are sorted with a < b.
+bool came_true(std::span<const Pair> links, Pair pair);
+
+/// A row, with the resamples behind its intervals.
+struct Trial {
+  BacktestRow row;
+  std::array<Resampled, kBacktestDepths.size()> precision;
+  Resampled term_precision;
+  Resampled lead;
+
+  /// Copies the values and intervals of those to the row.
+  void fill_row();
+};
+
+struct TermPartners {
+  TermId term = 0;
+  /// Its best `kPartnersPerTerm`.
+  std::vector<ScoredPair> pairs;
+};
+
+/// Every precision of a ranking's top and of some terms' own, whole and in groups.
+Trial measure_precision(const Graph& graph, const Outcome& outcome, std::span<const ScoredPair> top,
+                        std::span<const TermPartners> partners, std::uint64_t seed);
+
+/// Gives each trial its lead over the best of `baselines`, which may be among them.
+void set_leads(std::span<Trial> trials, std::span<const Trial> baselines);
+
+/// Of one model at several cut-offs. It has no groups and no calibration.
+BacktestRow mean_row(std::span<const Trial> trials);
+
+}  // namespace forelink

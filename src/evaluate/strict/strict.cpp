@@ -1,0 +1,117 @@
+#include "evaluate/strict/strict.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/parallel.h"
+#include "forecast/top_pairs.h"
+#include "pu/score_ladder.h"
+
+namespace forelink {
+namespace {
+
+constexpr std::array kBinEdges{0.0, 0.001, 0.01, 0.03, 0.1, 0.3, 0.5, 1.0};
+constexpr std::size_t kBins = kBinEdges.size() - 1;
+/// Probabilities are summed as whole numbers of this unit, so that the order of the sum does not matter.
+constexpr double kProbabilityUnit = 0x1p-30;
+
+std::size_t bin_of(double probability) {
+  std::size_t bin = 0;
+  while (bin + 1 < kBins && probability >= kBinEdges[bin + 1]) ++bin;
+  return bin;
+}
+
+/// What one thread has seen of the candidates.
+struct Tally {
+  Tally(const ScoreLadder& ladder, std::vector<float> initial_thresholds, RankOrder order)
+      : top(kBacktestDepths.back(), order),
+        partners(initial_thresholds.size(), TopPairs(kPartnersPerTerm, order)),
+        thresholds(std::move(initial_thresholds)),
+        candidates_at(ladder.places()) {}
+
+  void add(const ScoredTile& tile, const ScoreLadder& ladder, ScoreKind kind) {
+    top.offer(tile, [](const ScoredPair&) { return true; });
+    for (std::size_t place = 0; place < kTilePairs; ++place) {
+      const float score = tile.scores[place];
+      if (score == kNoCandidate) continue;
+      ++candidates_at[ladder.place_of(score)];
+      const Pair pair = tile.pair_at(place);
+      for (const TermId term : {pair.a, pair.b}) {
+        if (score < thresholds[term]) continue;
+        partners[term].offer({score, pair});
+        thresholds[term] = partners[term].threshold();
+      }
+      if (kind != ScoreKind::kLogit) continue;
+      const double probability = probability_of(score);
+      const std::size_t bin = bin_of(probability);
+      ++bin_pairs[bin];
+      bin_sums[bin] += static_cast<std::uint64_t>(static_cast<std::int64_t>(probability / kProbabilityUnit));
+    }
+  }
+
+  void merge(const Tally& other) {
+    const auto add_to = [](auto& sums, const auto& more) {
+      std::ranges::transform(sums, more, sums.begin(), std::plus());
+    };
+    top.merge(other.top);
+    for (std::size_t term = 0; term < partners.size(); ++term) partners[term].merge(other.partners[term]);
+    add_to(candidates_at, other.candidates_at);
+    add_to(bin_pairs, other.bin_pairs);
+    add_to(bin_sums, other.bin_sums);
+  }
+
+  TopPairs top;
+  std::vector<TopPairs> partners;
+  /// A copy of the partners' thresholds that stays in the cache. Infinite for a term that is not measured.
+  std::vector<float> thresholds;
+  std::vector<std::uint64_t> candidates_at;
+  std::array<std::uint64_t, kBins> bin_pairs{};
+  std::array<std::uint64_t, kBins> bin_sums{};
+};
+
+void add_calibration(const Tally& tally, std::span<const float> hit_scores, BacktestRow& row) {
+  for (std::size_t bin = 0; bin < kBins; ++bin) {
+    row.calibration.push_back({kBinEdges[bin], kBinEdges[bin + 1], tally.bin_pairs[bin],
+                               static_cast<double>(tally.bin_sums[bin]) * kProbabilityUnit, 0});
+  }
+  for (const float score : hit_scores) ++row.calibration[bin_of(probability_of(score))].linked;
+  double sum = 0;
+  for (const ScoredPair& each : tally.top.sorted()) sum += probability_of(each.score);
+  row.expected_precision = sum / static_cast<double>(kBacktestDepths.back());
+}
+
+}  // namespace
+
+Trial evaluate_strictly(const Context& context, const std::string& name, const Graph& graph,
+                        const Scorer& scorer, ScoreKind kind, const Outcome& outcome, std::uint64_t seed) {
+  const auto& new_links = outcome.new_links;
+  const auto hit_scores = scorer.score_pairs(context, new_links);
+  const ScoreLadder ladder(hit_scores);
+  std::vector<float> thresholds(graph.size(), std::numeric_limits<float>::infinity());
+  for (const auto [a, b] : new_links) thresholds[a] = thresholds[b] = std::numeric_limits<float>::lowest();
+
+  std::vector<Tally> tallies(worker_count(context), Tally(ladder, thresholds, RankOrder(seed)));
+  std::vector<TermId> terms(graph.size());
+  std::iota(terms.begin(), terms.end(), 0);
+  sweep_pairs(context, "Testing " + name, graph, scorer, terms,
+              [&](const ScoredTile& tile, std::size_t worker) { tallies[worker].add(tile, ladder, kind); });
+  Tally& tally = tallies[0];
+  for (const Tally& other : std::span(tallies).subspan(1)) tally.merge(other);
+
+  std::vector<TermPartners> partners;
+  for (const TermId term : terms) {
+    if (!std::isinf(thresholds[term])) partners.push_back({term, tally.partners[term].sorted()});
+  }
+  Trial trial = measure_precision(graph, outcome, tally.top.sorted(), partners, seed);
+  BacktestRow& row = trial.row;
+  row.model = name;
+  row.expected_papers = scorer.expected_papers();
+  const auto metrics = ladder.metrics(tally.candidates_at);
+  row.auc = metrics.auc;
+  row.average_precision = metrics.average_precision;
+  if (kind == ScoreKind::kLogit) add_calibration(tally, hit_scores, row);
+  return trial;
+}
+
+}  // namespace forelink

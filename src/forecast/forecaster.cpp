@@ -1,0 +1,138 @@
+#include "forecast/forecaster.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "forelink/error.h"
+#include "models/baselines.h"
+#include "study/load_corpus.h"
+
+namespace forelink {
+namespace {
+
+constexpr std::size_t kBridgesShown = 3;
+
+/// A stored model comes without its matrices.
+FreshModel load_or_train(const Context& context, const Store& store, const ModelChoice& choice) {
+  TrainOptions options{.model = choice.model.value_or("walk"), .until = choice.as_of, .horizon = {}};
+  const auto models = list_models(store);
+  const bool is_stored = std::ranges::any_of(
+      models, [&](const auto& each) { return !choice.model || each.info.name == *choice.model; });
+  if (is_stored || !choice.as_of) {
+    StoredModel stored = choose_model(store, choice.model);
+    const ModelInfo& info = stored.info;
+    if (choice.as_of.value_or(info.until) == info.until &&
+        choice.min_papers.value_or(info.min_papers) == info.min_papers) {
+      Corpus corpus = load_corpus(context, store, info.until, find_model(info.name).texts, info.min_papers);
+      return {std::move(stored), std::move(corpus), {}};
+    }
+    options = options_of(info);
+    options.until = choice.as_of.value_or(info.until);
+  }
+  if (const Month last = store.last_month();
+      choice.as_of && last > 0 && year_of(*choice.as_of) > year_of(last)) {
+    throw ShortHistory(fmt::format("the papers of {} end in {}. Give --as-of that or an earlier date.",
+                                   store.name(), format_cutoff(last)));
+  }
+  options.min_papers = choice.min_papers.value_or(options.min_papers);
+  return train_model(context, store, options, false);
+}
+
+Graph graph_before(const Context& context, const Graph& now, Span horizon) {
+  Graph graph = now.as_of(context, now.cutoff() - horizon.months);
+  if (graph.size() > 0) return graph;
+  throw ShortHistory(fmt::format("no link is older than {}.", describe_window(graph.cutoff(), horizon)));
+}
+
+Corpus all_papers(const Context& context, const Store& store, const ModelInfo& model) {
+  Corpus corpus = load_outcome(context, store, model.until, kEndOfTime);
+  corpus.min_papers = model.min_papers;
+  return corpus;
+}
+
+}  // namespace
+
+StoredModel choose_model(const Store& store, const std::optional<std::string>& name) {
+  if (name) find_model(*name);
+  for (auto& model : list_models(store)) {
+    if (!name || model.info.name == *name) return std::move(model);
+  }
+  throw Untrained(fmt::format("{0} has no trained model{1}. Run: forelink train {0}{2}", store.name(),
+                              name ? " named " + *name : "", name ? " --model " + *name : ""));
+}
+
+Past::Past(const Context& context, const Graph& now, const ModelInfo& model, bool by_model)
+    : graph(graph_before(context, now, model.horizon)),
+      ranker(graph, model.horizon, model.seed),
+      scorer(by_model ? train_scorer(context, find_model(model.name), graph, request_of(model))
+                      : decayed_walk(context, graph, model.horizon)) {}
+
+Hindsight::Hindsight(const Context& context, const Store& store, const ModelInfo& model)
+    : window_end_(model.until + model.horizon.months),
+      corpus_(all_papers(context, store, model)),
+      graph_(context, corpus_, kEndOfTime) {}
+
+void Hindsight::mark(const Graph& then, Pair pair, Hypothesis& row) const {
+  const auto a = graph_.find(then.key(pair.a));
+  const auto b = graph_.find(then.key(pair.b));
+  if (const auto link = a && b ? graph_.link(*a, *b) : std::nullopt)
+    row.linked_in = graph_.first_linked()[*link];
+  if (row.linked_in || corpus_.months.back() >= window_end_)
+    row.came_true = row.linked_in && *row.linked_in <= window_end_;
+}
+
+Forecaster::Forecaster(const Context& context, const Store& store, const ModelChoice& choice)
+    : Forecaster(context, store, load_or_train(context, store, choice)) {
+  if (choice.as_of) hindsight.emplace(context, store, model.info);
+}
+
+Forecaster::Forecaster(const Context& context, const Store& store, FreshModel source)
+    : model(std::move(source.stored)),
+      corpus(std::move(source.corpus)),
+      graph(context, corpus, model.info.until),
+      finder(corpus, graph),
+      ranker(graph, model.info.horizon, model.info.seed),
+      bridges(context, graph, ranker.flaws()) {
+  const ModelInfo& info = model.info;
+  const Model& kind = find_model(info.name);
+  const auto stale = [&](std::string_view cause) {
+    return Untrained(
+        fmt::format("the {0} model in {1} is stale: {2}. Run: forelink train {1} --model {0} --until {3} "
+                    "--horizon {4}{5}",
+                    info.name, store.name(), cause, format_cutoff(info.until), format_span(info.horizon),
+                    info.min_papers > 1 ? fmt::format(" --min-papers {}", info.min_papers) : ""));
+  };
+  if (model.version != kind.version) throw stale("another version of Forelink trained it");
+  if (model.fingerprint != graph.fingerprint())
+    throw stale(fmt::format("the papers or terms up to {} have changed since it was trained",
+                            format_cutoff(info.until)));
+  if (source.matrices.empty()) source.matrices = load_matrices(store, info.name);
+  scorer = kind.make_scorer(context, graph, info.horizon, std::move(source.matrices));
+  if (!scorer) throw stale("its numbers do not fit the study's terms");
+}
+
+std::optional<TermId> Forecaster::find_new(std::string_view name) const {
+  const auto found = std::ranges::find(new_terms, fold_case(trim(name)),
+                                       [](const Term& each) { return fold_case(each.name); });
+  if (found == new_terms.end()) return std::nullopt;
+  return graph.size() + static_cast<TermId>(found - new_terms.begin());
+}
+
+Hypothesis Forecaster::describe(const ScoredPair& candidate) const {
+  const auto [a, b] = candidate.pair;
+  Hypothesis row;
+  std::tie(row.term_a, row.id_a, row.term_b, row.id_b) =
+      std::tie(term(a).name, term(a).id, term(b).name, term(b).id);
+  row.probability = probability_of(candidate.score);
+  if (std::max(a, b) >= graph.size()) return row;
+  row.surprise = ranker.surprise(candidate);
+  const auto found = bridges.find(candidate.pair, kBridgesShown);
+  for (std::size_t k = 0; k < std::min(found.size(), kBridgesShown); ++k)
+    row.bridges.push_back(term(found[k].term).name);
+  if (hindsight) hindsight->mark(graph, candidate.pair, row);
+  return row;
+}
+
+}  // namespace forelink

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "base/lazy.h"
+#include "forecast/bridges.h"
+#include "forecast/census.h"
+#include "forecast/ranking.h"
+#include "forecast/term_finder.h"
+#include "forecast/train.h"
+#include "forelink/forecast.h"
+#include "models/model.h"
+#include "study/stored_models.h"
+
+namespace forelink {
+
+/// The stored model of that name, or the one trained last. Throws if there is none.
+StoredModel choose_model(const Store& store, const std::optional<std::string>& name);
+
+/// What a model's graph looked like one horizon earlier, with a scorer that knew no more.
+struct Past {
+  /// Without `by_model` the scorer is the untrained decayed walk. Throws `ShortHistory`.
+  Past(const Context& context, const Graph& now, const ModelInfo& model, bool by_model);
+
+  Graph graph;
+  Ranker ranker;
+  std::unique_ptr<Scorer> scorer;
+};
+
+/// What all the study's papers made of the pairs of a past cut-off.
+class Hindsight {
+ public:
+  Hindsight(const Context& context, const Store& store, const ModelInfo& model);
+  /// Of two terms of a graph at the cut-off.
+  void mark(const Graph& then, Pair pair, Hypothesis& row) const;
+
+ private:
+  Month window_end_;
+  Corpus corpus_;
+  Graph graph_;
+};
+
+/// A model with the graph that it was trained on, ready to score. Threads may share a constant one.
+class Forecaster {
+ public:
+  /// Throws if the papers up to a stored model's cut-off are no longer those that it saw.
+  Forecaster(const Context& context, const Store& store, const ModelChoice& choice);
+  Forecaster(const Forecaster&) = delete;
+  Forecaster& operator=(const Forecaster&) = delete;
+
+  [[nodiscard]] const Term& term(TermId id) const {
+    return id < graph.size() ? graph.term(id) : new_terms[id - graph.size()];
+  }
+  [[nodiscard]] std::optional<TermId> find_new(std::string_view name) const;
+  /// A candidate's row, without its rank.
+  [[nodiscard]] Hypothesis describe(const ScoredPair& candidate) const;
+
+  StoredModel model;
+  Corpus corpus;
+  Graph graph;
+  TermFinder finder;
+  Ranker ranker;
+  BridgeFinder bridges;
+  std::unique_ptr<Scorer> scorer;
+  /// Only with `as_of`.
+  std::optional<Hindsight> hindsight;
+  Lazy<Census> census;
+  /// By the untrained walk, and by the model.
+  std::array<Lazy<Past>, 2> pasts;
+  /// Terms without links that the scorer has placed, numbered after the graph's.
+  std::vector<Term> new_terms;
+
+ private:
+  Forecaster(const Context& context, const Store& store, FreshModel source);
+};
+
+}  // namespace forelink

@@ -1,0 +1,110 @@
+#include "forecast/history.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "forelink/error.h"
+#include "graph/volume.h"
+
+namespace forelink {
+
+Timeline require_links(const Store& store, const Corpus& corpus, std::optional<Month> until) {
+  if (const auto timeline = timeline_of(corpus)) return *timeline;
+  const std::string when = until ? " up to " + format_cutoff(*until) : "";
+  if (corpus.months.empty() && until) {
+    throw ShortHistory(fmt::format("{} has no papers{}. Use a later --until.", store.name(), when));
+  }
+  if (corpus.months.empty())
+    throw Error(fmt::format("{} has no papers in use. Add some with forelink ingest.", store.name()));
+  std::string remedy =
+      "A link is two terms in one paper; 'forelink papers FILE' shows the terms that are read, and "
+      "--terms-column and --term-separator change them.";
+  if (store.settings().terms_from == TermsFrom::kText && !corpus.is_tagged)
+    remedy = "They have no titles or abstracts; --terms-from both also takes their own terms.";
+  if (corpus.papers_over_max_terms > 0) {
+    remedy = fmt::format("{} of them have over {} terms; ingest with a higher --max-terms to use those.",
+                         grouped(corpus.papers_over_max_terms), store.settings().max_terms);
+  }
+  throw Error(fmt::format("{} has no links in its {}{}. {}", store.name(),
+                          counted(corpus.months.size(), "paper"), when, remedy));
+}
+
+void require_min_papers(const Graph& graph, std::size_t min_papers) {
+  if (min_papers == 0) throw UsageError("--min-papers must be 1 or more.");
+  if (graph.size() > 0) return;
+  throw ShortHistory(fmt::format("no two terms share {} up to {}. Use a lower --min-papers.",
+                                 counted(min_papers, "paper"), format_cutoff(graph.cutoff())));
+}
+
+void require_measurable(const Store& store, const Corpus& corpus, std::optional<Span> span,
+                        std::string_view name) {
+  if (!span || span->unit() > 1 || has_months(corpus)) return;
+  throw Error(fmt::format(
+      "most papers of {0} have a year but no month, so a {1} of {2} cannot be measured. Give --{1} in years.",
+      store.name(), name, describe_span(*span)));
+}
+
+Span choose_horizon(const Store& store, const Corpus& corpus, std::optional<Span> asked) {
+  if (!asked) return default_horizon(corpus);
+  if (asked->months <= 0) throw UsageError("the horizon must be a month or more.");
+  require_measurable(store, corpus, asked, "horizon");
+  return *asked;
+}
+
+void require_history(const Store& store, Timeline timeline, Span horizon) {
+  const bool by_month = horizon.unit() == 1;
+  if (by_month ? timeline.first != timeline.last : year_of(timeline.first) != year_of(timeline.last)) return;
+  throw ShortHistory(
+      fmt::format("all the links of {} date from one {}, {}, so there is no history to learn from. Add "
+                  "papers from other {}s.",
+                  store.name(), by_month ? "month" : "year",
+                  by_month ? format_cutoff(timeline.last) : std::to_string(year_of(timeline.last)),
+                  by_month ? "month" : "year"));
+}
+
+void warn_if_incomplete(const Context& context, const Corpus& corpus, Month end, Span horizon) {
+  const int unit = horizon.unit();
+  const auto papers_in_unit_to = [&](Month month) {
+    return static_cast<std::size_t>(std::ranges::upper_bound(corpus.months, month) -
+                                    std::ranges::upper_bound(corpus.months, month - unit));
+  };
+  const std::size_t last = papers_in_unit_to(end);
+  const std::size_t before = papers_in_unit_to(end - unit);
+  if (2 * last >= before && last > 0) return;
+  context.warn(
+      fmt::format("{} has {}, against {} in {}. If it is incomplete, an earlier --until gives truer figures.",
+                  describe_window(end - unit, {unit}), counted(last, "paper"), grouped(before),
+                  describe_window(end - (2 * unit), {unit})));
+}
+
+void warn_of_stray_dates(const Context& context, const Graph& graph, Span horizon) {
+  // A single such unit looks incomplete, and has its own warning.
+  const Span strays{Volume(graph, horizon).stray_units() * horizon.unit()};
+  if (strays.months <= horizon.unit()) return;
+  const Month end = graph.cutoff() - strays.months;
+  context.warn(
+      fmt::format("next to no papers date from after {0}, so every term looks idle and the probabilities "
+                  "will be off. Train with --until {0}.",
+                  format_cutoff(end)));
+}
+
+void warn_if_one_topic(const Context& context, const Graph& graph) {
+  const std::size_t papers = graph.months().size();
+  const auto papers_of = [&](TermId term) { return graph.term_papers().row(term).size(); };
+  std::optional<TermId> topic;
+  for (TermId term = 0; term < graph.size(); ++term) {
+    const bool dominates = 2 * papers_of(term) > papers && !is_check_tag(graph.term(term).name);
+    if (dominates && (!topic || papers_of(term) > papers_of(*topic))) topic = term;
+  }
+  if (!topic) return;
+  context.warn(fmt::format(
+      "'{}' is in most of these papers ({}), and already linked to {} of the other terms. A download on one "
+      "topic "
+      "cannot yield leads for that topic: add papers on its neighboring subjects that do not mention it.",
+      graph.term(*topic).name, percent(static_cast<double>(papers_of(*topic)) / static_cast<double>(papers)),
+      percent(static_cast<double>(graph.degree(*topic)) / (graph.size() - 1))));
+}
+
+}  // namespace forelink

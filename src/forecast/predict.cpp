@@ -1,0 +1,203 @@
+#include "forecast/predict.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/hash.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "base/shard_roll.h"
+#include "base/text.h"
+#include "forecast/forecaster.h"
+#include "forecast/new_terms.h"
+#include "forecast/score_shards.h"
+#include "forecast/search.h"
+#include "forelink/error.h"
+
+namespace forelink {
+namespace {
+
+constexpr std::size_t kThinEvidence = 10;
+constexpr std::size_t kFailuresExplained = 5;
+/// As a hypothesis, and then as the fields that are written.
+constexpr std::size_t kBytesPerRow = 3'000;
+
+/// One hypothesis for each pair, in order and without its rank.
+std::vector<Hypothesis> describe_pairs(const Context& context, const Forecaster& forecaster,
+                                       std::span<const ScoredPair> pairs) {
+  require_memory(context, "listing " + counted(pairs.size(), "row"), kBytesPerRow * pairs.size());
+  std::vector<Hypothesis> hypotheses(pairs.size());
+  parallel_blocks(context, pairs.size(), 256, [&](std::size_t begin, std::size_t end, std::size_t) {
+    for (auto k = begin; k < end; ++k) hypotheses[k] = forecaster.describe(pairs[k]);
+  });
+  return hypotheses;
+}
+
+Forecast forecast_of(const Context& context, const Forecaster& forecaster, const PredictOptions& options,
+                     const Ranking& ranking) {
+  const auto& ranked = ranking.pairs;
+  Forecast forecast{forecaster.model.info, describe_pairs(context, forecaster, ranked),
+                    ranking.left_out.list(), forecaster.hindsight.has_value()};
+  for (std::size_t k = 0; k < ranked.size(); ++k) forecast.hypotheses[k].rank = k + 1;
+  if (ranked.empty() && options.top > 0) {
+    const bool filtered =
+        !(options.term && options.candidates) && (options.rank == Rank::kUseful || !options.types.empty());
+    context.warn(fmt::format("no unlinked pair fits this query{}.",
+                             filtered ? "; --rank likely, without --types, filters nothing" : ""));
+  }
+  return forecast;
+}
+
+/// A query that can be cut into shards, and a hash of all that decides their pairs.
+std::pair<Query, std::uint64_t> sharded_query(const Context& context, const Forecaster& forecaster,
+                                              const PredictOptions& options) {
+  if (options.term || options.shortlist || !forecaster.new_terms.empty())
+    throw UsageError(
+        "only a query over all pairs has shards. One with --term, --new-term or --shortlist is quick "
+        "without.");
+  Query query = forecaster.finder.query(context, options);
+  const auto& [model, version, fingerprint] = forecaster.model;
+  std::uint64_t job = hash_text(
+      fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {} {} {}", model.name, version, model.until,
+                  model.horizon.months, model.seed, model.min_papers, model.max_links, model.examples,
+                  model.trp ? model.trp->prior : 0, query.top, query.kinds,
+                  query.listed.value_or(std::vector<TermId>()), static_cast<int>(query.rank),
+                  static_cast<int>(query.sort), forecaster.ranker.prunes(*forecaster.scorer, query)),
+      fingerprint);
+  for (const Filter filter : query.keep) job = hash_text(kFilterNames[static_cast<std::size_t>(filter)], job);
+  return {std::move(query), job};
+}
+
+/// Why two terms are no candidate; empty if they are one.
+std::string objection(const Graph& graph, TermFinder::Found a, TermFinder::Found b) {
+  if (a.term == nullptr || b.term == nullptr) return a.term == nullptr ? "unknown term_a" : "unknown term_b";
+  if (!a.id || !b.id) return a.id ? "term_b has no links" : "term_a has no links";
+  if (*a.id == *b.id) return "the same term";
+  if (std::max(*a.id, *b.id) >= graph.size()) return "";
+  const auto link = graph.link(*a.id, *b.id);
+  return link ? fmt::format("already linked in {}", year_of(graph.first_linked()[*link])) : "";
+}
+
+void warn_of_linked(const Context& context, const Graph& graph, const Query& query) {
+  constexpr std::size_t kShown = 10;
+  std::vector<std::string> linked;
+  for (const TermId listed : query.listed.value_or(std::vector<TermId>())) {
+    Month first = kEndOfTime;
+    for (const TermId term : query.terms) {
+      if (const auto link = graph.link(term, listed)) first = std::min(first, graph.first_linked()[*link]);
+    }
+    if (first != kEndOfTime)
+      linked.push_back(fmt::format("{} ({})", graph.term(listed).name, year_of(first)));
+  }
+  if (linked.empty()) return;
+  const std::size_t count = linked.size();
+  linked.resize(std::min(count, kShown));
+  context.warn(fmt::format("no row for {} already linked to the term: {}{}", counted(count, "candidate"),
+                           join(linked, "; "), count > kShown ? "; ..." : "."));
+}
+
+void warn_if_thin(const Context& context, const Graph& graph, const Query& query) {
+  const std::size_t papers = graph.papers_with(query.terms);
+  if (query.terms.empty() || papers >= kThinEvidence) return;
+  context.warn(
+      fmt::format("the evidence is thin: only {} {} {}. Forecasts for such terms seldom come true; add "
+                  "papers, or ask about related terms with it.",
+                  counted(papers, "paper"), papers == 1 ? "has" : "have",
+                  query.terms.size() == 1 ? graph.term(query.terms[0]).name : "these terms"));
+}
+
+void report_unknown(const Context& context, const TermFinder& finder, std::vector<std::string> unknown,
+                    bool all_rows) {
+  if (all_rows) throw Error("no pair has two known terms; for one, " + finder.explain_failure(unknown[0]));
+  std::ranges::sort(unknown);
+  unknown.erase(std::ranges::unique(unknown).begin(), unknown.end());
+  for (const auto& text : std::span(unknown).first(std::min(unknown.size(), kFailuresExplained))) {
+    context.warn(finder.explain_failure(text));
+  }
+}
+
+}  // namespace
+
+Forecast predict(const Context& context, const Forecaster& forecaster, const PredictOptions& options) {
+  const ModelInfo& model = forecaster.model.info;
+  Ranking ranking;
+  if (forecaster.new_terms.empty()) {
+    const Query query = forecaster.finder.query(context, options);
+    warn_if_thin(context, forecaster.graph, query);
+    warn_of_linked(context, forecaster.graph, query);
+    ranking = search(context, forecaster.ranker, *forecaster.scorer, model.horizon, query, options.shortlist);
+  } else {
+    ranking.pairs = rank_new_terms(context, forecaster, options);
+  }
+  return forecast_of(context, forecaster, options, ranking);
+}
+
+ScoredShard score_shard(const Context& context, const Forecaster& forecaster, const PredictOptions& options,
+                        Shard shard) {
+  check_shard(shard);
+  const auto [query, job] = sharded_query(context, forecaster, options);
+  return {fmt::format("shard {}/{}", shard.number, shard.count),
+          pack_shard(job, shard, forecaster.ranker.sweep_shard(context, *forecaster.scorer, query, shard))};
+}
+
+Forecast predict_from_shards(const Context& context, const Forecaster& forecaster,
+                             const PredictOptions& options, std::span<const ScoredShard> shards) {
+  if (shards.empty()) throw UsageError("there are no shards to merge.");
+  const auto [query, job] = sharded_query(context, forecaster, options);
+  return forecast_of(context, forecaster, options,
+                     forecaster.ranker.rank(context, *forecaster.scorer, query,
+                                            unpack_shards(job, shards, forecaster.graph.size())));
+}
+
+Forecast predict_pairs(const Context& context, const Forecaster& forecaster,
+                       const std::vector<TermPair>& pairs) {
+  const Graph& graph = forecaster.graph;
+  const TermFinder& finder = forecaster.finder;
+  const auto find = [&](const std::string& text) {
+    const auto added = forecaster.find_new(text);
+    return added ? TermFinder::Found{&forecaster.term(*added), added} : finder.find(text);
+  };
+  Forecast forecast{forecaster.model.info, {}, {}, forecaster.hindsight.has_value()};
+  std::vector<Pair> candidates;
+  std::vector<std::size_t> rows;
+  std::vector<std::string> unknown;
+  for (const auto& [text_a, text_b] : pairs) {
+    const auto a = find(text_a);
+    const auto b = find(text_b);
+    Hypothesis& row = forecast.hypotheses.emplace_back();
+    std::tie(row.term_a, row.id_a) =
+        a.term != nullptr ? std::pair(a.term->name, a.term->id) : std::pair(text_a, std::string());
+    std::tie(row.term_b, row.id_b) =
+        b.term != nullptr ? std::pair(b.term->name, b.term->id) : std::pair(text_b, std::string());
+    row.note = objection(graph, a, b);
+    if (!a.id || !b.id) {
+      unknown.push_back(a.id ? text_b : text_a);
+    } else if (row.note.empty()) {
+      candidates.push_back({*a.id, *b.id});
+      rows.push_back(forecast.hypotheses.size() - 1);
+    }
+  }
+  if (!unknown.empty()) report_unknown(context, finder, unknown, unknown.size() == pairs.size());
+  if (candidates.size() < pairs.size()) {
+    context.warn(fmt::format("no probability for {} of {}; the note column says why.",
+                             grouped(pairs.size() - candidates.size()), counted(pairs.size(), "pair")));
+  }
+
+  const auto scores = forecaster.scorer->score_pairs(context, candidates);
+  std::vector<ScoredPair> scored(candidates.size());
+  for (std::size_t k = 0; k < candidates.size(); ++k) scored[k] = {scores[k], candidates[k]};
+  auto described = describe_pairs(context, forecaster, scored);
+  std::vector<std::size_t> order(scored.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, RankOrder(forecast.model.seed), [&](std::size_t k) { return scored[k]; });
+  for (std::size_t place = 0; place < order.size(); ++place) {
+    described[order[place]].rank = place + 1;
+    forecast.hypotheses[rows[order[place]]] = std::move(described[order[place]]);
+  }
+  return forecast;
+}
+
+}  // namespace forelink

@@ -1,0 +1,144 @@
+#include "forecast/term_finder.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "base/text.h"
+#include "forelink/error.h"
+#include "terms/kinship.h"
+
+namespace forelink {
+
+std::vector<std::uint32_t> TermFinder::matches(const std::string& text) const {
+  auto found = index().matches(text);
+  if (found.empty()) found = index().matches(trim(text));
+  // Forelink's own tables put a quote before a name that a spreadsheet would take for a formula.
+  if (found.empty() && text.starts_with('\'')) found = index().matches(text.substr(1));
+  return found;
+}
+
+TermFinder::Found TermFinder::find(const std::string& text) const {
+  const auto found = matches(text);
+  return found.size() == 1 ? Found{&corpus_->terms[found[0]], graph_->find(found[0])} : Found{};
+}
+
+std::string TermFinder::explain_failure(const std::string& text) const {
+  const auto names = [&](const std::vector<std::uint32_t>& terms) {
+    std::vector<std::string> quoted;
+    quoted.reserve(terms.size());
+    for (const auto term : terms) quoted.push_back("'" + corpus_->terms[term].name + "'");
+    return join(quoted, " or ");
+  };
+  const auto found = matches(text);
+  const std::string cutoff = format_cutoff(graph_->cutoff());
+  if (found.size() > 1) return fmt::format("'{}' is ambiguous. Did you mean {}?", text, names(found));
+  if (found.size() == 1) {
+    return fmt::format(
+        "{} has no link up to {}, so nothing can be forecast for it. Add papers that mention it with "
+        "other terms, or place it by its description with --new-term.",
+        names(found), cutoff);
+  }
+  const auto similar = index().suggestions(text);
+  return fmt::format("unknown term '{}': no paper up to {} has it. {}", text, cutoff,
+                     similar.empty()
+                         ? "Check the spelling and the cut-off; synonyms need a vocabulary (--vocab)."
+                         : fmt::format("Did you mean {}?", names(similar)));
+}
+
+TermId TermFinder::require(const Context& context, const std::string& text) const {
+  const Found found = find(text);
+  if (!found.id) throw Error(explain_failure(text));
+  if (found.term->name != text) context.note(fmt::format("Taking '{}' as {}.", text, found.term->name));
+  return *found.id;
+}
+
+std::vector<TermId> TermFinder::find_listed(const Context& context,
+                                            const std::vector<std::string>& names) const {
+  constexpr std::size_t kShown = 5;
+  std::vector<TermId> ids;
+  std::vector<std::string> unknown;
+  for (const auto& name : names) {
+    const auto id = find(name).id;
+    id ? ids.push_back(*id) : unknown.push_back(name);
+  }
+  if (names.empty()) throw UsageError("the list of candidates is empty. Give a name on each line.");
+  if (ids.empty()) throw Error("no candidate is a term with links; for one, " + explain_failure(names[0]));
+  if (unknown.empty()) return ids;
+  context.warn(fmt::format("left out {} of {}, which no term with links matches: {}{}",
+                           grouped(unknown.size()), counted(names.size(), "candidate"),
+                           fmt::join(std::span(unknown).first(std::min(kShown, unknown.size())), "; "),
+                           unknown.size() > kShown ? "; ..." : "."));
+  return ids;
+}
+
+Query TermFinder::query(const Context& context, const PredictOptions& options) const {
+  if (!options.term && !options.candidates && options.types.size() > 2)
+    throw UsageError("a pair has two terms, so --types takes at most two kinds, unless --term is given.");
+  if (!options.term && (options.with_subtypes || !options.group.empty()))
+    throw UsageError("subtypes and groups need a --term.");
+  Query query{.kinds = options.types,
+              .top = options.top,
+              .rank = options.rank,
+              .keep = options.keep,
+              .sort = options.sort,
+              .prune = options.prune};
+  if (options.candidates) query.listed = find_listed(context, *options.candidates);
+  if (!options.term) return query;
+  std::set<TermId> named{require(context, *options.term)};
+  for (const auto& text : options.group) named.insert(require(context, text));
+  for (TermId id = 0; id < graph_->size(); ++id) {
+    const auto is_above = [&](TermId other) { return is_subtype(graph_->term(id), graph_->term(other)); };
+    if (named.contains(id) || (options.with_subtypes && std::ranges::any_of(named, is_above)))
+      query.terms.push_back(id);
+  }
+  if (options.with_subtypes)
+    context.note(
+        fmt::format("Adding {} to the query.", counted(query.terms.size() - named.size(), "subtype")));
+  return query;
+}
+
+TermFinder::Labels::Labels(const Graph& graph) {
+  for (TermId id = 0; id < graph.size(); ++id) {
+    auto& own = emplace_back(std::vector{fold_case(graph.term(id).name), fold_case(graph.term(id).id)});
+    std::ranges::transform(graph.term(id).synonyms, std::back_inserter(own), fold_case);
+  }
+}
+
+std::vector<std::uint32_t> TermFinder::alike(std::string_view text) const {
+  const auto found = index().matches(text);
+  return found.empty() ? index().suggestions(text) : found;
+}
+
+std::vector<Completion> TermFinder::complete(std::string_view text, std::size_t most) const {
+  const std::string typed = fold_case(trim(text));
+  const std::string as_word = " " + typed;
+  const Labels& labels = labels_.get(*graph_);
+  // The whole label, its beginning, then a later word; names before synonyms; then by degree.
+  std::vector<std::tuple<int, TermId, std::size_t>> fits;
+  for (TermId id = 0; id < labels.size() && !typed.empty(); ++id) {
+    std::pair<int, std::size_t> best{INT32_MAX, 0};
+    for (std::size_t k = 0; k < labels[id].size(); ++k) {
+      const std::string& label = labels[id][k];
+      const bool begins = label.starts_with(typed);
+      if (k == 1 ? label != typed : !begins && label.find(as_word) == std::string::npos) continue;
+      best = std::min(best, {(label == typed ? 0 : 2) + (begins ? 0 : 2) + (k > 1 ? 1 : 0), k});
+    }
+    if (best.first != INT32_MAX) fits.emplace_back(best.first, id, best.second);
+  }
+  std::ranges::sort(fits);
+  for (const auto similar : fits.empty() && !typed.empty() ? alike(text) : std::vector<std::uint32_t>()) {
+    if (const auto id = graph_->find(similar)) fits.emplace_back(0, *id, 0);
+  }
+  std::vector<Completion> found;
+  for (const auto& [fit, id, label] : std::span(fits).first(std::min(most, fits.size()))) {
+    const Term& term = graph_->term(id);
+    found.push_back({term.name, term.id, label > 1 ? term.synonyms[label - 2] : "",
+                     graph_->term_papers().row(id).size()});
+  }
+  return found;
+}
+
+}  // namespace forelink

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/lazy.h"
+#include "forecast/filter.h"
+#include "forelink/explain.h"
+#include "terms/term_index.h"
+
+namespace forelink {
+
+/// Finds what a user typed among the terms of a graph.
+class TermFinder {
+ public:
+  TermFinder(const Corpus& corpus, const Graph& graph) : corpus_(&corpus), graph_(&graph) {}
+
+  struct Found {
+    /// Null if no single term of the corpus is meant.
+    const Term* term = nullptr;
+    /// Absent if it has no link either.
+    std::optional<TermId> id;
+  };
+  [[nodiscard]] Found find(const std::string& text) const;
+  /// Why `find` gave no id, with what to try instead.
+  [[nodiscard]] std::string explain_failure(const std::string& text) const;
+  /// Throws that if there is no id, and notes a name that is not what was typed.
+  TermId require(const Context& context, const std::string& text) const;
+  /// Throws if a term that the options ask about is not in the graph.
+  [[nodiscard]] Query query(const Context& context, const PredictOptions& options) const;
+  /// The terms with a name, synonym or id that has a word beginning so; if none has, those spelled much
+  /// alike.
+  [[nodiscard]] std::vector<Completion> complete(std::string_view text, std::size_t most) const;
+
+ private:
+  /// Each term's name, id and synonyms, folded.
+  struct Labels : std::vector<std::vector<std::string>> {
+    explicit Labels(const Graph& graph);
+  };
+
+  [[nodiscard]] const TermIndex& index() const { return index_.get(corpus_->terms); }
+  [[nodiscard]] std::vector<std::uint32_t> matches(const std::string& text) const;
+  [[nodiscard]] std::vector<std::uint32_t> alike(std::string_view text) const;
+  [[nodiscard]] std::vector<TermId> find_listed(const Context& context,
+                                                const std::vector<std::string>& names) const;
+
+  const Corpus* corpus_;
+  const Graph* graph_;
+  Lazy<TermIndex> index_;
+  Lazy<Labels> labels_;
+};
+
+}  // namespace forelink

@@ -1,0 +1,87 @@
+#include "forecast/train.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "forecast/history.h"
+#include "forelink/error.h"
+#include "models/model.h"
+#include "models/trp/trp.h"
+#include "study/load_corpus.h"
+#include "study/stored_models.h"
+
+namespace forelink {
+
+namespace {
+
+Trained train_resumably(const Context& context, const Model& model, const Graph& graph, TrainRequest request,
+                        const Checkpoint& checkpoint) {
+  request.resume = checkpoint.load();
+  bool can_resume = !request.resume.empty();
+  request.save_checkpoint = [&](const Matrices& state) {
+    checkpoint.save(state);
+    can_resume = true;
+  };
+  try {
+    return model.train(context, graph, request);
+  } catch (const Cancelled&) {
+    if (!can_resume) throw;
+    throw Cancelled(
+        "interrupted. The same command, on the same study file, resumes after the last whole epoch.");
+  } catch (const Diverged&) {
+    checkpoint.drop();
+    throw;
+  }
+}
+
+}  // namespace
+
+FreshModel train_model(const Context& context, const Store& store, const TrainOptions& options,
+                       bool resumable) {
+  constexpr std::size_t kFewExamples = 200;
+  const Model& model = find_model(options.model);
+  check_trp_options(context, options.trp, model.name == "trp");
+  Corpus corpus =
+      load_corpus(context, store, options.until.value_or(kEndOfTime), model.texts, options.min_papers);
+  const Timeline timeline = require_links(store, corpus, options.until);
+  const Month until = options.until.value_or(corpus.months.back());
+  const Span horizon = choose_horizon(store, corpus, options.horizon);
+  require_history(store, timeline, horizon);
+  require_measurable(store, corpus, options.trp.window, "window");
+  context.note(fmt::format("Training {} with --until {}{} and --horizon {}{}, to forecast {}.", model.name,
+                           format_cutoff(until), options.until ? "" : " (the default)", format_span(horizon),
+                           options.horizon ? "" : " (the default)", describe_window(until, horizon)));
+
+  const Graph graph(context, corpus, until);
+  require_min_papers(graph, options.min_papers);
+  warn_if_one_topic(context, graph);
+  warn_if_incomplete(context, corpus, until, horizon);
+  warn_of_stray_dates(context, graph, horizon);
+  const ModelInfo info{
+      options.model,      until, horizon,           options.seed, corpus.months.size(), graph.size(),
+      graph.link_count(), 0,     options.min_papers};
+  StoredModel stored{info, model.version, graph.fingerprint()};
+  const Checkpoint checkpoint(store, stored, options.trp);
+  const TrainRequest request{horizon, options.seed, options.trp, options.max_links};
+  Trained trained = resumable ? train_resumably(context, model, graph, request, checkpoint)
+                              : model.train(context, graph, request);
+  if (trained.examples < kFewExamples) {
+    context.warn(fmt::format(
+        "the model had only {} to learn from, so its probabilities are rough. More papers would help.",
+        counted(trained.examples, "past new link")));
+  }
+  stored.info.examples = trained.examples;
+  stored.info.trp = trained.trp;
+  stored.info.max_links = trained.max_links;
+  stored.info.expected_papers = trained.expected_papers;
+  return {std::move(stored), std::move(corpus), std::move(trained.matrices)};
+}
+
+ModelInfo train_and_store(const Context& context, const Store& store, const TrainOptions& options) {
+  const FreshModel fresh = train_model(context, store, options, true);
+  save_model(store, fresh.stored, fresh.matrices);
+  Checkpoint(store, fresh.stored, options.trp).drop();
+  return fresh.stored.info;
+}
+
+}  // namespace forelink
