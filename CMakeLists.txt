@@ -86,7 +86,7 @@ if(FORELINK_SANITIZE)
 endif()
 
 add_library(forelink_output STATIC ${output_sources})
-compile_by_folder(forelink_output OPTIMIZE 1 REUSE forelink_cold)
+compile_by_folder(forelink_output OPTIMIZE 1)
 target_link_libraries(forelink_output PUBLIC forelink_library forelink_settings nlohmann_json::nlohmann_json)
 
 add_executable(forelink ${cli_sources} ${server_sources})

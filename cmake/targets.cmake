@@ -26,13 +26,13 @@ function(embed_folder folder name)
   set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endfunction()
 
-# compile_by_folder(TARGET OPTIMIZE LEVEL [PRECOMPILE | REUSE OTHER_TARGET])
+# compile_by_folder(TARGET OPTIMIZE LEVEL [PRECOMPILE])
 #
 # Much of a file's compile time goes to the templates of the standard library and fmt. A unity build
 # instantiates them once for a whole folder, so two files of one folder must not share a private name.
 # LEVEL is that of a Release build. Kernel files always get level 3.
 function(compile_by_folder target)
-  cmake_parse_arguments(PARSE_ARGV 1 given PRECOMPILE "OPTIMIZE;REUSE" "")
+  cmake_parse_arguments(PARSE_ARGV 1 given PRECOMPILE OPTIMIZE "")
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O${given_OPTIMIZE}>)
   if(given_OPTIMIZE EQUAL 2 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # Clang vectorizes loops at this level, and g++ only the simplest.
@@ -42,8 +42,6 @@ function(compile_by_folder target)
     target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <cmath> <filesystem> <fmt/format.h>
       <fmt/ranges.h> <fstream> <functional> <map> <memory> <mutex> <numeric> <optional> <set> <span> <thread>
       <unordered_map> <unordered_set>)
-  elseif(FORELINK_PRECOMPILE AND given_REUSE)
-    target_precompile_headers(${target} REUSE_FROM ${given_REUSE})
   endif()
 
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${FORELINK_UNITY} UNITY_BUILD_MODE GROUP
