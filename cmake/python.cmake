@@ -10,6 +10,9 @@ compile_by_folder(_native OPTIMIZE 0)
 target_link_libraries(_native PRIVATE forelink_output)
 set(package ${PROJECT_BINARY_DIR}/python/forelink)
 set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+add_custom_command(TARGET _native POST_BUILD
+  COMMAND ${Python_EXECUTABLE} ${PROJECT_SOURCE_DIR}/scripts/write_keywords.py ${package})
+set_target_properties(_native PROPERTIES LINK_DEPENDS ${PROJECT_SOURCE_DIR}/scripts/write_keywords.py)
 # The library is not this project's to keep free of warnings, or to lint.
 get_target_property(linked _native LINK_LIBRARIES)
 list(FILTER linked INCLUDE REGEX "^nanobind")

@@ -36,17 +36,19 @@ struct ModelInfo {
   Span horizon;
   std::uint64_t seed = 0;
   std::size_t papers = 0;
-  /// Terms with a link.
+  /// The terms that have a link.
   std::size_t terms = 0;
   std::size_t links = 0;
   /// The past new links that it learned from.
   std::size_t examples = 0;
   std::size_t min_papers = 1;
   std::optional<TrpInfo> trp = {};
-  /// Of each term, for the walks; zero if they follow all.
+  /// How many of each term's links the walks follow; zero if they follow all.
   std::size_t max_links = 0;
   /// How many papers with two terms or more its probabilities assume for the window; zero if it has no view.
   std::size_t expected_papers = 0;
+  /// The stored options that have no member above. `options_of` gives them all.
+  TrainOptions options = {};
 };
 
 /// The options that train the model again.
@@ -62,9 +64,9 @@ struct ModelChoice {
 };
 
 enum class Rank : std::uint8_t {
-  /// With every `Filter`.
+  /// Applies every `Filter`.
   kUseful,
-  /// By probability alone.
+  /// Ranks by probability alone.
   kLikely,
 };
 
@@ -83,7 +85,7 @@ enum class Filter : std::uint8_t {
 inline constexpr std::array<std::string_view, 8> kFilterNames{"check-tags", "generic",  "hubs",    "synonyms",
                                                               "ancestors",  "siblings", "classes", "repeats"};
 
-/// From "hubs,siblings". Throws `UsageError`.
+/// Reads a list such as "hubs,siblings". Throws `UsageError`.
 std::set<Filter> parse_filters(std::string_view list);
 
 enum class Sort : std::uint8_t {
@@ -95,7 +97,7 @@ enum class Sort : std::uint8_t {
 /// A term that has no links, which the model "trp" places by its text.
 struct NewTerm {
   std::string name;
-  /// If empty, that of the study's vocabulary.
+  /// If it is empty, the study's vocabulary describes the term.
   std::string description;
 };
 
@@ -120,8 +122,8 @@ struct PredictOptions : ModelChoice {
   std::vector<NewTerm> new_terms;
   /// Scores only so many candidates: those that the untrained decayed walk ranks highest.
   std::optional<std::size_t> shortlist;
-  /// Whether "walk" passes over the pairs that promise least, which loses about 1% of the top. By default it
-  /// does so beyond a billion pairs.
+  /// Whether "walk" skips the pairs with the weakest two-step walks, which loses about 1% of the top. By
+  /// default it does so beyond a billion pairs.
   std::optional<bool> prune = {};
 };
 
@@ -132,7 +134,8 @@ struct TermPair {
 
 /// A forecast that two terms will share a paper, whether as cure, as harm or in passing.
 struct Hypothesis {
-  /// From 1. Absent, as is `probability`, for a pair that was asked for and is no candidate.
+  /// Ranks count from 1. It is absent, as is `probability`, for a pair that was asked for and is no
+  /// candidate.
   std::optional<std::size_t> rank;
   std::string term_a;
   std::string term_b;

@@ -134,6 +134,8 @@ std::vector<Completion> complete(const Forecaster& forecaster, std::string_view 
 /// The kinds that its terms have.
 std::vector<std::string> kinds_of(const Forecaster& forecaster);
 const ModelInfo& model_of(const Forecaster& forecaster);
+/// Whether scoring all pairs takes its model minutes rather than seconds.
+bool scores_slowly(const Forecaster& forecaster);
 /// Those with a link, the best linked first.
 std::vector<TermSummary> terms_of(const Forecaster& forecaster);
 

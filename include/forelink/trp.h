@@ -2,13 +2,12 @@
 
 #include <cstdint>
 #include <optional>
-#include <string_view>
 
 #include "forelink/dates.h"
+#include "forelink/risk.h"
 
 namespace forelink {
 
-enum class Risk : std::uint8_t { kUpu, kNnpu, kPn };
 enum class Aggregator : std::uint8_t { kMean, kMaxPool };
 
 /// Settings of the model "trp". docs/trp.md explains each.
@@ -48,8 +47,5 @@ struct TrpInfo {
   std::size_t epochs = 0;
   double learning_rate = 0;
 };
-
-/// "upu", "nnpu" or "pn".
-std::string_view risk_name(Risk risk);
 
 }  // namespace forelink

@@ -17,6 +17,8 @@ StrPath = str | os.PathLike[str]
 Paths = StrPath | Iterable[StrPath]
 Papers = Paths | pd.DataFrame | Iterable[Mapping[str, Any]]
 Names = str | Iterable[str]
+Date = int | str
+Span = int | str
 
 
 def paths(given: Paths | None) -> list[str]:
@@ -25,11 +27,9 @@ def paths(given: Paths | None) -> list[str]:
     return [os.path.expanduser(path) for path in ([given] if isinstance(given, str | os.PathLike) else given)]
 
 
-def names(given: Names | None, separator: str | None = None) -> list[str] | None:
-    """A lone string is one name, unless it has the separator."""
-    if isinstance(given, str):
-        return [name.strip() for name in given.split(separator)] if separator else [given]
-    return None if given is None else [str(name) for name in given]
+def names(given: Names) -> list[str]:
+    """A lone string is one name."""
+    return [given] if isinstance(given, str) else [str(name) for name in given]
 
 
 def pairs(given: pd.DataFrame | Iterable[tuple[str, str]]) -> list[tuple[str, str]]:

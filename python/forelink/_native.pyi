@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from ._listener import Listener
 
-_Keywords = Mapping[str, object]
+_Keywords = Mapping[str, list[bytes]]
 _Path = str | os.PathLike[str]
 
 def build_info() -> str: ...
 def cache_folder() -> Path: ...
+def keyword_table() -> str: ...
 def release_threads() -> None: ...
 def write_example(folder: _Path, /) -> tuple[Path, Path]: ...
 
@@ -23,7 +24,7 @@ class Loaded:
 
 class Session:
     def __init__(
-        self, listener: Listener, path: _Path | None, create: bool, threads: int, memory: str, /
+        self, listener: Listener, path: _Path | None, create: bool, keywords: _Keywords, /
     ) -> None: ...
     def ingest(self, listener: Listener, keywords: _Keywords, /) -> str: ...
     def merge(self, listener: Listener, parts: Sequence[_Path], /) -> str: ...
@@ -45,7 +46,7 @@ class Session:
         listener: Listener,
         keywords: _Keywords,
         functions: Mapping[str, Callable[..., Any]],
-        paper: bool,
+        files: Sequence[tuple[str, _Path]],
         /,
     ) -> str: ...
 

@@ -12,9 +12,10 @@ from typing import Any, TypeVar, Unpack
 
 import pandas as pd
 
-from ._inputs import Paths, paths
+from ._inputs import Paths, names, paths
+from ._keywords import Query, ReadOptions
 from ._listener import Listener, collected_warnings, warn
-from ._options import Query, ReadOptions, keywords
+from ._options import keywords
 from .errors import UsageError
 from .study import Study
 
@@ -47,7 +48,7 @@ def ingest(
     """
     given = keywords(options, ReadOptions)
     for name in given.keys() & {"vocab", "extra_terms", "stop_list"}:
-        given[name] = [path if path == "mesh" else str(Path(path).absolute()) for path in given[name]]
+        given[name] = [path if path == "mesh" else str(Path(path).absolute()) for path in paths(given[name])]
     inputs = [Path(path).absolute() for path in paths(files)]
     own = _file_of(study)
     if any(own.is_relative_to(path) for path in inputs):
@@ -79,8 +80,8 @@ def predict(
         shards: By default two for each of the cluster's threads. Each loads the model.
         query: As for `Study.predict`, over all pairs.
     """
-    if candidates := keywords(query, Query).get("candidates"):
-        query["candidates"] = candidates
+    if (candidates := keywords(query, Query).get("candidates")) is not None:
+        query["candidates"] = names(candidates)
     return study.predict_from_shards(
         _run(study, client, shards, _score_shard, _file_of(study), query), **query
     )

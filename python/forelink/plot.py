@@ -121,7 +121,7 @@ def embeddings(study: Study, label: Names = (), *, most: int = 1000, ax: Axes | 
     """A t-SNE map of the `most` best linked terms, with the names in `label` among them and written out."""
     from sklearn.manifold import TSNE
 
-    terms, wanted = study.terms()["name"], names(label) or []
+    terms, wanted = study.terms()["name"], names(label or [])
     if unknown := set(wanted) - set(terms):
         raise UsageError(f"the model has no term named {', '.join(sorted(unknown))}. See Study.terms.")
     shown = terms[(terms.index < most) | terms.isin(wanted)]

@@ -14,9 +14,18 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from . import _inputs, _native
-from ._inputs import Names, Papers, Paths, StrPath
+from ._inputs import Date, Names, Papers, Paths, Span, StrPath
+from ._keywords import (
+    BacktestOptions,
+    ExplainOptions,
+    ModelChoice,
+    PairOptions,
+    Query,
+    ReadOptions,
+    TrainOptions,
+)
 from ._listener import Listener, Progress
-from ._options import Date, ModelChoice, PairOptions, Query, ReadOptions, Span, TrainOptions, keywords
+from ._options import Texts, keywords, texts
 from .errors import ForelinkError, UsageError
 from .explanation import Explanation
 from .scoring import ScoreFunction, _adapt
@@ -52,6 +61,7 @@ class Study:
         memory: The most that the whole process may hold, such as "8G".
         progress: Whether long calls draw a bar; by default on a terminal and in a notebook. Or a function,
             which is given each step's name and the share of it that is done.
+        device: Where models train and score. By default the CPU.
     """
 
     def __init__(
@@ -62,9 +72,8 @@ class Study:
         threads: int | None = None,
         memory: str | None = None,
         progress: Progress = None,
+        device: Literal["cpu", "cuda"] | None = None,
     ) -> None:
-        if threads is not None and not 1 <= threads <= 1024:
-            raise UsageError(f"threads takes a whole number from 1 to 1024, not {threads}.")
         if path == "":
             raise UsageError("the study's name is empty. Name a file, or give None for a temporary study.")
         self.path = None if path is None else Path(path).expanduser().absolute()
@@ -72,10 +81,8 @@ class Study:
         self._lock = threading.RLock()
         self._is_busy = False
         self._loaded: tuple[object, _native.Loaded] | None = None
-        limit = "" if memory is None else str(memory)
-        self._session: _native.Session | None = _native.Session(
-            Listener(False), self.path, create, threads or 0, limit
-        )
+        running = texts("info", {"threads": threads, "memory": memory, "device": device})
+        self._session: _native.Session | None = _native.Session(Listener(False), self.path, create, running)
 
     @classmethod
     def open(
@@ -85,9 +92,10 @@ class Study:
         threads: int | None = None,
         memory: str | None = None,
         progress: Progress = None,
+        device: Literal["cpu", "cuda"] | None = None,
     ) -> Self:
         """Open a study that exists."""
-        return cls(path, create=False, threads=threads, memory=memory, progress=progress)
+        return cls(path, create=False, threads=threads, memory=memory, progress=progress, device=device)
 
     def ingest(
         self, papers: Papers | None = None, *, shard: str | None = None, **options: Unpack[ReadOptions]
@@ -105,11 +113,11 @@ class Study:
         if papers is None and not given:
             raise UsageError("ingest needs papers, a vocab or a setting.")
         with tempfile.TemporaryDirectory() as folder:
-            given |= {"inputs": _inputs.files_of(papers, Path(folder)), "shard": shard}
+            given |= {"input": _inputs.files_of(papers, Path(folder)), "shard": shard}
             with self._call() as (session, listener):
                 listener.hidden = folder + os.sep
                 try:
-                    return dict(json.loads(session.ingest(listener, given)))
+                    return dict(json.loads(session.ingest(listener, texts("ingest", given))))
                 except ForelinkError as error:
                     raise type(error)(str(error).replace(listener.hidden, "")) from None
 
@@ -142,7 +150,7 @@ class Study:
         given = keywords(options, TrainOptions) | {"model": model, "until": until, "horizon": horizon}
         with self._call() as (session, listener):
             self._loaded = None
-            return dict(json.loads(session.train(listener, given)))
+            return dict(json.loads(session.train(listener, texts("train", given))))
 
     def predict(self, term: Names | None = None, **query: Unpack[Query]) -> pd.DataFrame:
         """Rank the pairs that are not linked yet, with the columns of `forelink predict`.
@@ -155,7 +163,7 @@ class Study:
             query: `top`, `types`, `rank`, `as_of` and the other flags of `forelink predict`. `new_terms` maps
                 names to descriptions.
         """
-        given = keywords(query, Query) | {"term": _inputs.names(term)}
+        given = texts("predict", keywords(query, Query) | {"term": term})
         with self._call() as (session, listener):
             return _forecast_frame(session.predict(listener, self._load(session, listener, given), given))
 
@@ -163,7 +171,7 @@ class Study:
         self, pairs: pd.DataFrame | Iterable[tuple[str, str]], **options: Unpack[PairOptions]
     ) -> pd.DataFrame:
         """A row for each pair, in order. One that is no candidate has a `note` in place of a probability."""
-        given, rows = keywords(options, PairOptions), _inputs.pairs(pairs)
+        given, rows = texts("predict", keywords(options, PairOptions)), _inputs.pairs(pairs)
         with self._call() as (session, listener):
             return _forecast_frame(
                 session.predict_pairs(listener, self._load(session, listener, given), rows)
@@ -171,23 +179,23 @@ class Study:
 
     def score_shard(self, shard: str, **query: Unpack[Query]) -> bytes:
         """The best pairs in one part of a query over all pairs, such as "3/16", for `predict_from_shards`."""
-        given = keywords(query, Query)
+        given = texts("predict", keywords(query, Query))
         with self._call() as (session, listener):
             return session.score_shard(listener, self._load(session, listener, given), given, shard)
 
     def predict_from_shards(self, shards: Iterable[bytes], **query: Unpack[Query]) -> pd.DataFrame:
         """What `predict` gives for the query, from all its shards."""
-        given, parts = keywords(query, Query), list(shards)
+        given, parts = texts("predict", keywords(query, Query)), list(shards)
         with self._call() as (session, listener):
             return _forecast_frame(
                 session.predict_from(listener, self._load(session, listener, given), given, parts)
             )
 
     def explain(
-        self, term_a: str, term_b: str, *, bridges: int = 5, papers: int = 3, **choice: Unpack[ModelChoice]
+        self, term_a: str, term_b: str, *, bridges: int = 5, papers: int = 3, **choice: Unpack[ExplainOptions]
     ) -> Explanation:
         """The evidence for a pair: so many `bridges`, with so many `papers` for each side of each."""
-        given = keywords(choice, ModelChoice) | {"bridges": bridges, "papers": papers}
+        given = texts("explain", keywords(choice, ExplainOptions) | {"bridges": bridges, "papers": papers})
         with self._call() as (session, listener):
             model = self._load(session, listener, given)
             return Explanation(json.loads(session.explain(listener, model, term_a, term_b, given)))
@@ -205,7 +213,7 @@ class Study:
         export_split: StrPath | None = None,
         incremental: bool = False,
         stability: bool = False,
-        **options: Unpack[TrainOptions],
+        **options: Unpack[BacktestOptions],
     ) -> pd.DataFrame:
         """Forecast a past window, and count what came true, with a row for each model and baseline.
 
@@ -223,31 +231,32 @@ class Study:
             stability: In the paper protocol, also tests TRP after each epoch.
             options: As for `train`.
         """
-        if protocol not in ("strict", "paper"):
-            raise UsageError(f"protocol takes one of strict, paper, not '{protocol}'.")
-        if protocol == "strict" and (incremental or stability):
-            raise UsageError("incremental and stability belong to the paper protocol.")
         rows = (scores or {}).items()
         functions = {name: _adapt(name, each) for name, each in rows if callable(each)}
-        given = keywords(options, TrainOptions) | {
-            "model": _inputs.names(model),
+        files = [(name, each) for name, each in rows if not callable(each)]
+        given = keywords(options, BacktestOptions) | {
+            "model": model,
             "until": until,
             "horizon": horizon,
             "cutoffs": cutoffs,
             "step": step,
             "export_split": export_split,
-            "score_files": [(name, each) for name, each in rows if not callable(each)],
+            "protocol": protocol,
             "incremental": incremental,
             "stability": stability,
         }
         with self._call() as (session, listener):
-            return pd.DataFrame(json.loads(session.backtest(listener, given, functions, protocol == "paper")))
+            return pd.DataFrame(
+                json.loads(session.backtest(listener, texts("backtest", given), functions, files))
+            )
 
     def terms(self, **choice: Unpack[ModelChoice]) -> pd.DataFrame:
         """The terms that a model knows, the best linked first."""
         with self._call() as (session, listener):
             return pd.DataFrame(
-                json.loads(self._load(session, listener, keywords(choice, ModelChoice)).terms())
+                json.loads(
+                    self._load(session, listener, texts("predict", keywords(choice, ModelChoice))).terms()
+                )
             )
 
     def embeddings(
@@ -261,7 +270,9 @@ class Study:
         if kind is not None:
             given.setdefault("model", "trp" if kind == "trp" else "walk")
         with self._call() as (session, listener):
-            values, rows, columns = self._load(session, listener, given).embeddings(kind or "")
+            values, rows, columns = self._load(session, listener, texts("predict", given)).embeddings(
+                kind or ""
+            )
         return np.frombuffer(values, np.float32).reshape(rows, columns)
 
     def close(self) -> None:
@@ -295,9 +306,10 @@ class Study:
                 self._is_busy = False
                 listener.close()
 
-    def _load(self, session: _native.Session, listener: Listener, given: dict[str, Any]) -> _native.Loaded:
+    def _load(self, session: _native.Session, listener: Listener, given: Texts) -> _native.Loaded:
         """The model is kept for the next query, until the study changes."""
-        key = (session.revision(listener), [given.get(name) for name in PairOptions.__annotations__])
+        deciding = [*ModelChoice.__annotations__, "new_term", "description"]
+        key = (session.revision(listener), [given.get(name) for name in deciding])
         if self._loaded is None or self._loaded[0] != key:
             self._loaded = None
             self._loaded = key, session.load(listener, given)

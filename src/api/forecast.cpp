@@ -7,6 +7,7 @@
 #include "explain/explain.h"
 #include "forecast/new_terms.h"
 #include "forecast/predict.h"
+#include "options/model_settings.h"
 
 namespace forelink {
 
@@ -16,8 +17,7 @@ ModelInfo Study::train(const TrainOptions& options) {
 
 std::shared_ptr<const Forecaster> Study::load(ModelChoice choice,
                                               const std::vector<NewTerm>& new_terms) const {
-  // Only trp can place a new term.
-  if (!choice.model && !new_terms.empty()) choice.model = "trp";
+  if (!choice.model && !new_terms.empty()) choice.model = kModelForNewTerms;
   auto forecaster = std::make_shared<Forecaster>(context_, *store_, choice);
   add_new_terms(context_, *store_, new_terms, *forecaster);
   return forecaster;
@@ -81,6 +81,10 @@ std::vector<std::string> kinds_of(const Forecaster& forecaster) {
 
 const ModelInfo& model_of(const Forecaster& forecaster) {
   return forecaster.model.info;
+}
+
+bool scores_slowly(const Forecaster& forecaster) {
+  return forecaster.scorer->is_costly();
 }
 
 Embeddings embeddings_of(const Forecaster& forecaster, std::string_view kind) {

@@ -1,7 +1,6 @@
 #include "base/memory.h"
 
 #include <fmt/format.h>
-#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -9,6 +8,12 @@
 #include <array>
 #include <cmath>
 #include <fstream>
+
+#if defined(__GLIBC__)
+#include <malloc.h>
+#elif defined(__APPLE__)
+#include <mach/mach.h>
+#endif
 
 #include "base/parallel.h"
 #include "base/text.h"
@@ -22,16 +27,23 @@ constexpr std::size_t kLeastMemory = 64 * kMebi;
 
 struct Usage {
   std::size_t resident = 0;
-  /// Private and writable, whether touched or not.
+  /// The private, writable memory, touched or not. It is zero where the system cannot limit it.
   std::size_t data = 0;
 };
 
 Usage usage() {
+#ifdef __APPLE__
+  mach_task_basic_info info{};
+  mach_msg_type_number_t count = MACH_TASK_BASIC_INFO_COUNT;
+  task_info(mach_task_self(), MACH_TASK_BASIC_INFO, reinterpret_cast<task_info_t>(&info), &count);
+  return {info.resident_size, 0};
+#else
   std::ifstream file("/proc/self/statm");
   std::array<std::size_t, 6> pages{};
   for (auto& count : pages) file >> count;
   const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   return {pages[1] * page, pages[5] * page};
+#endif
 }
 
 }  // namespace
@@ -89,7 +101,7 @@ void limit_process_memory(const Context& context) {
   constexpr std::size_t kCode = 12 * kMebi;
   const auto [resident, data] = usage();
   rlimit limit{};
-  if (resident == 0 || getrlimit(RLIMIT_DATA, &limit) != 0) return;
+  if (data == 0 || getrlimit(RLIMIT_DATA, &limit) != 0) return;
   const std::size_t spare = context.memory - std::min(context.memory, resident + kCode);
   limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, data + spare);
   setrlimit(RLIMIT_DATA, &limit);

@@ -5,10 +5,14 @@
 #include <utf8proc.h>
 
 #include <algorithm>
-#include <charconv>
+#include <clocale>
 #include <cmath>
 #include <cstdlib>
 #include <memory>
+
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 namespace forelink {
 namespace {
@@ -144,11 +148,13 @@ std::optional<std::int64_t> parse_whole(std::string_view text) {
 std::optional<double> parse_number(std::string_view text) {
   std::string plain(text.starts_with('+') ? text.substr(1) : text);
   std::ranges::replace(plain, ',', '.');
-  double value = 0;
-  const auto [end, error] = std::from_chars(plain.data(), plain.data() + plain.size(), value);
-  return error == std::errc() && end == plain.data() + plain.size() && std::isfinite(value)
-             ? std::optional(value)
-             : std::nullopt;
+  // Apple's standard library cannot read a double with from_chars, and strtod follows the program's locale.
+  static const locale_t kPlainLocale = newlocale(LC_ALL_MASK, "C", locale_t{});
+  if (plain.empty() || plain[0] == '+' || plain.find_first_not_of("0123456789.eE+-") != kNotFound)
+    return std::nullopt;
+  char* end = nullptr;
+  const double value = strtod_l(plain.c_str(), &end, kPlainLocale);
+  return *end == '\0' && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 std::string printable(std::string_view text) {

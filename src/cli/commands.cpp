@@ -10,9 +10,11 @@
 #include "base/memory.h"
 #include "base/safe_file.h"
 #include "base/text.h"
+#include "cli/completion.h"
 #include "cli/reports.h"
 #include "cli/terminal.h"
 #include "forelink/report.h"
+#include "server/server.h"
 
 namespace forelink::cli {
 namespace {
@@ -20,66 +22,73 @@ namespace {
 class Runner {
  public:
   /// Outputs are opened and --pairs is read first, so that a mistake in one costs no training.
-  explicit Runner(const Arguments& arguments)
-      : arguments_(&arguments),
+  Runner(Command command, const Arguments& arguments)
+      : command_(command),
+        arguments_(&arguments),
         format_(arguments.format.value_or(Format::kTable)),
         terminal_(arguments.quiet),
-        context_(terminal_.context(arguments.threads, arguments.memory)),
+        context_(terminal_.reporting(arguments.context)),
         query_(arguments.predict) {
     limit_process_memory(context_);
     if (arguments.out) file_.emplace(*arguments.out);
     if (arguments.report) report_.emplace(*arguments.report);
     if (arguments.summary) summary_.emplace(*arguments.summary);
-    if (arguments.pairs) pairs_ = read_pairs(*arguments.pairs);
-    if (arguments.candidates) query_.candidates = read_names(*arguments.candidates);
+    if (arguments.pairs_file) pairs_ = read_pairs(*arguments.pairs_file);
+    if (arguments.candidates_file) {
+      if (!query_.candidates) query_.candidates.emplace();
+      std::ranges::copy(read_names(*arguments.candidates_file), std::back_inserter(*query_.candidates));
+    }
   }
 
   void run() {
-    switch (arguments_->command) {
-      case Command::kDiscover:
+    switch (command_) {
+      case kDiscover:
         discover();
         break;
-      case Command::kIngest:
-      case Command::kMerge:
+      case kIngest:
+      case kMerge:
         ingest();
         break;
-      case Command::kTrain:
+      case kTrain:
         show(write_model, open().train(arguments_->train));
         break;
-      case Command::kPredict:
+      case kPredict:
         arguments_->shard ? score_shard(*arguments_->shard)
-                          : predict(open(), arguments_->backtests || arguments_->report);
+                          : predict(open(), arguments_->predict_backtests || arguments_->report);
         break;
-      case Command::kExplain:
+      case kExplain:
         explain();
         break;
-      case Command::kServe:
-        server::serve(context_, arguments_->serve, [](const std::string& address) {
-          std::cout << "Open " << address << " in your browser. Ctrl-C stops it.\n" << std::flush;
-        });
+      case kServe:
+        server::serve(
+            context_, {arguments_->study.value_or(""), arguments_->port, arguments_->max_upload_mebibytes},
+            [](const std::string& address) {
+              std::cout << "Open " << address << " in your browser. Ctrl-C stops it.\n" << std::flush;
+            });
         break;
-      case Command::kBacktest:
+      case kBacktest:
         arguments_->paper_protocol
             ? show_with_report(write_paper_backtest, open().backtest_paper(arguments_->backtest))
-            : show_with_report(arguments_->groups ? write_backtest_groups : write_backtest,
+            : show_with_report(arguments_->shows_groups ? write_backtest_groups : write_backtest,
                                open().backtest(arguments_->backtest));
         break;
-      case Command::kInfo:
+      case kInfo:
         arguments_->study ? show(write_study, open().info()) : show(write_build, build_info());
         break;
-      case Command::kScreen:
+      case kScreen:
         screen();
         break;
-      case Command::kFetch:
+      case kFetch:
         fetch();
         break;
-      case Command::kPapers:
+      case kPapers:
         papers();
         break;
-      case Command::kExample:
+      case kExample:
         example();
         break;
-      case Command::kCompletion:
+      case kCompletion:
+        out() << completion_script(arguments_->shell);
         break;
     }
     finish();
@@ -122,8 +131,8 @@ class Runner {
 
   void ingest() {
     Study study = Study::open_or_create(arguments_->study.value_or(""), context_);
-    const IngestSummary summary = arguments_->command == Command::kMerge ? study.merge(arguments_->parts)
-                                                                         : study.ingest(arguments_->ingest);
+    const IngestSummary summary =
+        command_ == kMerge ? study.merge(arguments_->parts) : study.ingest(arguments_->ingest);
     if (const auto& shard = arguments_->shard) {
       // What the study holds means little before the merge.
       if (format_ != Format::kTable) return show(write_fields, ingest_fields(summary));
@@ -167,8 +176,7 @@ class Runner {
     try {
       if (query_.term && query_.new_terms.empty())
         lines.push_back(describe_term_record(study.term_record(forecaster, query_, trains)));
-      if (!lines.empty() && !trains && arguments_->command == Command::kPredict)
-        lines.back() += " --backtest asks the model.";
+      if (!lines.empty() && !trains && command_ == kPredict) lines.back() += " --backtest asks the model.";
       if (trains) lines.push_back(describe_track_record(study.track_record(query_)));
     } catch (const ShortHistory& cause) {
       terminal_.say(describe_no_record(cause));
@@ -202,7 +210,7 @@ class Runner {
   void predict(const Study& study, bool backtests) {
     const auto forecaster = study.load(query_, query_.new_terms);
     Forecast forecast = forecast_by(study, *forecaster);
-    if (arguments_->check_pubmed)
+    if (arguments_->checks_pubmed)
       study.check_pubmed(*forecaster, forecast.hypotheses, arguments_->fetch.pubmed);
     show(write_forecast, forecast, pairs_.has_value());
     out().flush();
@@ -218,7 +226,7 @@ class Runner {
     const Study study = open();
     const auto forecaster = study.load(arguments_->explain);
     Explanation explanation = study.explain(*forecaster, arguments_->pair, arguments_->explain);
-    if (arguments_->check_pubmed)
+    if (arguments_->checks_pubmed)
       study.check_pubmed(*forecaster, std::span(&explanation.hypothesis, 1), arguments_->fetch.pubmed);
     show(write_explanation, explanation);
   }
@@ -234,7 +242,7 @@ class Runner {
     if (!arguments_->study)
       terminal_.note("Add --study FILE to keep the model for quick queries with forelink predict.");
     if (prose_in_result()) terminal_.note("");
-    predict(study, arguments_->track_record);
+    predict(study, arguments_->discover_backtests);
   }
 
   void screen() {
@@ -251,7 +259,7 @@ class Runner {
 
   void fetch() {
     const FetchOptions& options = arguments_->fetch;
-    if (arguments_->fetch_mesh) {
+    if (arguments_->fetches_mesh) {
       const auto path =
           fetch_mesh(context_, {options.pubmed.base_url, options.folder, options.pubmed.retries});
       show(write_fields, Json{{"vocabulary", path.string()}});
@@ -275,6 +283,7 @@ class Runner {
     });
   }
 
+  Command command_;
   const Arguments* arguments_;
   Format format_;
   Terminal terminal_;
@@ -288,21 +297,22 @@ class Runner {
 
 }  // namespace
 
-void run(const Arguments& arguments) {
+void run(const Call& call) {
+  const std::size_t memory = call.arguments.context.memory;
   const auto out_of_memory = [&] {
     return Error(
         fmt::format("this job needs more than --memory {}. Allow more, or use fewer --threads, a smaller "
                     "--top or fewer papers.",
-                    format_memory(arguments.memory)));
+                    format_memory(memory)));
   };
   try {
-    Runner(arguments).run();
+    Runner(call.command, call.arguments).run();
   } catch (const std::bad_alloc&) {
-    if (arguments.memory == 0) throw;
+    if (memory == 0) throw;
     throw out_of_memory();
   } catch (const std::system_error& error) {
     // A thread had no room for its stack.
-    if (arguments.memory == 0 || error.code() != std::errc::resource_unavailable_try_again) throw;
+    if (memory == 0 || error.code() != std::errc::resource_unavailable_try_again) throw;
     throw out_of_memory();
   }
 }

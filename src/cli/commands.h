@@ -4,6 +4,6 @@
 
 namespace forelink::cli {
 
-void run(const Arguments& arguments);
+void run(const Call& call);
 
 }  // namespace forelink::cli

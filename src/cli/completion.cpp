@@ -2,54 +2,35 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <vector>
-
 #include "base/text.h"
 #include "forelink/error.h"
+#include "options/read.h"
 
 namespace forelink::cli {
 namespace {
 
-std::vector<const CLI::App*> commands_of(const CLI::App& app) {
-  return app.get_subcommands([](const CLI::App*) { return true; });
+/// Whether the shell should offer the option's choices, even none, rather than the names of files.
+bool takes_word(const Value& value) {
+  return value.count != Value::Count::kSwitch && value.placeholder != "FILE" && value.placeholder != "FOLDER";
 }
 
-/// The words that an option takes, with spaces between them, if its help lists them.
-std::string choices_of(const CLI::Option& option) {
-  std::string type = option.get_type_name();
-  if (std::ranges::any_of(type, is_capital)) return "";
-  std::ranges::replace(type, '|', ' ');
-  return type;
-}
-
-bool takes_path(const CLI::Option& option) {
-  return option.get_type_name() == "FILE" || option.get_type_name() == "FOLDER";
-}
-bool takes_value(const CLI::Option& option) {
-  return option.get_items_expected_max() > 0;
-}
-
-std::string bash_script(const CLI::App& app) {
+std::string bash_script() {
   std::string names;
   std::string flags;
   std::string values;
-  for (const CLI::App* command : commands_of(app)) {
-    names += fmt::format("{} ", command->get_name());
-    std::string own;
-    for (const CLI::Option* option : command->get_options()) {
-      const std::string choices = choices_of(*option);
-      const auto offer = [&](const std::string& previous) {
-        if (!takes_value(*option) || takes_path(*option)) return;
-        values += fmt::format("    {}:{}) words='{}' ;;\n", command->get_name(), previous, choices);
-      };
-      if (option->get_positional() && !choices.empty()) offer(command->get_name());
-      for (const auto& name : option->get_lnames()) {
-        own += fmt::format("--{} ", name);
-        offer("--" + name);
+  for (const CommandInfo& command : command_table()) {
+    names += fmt::format("{} ", command.name);
+    std::string own = "--help";
+    for (const auto& [section, option] : rows_for(command.command)) {
+      const bool has_flag = !option.traits.is_positional;
+      for (const std::string& name : names_on(Front::kCommandLine, option)) {
+        if (name.starts_with("--")) own += " " + name;
+        if (!takes_word(option.value) || (!has_flag && option.value.choices.empty())) continue;
+        values += fmt::format("    {}:{}) words='{}' ;;\n", command.name, has_flag ? name : command.name,
+                              join(option.value.choices, " "));
       }
     }
-    flags += fmt::format("        {}) words='{}' ;;\n", command->get_name(), own);
+    flags += fmt::format("        {}) words='{}' ;;\n", command.name, own);
   }
   return fmt::format(R"(_forelink() {{
   local current=${{COMP_WORDS[COMP_CWORD]}} words
@@ -79,18 +60,20 @@ std::string fish_quoted(std::string_view text) {
   return quoted + "'";
 }
 
-std::string fish_script(const CLI::App& app) {
+std::string fish_script() {
   std::string script;
-  for (const CLI::App* command : commands_of(app)) {
-    script += fmt::format("complete -c forelink -n __fish_use_subcommand -f -a {} -d {}\n",
-                          command->get_name(), fish_quoted(command->get_description()));
-    for (const CLI::Option* option : command->get_options()) {
-      const std::string choices = choices_of(*option);
-      if (option->get_positional() && choices.empty()) continue;
-      script += fmt::format("complete -c forelink -n '__fish_seen_subcommand_from {}'", command->get_name());
-      for (const auto& name : option->get_lnames()) script += fmt::format(" -l {}", name);
-      if (takes_value(*option)) script += takes_path(*option) ? " -r" : fmt::format(" -x -a '{}'", choices);
-      script += fmt::format(" -d {}\n", fish_quoted(option->get_description()));
+  for (const CommandInfo& command : command_table()) {
+    script += fmt::format("complete -c forelink -n __fish_use_subcommand -f -a {} -d {}\n", command.name,
+                          fish_quoted(command.help));
+    for (const auto& [section, option] : rows_for(command.command)) {
+      const Value& value = option.value;
+      if (option.traits.is_positional && value.choices.empty()) continue;
+      script += fmt::format("complete -c forelink -n '__fish_seen_subcommand_from {}'", command.name);
+      for (const std::string& name : names_on(Front::kCommandLine, option))
+        script += name.starts_with("--") ? " -l " + name.substr(2) : "";
+      if (value.count != Value::Count::kSwitch)
+        script += takes_word(value) ? fmt::format(" -x -a '{}'", join(value.choices, " ")) : " -r";
+      script += fmt::format(" -d {}\n", fish_quoted(help_for(option)));
     }
   }
   return script;
@@ -98,13 +81,13 @@ std::string fish_script(const CLI::App& app) {
 
 }  // namespace
 
-std::string completion_script(const CLI::App& app, const std::string& shell) {
-  if (shell == "bash") return bash_script(app);
-  if (shell == "fish") return fish_script(app);
+std::string completion_script(const std::string& shell) {
+  if (shell == "bash") return bash_script();
+  if (shell == "fish") return fish_script();
   if (shell == "zsh") {
     return "(( $+functions[compdef] )) || { autoload -U compinit && compinit; }\n"
            "autoload -U bashcompinit && bashcompinit\n" +
-           bash_script(app);
+           bash_script();
   }
   throw UsageError(fmt::format("there is no completion for '{}'. Choose from: bash, zsh, fish.", shell));
 }

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <CLI/CLI.hpp>
 #include <string>
 
 namespace forelink::cli {
 
 /// A script that completes the program's commands, flags and their choices in "bash", "zsh" or "fish".
-std::string completion_script(const CLI::App& app, const std::string& shell);
+std::string completion_script(const std::string& shell);
 
 }  // namespace forelink::cli

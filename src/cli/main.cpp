@@ -20,7 +20,7 @@ int main(int argc, char** argv) {
   // A limit on file size then fails the write, which is reported, rather than ending the program.
   (void)std::signal(SIGXFSZ, SIG_IGN);
   try {
-    if (const auto arguments = forelink::cli::parse_arguments(argc, argv)) forelink::cli::run(*arguments);
+    if (const auto call = forelink::cli::parse_call(argc, argv)) forelink::cli::run(*call);
     return 0;
   } catch (const forelink::UsageError& error) {
     return fail(error.what(), kWrongCall);

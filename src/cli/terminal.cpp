@@ -36,14 +36,13 @@ Terminal::~Terminal() {
   clear();
 }
 
-Context Terminal::context(int threads, std::size_t memory) {
+Context Terminal::reporting(Context context) {
   for (const int number : {SIGINT, SIGTERM}) (void)std::signal(number, note_interrupt);
-  return {.threads = threads,
-          .memory = memory,
-          .on_progress = [this](std::string_view step, double done) { show_progress(step, done); },
-          .on_note = [this](std::string_view text) { note(text); },
-          .on_warning = [this](std::string_view text) { say(fmt::format("warning: {}", text)); },
-          .cancelled = [] { return interrupted.load(); }};
+  context.on_progress = [this](std::string_view step, double done) { show_progress(step, done); };
+  context.on_note = [this](std::string_view text) { note(text); };
+  context.on_warning = [this](std::string_view text) { say(fmt::format("warning: {}", text)); };
+  context.cancelled = [] { return interrupted.load(); };
+  return context;
 }
 
 void Terminal::note(std::string_view text) {

@@ -16,8 +16,8 @@ class Terminal {
   Terminal(const Terminal&) = delete;
   Terminal& operator=(const Terminal&) = delete;
 
-  /// Reports here, and cancels at the first Ctrl-C or termination signal.
-  Context context(int threads, std::size_t memory);
+  /// The same context, but it reports here, and cancels at the first Ctrl-C or termination signal.
+  Context reporting(Context context);
 
   void note(std::string_view text);
   /// Printed even with --quiet.

@@ -4,6 +4,7 @@
 
 #include "forecast/history.h"
 #include "forelink/error.h"
+#include "options/model_settings.h"
 #include "study/load_corpus.h"
 #include "study/stored_vocabulary.h"
 
@@ -43,7 +44,7 @@ TestWindow covered_window(const Context& context, const Store& store, const Corp
 TestWindow choose_window(const Context& context, const Store& store, const Corpus& all,
                          const BacktestOptions& options) {
   const auto [until, horizon] = covered_window(context, store, all, options);
-  require_measurable(store, all, options.trp.window, "window");
+  require_measurable(store, all, training_of(options));
   context.note(fmt::format("Backtesting with --until {}{} and --horizon {}{}, on the new links of {}.",
                            format_cutoff(until), options.until ? "" : " (the default)", format_span(horizon),
                            options.horizon ? "" : " (the default)", describe_window(until, horizon)));

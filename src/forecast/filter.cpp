@@ -129,13 +129,13 @@ PairFilter::PairFilter(const Graph& graph, const TermFlaws& flaws, const Query& 
   const bool has_terms = !query.terms.empty();
   const bool wants_partners = has_terms || query.listed;
   const std::uint8_t free_sides = wants_partners ? kSecondSide : kBothSides;
-  sides_.assign(graph.size(), query.kinds.empty() ? free_sides : 0);
-  for (std::size_t k = 0; k < query.kinds.size(); ++k) {
-    const std::string kind = known_kind(graph, query.kinds[k]);
+  sides_.assign(graph.size(), query.types.empty() ? free_sides : 0);
+  for (std::size_t k = 0; k < query.types.size(); ++k) {
+    const std::string kind = known_kind(graph, query.types[k]);
     const std::uint8_t own = k == 0 ? kFirstSide : kSecondSide;
     for (TermId id = 0; id < graph.size(); ++id) {
       if (std::ranges::count(graph.term(id).kinds, kind) > 0)
-        sides_[id] |= !wants_partners && query.kinds.size() == 2 ? own : free_sides;
+        sides_[id] |= !wants_partners && query.types.size() == 2 ? own : free_sides;
     }
   }
   for (const TermId id : query.listed.value_or(std::vector<TermId>()))

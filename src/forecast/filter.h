@@ -10,19 +10,12 @@
 
 namespace forelink {
 
-/// Which candidates a user wants, and how many.
-struct Query {
+/// A query's options, with its terms found in a graph.
+struct Query : PredictOptions {
   /// The terms that are asked about as one.
   std::vector<TermId> terms = {};
   /// The user's own candidates.
   std::optional<std::vector<TermId>> listed = {};
-  std::vector<std::string> kinds = {};
-  std::size_t top = 0;
-  Rank rank = Rank::kLikely;
-  std::set<Filter> keep = {};
-  Sort sort = Sort::kProbability;
-  /// By default, if the pairs are more than a billion.
-  std::optional<bool> prune = {};
 
   [[nodiscard]] bool applies(Filter filter) const { return rank == Rank::kUseful && !keep.contains(filter); }
 };

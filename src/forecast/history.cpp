@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "forelink/error.h"
 #include "graph/volume.h"
+#include "options/model_settings.h"
 
 namespace forelink {
 
@@ -44,6 +45,10 @@ void require_measurable(const Store& store, const Corpus& corpus, std::optional<
   throw Error(fmt::format(
       "most papers of {0} have a year but no month, so a {1} of {2} cannot be measured. Give --{1} in years.",
       store.name(), name, describe_span(*span)));
+}
+
+void require_measurable(const Store& store, const Corpus& corpus, const TrainOptions& options) {
+  for (const auto& [name, span] : spans_in(options)) require_measurable(store, corpus, span, name);
 }
 
 Span choose_horizon(const Store& store, const Corpus& corpus, std::optional<Span> asked) {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "forelink/context.h"
+#include "forelink/forecast.h"
 #include "graph/graph.h"
 #include "graph/timeline.h"
 #include "study/store.h"
@@ -20,6 +21,9 @@ void require_min_papers(const Graph& graph, std::size_t min_papers);
 /// Throws if the span, which the flag of that name gave, is in months and the papers have only years.
 void require_measurable(const Store& store, const Corpus& corpus, std::optional<Span> span,
                         std::string_view name);
+
+/// The same for each of the models' settings that is a span.
+void require_measurable(const Store& store, const Corpus& corpus, const TrainOptions& options);
 
 /// The horizon asked for, which must be measurable, or else the default.
 Span choose_horizon(const Store& store, const Corpus& corpus, std::optional<Span> asked);

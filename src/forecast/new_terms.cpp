@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "forecast/ranking.h"
 #include "forelink/error.h"
+#include "options/model_settings.h"
 #include "study/stored_vocabulary.h"
 
 namespace forelink {
@@ -37,8 +38,8 @@ void add_new_terms(const Context& context, const Store& store, std::span<const N
   InductiveScorer* scorer = forecaster.scorer->inductive();
   if (scorer == nullptr) {
     throw UsageError(fmt::format(
-        "the {} model knows a term only by its links, so it cannot place a new one. Use --model trp.",
-        forecaster.model.info.name));
+        "the {} model knows a term only by its links, so it cannot place a new one. Use --model {}.",
+        forecaster.model.info.name, kModelForNewTerms));
   }
 
   StoredVocabulary vocabulary(store);
@@ -79,7 +80,7 @@ std::vector<ScoredPair> rank_new_terms(const Context& context, const Forecaster&
     throw UsageError(
         "a new term takes no group, subtypes or candidates, and has no surprise. Score chosen pairs with "
         "--pairs.");
-  const Query query{.kinds = options.types, .top = options.top, .rank = options.rank, .keep = options.keep};
+  const Query query{options};
   const PairFilter filter(graph, forecaster.ranker.flaws(), query);
   std::vector<Pair> pairs;
   for (TermId a = graph.size(); a < end; ++a) {

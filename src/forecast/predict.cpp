@@ -1,7 +1,6 @@
 #include "forecast/predict.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
@@ -16,6 +15,7 @@
 #include "forecast/score_shards.h"
 #include "forecast/search.h"
 #include "forelink/error.h"
+#include "options/read.h"
 
 namespace forelink {
 namespace {
@@ -59,15 +59,14 @@ std::pair<Query, std::uint64_t> sharded_query(const Context& context, const Fore
         "only a query over all pairs has shards. One with --term, --new-term or --shortlist is quick "
         "without.");
   Query query = forecaster.finder.query(context, options);
-  const auto& [model, version, fingerprint] = forecaster.model;
-  std::uint64_t job = hash_text(
-      fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {} {} {}", model.name, version, model.until,
-                  model.horizon.months, model.seed, model.min_papers, model.max_links, model.examples,
-                  model.trp ? model.trp->prior : 0, query.top, query.kinds,
-                  query.listed.value_or(std::vector<TermId>()), static_cast<int>(query.rank),
-                  static_cast<int>(query.sort), forecaster.ranker.prunes(*forecaster.scorer, query)),
-      fingerprint);
-  for (const Filter filter : query.keep) job = hash_text(kFilterNames[static_cast<std::size_t>(filter)], job);
+  Arguments arguments;
+  arguments.predict = options;
+  // Two spellings of one query have the same shards.
+  arguments.predict.prune = forecaster.ranker.prunes(*forecaster.scorer, query);
+  arguments.predict.candidates.reset();
+  const auto listed = query.listed.value_or(std::vector<TermId>());
+  const std::uint64_t job = hash_text(describe_values(kPredict, kQuery, arguments),
+                                      hash_values(std::span(listed), hash_training(forecaster.model)));
   return {std::move(query), job};
 }
 

@@ -79,12 +79,7 @@ Query TermFinder::query(const Context& context, const PredictOptions& options) c
     throw UsageError("a pair has two terms, so --types takes at most two kinds, unless --term is given.");
   if (!options.term && (options.with_subtypes || !options.group.empty()))
     throw UsageError("subtypes and groups need a --term.");
-  Query query{.kinds = options.types,
-              .top = options.top,
-              .rank = options.rank,
-              .keep = options.keep,
-              .sort = options.sort,
-              .prune = options.prune};
+  Query query{options};
   if (options.candidates) query.listed = find_listed(context, *options.candidates);
   if (!options.term) return query;
   std::set<TermId> named{require(context, *options.term)};

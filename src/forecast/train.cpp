@@ -6,7 +6,7 @@
 #include "forecast/history.h"
 #include "forelink/error.h"
 #include "models/model.h"
-#include "models/trp/trp.h"
+#include "options/model_settings.h"
 #include "study/load_corpus.h"
 #include "study/stored_models.h"
 
@@ -40,14 +40,14 @@ FreshModel train_model(const Context& context, const Store& store, const TrainOp
                        bool resumable) {
   constexpr std::size_t kFewExamples = 200;
   const Model& model = find_model(options.model);
-  check_trp_options(context, options.trp, model.name == "trp");
+  check_model_settings(context, options, {options.model});
   Corpus corpus =
       load_corpus(context, store, options.until.value_or(kEndOfTime), model.texts, options.min_papers);
   const Timeline timeline = require_links(store, corpus, options.until);
   const Month until = options.until.value_or(corpus.months.back());
   const Span horizon = choose_horizon(store, corpus, options.horizon);
   require_history(store, timeline, horizon);
-  require_measurable(store, corpus, options.trp.window, "window");
+  require_measurable(store, corpus, options);
   context.note(fmt::format("Training {} with --until {}{} and --horizon {}{}, to forecast {}.", model.name,
                            format_cutoff(until), options.until ? "" : " (the default)", format_span(horizon),
                            options.horizon ? "" : " (the default)", describe_window(until, horizon)));
@@ -61,8 +61,9 @@ FreshModel train_model(const Context& context, const Store& store, const TrainOp
       options.model,      until, horizon,           options.seed, corpus.months.size(), graph.size(),
       graph.link_count(), 0,     options.min_papers};
   StoredModel stored{info, model.version, graph.fingerprint()};
-  const Checkpoint checkpoint(store, stored, options.trp);
-  const TrainRequest request{horizon, options.seed, options.trp, options.max_links};
+  stored.info.options = options;
+  const Checkpoint checkpoint(store, stored);
+  const TrainRequest request = request_of(options, horizon);
   Trained trained = resumable ? train_resumably(context, model, graph, request, checkpoint)
                               : model.train(context, graph, request);
   if (trained.examples < kFewExamples) {
@@ -70,17 +71,14 @@ FreshModel train_model(const Context& context, const Store& store, const TrainOp
         "the model had only {} to learn from, so its probabilities are rough. More papers would help.",
         counted(trained.examples, "past new link")));
   }
-  stored.info.examples = trained.examples;
-  stored.info.trp = trained.trp;
-  stored.info.max_links = trained.max_links;
-  stored.info.expected_papers = trained.expected_papers;
+  trained.add_to(stored.info);
   return {std::move(stored), std::move(corpus), std::move(trained.matrices)};
 }
 
 ModelInfo train_and_store(const Context& context, const Store& store, const TrainOptions& options) {
   const FreshModel fresh = train_model(context, store, options, true);
   save_model(store, fresh.stored, fresh.matrices);
-  Checkpoint(store, fresh.stored, options.trp).drop();
+  Checkpoint(store, fresh.stored).drop();
   return fresh.stored.info;
 }
 

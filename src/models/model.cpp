@@ -18,13 +18,19 @@ constexpr std::array kModels{Model{"walk", kWalkVersion, Texts::kWithout, train_
 
 }  // namespace
 
-TrainOptions options_of(const ModelInfo& model) {
-  return {model.name,       model.until,    model.horizon, model.seed, model.trp.value_or(TrpInfo{}).options,
-          model.min_papers, model.max_links};
+TrainRequest request_of(const TrainOptions& options, Span horizon) {
+  return {horizon, options.seed, options.trp, options.max_links};
 }
 
 TrainRequest request_of(const ModelInfo& model) {
-  return {model.horizon, model.seed, options_of(model).trp, model.max_links};
+  return request_of(options_of(model), model.horizon);
+}
+
+void Trained::add_to(ModelInfo& model) const {
+  model.examples = examples;
+  model.trp = trp;
+  model.max_links = max_links;
+  model.expected_papers = expected_papers;
 }
 
 std::unique_ptr<Scorer> train_scorer(const Context& context, const Model& model, const Graph& graph,

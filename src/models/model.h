@@ -23,6 +23,9 @@ struct Trained {
   std::optional<TrpInfo> trp;
   std::size_t max_links = 0;
   std::size_t expected_papers = 0;
+
+  /// Records what the training arrived at.
+  void add_to(ModelInfo& model) const;
 };
 
 struct TrainRequest {
@@ -37,7 +40,8 @@ struct TrainRequest {
   std::function<void(const Trained&)> after_epoch = {};
 };
 
-/// What trains the model again.
+TrainRequest request_of(const TrainOptions& options, Span horizon);
+/// The request that trains the model again.
 TrainRequest request_of(const ModelInfo& model);
 
 /// A kind of model. It is handed a graph as of a date, and so cannot see what came later.

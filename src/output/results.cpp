@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "forelink/report.h"
+#include "options/model_settings.h"
 
 namespace forelink {
 namespace {
@@ -54,19 +55,9 @@ Json model_fields(const ModelInfo& model) {
               {"examples", model.examples},
               {"min_papers", model.min_papers},
               {"max_links", model.max_links > 0 ? Json(model.max_links) : Json()},
-              {"expected_papers", model.expected_papers > 0 ? Json(model.expected_papers) : Json()},
-              {"prior", model.trp ? Json(model.trp->prior) : Json()}};
-  if (const auto& trp = model.trp) {
-    fields.update({{"prior_estimated", !trp->options.prior},
-                   {"labeled_share", trp->labeled_share},
-                   {"risk", risk_name(trp->options.risk)},
-                   {"aggregator", trp->options.aggregator == Aggregator::kMean ? "mean" : "maxpool"},
-                   {"neighbors", trp->options.sample_neighbors ? "sampled" : "exact"},
-                   {"window", format_span(trp->options.window.value_or(model.horizon))},
-                   {"windows", trp->windows},
-                   {"epochs", trp->epochs},
-                   {"learning_rate", trp->learning_rate}});
-  }
+              {"expected_papers", model.expected_papers > 0 ? Json(model.expected_papers) : Json()}};
+  for (const auto& [name, value] : shown_settings(model))
+    fields[name] = std::visit([](const auto& each) { return Json(each); }, value);
   return fields;
 }
 

@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-namespace forelink {
+#include "options/arguments.h"
 
-enum class Format : std::uint8_t { kTable, kTsv, kCsv, kJson, kRis, kGraphml };
+namespace forelink {
 
 using Json = nlohmann::ordered_json;
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "forelink/context.h"
-#include "forelink/trp.h"
+#include "forelink/risk.h"
 #include "pu/linear.h"
 
 namespace forelink {

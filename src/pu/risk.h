@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "forelink/trp.h"
+#include "forelink/risk.h"
 
 namespace forelink {
 

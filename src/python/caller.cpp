@@ -27,18 +27,16 @@ void Caller::tell(const char* method, std::string_view text) const {
     listener_.attr(method)(nb::bytes(text.data(), text.size()).attr("decode")("utf-8", "replace"));
 }
 
-Context Caller::context(int threads, std::size_t memory) {
-  return {.threads = threads,
-          .memory = memory,
-          .on_progress =
-              [this](std::string_view step, double done) {
-                if (done > 0 && !is_due(reported_)) return;
-                const nb::gil_scoped_acquire held;
-                if (!listener_.is_none()) listener_.attr("progress")(nb::str(step.data(), step.size()), done);
-              },
-          .on_note = [this](std::string_view text) { tell("note", text); },
-          .on_warning = [this](std::string_view text) { tell("warn", text); },
-          .cancelled = [this] { return is_interrupted(); }};
+Context Caller::reporting(Context context) {
+  context.on_progress = [this](std::string_view step, double done) {
+    if (done > 0 && !is_due(reported_)) return;
+    const nb::gil_scoped_acquire held;
+    if (!listener_.is_none()) listener_.attr("progress")(nb::str(step.data(), step.size()), done);
+  };
+  context.on_note = [this](std::string_view text) { tell("note", text); };
+  context.on_warning = [this](std::string_view text) { tell("warn", text); };
+  context.cancelled = [this] { return is_interrupted(); };
+  return context;
 }
 
 }  // namespace forelink::python

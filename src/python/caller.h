@@ -20,8 +20,8 @@ class Caller {
   Caller(const Caller&) = delete;
   Caller& operator=(const Caller&) = delete;
 
-  /// It must not outlive the caller.
-  Context context(int threads, std::size_t memory);
+  /// The same context, but it reports to the listener. It must not outlive the caller.
+  Context reporting(Context context);
 
   /// `listener` is None, or has the methods `progress`, `note` and `warn`.
   template <typename Work>

@@ -2,19 +2,21 @@
 
 #include <nanobind/nanobind.h>
 
-#include "forelink/study.h"
-
-// The options of each call, from a dictionary of the Python method's keywords. One that is absent or None
-// keeps its default. A value of the wrong type raises TypeError, and one out of range `UsageError`.
+#include "options/read.h"
 
 namespace forelink::python {
 
-IngestOptions ingest_options(const nanobind::dict& keywords);
-TrainOptions train_options(const nanobind::dict& keywords);
-ModelChoice model_choice(const nanobind::dict& keywords);
-std::vector<NewTerm> new_terms(const nanobind::dict& keywords);
-PredictOptions predict_options(const nanobind::dict& keywords);
-ExplainOptions explain_options(const nanobind::dict& keywords);
-PaperBacktestOptions backtest_options(const nanobind::dict& keywords);
+/// Reads keywords that `_options.texts` has turned into lists of bytes.
+inline Arguments read_keywords(Command command, const nanobind::dict& keywords) {
+  GivenOptions given;
+  for (const auto [name, values] : keywords) {
+    auto& texts = given[nanobind::str(name).c_str()];
+    for (const nanobind::handle value : values) {
+      const auto bytes = nanobind::cast<nanobind::bytes>(value);
+      texts.emplace_back(bytes.c_str(), bytes.size());
+    }
+  }
+  return read_arguments(Front::kPython, command, given, ~unsigned{kCommandLineOnly});
+}
 
 }  // namespace forelink::python

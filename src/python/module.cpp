@@ -6,6 +6,7 @@
 
 #include "base/environment.h"
 #include "base/parallel.h"
+#include "options/read.h"
 #include "output/results.h"
 #include "python/bindings.h"
 
@@ -35,11 +36,31 @@ void translate(const std::exception_ptr& failure, void* /*payload*/) {
   }
 }
 
+/// The rows of the option table that Python takes, by command.
+std::string keyword_table() {
+  const std::map<Scope, std::string> scopes{{kRunning, "running"},       {kReading, "reading"},
+                                            {kTraining, "training"},     {kModelChoice, "model_choice"},
+                                            {kNewTerms, "new_terms"},    {kQuery, "query"},
+                                            {kExplaining, "explaining"}, {kTesting, "testing"}};
+  Json table;
+  for (const CommandInfo& command : command_table()) {
+    for (const auto& [section, option] : rows_for(command.command)) {
+      if (!scopes.contains(section.scope)) continue;
+      table[std::string(command.name)][names_on(Front::kPython, option)[0]] = {
+          {"scope", scopes.at(section.scope)},
+          {"type", option.value.python_type},
+          {"help", help_for(option)}};
+    }
+  }
+  return compact(table);
+}
+
 void bind(nb::module_& module) {
   nb::register_exception_translator(translate);
   // A study that a notebook still holds at exit is no leak.
   nb::set_leak_warnings(false);
   module.def("build_info", [] { return compact(build_fields(build_info())); });
+  module.def("keyword_table", keyword_table);
   module.def("cache_folder", cache_folder);
   module.def("release_threads", release_threads);
   module.def("write_example", [](const std::filesystem::path& folder) {

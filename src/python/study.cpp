@@ -67,17 +67,17 @@ class Session {
  public:
   using Listener = nb::handle;
 
-  Session(Listener listener, const std::optional<fs::path>& path, bool create, int threads,
-          const std::string& memory)
-      : study_(caller_.run(listener, [&] {
-          Context context = caller_.context(threads, memory.empty() ? 0 : parse_memory(memory));
-          if (!path) return Study::temporary(std::move(context));
-          return (create ? Study::open_or_create : Study::open)(*path, std::move(context));
-        })) {}
+  Session(Listener listener, const std::optional<fs::path>& path, bool create, const nb::dict& keywords)
+      : study_(
+            caller_.run(listener, [&, context = caller_.reporting(read_keywords(kInfo, keywords).context)] {
+              if (!path) return Study::temporary(context);
+              return (create ? Study::open_or_create : Study::open)(*path, context);
+            })) {}
 
   std::string ingest(Listener listener, const nb::dict& keywords) {
-    return answer(listener,
-                  [&, options = ingest_options(keywords)] { return ingest_fields(study_.ingest(options)); });
+    return answer(listener, [&, options = read_keywords(kIngest, keywords).ingest] {
+      return ingest_fields(study_.ingest(options));
+    });
   }
 
   std::string merge(Listener listener, const std::vector<fs::path>& parts) {
@@ -93,18 +93,19 @@ class Session {
   }
 
   std::string train(Listener listener, const nb::dict& keywords) {
-    return answer(listener,
-                  [&, options = train_options(keywords)] { return model_fields(study_.train(options)); });
+    return answer(listener, [&, options = read_keywords(kTrain, keywords).train] {
+      return model_fields(study_.train(options));
+    });
   }
 
   Loaded load(Listener listener, const nb::dict& keywords) {
-    return caller_.run(listener, [&, choice = model_choice(keywords), terms = new_terms(keywords)] {
-      return Loaded{study_.load(choice, terms)};
+    return caller_.run(listener, [&, query = read_keywords(kPredict, keywords).predict] {
+      return Loaded{study_.load(query, query.new_terms)};
     });
   }
 
   std::string predict(Listener listener, const Loaded& model, const nb::dict& keywords) {
-    return answer(listener, [&, options = predict_options(keywords)] {
+    return answer(listener, [&, options = read_keywords(kPredict, keywords).predict] {
       return forecast_fields(study_.predict(*model.forecaster, options), false);
     });
   }
@@ -119,9 +120,10 @@ class Session {
 
   nb::bytes score_shard(Listener listener, const Loaded& model, const nb::dict& keywords,
                         const std::string& shard) {
-    const ScoredShard scored = caller_.run(listener, [&, options = predict_options(keywords)] {
-      return study_.score_shard(*model.forecaster, options, parse_shard(shard));
-    });
+    const ScoredShard scored =
+        caller_.run(listener, [&, options = read_keywords(kPredict, keywords).predict] {
+          return study_.score_shard(*model.forecaster, options, parse_shard(shard));
+        });
     return nb::bytes(scored.bytes.data(), scored.bytes.size());
   }
 
@@ -130,26 +132,29 @@ class Session {
     std::vector<ScoredShard> shards;
     for (const nb::bytes& part : parts)
       shards.push_back({"item " + std::to_string(shards.size()), {part.c_str(), part.size()}});
-    return answer(listener, [&, options = predict_options(keywords)] {
+    return answer(listener, [&, options = read_keywords(kPredict, keywords).predict] {
       return forecast_fields(study_.predict(*model.forecaster, options, shards), false);
     });
   }
 
   std::string explain(Listener listener, const Loaded& model, const std::string& a, const std::string& b,
                       const nb::dict& keywords) {
-    return answer(listener, [&, options = explain_options(keywords)] {
+    return answer(listener, [&, options = read_keywords(kExplain, keywords).explain] {
       return explanation_fields(study_.explain(*model.forecaster, {a, b}, options));
     });
   }
 
-  std::string backtest(Listener listener, const nb::dict& keywords, const nb::dict& functions, bool paper) {
-    PaperBacktestOptions options = backtest_options(keywords);
+  std::string backtest(Listener listener, const nb::dict& keywords, const nb::dict& functions,
+                       const std::vector<std::pair<std::string, fs::path>>& files) {
+    Arguments arguments = read_keywords(kBacktest, keywords);
+    PaperBacktestOptions& options = arguments.backtest;
+    for (const auto& [name, path] : files) options.scores.push_back({name, path});
     const nb::list alive;
     for (const auto [name, make] : functions)
       options.functions.push_back(score_function(nb::cast<std::string>(name), make, alive));
     return answer(listener, [&] {
-      return paper ? paper_backtest_rows(study_.backtest_paper(options))
-                   : backtest_rows(study_.backtest(options));
+      return arguments.paper_protocol ? paper_backtest_rows(study_.backtest_paper(options))
+                                      : backtest_rows(study_.backtest(options));
     });
   }
 
@@ -180,8 +185,8 @@ void bind_study(nb::module_& module) {
         return nb::make_tuple(copy_of<float>(values), model_of(*model.forecaster).terms, columns);
       });
   nb::class_<Session>(module, "Session")
-      .def(nb::init<nb::handle, const std::optional<fs::path>&, bool, int, const std::string&>(), nb::arg(),
-           nb::arg().none(), nb::arg(), nb::arg(), nb::arg())
+      .def(nb::init<nb::handle, const std::optional<fs::path>&, bool, const nb::dict&>(), nb::arg(),
+           nb::arg().none(), nb::arg(), nb::arg())
       .def("ingest", &Session::ingest)
       .def("merge", &Session::merge)
       .def("info", &Session::info)

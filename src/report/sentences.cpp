@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "forelink/report.h"
+#include "options/model_settings.h"
 
 namespace forelink {
 namespace {
@@ -124,13 +125,7 @@ std::string describe_model(const ModelInfo& model) {
     text += fmt::format(" Its probabilities assume {} with two terms or more in {}.",
                         counted(model.expected_papers, "paper"), describe_window(model.until, model.horizon));
   }
-  if (const auto& trp = model.trp) {
-    text += fmt::format(
-        " Over {} and {} of {}, the positive prior was {} {:.3f}; the labeled share of its pairs was {:.3f}.",
-        counted(trp->windows, "window"), counted(trp->epochs, "epoch"), risk_name(trp->options.risk),
-        trp->options.prior ? "fixed at" : "estimated at", trp->prior, trp->labeled_share);
-  }
-  return text;
+  return text + describe_settings(model);
 }
 
 }  // namespace forelink

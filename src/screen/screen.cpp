@@ -9,6 +9,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "forelink/error.h"
+#include "options/read.h"
 #include "pu/shares.h"
 #include "pu/stopping.h"
 #include "screen/decisions.h"
@@ -17,18 +18,13 @@ namespace forelink {
 namespace {
 
 void check_options(const ScreenOptions& options) {
-  const auto require = [](bool holds, const char* rule) {
-    if (!holds) throw UsageError(rule);
-  };
-  require(!options.positives.empty() && !options.unlabeled.empty(),
-          "screen needs --positives and --unlabeled.");
-  require(options.folds >= 2, "--folds must be 2 or more.");
-  require(options.labels_per_paper >= 1, "--labels-per-paper must be 1 or more.");
-  require(options.recall > 0 && options.recall <= 1, "--recall must be above 0 and at most 1, such as 0.95.");
-  require(options.confidence > 0 && options.confidence < 1,
-          "--confidence must lie between 0 and 1, such as 0.95.");
-  require(!options.many_labels || options.decisions.empty(),
-          "--decisions are on one label. Leave out --labels.");
+  if (options.positives.empty() || options.unlabeled.empty())
+    throw UsageError("screen needs --positives and --unlabeled.");
+  if (options.many_labels && !options.decisions.empty())
+    throw UsageError("--decisions are on one label. Leave out --labels.");
+  Arguments arguments;
+  arguments.screen = options;
+  check_ranges(kScreen, kScreening, arguments);
   check_estimator(options.estimator);
 }
 

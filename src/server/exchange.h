@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "forelink/study.h"
+#include "options/read.h"
 #include "output/rows.h"
 
 namespace forelink::server {
@@ -23,26 +23,25 @@ class Refusal : public Error {
 /// A request's parameters. Each method throws `UsageError` for one that is wrong.
 class Parameters {
  public:
-  /// `known` lists the route's, between spaces.
-  Parameters(const httplib::Request& request, std::string_view known);
+  /// The route takes the command's options in these scopes, and the parameters in `own`, between spaces.
+  Parameters(const httplib::Request& request, std::string_view own, Command command = kServe,
+             unsigned scopes = 0);
 
-  [[nodiscard]] std::vector<std::string> all(const std::string& name) const;
+  /// The options that the request gives.
+  [[nodiscard]] const Arguments& arguments() const { return arguments_; }
   /// An empty one counts as absent.
   [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
   [[nodiscard]] std::string required(const std::string& name) const;
-  [[nodiscard]] std::optional<std::size_t> number(const std::string& name, std::size_t least,
-                                                  std::size_t most) const;
   /// One of the words, of which the first is the default.
   [[nodiscard]] std::string choice(const std::string& name, std::string_view words) const;
 
-  /// From `model`, `as_of` and `min_papers`.
-  [[nodiscard]] ModelChoice model_choice() const;
-  [[nodiscard]] PredictOptions query() const;
   /// The path and all the parameters.
   [[nodiscard]] std::string key() const;
 
  private:
   const httplib::Request* request_;
+  GivenOptions given_;
+  Arguments arguments_;
 };
 
 void send(httplib::Response& response, const Json& body);

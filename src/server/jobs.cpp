@@ -22,7 +22,7 @@ bool Jobs::start(std::function<void(const Context&)> work) {
   context.on_progress = [this](std::string_view step, double done) {
     change([&](Status& status) { std::tie(status.step, status.done) = std::pair(step, done); });
   };
-  thread_ = std::jthread([this, context, run = std::move(work)]() mutable {
+  thread_ = JoiningThread([this, context, run = std::move(work)]() mutable {
     std::string error;
     try {
       run(context);

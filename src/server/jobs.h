@@ -3,9 +3,9 @@
 #include <functional>
 #include <mutex>
 #include <string>
-#include <thread>
 #include <vector>
 
+#include "base/joining_thread.h"
 #include "output/rows.h"
 #include "server/workspace.h"
 
@@ -34,7 +34,7 @@ class Jobs {
   Workspace* workspace_;
   mutable std::mutex mutex_;
   Status status_;
-  std::jthread thread_;
+  JoiningThread thread_;
 };
 
 }  // namespace forelink::server

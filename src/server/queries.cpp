@@ -1,6 +1,8 @@
 #include <sstream>
 
+#include "base/text.h"
 #include "forelink/report.h"
+#include "options/model_settings.h"
 #include "output/results.h"
 #include "server/routes.h"
 
@@ -9,9 +11,6 @@ namespace {
 
 using httplib::Request;
 using httplib::Response;
-
-const std::string kChoice = " model as_of min_papers";
-const std::string kQuery = kChoice + " term subtypes candidate types top rank keep sort shortlist";
 
 Json study_state(Workspace& workspace) {
   Json state{{"name", workspace.path().filename().string()},
@@ -59,13 +58,13 @@ std::vector<std::string> track_record_of(const Study& study, const Forecaster& f
 }
 
 void hypotheses(Workspace& workspace, const Request& request, Response& response) {
-  const Parameters parameters(request, kQuery + " format");
-  PredictOptions options = parameters.query();
+  const Parameters parameters(request, "format", kPredict, kModelChoice | kQuery);
+  PredictOptions options = parameters.arguments().predict;
   const std::string format = parameters.choice("format", "json csv html");
   const auto forecaster = workspace.forecaster(options);
   const bool is_quick = options.term && format != "html";
   // All pairs would take it many minutes.
-  if (model_of(*forecaster).trp && !options.term && !options.shortlist) options.shortlist = 100'000;
+  if (scores_slowly(*forecaster) && !options.term && !options.shortlist) options.shortlist = 100'000;
   const auto answer = [&] {
     std::vector<std::string> warnings;
     Context context = workspace.context();
@@ -87,14 +86,12 @@ void hypotheses(Workspace& workspace, const Request& request, Response& response
 }
 
 void explain(Workspace& workspace, const Request& request, Response& response) {
-  const Parameters parameters(request, kChoice + " a b bridges papers format");
+  const Parameters parameters(request, "a b format", kExplain, kModelChoice | kExplaining);
   const TermPair pair{parameters.required("a"), parameters.required("b")};
-  ExplainOptions options;
-  options.bridges = parameters.number("bridges", 0, 100).value_or(options.bridges);
-  options.papers = parameters.number("papers", 0, 100).value_or(options.papers);
+  const ExplainOptions& options = parameters.arguments().explain;
   const bool as_json = parameters.choice("format", "json graphml") == "json";
-  const auto explanation = workspace.open(workspace.context())
-                               .explain(*workspace.forecaster(parameters.model_choice()), pair, options);
+  const auto explanation =
+      workspace.open(workspace.context()).explain(*workspace.forecaster(options), pair, options);
   as_json ? send(response, explanation_fields(explanation))
           : send_file(response, graphml(explanation), "pair.graphml");
 }
@@ -102,8 +99,10 @@ void explain(Workspace& workspace, const Request& request, Response& response) {
 void terms(Workspace& workspace, const Request& request, Response& response) {
   const Parameters parameters(request, "q top");
   Json rows = Json::array();
-  for (const Completion& each : complete(*workspace.forecaster({}), parameters.required("q"),
-                                         parameters.number("top", 1, 100).value_or(10)))
+  const std::string typed = parameters.text("top").value_or("10");
+  const auto top = parse_whole(typed).value_or(0);
+  if (top < 1 || top > 100) throw UsageError("top takes a whole number from 1 to 100, not '" + typed + "'.");
+  for (const Completion& each : complete(*workspace.forecaster({}), parameters.required("q"), top))
     rows.push_back(
         {{"name", each.name}, {"id", each.id}, {"synonym", each.synonym}, {"papers", each.papers}});
   send(response, rows);
@@ -112,7 +111,7 @@ void terms(Workspace& workspace, const Request& request, Response& response) {
 // Too short a history is an answer to these two, and no fault of the request.
 
 void term_record(Workspace& workspace, const Request& request, Response& response) {
-  const PredictOptions options = Parameters(request, kQuery).query();
+  const PredictOptions options = Parameters(request, "", kPredict, kModelChoice | kQuery).arguments().predict;
   try {
     const TermRecord record =
         workspace.open(workspace.context()).term_record(*workspace.forecaster(options), options, true);
@@ -129,17 +128,13 @@ void term_record(Workspace& workspace, const Request& request, Response& respons
 }
 
 void track_record(Workspace& workspace, const Request& request, Response& response) {
-  const Parameters parameters(request, kChoice);
-  const auto forecaster = workspace.forecaster(parameters.model_choice());
+  const Parameters parameters(request, "", kPredict, kModelChoice);
+  const auto forecaster = workspace.forecaster(parameters.arguments().predict);
   const ModelInfo& model = model_of(*forecaster);
   BacktestOptions options;
+  copy_training(options_of(model), options);
   options.models = {model.name};
   options.until = model.until - model.horizon.months;
-  options.horizon = model.horizon;
-  options.seed = model.seed;
-  options.trp = model.trp.value_or(TrpInfo{}).options;
-  options.min_papers = model.min_papers;
-  options.max_links = model.max_links;
   const auto answer = [&] {
     try {
       const Backtest backtest = workspace.open(workspace.context()).backtest(options);

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "base/embedded.h"
+#include "base/joining_thread.h"
 #include "base/text.h"
 #include "server/routes.h"
 
@@ -124,7 +125,7 @@ void serve(const Context& context, const ServeOptions& options,
   Jobs jobs(workspace);
   httplib::Server server;
   server.new_task_queue = [] { return new httplib::ThreadPool(kWorkers); };
-  add_guards(server, options.max_upload_megabytes << 20U);
+  add_guards(server, options.max_upload_mebibytes << 20U);
   add_page(server);
   add_queries(server, workspace);
   add_changes(server, workspace, jobs);
@@ -144,13 +145,16 @@ void serve(const Context& context, const ServeOptions& options,
   listen(listener, kWaitingConnections);
   on_ready(fmt::format("http://127.0.0.1:{}/", port));
 
-  const std::jthread warmer([&] { workspace.warm(); });
-  const std::jthread watcher([&](const std::stop_token& stopped) {
-    while (!stopped.stop_requested()) {
+  const JoiningThread warmer([&] { workspace.warm(); });
+  std::atomic<bool> is_listening = true;
+  const JoiningThread watcher([&] {
+    while (is_listening) {
       if (context.cancelled && context.cancelled()) server.stop();
       std::this_thread::sleep_for(std::chrono::milliseconds(50));
     }
   });
+  // Declared last, so that it ends the watcher before that is joined, even if listening throws.
+  const std::shared_ptr<void> stop_watching(nullptr, [&](void*) { is_listening = false; });
   server.listen_after_bind();
 }
 

@@ -13,8 +13,8 @@ struct ServeOptions {
   /// It need not exist: the first upload makes it.
   std::filesystem::path study;
   /// Zero takes any that is free.
-  int port = 8741;
-  std::uint64_t max_upload_megabytes = 4096;
+  int port = 0;
+  std::uint64_t max_upload_mebibytes = 0;
 };
 
 /// Answers on loopback until the context cancels. `on_ready` is given the page's address.

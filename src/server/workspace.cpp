@@ -6,6 +6,7 @@ namespace forelink::server {
 
 Workspace::Workspace(const Context& context, std::filesystem::path study) : path_(std::move(study)) {
   context_.threads = context.threads;
+  context_.device = context.device;
   context_.cancelled = context.cancelled;
   // A study that nothing is added to is removed again.
   Study::open_or_create(path_);

@@ -1,68 +1,22 @@
 #include "study/stored_models.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
 #include "base/hash.h"
+#include "options/model_settings.h"
+#include "options/read.h"
 
 namespace forelink {
 
 namespace {
 
 using Matrices = std::map<std::string, Matrix>;
-using Settings = std::map<std::string, double>;
 
-/// An option that is absent is stored as zero, which none of them can be.
-Settings settings_of(const TrpInfo& info) {
-  const TrpOptions& options = info.options;
-  const auto number = [](auto value) { return static_cast<double>(value); };
-  return {{"risk", number(options.risk)},
-          {"prior", options.prior.value_or(0)},
-          {"aggregator", number(options.aggregator)},
-          {"sample_neighbors", number(options.sample_neighbors)},
-          {"window", options.window.value_or(Span{}).months},
-          {"windows", number(options.windows)},
-          {"epochs", number(options.epochs.value_or(0))},
-          {"batch", number(options.batch)},
-          {"learning_rate", options.learning_rate},
-          {"elbo_weight", options.elbo_weight},
-          {"validate", number(options.validate)},
-          {"rate_grid", number(options.rate_grid)},
-          {"final_prior", info.prior},
-          {"labeled_share", info.labeled_share},
-          {"final_windows", number(info.windows)},
-          {"final_epochs", number(info.epochs)},
-          {"final_learning_rate", info.learning_rate}};
-}
-
-std::optional<TrpInfo> read_settings(const Database& database, std::int64_t model) {
-  Settings settings;
+void read_settings(const Database& database, std::int64_t id, ModelInfo& model) {
+  StoredSettings settings;
   Statement query(database, "SELECT name, value FROM model_settings WHERE model = ?");
-  for (query.with(model); query.next();) settings.emplace(query.text(0), query.real(1));
-  if (settings.empty()) return std::nullopt;
-  const auto whole = [&](const char* name) {
-    return static_cast<std::size_t>(std::clamp<double>(settings[name], 0, INT32_MAX));
-  };
-  TrpOptions options;
-  options.risk = static_cast<Risk>(whole("risk"));
-  if (settings["prior"] > 0) options.prior = settings["prior"];
-  options.aggregator = static_cast<Aggregator>(whole("aggregator"));
-  options.sample_neighbors = whole("sample_neighbors") > 0;
-  if (whole("window") > 0) options.window = Span{static_cast<int>(whole("window"))};
-  options.windows = whole("windows");
-  if (whole("epochs") > 0) options.epochs = whole("epochs");
-  options.batch = whole("batch");
-  options.learning_rate = settings["learning_rate"];
-  options.elbo_weight = settings["elbo_weight"];
-  options.validate = whole("validate") > 0;
-  options.rate_grid = whole("rate_grid") > 0;
-  return TrpInfo{options,
-                 settings["final_prior"],
-                 settings["labeled_share"],
-                 whole("final_windows"),
-                 whole("final_epochs"),
-                 settings["final_learning_rate"]};
+  for (query.with(id); query.next();) settings.emplace(query.text(0), query.real(1));
+  restore_settings(std::move(settings), model);
 }
 
 void write_matrices(const Database& database, const std::string& table, std::uint64_t owner,
@@ -108,7 +62,7 @@ void save_model(const Store& store, const StoredModel& model, const std::map<std
                   info.expected_papers);
   const auto id = static_cast<std::uint64_t>(database.last_row_id());
   write_matrices(database, "matrices", id, matrices);
-  for (const auto& [name, value] : info.trp ? settings_of(*info.trp) : Settings()) {
+  for (const auto& [name, value] : stored_settings(info)) {
     Statement(database, "INSERT INTO model_settings VALUES (?, ?, ?)").run(id, name, value);
   }
   transaction.commit();
@@ -122,19 +76,19 @@ std::vector<StoredModel> list_models(const Store& store) {
                   "FROM models ORDER BY id DESC");
   while (query.next()) {
     query.verify(13);
-    const ModelInfo info{.name = std::string(query.text(0)),
-                         .until = static_cast<Month>(query.number(1)),
-                         .horizon = {static_cast<int>(query.number(2))},
-                         .seed = query.count(3),
-                         .papers = query.count(4),
-                         .terms = query.count(5),
-                         .links = query.count(6),
-                         .examples = query.count(7),
-                         .min_papers = query.count(10),
-                         .trp = read_settings(store.database(), query.number(14)),
-                         .max_links = query.count(11),
-                         .expected_papers = query.count(12)};
+    ModelInfo info{.name = std::string(query.text(0)),
+                   .until = static_cast<Month>(query.number(1)),
+                   .horizon = {static_cast<int>(query.number(2))},
+                   .seed = query.count(3),
+                   .papers = query.count(4),
+                   .terms = query.count(5),
+                   .links = query.count(6),
+                   .examples = query.count(7),
+                   .min_papers = query.count(10),
+                   .max_links = query.count(11),
+                   .expected_papers = query.count(12)};
     if (info.horizon.months <= 0) store.database().fail_damaged("a model has no horizon");
+    read_settings(store.database(), query.number(14), info);
     models.push_back({info, static_cast<int>(query.number(8)), query.count(9)});
   }
   return models;
@@ -145,12 +99,12 @@ Matrices load_matrices(const Store& store, const std::string& model) {
                        model);
 }
 
-Checkpoint::Checkpoint(const Store& store, const StoredModel& model, const TrpOptions& options)
-    : database_(&store.database()) {
-  const ModelInfo& info = model.info;
-  run_ = hash_text(fmt::format("{} {} {} {} {} {} {}", info.min_papers, info.name, model.version, info.until,
-                               info.horizon.months, info.seed, settings_of({options})),
-                   model.fingerprint);
+std::uint64_t hash_training(const StoredModel& model) {
+  Arguments arguments;
+  arguments.train = model.info.options;
+  arguments.train.until = model.info.until;
+  arguments.train.horizon = model.info.horizon;
+  return hash_text(describe_values(kTrain, kTraining, arguments), model.fingerprint + model.version);
 }
 
 Matrices Checkpoint::load() const {

@@ -27,11 +27,15 @@ std::vector<StoredModel> list_models(const Store& store);
 
 std::map<std::string, Matrix> load_matrices(const Store& store, const std::string& model);
 
+/// A hash of all that decides the model: its options, its version and its papers.
+std::uint64_t hash_training(const StoredModel& model);
+
 /// The state of a training that is under way. A study keeps one, for the training that saved last.
 class Checkpoint {
  public:
   /// `model` says what is being trained, and on what.
-  Checkpoint(const Store& store, const StoredModel& model, const TrpOptions& options);
+  Checkpoint(const Store& store, const StoredModel& model)
+      : database_(&store.database()), run_(hash_training(model)) {}
 
   /// Empty if the study's checkpoint is of another training.
   [[nodiscard]] std::map<std::string, Matrix> load() const;

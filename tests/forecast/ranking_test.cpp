@@ -12,6 +12,21 @@
 namespace forelink::test {
 namespace {
 
+/// The members of a `Query` that the tests set, which a derived struct cannot take by name.
+struct Asked {
+  std::vector<TermId> terms;
+  std::vector<std::string> kinds;
+  std::size_t top = 0;
+  Rank rank = Rank::kLikely;
+  std::set<Filter> keep;
+
+  [[nodiscard]] Query query() const {
+    Query query{{}, terms};
+    std::tie(query.types, query.top, query.rank, query.keep) = std::tie(kinds, top, rank, keep);
+    return query;
+  }
+};
+
 std::vector<Pair> pairs_of(const std::vector<ScoredPair>& ranked) {
   std::vector<Pair> pairs(ranked.size());
   std::ranges::transform(ranked, pairs.begin(), &ScoredPair::pair);
@@ -33,8 +48,8 @@ class Ranking : public testing::TestWithParam<std::size_t> {
     std::ranges::sort(all, RankOrder(5));
   }
 
-  [[nodiscard]] std::vector<Pair> ranked(const Query& query) const {
-    return pairs_of(ranker.rank({.threads = 2}, *scorer, query).pairs);
+  [[nodiscard]] std::vector<Pair> ranked(const Asked& asked) const {
+    return pairs_of(ranker.rank({.threads = 2}, *scorer, asked.query()).pairs);
   }
 
   [[nodiscard]] std::vector<bool> find_hubs() const {
@@ -103,7 +118,7 @@ TEST_P(Ranking, AGroupHasEachUnlinkedPartnerOnceAtItsBest) {
         std::ranges::count(expected, partner, &std::pair<TermId, float>::first) == 0)
       expected.emplace_back(partner, score);
   }
-  const auto rows = ranker.rank({}, *scorer, {.terms = group, .top = SIZE_MAX}).pairs;
+  const auto rows = ranker.rank({}, *scorer, Asked{.terms = group, .top = SIZE_MAX}.query()).pairs;
   ASSERT_EQ(rows.size(), expected.size());
   for (const auto& [score, pair] : rows)
     EXPECT_NEAR(score, std::ranges::find(expected, pair.b, &std::pair<TermId, float>::first)->second,

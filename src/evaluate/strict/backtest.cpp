@@ -16,7 +16,7 @@
 #include "graph/timeline.h"
 #include "models/baselines.h"
 #include "models/model.h"
-#include "models/trp/trp.h"
+#include "options/model_settings.h"
 #include "study/load_corpus.h"
 
 namespace forelink {
@@ -29,7 +29,7 @@ std::vector<std::string> checked_models(const Context& context, const BacktestOp
     find_model(name);
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
-  check_trp_options(context, options.trp, options.export_split || std::ranges::count(names, "trp") > 0);
+  check_model_settings(context, training_of(options), options.export_split ? model_names() : names);
   auto row_names = names;
   for (const Baseline& baseline : baselines()) row_names.emplace_back(baseline.name);
   for (const ScoreFunction& function : options.functions) {
@@ -98,7 +98,7 @@ class RollingTest {
     require_min_papers(graph, options.min_papers);
     const Outcome outcome{require_new_links(context, graph, all_, horizon),
                           graph.new_links(context, all_, horizon, kStrongLinkPapers)};
-    const TrainRequest request{horizon, options.seed, options.trp, options.max_links};
+    const TrainRequest request = request_of(training_of(options), horizon);
 
     const auto outside = test_outsiders(graph, request, outcome);
     std::vector<Trial> trials;

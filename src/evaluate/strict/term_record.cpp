@@ -47,7 +47,7 @@ TermRecord term_record(const Context& context, const Forecaster& forecaster, con
   const Matrix scores = score_rows(context, past.graph, *past.scorer, peers);
   query.top = std::min(query.top, kMostListed);
   query.listed.reset();
-  if (kinds_in(past.graph) != kinds_in(now)) query.kinds.clear();
+  if (kinds_in(past.graph) != kinds_in(now)) query.types.clear();
   // The untrained walk gives no probability.
   if (!by_model) query.sort = Sort::kProbability;
   for (std::size_t row = 0; row < peers.size(); ++row) {

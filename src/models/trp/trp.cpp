@@ -145,24 +145,6 @@ class Schedule {
 
 }  // namespace
 
-void check_trp_options(const Context& context, const TrpOptions& options, bool are_used) {
-  if (!are_used && options != TrpOptions{})
-    context.warn("--risk and the other settings of trp have no effect without --model trp.");
-  constexpr std::size_t kMostWindows = 100;
-  const auto require = [](bool holds, const char* rule) {
-    if (!holds) throw UsageError(rule);
-  };
-  require(!options.prior || (*options.prior > 0 && *options.prior < 1), "--prior must lie between 0 and 1.");
-  require(options.learning_rate > 0 && std::isfinite(options.learning_rate),
-          "--learning-rate must be above 0.");
-  require(options.elbo_weight >= 0 && std::isfinite(options.elbo_weight), "--elbo-weight must be 0 or more.");
-  require(options.windows >= 2 && options.windows <= kMostWindows, "--windows must be from 2 to 100.");
-  require(!options.window || options.window->months > 0, "--window must be a month or more.");
-  require(options.epochs.value_or(1) >= 1 && options.epochs.value_or(1) <= 10'000,
-          "--epochs must be from 1 to 10,000.");
-  require(options.batch >= 16, "--batch must be 16 or more.");
-}
-
 Trained train_trp(const Context& context, const Graph& graph, const TrainRequest& request) {
   if (!has_descriptions(graph)) {
     context.warn(

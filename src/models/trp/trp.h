@@ -12,10 +12,6 @@ namespace forelink {
 inline constexpr int kTrpVersion = 1;
 inline constexpr std::array kPaperRates{1e-3, 5e-3, 1e-2, 5e-2};
 
-/// Throws `UsageError` for a value that no corpus could make sensible, and warns of settings that no model
-/// will use.
-void check_trp_options(const Context& context, const TrpOptions& options, bool are_used);
-
 /// With validation, each learning rate is first trained without the last horizon and stopped early on it. The
 /// best rate and number of epochs are then trained on everything.
 Trained train_trp(const Context& context, const Graph& graph, const TrainRequest& request);

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "forelink/screen.h"
+#include "forelink/study.h"
+
+namespace forelink {
+
+enum class Format : std::uint8_t { kTable, kTsv, kCsv, kJson, kRis, kGraphml };
+
+/// Everything that an option can set. Each row of the table in table.cpp names one member.
+struct Arguments {
+  Context context;
+  IngestOptions ingest;
+  TrainOptions train;
+  PredictOptions predict;
+  ExplainOptions explain;
+  PaperBacktestOptions backtest;
+  ScreenOptions screen;
+  FetchOptions fetch;
+
+  // `read_arguments` copies these into the structs above.
+  std::optional<std::vector<std::string>> terms;
+  std::vector<std::string> new_terms;
+  std::vector<std::string> descriptions;
+
+  // The rest steer a front, and never reach the library.
+  std::optional<std::string> study;
+  /// The studies to merge, or the scored shards to predict from.
+  std::vector<std::filesystem::path> parts;
+  std::optional<std::filesystem::path> pairs_file;
+  std::optional<std::filesystem::path> candidates_file;
+  TermPair pair;
+  std::optional<Shard> shard;
+  std::filesystem::path example_folder = "forelink-example";
+  std::string shell;
+  bool paper_protocol = false;
+  bool shows_groups = false;
+  bool checks_pubmed = false;
+  bool fetches_mesh = false;
+  /// Whether a model is trained on the window before, for the track record.
+  bool predict_backtests = false;
+  bool discover_backtests = true;
+  std::size_t screen_top = SIZE_MAX;
+  int port = 8741;
+  std::uint64_t max_upload_mebibytes = 4096;
+  /// Absent if neither --format nor the ending of --out gives one.
+  std::optional<Format> format;
+  std::optional<std::filesystem::path> out;
+  std::optional<std::filesystem::path> report;
+  std::optional<std::filesystem::path> summary;
+  bool quiet = false;
+};
+
+}  // namespace forelink

@@ -1,0 +1,131 @@
+#include "options/model_settings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "options/read.h"
+
+namespace forelink {
+namespace {
+
+Arguments arguments_with(const TrainOptions& options) {
+  Arguments arguments;
+  arguments.train = options;
+  return arguments;
+}
+
+/// The rows that are stored with a model of this name.
+std::vector<const Option*> stored_options(std::string_view model) {
+  std::vector<const Option*> options;
+  for (const auto& [section, option] : rows_for(kTrain, kTraining)) {
+    if (!option.traits.stored_as.empty() && (section.model.empty() || section.model == model))
+      options.push_back(&option);
+  }
+  return options;
+}
+
+}  // namespace
+
+TrainOptions options_of(const ModelInfo& model) {
+  TrainOptions options = model.options;
+  options.model = model.name;
+  options.until = model.until;
+  options.horizon = model.horizon;
+  options.seed = model.seed;
+  options.trp = model.trp.value_or(TrpInfo{}).options;
+  options.min_papers = model.min_papers;
+  options.max_links = model.max_links;
+  return options;
+}
+
+void check_model_settings(const Context& context, const TrainOptions& options,
+                          const std::vector<std::string>& models) {
+  // The general options are left out: the library takes wider ranges for them than the fronts do.
+  Arguments own = arguments_with({.until = {}, .horizon = {}, .trp = options.trp});
+  check_ranges(kTrain, kTraining, own);
+  Arguments defaults;
+  for (const Section& section : option_table()) {
+    const auto is_set = [&](const Option& each) {
+      return each.value.write(own) != each.value.write(defaults);
+    };
+    if (section.model.empty() || std::ranges::count(models, section.model) > 0 ||
+        std::ranges::none_of(section.options, is_set))
+      continue;
+    context.warn(fmt::format("--{0} and the other settings of {1} have no effect without --model {1}.",
+                             section.options[0].name, section.model));
+  }
+}
+
+std::vector<std::pair<std::string_view, Span>> spans_in(const TrainOptions& options) {
+  Arguments arguments = arguments_with(options);
+  std::vector<std::pair<std::string_view, Span>> spans;
+  for (const auto& [section, option] : rows_for(kTrain, kTraining)) {
+    if (section.model.empty() || option.value.placeholder != "SPAN") continue;
+    for (const std::string& text : option.value.write(arguments))
+      spans.emplace_back(option.name, parse_span(text));
+  }
+  return spans;
+}
+
+StoredSettings stored_settings(const ModelInfo& model) {
+  Arguments arguments = arguments_with(options_of(model));
+  StoredSettings settings;
+  for (const Option* option : stored_options(model.name))
+    settings.emplace(option->traits.stored_as, option->value.to_number(arguments));
+  if (const auto& trp = model.trp) {
+    settings.insert({{"final_prior", trp->prior},
+                     {"labeled_share", trp->labeled_share},
+                     {"final_windows", trp->windows},
+                     {"final_epochs", trp->epochs},
+                     {"final_learning_rate", trp->learning_rate}});
+  }
+  return settings;
+}
+
+void restore_settings(StoredSettings settings, ModelInfo& model) {
+  // These rows have no checksum, and a damaged number must still fit its member.
+  for (auto& [name, number] : settings) number = std::clamp<double>(number, 0, INT32_MAX);
+  Arguments arguments;
+  for (const Option* option : stored_options(model.name)) {
+    const auto found = settings.find(std::string(option->traits.stored_as));
+    if (found != settings.end()) option->value.from_number(arguments, found->second);
+  }
+  if (settings.contains("final_prior")) {
+    model.trp = {arguments.train.trp,
+                 settings["final_prior"],
+                 settings["labeled_share"],
+                 static_cast<std::size_t>(settings["final_windows"]),
+                 static_cast<std::size_t>(settings["final_epochs"]),
+                 settings["final_learning_rate"]};
+  }
+  model.options = arguments.train;
+  model.options = options_of(model);
+}
+
+std::vector<std::pair<std::string, ShownValue>> shown_settings(const ModelInfo& model) {
+  if (!model.trp) return {{"prior", nullptr}};
+  const auto& [options, prior, labeled_share, windows, epochs, learning_rate] = *model.trp;
+  return {{"prior", prior},
+          {"prior_estimated", !options.prior},
+          {"labeled_share", labeled_share},
+          {"risk", std::string(risk_name(options.risk))},
+          {"aggregator", options.aggregator == Aggregator::kMean ? "mean" : "maxpool"},
+          {"neighbors", options.sample_neighbors ? "sampled" : "exact"},
+          {"window", format_span(options.window.value_or(model.horizon))},
+          {"windows", windows},
+          {"epochs", epochs},
+          {"learning_rate", learning_rate}};
+}
+
+std::string describe_settings(const ModelInfo& model) {
+  if (!model.trp) return "";
+  const TrpInfo& trp = *model.trp;
+  return fmt::format(
+      " Over {} and {} of {}, the positive prior was {} {:.3f}; the labeled share of its pairs was {:.3f}.",
+      counted(trp.windows, "window"), counted(trp.epochs, "epoch"), risk_name(trp.options.risk),
+      trp.options.prior ? "fixed at" : "estimated at", trp.prior, trp.labeled_share);
+}
+
+}  // namespace forelink
