@@ -5,8 +5,8 @@ option(FORELINK_TESTS "Build the tests" OFF)
 option(FORELINK_PYTHON "Build the Python package, with nanobind" OFF)
 option(FORELINK_SANITIZE "Build with the address and undefined-behavior sanitizers" OFF)
 option(FORELINK_FUZZ "Build the libFuzzer program, with clang and FORELINK_SANITIZE" OFF)
-option(FORELINK_UNITY "Compile each folder as one unit" ON)
 option(FORELINK_PRECOMPILE "Precompile the standard library's and fmt's headers" ON)
+option(FORELINK_LIBCXX "Build with clang's standard library, on a system whose libraries use GNU's" OFF)
 option(FORELINK_WERROR "Make compiler warnings errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -31,6 +31,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   # g++ 12 raises this inside std::string on correct code.
   add_compile_options(-Wno-restrict)
 endif()
+if(FORELINK_LIBCXX)
+  add_compile_options(-stdlib=libc++ -Wno-deprecated-declarations)
+  add_link_options(-stdlib=libc++)
+endif()
 if(FORELINK_SANITIZE)
   add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
@@ -41,8 +45,7 @@ sources_in(hot_sources base compute evaluate/strict forecast graph models pu rea
 sources_in(cold_sources api evaluate explain fetch ingest options report)
 list(REMOVE_ITEM cold_sources ${hot_sources})
 sources_in(output_sources output)
-sources_in(cli_sources cli)
-sources_in(server_sources server)
+sources_in(command_sources cli server)
 sources_in(python_sources python)
 
 # What every part of the library is compiled with.
@@ -55,14 +58,14 @@ embed_folder(examples/genes example_files)
 embed_folder(web page_files)
 
 add_library(forelink_cold OBJECT ${cold_sources})
-compile_by_folder(forelink_cold OPTIMIZE 1 PRECOMPILE)
+compile_by_folder(forelink_cold OPTIMIZE g PRECOMPILE ${common_headers})
 target_link_libraries(forelink_cold PRIVATE forelink_settings CURL::libcurl pugixml::pugixml
   simdjson::simdjson ZLIB::ZLIB PkgConfig::Xxhash)
 target_compile_definitions(forelink_cold PRIVATE FORELINK_VERSION="${PROJECT_VERSION}"
   FORELINK_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 
 add_library(forelink_library STATIC ${hot_sources})
-compile_by_folder(forelink_library OPTIMIZE 2 PRECOMPILE)
+compile_by_folder(forelink_library OPTIMIZE 2 PRECOMPILE ${common_headers})
 target_sources(forelink_library PRIVATE
   $<TARGET_OBJECTS:forelink_cold> $<TARGET_OBJECTS:data_files> $<TARGET_OBJECTS:example_files>)
 add_library(Forelink::forelink ALIAS forelink_library)
@@ -74,11 +77,7 @@ target_link_libraries(forelink_library PRIVATE
   CURL::libcurl fmt::fmt OpenMP::OpenMP_CXX pugixml::pugixml simdjson::simdjson SQLite::SQLite3 ZLIB::ZLIB
   PkgConfig::ForelinkHighway PkgConfig::ForelinkUtf8proc PkgConfig::ForelinkZip
   $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:PkgConfig::Xxhash>)
-# The kernels are built for AVX-512, AVX2 or NEON, and for plain C++. They keep vectors in arrays, which
-# the scalable instruction sets do not allow.
-target_compile_definitions(forelink_library PRIVATE
-  EIGEN_DONT_PARALLELIZE
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+target_compile_definitions(forelink_library PRIVATE ${kernel_definitions})
 if(FORELINK_SANITIZE)
   # Unoptimized, TRP's products keep their sums on the checked stack, which slows its tests.
   set_source_files_properties(src/models/trp/cpu/packed.cpp PROPERTIES
@@ -89,9 +88,11 @@ add_library(forelink_output STATIC ${output_sources})
 compile_by_folder(forelink_output OPTIMIZE 1)
 target_link_libraries(forelink_output PUBLIC forelink_library forelink_settings nlohmann_json::nlohmann_json)
 
-add_executable(forelink ${cli_sources} ${server_sources})
-compile_by_folder(forelink OPTIMIZE 0)
-target_link_libraries(forelink PRIVATE page_files forelink_output CLI11::CLI11 ${httplib_target})
+add_library(forelink_command OBJECT ${command_sources})
+compile_by_folder(forelink_command OPTIMIZE 0)
+target_link_libraries(forelink_command PUBLIC forelink_output CLI11::CLI11 ${httplib_target})
+add_executable(forelink)
+target_link_libraries(forelink PRIVATE forelink_command page_files)
 
 foreach(name make_corpus screen_speed trp_speed)
   add_executable(${name} EXCLUDE_FROM_ALL bench/${name}.cpp)

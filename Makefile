@@ -1,11 +1,12 @@
-JOBS ?= $(shell nproc 2>/dev/null || echo 2)
+JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 FORELINK_SHARED ?= ../shared
 export FORELINK_SHARED := $(abspath $(FORELINK_SHARED))
 VENV := .venv
 FUZZ_SECONDS ?= 600
+AARCH64_TESTS ?= *
 CLANG_FORMAT_FILES = $(shell find bench include src tests web -name '*.cpp' -o -name '*.h' -o -name '*.js')
 
-.PHONY: build demo test wheel test-install sanitize fuzz bench bench-rolling bench-scale bench-hypotheses bench-inputs bench-trp bench-screen reference lint format example clean
+.PHONY: build demo test wheel test-install test-libcxx test-aarch64 sanitize fuzz bench bench-rolling bench-scale bench-hypotheses bench-inputs bench-trp bench-screen reference lint format example clean
 
 # $(call configure,FOLDER,OPTIONS): CMake runs again by itself when its files change.
 configure = @test -f $(1)/build.ninja || cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) $(CMAKE_FLAGS)
@@ -35,7 +36,8 @@ test: $(VENV)/test.txt
 wheel: $(VENV)/wheel.txt
 	@scripts/install-packages build
 	@rm -rf build-wheel dist
-	$(VENV)/bin/python -m pip wheel --quiet --no-deps --wheel-dir build-wheel .
+	CMAKE_ARGS="$(CMAKE_FLAGS)" $(VENV)/bin/python -m pip wheel --quiet --no-deps --wheel-dir build-wheel \
+		--config-settings build-dir=build-wheel .
 	PATH="$(abspath $(VENV))/bin:$$PATH" auditwheel repair --wheel-dir dist build-wheel/*.whl
 
 test-install: wheel
@@ -47,6 +49,21 @@ sanitize:
 	@cmake --build build-sanitize -j $(JOBS)
 	@ctest --test-dir build-sanitize -j $(JOBS) --output-on-failure --label-exclude plain_build \
 		--exclude-regex TrpGradient.AgreesWithFiniteDifferences
+
+# What can be shown of macOS without one: clang with its own standard library, and Apple's integer types. The
+# command is compiled but not linked, since the system's HTTP library is built for GNU's standard library.
+test-libcxx:
+	@scripts/install-packages build test libcxx
+	$(call configure,build-libcxx,-DCMAKE_CXX_COMPILER=clang++-19 -DFORELINK_LIBCXX=ON -DFORELINK_TESTS=ON -DFORELINK_PRECOMPILE=OFF)
+	@cmake --build build-libcxx -j $(JOBS) --target forelink_tests forelink_command
+	@ctest --test-dir build-libcxx -j $(JOBS) --output-on-failure --exclude-regex '^cli\.'
+	python3 scripts/check_syntax.py build-libcxx $(JOBS) -include $(abspath tests/portability/apple_types.h)
+
+test-aarch64:
+	@scripts/install-packages build aarch64
+	@cmake -S tests/portability/aarch64 -B build-aarch64 -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release
+	@cmake --build build-aarch64 -j $(JOBS)
+	qemu-aarch64 -cpu neoverse-n1 build-aarch64/kernel_tests --gtest_filter='$(AARCH64_TESTS)'
 
 # Each target keeps what it has learned in a folder of its name, and its report in NAME.log.
 fuzz:
@@ -94,11 +111,15 @@ lint: $(VENV)/lint.txt $(VENV)/test.txt
 	clang-format-19 --dry-run --Werror $(CLANG_FORMAT_FILES)
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/ruff check
+	@cmake --build build -j $(JOBS) --target _native
 	$(VENV)/bin/mypy
+	$(VENV)/bin/python scripts/check_layout.py
 	NODE_PATH=/usr/share/nodejs eslint --format unix web
 	tsc -p web
 	shellcheck .ci/run scripts/check-install scripts/install-packages
-	run-clang-tidy-19 -p build -quiet -j $(JOBS) > build/tidy.log 2>&1 || { cat build/tidy.log; exit 1; }
+	@cmake -S . -B build-lint -G Ninja --log-level=WARNING -DFORELINK_TESTS=ON -DFORELINK_PYTHON=ON \
+		-DPython_EXECUTABLE=$(abspath $(VENV))/bin/python -DFORELINK_PRECOMPILE=OFF -DCMAKE_BUILD_TYPE=None
+	run-clang-tidy-19 -p build-lint -quiet -j $(JOBS) > build-lint/tidy.log 2>&1 || { cat build-lint/tidy.log; exit 1; }
 
 format: $(VENV)/lint.txt
 	@scripts/install-packages lint
@@ -110,7 +131,7 @@ example:
 	python3 scripts/make_example.py
 
 clean:
-	rm -rf build build-fuzz build-sanitize build-wheel dist $(VENV)
+	rm -rf build build-* dist $(VENV)
 
 $(VENV)/%.txt: scripts/requirements/%.txt
 	@scripts/install-packages python

@@ -9,6 +9,7 @@ dependencies:
   - cmake>=3.25
   - ninja
   - pkg-config
+  - ccache
   - cli11
   - cpp-httplib
   - eigen

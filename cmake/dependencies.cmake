@@ -1,5 +1,11 @@
 # Finds every library, and names all that are missing at once, since pip shows little of a failed build.
 
+if(APPLE)
+  # Apple's compiler has OpenMP's pragmas but not its library, which Homebrew keeps outside the usual folders.
+  execute_process(COMMAND brew --prefix libomp OUTPUT_VARIABLE homebrew_openmp OUTPUT_STRIP_TRAILING_WHITESPACE)
+  list(APPEND CMAKE_PREFIX_PATH ${homebrew_openmp})
+endif()
+
 set(missing "")
 foreach(package CLI11 CURL Eigen3 fmt nlohmann_json OpenMP PkgConfig pugixml simdjson SQLite3 ZLIB)
   find_package(${package} QUIET)
@@ -31,9 +37,15 @@ if(PkgConfig_FOUND)
   endif()
 endif()
 
+if(FORELINK_LIBCXX)
+  # The system's fmt is compiled for GNU's standard library.
+  set_target_properties(fmt::fmt PROPERTIES INTERFACE_COMPILE_DEFINITIONS FMT_HEADER_ONLY)
+endif()
+
 if(missing)
   list(JOIN missing ", " missing)
   message(FATAL_ERROR "Forelink needs libraries that are not installed: ${missing}.\n"
     "On Debian or Ubuntu, run this in its source folder: scripts/install-packages build python\n"
-    "Without root, or elsewhere, use its environment.yml with conda. docs/install.md has the steps.")
+    "On macOS, run: brew bundle. Without root, or elsewhere, use its environment.yml with conda.\n"
+    "docs/install.md has the steps.")
 endif()

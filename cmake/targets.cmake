@@ -8,43 +8,50 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
 endif()
 
+set(common_headers <algorithm> <chrono> <cmath> <filesystem> <fmt/format.h> <fmt/ranges.h> <fstream> <functional>
+  <map> <memory> <mutex> <numeric> <optional> <set> <span> <thread> <unordered_map> <unordered_set>)
+
+# The kernels are built for AVX-512, AVX2 or NEON, and for plain C++. They keep vectors in arrays, which
+# the scalable instruction sets do not allow.
+set(kernel_definitions EIGEN_DONT_PARALLELIZE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+
 # sources_in(VARIABLE FOLDER...) lists the source files in these folders of src/.
 function(sources_in variable)
-  list(TRANSFORM ARGN REPLACE "(.+)" "src/\\1/*.cpp")
+  list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.cpp")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 
 # Makes an object library with one function of src/base/embedded.h, which lists the files of the folder.
 function(embed_folder folder name)
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*)
-  add_custom_command(OUTPUT ${name}.cpp DEPENDS ${files} cmake/embed.cmake
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*)
+  add_custom_command(OUTPUT ${name}.cpp DEPENDS ${files} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/${folder} -DFUNCTION=${name} -DOUT=${name}.cpp
             -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
   add_library(${name} OBJECT ${name}.cpp)
-  target_include_directories(${name} PRIVATE src)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endfunction()
 
-# compile_by_folder(TARGET OPTIMIZE LEVEL [PRECOMPILE])
+# compile_by_folder(TARGET OPTIMIZE LEVEL [PRECOMPILE HEADER...])
 #
 # Much of a file's compile time goes to the templates of the standard library and fmt. A unity build
-# instantiates them once for a whole folder, so two files of one folder must not share a private name.
+# instantiates them once for a whole folder of src/ or tests/, so two files there must not share a private name.
 # LEVEL is that of a Release build. Kernel files always get level 3.
 function(compile_by_folder target)
-  cmake_parse_arguments(PARSE_ARGV 1 given PRECOMPILE OPTIMIZE "")
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O${given_OPTIMIZE}>)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" OPTIMIZE PRECOMPILE)
+  set(flags -O${given_OPTIMIZE})
   if(given_OPTIMIZE EQUAL 2 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-    # Clang vectorizes loops at this level, and g++ only the simplest.
-    target_compile_options(${target} PRIVATE -fvect-cost-model=dynamic)
+    # At this level Clang vectorizes loops, and g++ only the simplest.
+    list(APPEND flags -fvect-cost-model=dynamic)
   endif()
+  target_compile_options(${target} PRIVATE "$<$<CONFIG:Release>:${flags}>")
   if(FORELINK_PRECOMPILE AND given_PRECOMPILE)
-    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <cmath> <filesystem> <fmt/format.h>
-      <fmt/ranges.h> <fstream> <functional> <map> <memory> <mutex> <numeric> <optional> <set> <span> <thread>
-      <unordered_map> <unordered_set>)
+    target_precompile_headers(${target} PRIVATE ${given_PRECOMPILE})
   endif()
 
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${FORELINK_UNITY} UNITY_BUILD_MODE GROUP
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
     UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
   get_target_property(sources ${target} SOURCES)
   foreach(source ${sources})
@@ -56,7 +63,9 @@ function(compile_by_folder target)
       continue()
     endif()
     file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
-    string(REGEX REPLACE "/(cpu/)?[^/]*$" "" folder ${path})
+    string(REGEX MATCH "^[a-z]+(/[a-z]+/)?" folder ${path})
+    # The command and its server share the heaviest headers.
+    string(REPLACE src/server src/cli folder ${folder})
     string(MAKE_C_IDENTIFIER ${folder} group)
     # Clang's static analyzer looks into included source files only from a unit with this word in its name.
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP UnifiedSource_${group})

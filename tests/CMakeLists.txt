@@ -1,10 +1,15 @@
-find_package(GTest REQUIRED)
+if(FORELINK_LIBCXX)
+  # The system's GoogleTest is compiled for GNU's standard library, so its source is compiled again.
+  add_subdirectory(/usr/src/googletest googletest EXCLUDE_FROM_ALL SYSTEM)
+else()
+  find_package(GTest REQUIRED)
+endif()
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER test_sources EXCLUDE REGEX "/install/consumer/")
+list(FILTER test_sources EXCLUDE REGEX "/(install|portability)/")
 add_executable(forelink_tests ${test_sources})
-compile_by_folder(forelink_tests OPTIMIZE 0)
+compile_by_folder(forelink_tests OPTIMIZE 0 PRECOMPILE ${common_headers} <gmock/gmock.h>)
 target_include_directories(forelink_tests PRIVATE . ../src)
 target_compile_options(forelink_tests PRIVATE -Wno-missing-field-initializers)
 target_compile_definitions(forelink_tests PRIVATE "FORELINK_TEST_DATA=\"${CMAKE_CURRENT_SOURCE_DIR}/data\"")

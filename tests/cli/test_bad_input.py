@@ -160,7 +160,12 @@ class WrongCalls(Case):
             (["predict", "s", "--rank", "best"], "useful, likely"),
             (["predict", "s", "--term", "a", "--pairs", "b"], "excludes"),
             (["train", "s", "--until", "soon"], "2020-06"),
+            (["train", "s", "--until", "9999"], "from 1000 to 20"),
             (["train", "s", "--threads", "0"], "--threads"),
+            (["serve", "s", "--threads", "1000"], "--threads takes a whole number from 1 to 512"),
+            (["serve", "s", "--memory", "1M"], "--memory takes a size of 64M or more"),
+            (["predict", "s", "--top", "1", "--top", "2"], "more than once"),
+            (["predict", "s", "--subtypes"], "requires --term"),
             (["discover", "a.jsonl", "--model", "oracle"], "walk"),
             (["papers", "a.jsonl", "--out", "./a.jsonl"], "would overwrite"),
         ):

@@ -80,6 +80,8 @@ class Server(Case):
             ("hypotheses", 400, "no parameter", {"trem": "a"}),
             ("hypotheses", 400, "not a filter", {"keep": "all"}),
             ("hypotheses", 400, "soon", {"as_of": "soon"}),
+            ("hypotheses", 400, "from 1000 to 20", {"until": "9999"}),
+            ("hypotheses", 400, "up to 10000", {"top": "10001"}),
             ("hypotheses", 422, "1990", {"as_of": "1990"}),
             ("hypotheses", 422, "Did you mean 'Term050'", {"term": "Trem050"}),
             ("hypotheses", 422, "unknown term", {"term": b"\xff'; DROP TABLE records; --"}),

@@ -102,6 +102,14 @@ def test_wrong_calls_say_what_to_do(study):
     for query in ({"top": -1}, {"rank": "best"}, {"as_of": "soon"}, {"term": []}):
         with pytest.raises(ValueError, match=r"not|empty"):
             study.predict(**query)
+    with pytest.raises(forelink.UsageError, match="until takes a year .* from 1000 to 20"):
+        study.train(until=9999)
+    with pytest.raises(forelink.UsageError, match="threads takes a whole number from 1 to 512"):
+        forelink.Study(threads=1000)
+    with pytest.raises(forelink.UsageError, match="memory takes a size of 64M or more"):
+        forelink.Study(memory="1M")
+    with pytest.raises(forelink.ForelinkError, match="no CUDA back end"):
+        forelink.Study(device="cuda")
     with forelink.Study("new") as empty:
         pass
     assert not Path("new").exists()
