@@ -6,10 +6,29 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # A folder may include only those before it.
-ORDER = (
-    "base options compute pu read terms fetch study graph ingest models forecast explain evaluate screen report "
-    "api output server cli python"
-).split()
+ORDER = [
+    "base",
+    "options",
+    "compute",
+    "pu",
+    "read",
+    "terms",
+    "fetch",
+    "study",
+    "graph",
+    "ingest",
+    "models",
+    "forecast",
+    "explain",
+    "evaluate",
+    "screen",
+    "report",
+    "api",
+    "output",
+    "server",
+    "cli",
+    "python",
+]
 MAY_KNOW_TRP = (
     "src/models/trp/",
     "src/models/model.",

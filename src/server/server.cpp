@@ -108,7 +108,9 @@ void add_page(httplib::Server& server) {
     static const std::map<std::string, std::string> kTypes{
         {".html", "text/html"}, {".css", "text/css"}, {".js", "text/javascript"}, {".svg", "image/svg+xml"}};
     const std::string name(file.name);
-    const std::string type = kTypes.at(std::filesystem::path(name).extension()) + "; charset=utf-8";
+    const auto known = kTypes.find(std::filesystem::path(name).extension());
+    if (known == kTypes.end()) continue;
+    const std::string type = known->second + "; charset=utf-8";
     server.Get(name == "index.html" ? "/" : "/" + name, [file, type](const auto&, auto& response) {
       response.set_content(std::string(file.content), type);
     });
