@@ -14,8 +14,8 @@ struct TestWindow {
   Span horizon;
 };
 
-/// The options' window, by default the last that the papers cover. Throws `ShortHistory` if they do not cover
-/// it and one before it. Tells the user what was chosen and what may spoil the test.
+/// Returns the window that the options name, or else the last that the papers cover, and reports the choice.
+/// Throws `ShortHistory` unless the papers cover that window and one before it.
 TestWindow choose_window(const Context& context, const Store& store, const Corpus& all,
                          const BacktestOptions& options);
 

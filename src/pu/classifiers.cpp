@@ -13,24 +13,7 @@
 namespace forelink {
 namespace {
 
-/// The classifier of labeled against unlabeled, by its held-out scores.
-struct Nontraditional {
-  Nontraditional(const Context& context, const Rows& rows, Labels labels, Frequency estimate,
-                 const FitOptions& options, std::uint64_t seed)
-      : scores([&] {
-          Folds folds(context, rows, labels, 5, seed);
-          folds.fit([&](std::size_t) { return Targets(labels); }, options);
-          return folds.held_out_scores();
-        }()),
-        calibrated(scores, labels),
-        frequency(elkan_noto_frequencies(scores, labels)[static_cast<std::size_t>(estimate)]) {}
-
-  std::vector<float> scores;
-  Platt calibrated;
-  double frequency;
-};
-
-/// Each row is positive by `share_of(row)`, and negative by 1 less that.
+/// Each row counts as a positive with the weight `share_of(row)`, and as a negative with the rest.
 template <typename Share>
 Targets soft_targets(std::size_t rows, Share share_of) {
   Targets targets(rows);
@@ -62,19 +45,23 @@ Linear fit_by_propensity(const Rows& rows, Labels labels, const std::vector<doub
 
 PuClassifier elkan_noto_rescaled(const Context& context, const Rows& rows, Labels labels, Frequency estimate,
                                  const FitOptions& options, std::uint64_t seed) {
-  const Nontraditional g(context, rows, labels, estimate, options, seed);
+  const auto scores = cross_validated_scores(context, rows, labels, options, seed);
+  const Platt g(scores, labels);
+  const double c = elkan_noto_frequencies(g, scores, labels)[static_cast<std::size_t>(estimate)];
   Linear model = fit_linear(rows, Targets(labels), options);
-  for (float& weight : model.weights) weight *= static_cast<float>(g.calibrated.slope);
-  model.bias = static_cast<float>((g.calibrated.slope * model.bias) + g.calibrated.intercept);
-  return {model, g.frequency};
+  for (float& weight : model.weights) weight *= static_cast<float>(g.slope);
+  model.bias = static_cast<float>((g.slope * model.bias) + g.intercept);
+  return {model, c};
 }
 
 PuClassifier elkan_noto_reweighted(const Context& context, const Rows& rows, Labels labels,
                                    Frequency estimate, const FitOptions& options, std::uint64_t seed) {
-  const Nontraditional g(context, rows, labels, estimate, options, seed);
+  const auto scores = cross_validated_scores(context, rows, labels, options, seed);
+  const Platt g(scores, labels);
+  const double c = elkan_noto_frequencies(g, scores, labels)[static_cast<std::size_t>(estimate)];
   const auto weight = [&](std::size_t i) {
-    const double labeled = std::min(g.calibrated(g.scores[i]), 1 - 1e-9);
-    return labels[i] != 0 ? 1 : std::min(1.0, (1 - g.frequency) / g.frequency * labeled / (1 - labeled));
+    const double labeled = std::min(g(scores[i]), 1 - 1e-9);
+    return labels[i] != 0 ? 1 : std::min(1.0, (1 - c) / c * labeled / (1 - labeled));
   };
   return {fit_linear(rows, soft_targets(labels.size(), weight), logistic(options))};
 }

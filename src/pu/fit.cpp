@@ -56,12 +56,10 @@ FitOptions fit_options(const PuOptions& options) {
 }
 
 double share_of(const Context& context, const Rows& rows, Labels labels, const PuOptions& options) {
-  Folds folds(context, rows, labels, 5, options.seed);
-  folds.fit([&](std::size_t) { return Targets(labels); }, fit_options(options));
-  std::optional<LabelingModel> model;
-  if (options.estimator == "bayes") model.emplace(folds.held_out_scores(), labels, options.seed);
-  return estimate_share(context, options.estimator,
-                        {folds.held_out_scores(), labels, model ? &*model : nullptr, options.seed});
+  HeldOut held_out{cross_validated_scores(context, rows, labels, fit_options(options), options.seed),
+                   {labels.begin(), labels.end()},
+                   options.seed};
+  return estimate_share(context, options.estimator, held_out);
 }
 
 Frequency frequency_named(const std::string& name) {

@@ -32,4 +32,11 @@ void Folds::fit(const std::function<Targets(std::size_t)>& targets_for, const Fi
   });
 }
 
+std::vector<float> cross_validated_scores(const Context& context, const Rows& rows, Labels labels,
+                                          const FitOptions& options, std::uint64_t seed) {
+  Folds folds(context, rows, labels, 5, seed);
+  folds.fit([&](std::size_t) { return Targets(labels); }, options);
+  return folds.held_out_scores();
+}
+
 }  // namespace forelink

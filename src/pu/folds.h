@@ -14,8 +14,8 @@ class Folds {
   Folds(const Context& context, const Rows& rows, std::span<const std::uint8_t> classes, std::size_t count,
         std::uint64_t seed);
 
-  /// `targets_for(fold)` runs on all threads, and may read that fold's model from the fit before. The fold's
-  /// own rows are held out of what it returns.
+  /// Fits each fold's model to `targets_for(fold)`, without that fold's own rows. `targets_for` is called in
+  /// parallel, and may read the fold's model from the previous fit.
   void fit(const std::function<Targets(std::size_t fold)>& targets_for, const FitOptions& options);
 
   [[nodiscard]] std::size_t fold_of(std::size_t row) const { return folds_[row]; }
@@ -29,5 +29,9 @@ class Folds {
   std::vector<Linear> models_;
   std::vector<float> scores_;
 };
+
+/// Scores each row by five-fold cross-validation of the labeled rows against the unlabeled ones.
+std::vector<float> cross_validated_scores(const Context& context, const Rows& rows, Labels labels,
+                                          const FitOptions& options, std::uint64_t seed);
 
 }  // namespace forelink

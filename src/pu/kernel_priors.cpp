@@ -14,7 +14,7 @@ constexpr std::size_t kMostRows = 3000;
 /// The widths of the Gaussian kernel that are tried, in median distances.
 constexpr std::array kWidths{0.1, 0.316, 1.0, 3.16, 10.0};
 
-/// Some unlabeled rows and then some labeled ones, with the squared distances from the first few to all.
+/// A sample lists unlabeled rows and then labeled ones, with the squared distances from each center to all.
 struct Sample {
   Sample(const Context& context, const Rows& rows, Labels labels, std::size_t most_centers,
          std::uint64_t seed) {
@@ -62,7 +62,7 @@ struct Sample {
     return values;
   }
 
-  /// The weights of `factor` mean_U + (1 - `factor`) mean_P.
+  /// Returns the row weights of the mixture factor * mean_U + (1 - factor) * mean_P.
   [[nodiscard]] std::vector<double> mixture(double factor) const {
     std::vector<double> weights(unlabeled, factor / static_cast<double>(unlabeled));
     weights.resize(size(), (1 - factor) / static_cast<double>(labeled));
@@ -157,8 +157,7 @@ Matrix fold_means(const Sample& sample, const Matrix& basis) {
   return means;
 }
 
-/// sum(max(0, b) b), with b = theta mean_P - mean_U: where the first b is fitted without each fold and the
-/// second is that fold's, and where both are of all the rows.
+/// Returns sum(max(0, b) b), with b = theta mean_P - mean_U, twice: cross-validated, and over all the rows.
 std::pair<double, double> excess(const Matrix& means, double theta) {
   double held_out = 0;
   double whole = 0;

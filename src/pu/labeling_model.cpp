@@ -23,7 +23,7 @@ struct Bin {
   float unlabeled = 0;
 };
 
-/// The bins of even width that have rows, each at its rows' mean.
+/// Groups the rows in bins of equal width, each placed at its rows' mean. Empty bins are dropped.
 std::vector<Bin> bins_of(std::span<const float> xs, Labels labels) {
   const auto [low, high] = std::ranges::minmax(xs);
   std::vector<Bin> bins(kBins);
@@ -37,7 +37,7 @@ std::vector<Bin> bins_of(std::span<const float> xs, Labels labels) {
   return bins;
 }
 
-/// One draw's curves, by the odds against: (1 - f) / f and (1 - e) / e.
+/// The curves of one draw are computed as odds against: (1 - f) / f and (1 - e) / e.
 struct Curves {
   explicit Curves(const Draw& draw) : a(std::exp(draw[0])), b(draw[1]), k(draw[2]), g(std::exp(draw[3])) {}
 
@@ -52,7 +52,7 @@ struct Curves {
     const float label = against_label(x);
     return label + (against_positive(x) * (1 + label));
   }
-  /// Of a row that is not labeled.
+  /// Returns the probability that an unlabeled row is positive: f (1 - e) / (1 - f e).
   [[nodiscard]] double positive(float x) const { return against_label(x) / against_labeled(x); }
 
   float a;
@@ -63,7 +63,7 @@ struct Curves {
 
 double log_posterior(const Draw& draw, std::span<const Bin> bins) {
   const Curves curves(draw);
-  // With a steeper tilt, a higher score could mean a lower probability.
+  // With g > a, a higher score could mean a lower probability.
   if (curves.g > curves.a || curves.g < 1e-3F) return -std::numeric_limits<double>::infinity();
   const auto normal = [](double value, double mean, double deviation) {
     return -std::pow((value - mean) / deviation, 2) / 2;
@@ -83,7 +83,7 @@ double log_posterior(const Draw& draw, std::span<const Bin> bins) {
     pile += bin.unlabeled;
     positives += bin.unlabeled * label / against;
   }
-  // A pile of nothing but positives and a steep tilt would explain any scores, so the tilt narrows as the
+  // A pile of nothing but positives and a large g would explain any scores, so the prior of g narrows as the
   // negatives get fewer. The last term is the Jacobian of log g.
   const double tilt_deviation = kUsualTilt + (0.5 * std::pow(1 - (positives / pile), 2));
   return sum + cauchy(curves.g, 0, kUsualTilt) + normal(curves.g, 0, tilt_deviation) + draw[3];

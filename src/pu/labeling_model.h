@@ -16,7 +16,7 @@ namespace forelink {
 /// positives were labeled first. docs/pu.md gives the priors.
 class LabelingModel {
  public:
-  /// Needs rows of both kinds.
+  /// It needs both labeled and unlabeled rows.
   LabelingModel(std::span<const float> scores, Labels labels, std::uint64_t seed);
 
   /// The log odds that an unlabeled row is positive, by the posterior mean. It rises with the score.
@@ -26,17 +26,16 @@ class LabelingModel {
   [[nodiscard]] double labeled_probability(float score) const;
 
   struct Count {
-    /// Of the expected number.
+    /// `median` is that of the expected count. `low` and `high` bound 95% of the actual count.
     double median = 0;
-    /// The central 95% of the number itself.
     double low = 0;
     double high = 0;
   };
 
-  /// The positives among unlabeled rows with these scores.
+  /// Estimates the number of positives among unlabeled rows with these scores.
   [[nodiscard]] Count positives_among(std::span<const float> scores) const;
 
-  /// log a, b, k and log g.
+  /// One draw from the posterior holds log a, b, k and log g.
   using Draw = std::array<float, 4>;
 
  private:

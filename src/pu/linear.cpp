@@ -15,7 +15,7 @@ constexpr std::size_t kMemory = 8;
 /// The weights, followed by the bias.
 using Point = std::vector<float>;
 
-/// The summed loss at `scores + step * moves`. Writes its derivatives by those.
+/// Returns the summed loss at the scores `scores + step * moves`, and writes its derivative by each score.
 double loss_at(Loss loss, const Targets& targets, std::span<const float> scores, std::span<const float> moves,
                float step, std::span<float> slopes) {
   double sum = 0;
@@ -39,7 +39,7 @@ double loss_at(Loss loss, const Targets& targets, std::span<const float> scores,
   return sum;
 }
 
-/// L-BFGS's picture of the curvature.
+/// L-BFGS approximates the curvature from the latest steps.
 class Curvature {
  public:
   void remember(Point move, Point change) {

@@ -22,7 +22,7 @@ struct Linear {
 /// neither is held out.
 struct Targets {
   explicit Targets(std::size_t rows) : positive(rows), negative(rows) {}
-  /// The labeled rows against the others.
+  /// Takes the labeled rows as positives, and all others as negatives.
   explicit Targets(Labels labels);
 
   std::vector<float> positive;
@@ -37,19 +37,19 @@ enum class Loss : std::uint8_t {
 
 struct FitOptions {
   Loss loss = Loss::kLogistic;
-  /// The C of liblinear: the summed loss is weighed against |weights|^2 / 2C. The bias is free.
+  /// This is liblinear's C: it minimizes loss + |weights|^2 / 2C. The bias has no penalty.
   double cost = 1;
   std::size_t most_steps = 300;
   /// It stops when the gradient has shrunk to this share of the first.
   double tolerance = 1e-3;
 };
 
-/// By L-BFGS, from `start` or from zero. The rows are read twice a step, since the line search moves the
-/// scores alone.
+/// Fits by L-BFGS, from `start` or from zero. The line search needs only the scores, so a step reads the rows
+/// twice.
 Linear fit_linear(const Rows& rows, const Targets& targets, const FitOptions& options = {},
                   Linear start = {});
 
-/// Platt's scaling: the model whose score is the logit of being labeled, fitted to held-out scores.
+/// Platt scaling maps a held-out score to the probability that its row is labeled.
 struct Platt {
   Platt(std::span<const float> scores, Labels labels);
 

@@ -6,7 +6,7 @@
 namespace forelink {
 
 struct RankMetrics {
-  /// A tie counts half. One half if either class is empty.
+  /// A tie counts half. It is 0.5 if either class is empty.
   double auc = 0.5;
   /// Tied rows share the precision at the end of their tie.
   double average_precision = 0;
@@ -21,7 +21,6 @@ struct Confusion {
   double predicted = 0;
   double correct = 0;
 
-  /// F1 of the labeled class.
   [[nodiscard]] double f1_labeled() const;
   /// The mean of the two classes' F1.
   [[nodiscard]] double f1_macro() const;

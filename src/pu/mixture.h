@@ -28,7 +28,7 @@ inline constexpr std::size_t kConcentrationRow = 2 * kRowsPerComponent;
 struct MixtureNoise {
   MixtureNoise(const Matrix& parameters, Random& random);
 
-  /// By component, and then by dimension.
+  /// These are ordered by component, and then by dimension.
   std::vector<double> normals;
   std::vector<GammaNoise> precisions;
   std::array<GammaNoise, 2> weights;
@@ -41,7 +41,7 @@ struct MixtureSums {
 
   std::size_t count = 0;
   double log_likelihood = 0;
-  /// Of each component's responsibility r, of r (h - mean), and of r (h - mean)^2.
+  /// These sum r, r (h - mean) and r (h - mean)^2, where r is a component's responsibility for embedding h.
   std::array<double, 2> shares{};
   Matrix first;
   Matrix second;
@@ -59,8 +59,8 @@ class MixtureDraw {
   void add(std::span<const float> embedding, bool is_labeled, MixtureSums& sums, float weight = 0,
            std::span<float> errors = {}) const;
 
-  /// Equation 7 for each embedding: KL / population less the mean log-likelihood. Overwrites `gradient`,
-  /// which has the shape of the parameters.
+  /// Returns equation 7 per embedding: KL / population - mean log-likelihood. Overwrites `gradient`, which
+  /// has the shape of the parameters.
   double negative_elbo(const MixtureSums& sums, double population, Matrix& gradient) const;
 
  private:

@@ -4,30 +4,31 @@
 #include <cstdint>
 
 #include "forelink/context.h"
-#include "pu/rows.h"
+#include "pu/linear.h"
 
 namespace forelink {
 
-// Estimators of alpha, the share of positives among the unlabeled rows, which exclude the labeled ones. Each
-// needs rows of both kinds. They look for the largest share of the labeled distribution that fits inside the
-// unlabeled one, so they overshoot where the classes overlap. docs/pu.md has their sources.
+// These estimate alpha, the share of positives among the unlabeled rows, and need both labeled and unlabeled
+// rows. They look for the largest share of the labeled distribution that fits inside the unlabeled one, so
+// they overshoot where the classes overlap.
 
-/// Between alpha and c, the share of all positives that are labeled.
+/// These convert between alpha and the label frequency c, the share of all positives that are labeled.
 double share_from_frequency(double frequency, Labels labels);
 double frequency_from_share(double share, Labels labels);
 
-// These read scores that a classifier of labeled against unlabeled rows gave to rows that it did not see.
+// These read the held-out scores of a classifier of labeled against unlabeled rows.
 
-/// Elkan and Noto's three estimates of c, from those scores calibrated by Platt's scaling: the mean over the
-/// labeled rows, the sum over them by the sum over all, and the maximum.
-std::array<double, 3> elkan_noto_frequencies(std::span<const float> scores, Labels labels);
+/// Returns Elkan and Noto's three estimates of c. With g the calibrated scores, e1 is the mean of g over the
+/// labeled rows, e2 is sum(g over the labeled rows) / sum(g over all rows), and e3 is max(g).
+std::array<double, 3> elkan_noto_frequencies(const Platt& calibrated, std::span<const float> scores,
+                                             Labels labels);
 double bbe_share(std::span<const float> scores, Labels labels);
 double dedpul_share(std::span<const float> scores, Labels labels);
 
 // These read the rows themselves, or such scores as one column.
 
 double tice_share(const Context& context, const Rows& rows, Labels labels, std::uint64_t seed);
-/// KM1 and KM2.
+/// Returns the estimates KM1 and KM2.
 std::array<double, 2> km_shares(const Context& context, const Rows& rows, Labels labels, std::uint64_t seed);
 double penl1_share(const Context& context, const Rows& rows, Labels labels, std::uint64_t seed);
 

@@ -11,7 +11,7 @@ namespace forelink {
 struct RiskSums {
   std::size_t labeled = 0;
   std::size_t unlabeled = 0;
-  /// Of sigmoid(f) over each set.
+  /// These sum sigmoid(f) over the labeled and the unlabeled rows.
   double labeled_sum = 0;
   double unlabeled_sum = 0;
 
@@ -23,9 +23,8 @@ struct RiskSums {
 /// positive prior pi. An empty set adds nothing.
 double risk_value(Risk risk, double prior, const RiskSums& sums);
 
-/// The direction in which a batch is trained: the risk's gradient, except that where nnPU's negative part has
-/// fallen below zero it is that part's ascent (Kiryo et al. 2017). The prior is a constant here, since with
-/// this loss the risk would fall by raising it.
+/// Training follows the risk's gradient, except that it ascends nnPU's negative part when that falls below
+/// zero (Kiryo et al. 2017). The prior is held constant, since raising it would always lower this risk.
 class RiskSlopes {
  public:
   /// Only nnPU reads more of `sums` than the two counts.

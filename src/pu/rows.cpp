@@ -17,12 +17,6 @@ void add_scaled_rows(const Matrix& matrix, std::span<const float> factors, std::
   }
 }
 
-std::unique_ptr<Rows> dense_subset(const Rows& rows, std::span<const std::size_t> chosen) {
-  Matrix matrix(chosen.size(), rows.columns());
-  for (std::size_t k = 0; k < chosen.size(); ++k) rows.copy_row(chosen[k], matrix.row(k));
-  return dense_rows(std::move(matrix));
-}
-
 class DenseRows : public Rows {
  public:
   explicit DenseRows(Matrix matrix) : matrix_(std::move(matrix)) {}
@@ -38,9 +32,6 @@ class DenseRows : public Rows {
   void copy_row(std::size_t i, std::span<float> out) const override {
     std::ranges::copy(matrix_.row(i), out.begin());
   }
-  [[nodiscard]] std::unique_ptr<Rows> subset(std::span<const std::size_t> chosen) const override {
-    return dense_subset(*this, chosen);
-  }
 
  private:
   Matrix matrix_;
@@ -48,14 +39,16 @@ class DenseRows : public Rows {
 
 class SparseRows : public Rows {
  public:
-  explicit SparseRows(SparseMatrix matrix) : matrix_(std::move(matrix)) {}
+  explicit SparseRows(const SparseMatrix* matrix) : matrix_(matrix) {}
+  explicit SparseRows(SparseMatrix matrix)
+      : owned_(std::make_unique<SparseMatrix>(std::move(matrix))), matrix_(owned_.get()) {}
 
-  [[nodiscard]] std::size_t count() const override { return matrix_.pattern.rows(); }
-  [[nodiscard]] std::size_t columns() const override { return matrix_.columns; }
+  [[nodiscard]] std::size_t count() const override { return matrix_->pattern.rows(); }
+  [[nodiscard]] std::size_t columns() const override { return matrix_->columns; }
 
   void multiply(std::span<const float> weights, std::span<float> scores) const override {
     for (std::size_t i = 0; i < count(); ++i) {
-      const auto places = matrix_.pattern.row(i);
+      const auto places = matrix_->pattern.row(i);
       const auto values = values_of(i);
       // Four sums, so that no addition waits for the one before.
       std::array<float, 4> sums{};
@@ -82,7 +75,7 @@ class SparseRows : public Rows {
   [[nodiscard]] std::unique_ptr<Rows> subset(std::span<const std::size_t> chosen) const override {
     SparseMatrix part{{}, columns(), {}};
     for (const std::size_t i : chosen) {
-      std::ranges::copy(matrix_.pattern.row(i), std::back_inserter(part.pattern.columns));
+      std::ranges::copy(matrix_->pattern.row(i), std::back_inserter(part.pattern.columns));
       std::ranges::copy(values_of(i), std::back_inserter(part.values));
       part.pattern.end_row();
     }
@@ -91,16 +84,17 @@ class SparseRows : public Rows {
 
  private:
   [[nodiscard]] std::span<const float> values_of(std::size_t i) const {
-    return std::span(matrix_.values).subspan(matrix_.pattern.starts[i], matrix_.pattern.row(i).size());
+    return std::span(matrix_->values).subspan(matrix_->pattern.starts[i], matrix_->pattern.row(i).size());
   }
 
   void add_row(std::size_t i, float factor, std::span<float> sums) const {
-    const auto places = matrix_.pattern.row(i);
+    const auto places = matrix_->pattern.row(i);
     const auto values = values_of(i);
     for (std::size_t k = 0; k < places.size(); ++k) sums[places[k]] += factor * values[k];
   }
 
-  SparseMatrix matrix_;
+  std::unique_ptr<SparseMatrix> owned_;
+  const SparseMatrix* matrix_;
 };
 
 class PairRows : public Rows {
@@ -130,10 +124,6 @@ class PairRows : public Rows {
     std::ranges::transform(vectors_->row(pairs_[i].a), vectors_->row(pairs_[i].b), out.begin(), std::plus());
   }
 
-  [[nodiscard]] std::unique_ptr<Rows> subset(std::span<const std::size_t> chosen) const override {
-    return dense_subset(*this, chosen);
-  }
-
  private:
   const Matrix* vectors_;
   std::vector<Pair> pairs_;
@@ -141,12 +131,22 @@ class PairRows : public Rows {
 
 }  // namespace
 
+std::unique_ptr<Rows> Rows::subset(std::span<const std::size_t> chosen) const {
+  Matrix matrix(chosen.size(), columns());
+  for (std::size_t k = 0; k < chosen.size(); ++k) copy_row(chosen[k], matrix.row(k));
+  return dense_rows(std::move(matrix));
+}
+
 std::unique_ptr<Rows> dense_rows(Matrix matrix) {
   return std::make_unique<DenseRows>(std::move(matrix));
 }
 
 std::unique_ptr<Rows> sparse_rows(SparseMatrix matrix) {
   return std::make_unique<SparseRows>(std::move(matrix));
+}
+
+std::unique_ptr<Rows> sparse_view(const SparseMatrix& matrix) {
+  return std::make_unique<SparseRows>(&matrix);
 }
 
 std::unique_ptr<Rows> rows_of_scores(std::span<const float> scores) {

@@ -26,18 +26,18 @@ class Rows {
 
   /// Overwrites `out`, which has a value for each column.
   virtual void copy_row(std::size_t i, std::span<float> out) const = 0;
-  /// A copy of some rows.
-  [[nodiscard]] virtual std::unique_ptr<Rows> subset(std::span<const std::size_t> chosen) const = 0;
+  /// Copies the chosen rows. The copy is dense unless the rows are sparse.
+  [[nodiscard]] virtual std::unique_ptr<Rows> subset(std::span<const std::size_t> chosen) const;
 };
 
 std::unique_ptr<Rows> dense_rows(Matrix matrix);
 std::unique_ptr<Rows> sparse_rows(SparseMatrix matrix);
-/// One column.
+/// Reads the matrix in place, so it must outlive the result.
+std::unique_ptr<Rows> sparse_view(const SparseMatrix& matrix);
 std::unique_ptr<Rows> rows_of_scores(std::span<const float> scores);
 
-/// Each pair's row is the sum of its terms' vectors. To a linear model that is their concatenation, taken in
-/// both orders. A product costs one pass over the terms, and the rows are never built. The vectors must
-/// outlive it.
+/// Each pair's row is the sum of its terms' vectors. For a linear model, that equals concatenating the
+/// vectors in both orders. The rows are never built, and the vectors must outlive the result.
 std::unique_ptr<Rows> pair_rows(const Matrix& vectors, std::vector<Pair> pairs);
 
 }  // namespace forelink

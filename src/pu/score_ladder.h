@@ -7,7 +7,8 @@
 
 namespace forelink {
 
-/// The distinct scores of the pairs that came true, against which all other scores are counted.
+/// Computes rank metrics without sorting all scores. The distinct scores of the positives are the rungs, and
+/// every other score is counted on a rung or in a gap between two.
 class ScoreLadder {
  public:
   explicit ScoreLadder(std::vector<float> hit_scores);
@@ -16,8 +17,7 @@ class ScoreLadder {
   [[nodiscard]] std::size_t places() const { return (2 * rungs_.size()) + 1; }
   [[nodiscard]] std::size_t place_of(float score) const;
 
-  /// Exact, from the number of candidates, hits included, at each place. A tie counts half in the AUC, and
-  /// in the average precision all tied pairs share the precision at the end of their tie.
+  /// `candidates_at` counts the pairs at each place, positives included. The result is exact.
   [[nodiscard]] RankMetrics metrics(const std::vector<std::uint64_t>& candidates_at) const;
 
  private:

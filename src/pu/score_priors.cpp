@@ -2,14 +2,12 @@
 #include <cmath>
 #include <numeric>
 
-#include "pu/linear.h"
 #include "pu/priors.h"
 
 namespace forelink {
 namespace {
 
-/// Ascending.
-std::vector<float> scores_with(std::uint8_t label, std::span<const float> scores, Labels labels) {
+std::vector<float> sorted_scores(std::uint8_t label, std::span<const float> scores, Labels labels) {
   std::vector<float> chosen;
   for (std::size_t i = 0; i < scores.size(); ++i) {
     if (labels[i] == label) chosen.push_back(scores[i]);
@@ -36,9 +34,8 @@ std::vector<double> smoothed(const std::vector<double>& shares, double width) {
   return density;
 }
 
-/// The ratio of the labeled density to the unlabeled one at each unlabeled score, ascending. Both have one
-/// kernel, as wide as Silverman's rule makes the labeled scores', so that a mixture stays the same mixture
-/// when smoothed.
+/// Returns labeled density / unlabeled density at each unlabeled score. Both densities use the same kernel,
+/// with Silverman's width for the labeled scores, so that smoothing preserves the mixture's proportions.
 std::vector<double> density_ratios(const std::vector<float>& labeled, const std::vector<float>& unlabeled) {
   const double low = std::min(labeled.front(), unlabeled.front());
   const double range = std::max(labeled.back(), unlabeled.back()) - low + 1e-9;
@@ -86,8 +83,8 @@ double frequency_from_share(double share, Labels labels) {
   return 1 / (1 + (share / labeled_per_unlabeled(labels)));
 }
 
-std::array<double, 3> elkan_noto_frequencies(std::span<const float> scores, Labels labels) {
-  const Platt calibrated(scores, labels);
+std::array<double, 3> elkan_noto_frequencies(const Platt& calibrated, std::span<const float> scores,
+                                             Labels labels) {
   std::array<double, 2> sums{};
   double most = 0;
   for (std::size_t i = 0; i < scores.size(); ++i) {
@@ -99,8 +96,8 @@ std::array<double, 3> elkan_noto_frequencies(std::span<const float> scores, Labe
 }
 
 double bbe_share(std::span<const float> scores, Labels labels) {
-  const auto labeled = scores_with(1, scores, labels);
-  const auto unlabeled = scores_with(0, scores, labels);
+  const auto labeled = sorted_scores(1, scores, labels);
+  const auto unlabeled = sorted_scores(0, scores, labels);
   const auto at_or_above = [](const std::vector<float>& sorted, float score) {
     return static_cast<double>(sorted.end() - std::ranges::lower_bound(sorted, score)) /
            static_cast<double>(sorted.size());
@@ -116,7 +113,7 @@ double bbe_share(std::span<const float> scores, Labels labels) {
 }
 
 double dedpul_share(std::span<const float> scores, Labels labels) {
-  auto ratios = density_ratios(scores_with(1, scores, labels), scores_with(0, scores, labels));
+  auto ratios = density_ratios(sorted_scores(1, scores, labels), sorted_scores(0, scores, labels));
   std::ranges::sort(ratios);
   std::vector<double> sums(ratios.size() + 1);
   std::partial_sum(ratios.begin(), ratios.end(), sums.begin() + 1);

@@ -11,27 +11,27 @@
 namespace forelink {
 namespace {
 
-double by_labeling_model(const Context& /*context*/, const HeldOut& held_out) {
+double by_labeling_model(const Context& /*context*/, HeldOut& held_out) {
   std::vector<float> pile;
   for (std::size_t i = 0; i < held_out.scores.size(); ++i) {
     if (held_out.labels[i] == 0) pile.push_back(held_out.scores[i]);
   }
-  return held_out.model->positives_among(pile).median / static_cast<double>(pile.size());
+  return held_out.model().positives_among(pile).median / static_cast<double>(pile.size());
 }
 
 template <std::size_t Which>
-double by_elkan_noto(const Context& /*context*/, const HeldOut& held_out) {
-  return share_from_frequency(elkan_noto_frequencies(held_out.scores, held_out.labels)[Which],
-                              held_out.labels);
+double by_elkan_noto(const Context& /*context*/, HeldOut& held_out) {
+  return share_from_frequency(
+      elkan_noto_frequencies(held_out.platt(), held_out.scores, held_out.labels)[Which], held_out.labels);
 }
 
 template <auto Share>
-double of_scores(const Context& /*context*/, const HeldOut& held_out) {
+double of_scores(const Context& /*context*/, HeldOut& held_out) {
   return Share(held_out.scores, held_out.labels);
 }
 
 template <auto Share>
-double of_column(const Context& context, const HeldOut& held_out) {
+double of_column(const Context& context, HeldOut& held_out) {
   return Share(context, *rows_of_scores(held_out.scores), held_out.labels, held_out.seed);
 }
 
@@ -42,8 +42,8 @@ double km_share(const Context& context, const Rows& rows, Labels labels, std::ui
 
 struct Estimator {
   std::string_view name;
-  double (*share)(const Context&, const HeldOut&);
-  /// The others are slow, or by their definition far from the rest.
+  double (*share)(const Context&, HeldOut&);
+  /// It is false for the slow estimators, and for those that by definition lie far from the rest.
   bool is_always_run;
 };
 
@@ -72,12 +72,12 @@ void check_estimator(const std::string& name) {
       fmt::format("'{}' is not an estimator. Choose from: {}.", name, join(share_estimators(), ", ")));
 }
 
-double estimate_share(const Context& context, const std::string& name, const HeldOut& held_out) {
+double estimate_share(const Context& context, const std::string& name, HeldOut& held_out) {
   return std::ranges::find(kEstimators, name, &Estimator::name)->share(context, held_out);
 }
 
 std::map<std::string, double> estimate_shares(const Context& context, const ScreenOptions& options,
-                                              const HeldOut& held_out) {
+                                              HeldOut& held_out) {
   std::map<std::string, double> shares;
   for (const Estimator& estimator : kEstimators) {
     if (estimator.is_always_run || options.all_estimators || estimator.name == options.estimator)

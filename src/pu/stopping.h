@@ -5,10 +5,9 @@
 
 namespace forelink {
 
-/// The stopping test of Callaghan and Müller-Hansen (2020): the p-value of the hypothesis that recall is
-/// still below `recall`. Each run of the latest decisions is taken for a random sample of what was left when
-/// it began, and the least hypergeometric tail counts. Screening the likeliest first only makes that
-/// cautious.
+/// The stopping test of Callaghan and Müller-Hansen (2020) returns the p-value of the hypothesis that recall
+/// is still below `recall`. For each k, it treats the last k decisions as a random sample of the papers then
+/// left, and takes the smallest hypergeometric tail. Screening the likeliest first makes it conservative.
 ///
 /// `included` has the decisions in order, `known` counts the positives found before them, and `left` the
 /// undecided.

@@ -16,7 +16,7 @@ constexpr std::size_t kMostColumns = 500;
 constexpr std::size_t kMostTreeRows = 50'000;
 constexpr std::size_t kFewestRows = 10;
 
-/// The columns that vary most, each as a row, for the chosen rows.
+/// Returns the chosen rows transposed, with only the columns that vary most.
 Matrix gather_columns(const Rows& rows, std::span<const std::size_t> chosen) {
   std::vector<float> row(rows.columns());
   std::vector<double> sums(row.size());
@@ -55,9 +55,9 @@ struct Subset {
 struct Node {
   Subset tree;
   Subset estimate;
-  double promise = 0;
+  double priority = 0;
 
-  friend bool operator<(const Node& a, const Node& b) { return a.promise < b.promise; }
+  friend bool operator<(const Node& a, const Node& b) { return a.priority < b.priority; }
 };
 
 struct Split {
@@ -66,7 +66,7 @@ struct Split {
   double value = -1;
 };
 
-/// Each column is tried at the node's median. A split is worth its better child's L / (T + 5).
+/// Tries each column at the node's median. A split scores labeled / (rows + 5) of its better child.
 Split best_split(const Matrix& columns, Labels labels, const Subset& subset) {
   Split best;
   std::vector<float> values(subset.rows.size());
@@ -119,7 +119,7 @@ double best_bound(const Matrix& columns, Labels labels, std::size_t fold, double
     for (const std::size_t row : node.estimate.rows) child_of(row).estimate.add(row, labels);
     for (Node& child : children) {
       best = std::max(best, bound(child.estimate));
-      child.promise = bound(child.tree);
+      child.priority = bound(child.tree);
       if (child.tree.labeled > 0 && child.tree.rows.size() >= kFewestRows) queue.push(std::move(child));
     }
   }

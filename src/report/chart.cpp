@@ -27,16 +27,16 @@ class Scale {
     values.insert(values.end(), axis.spans.begin(), axis.spans.end());
     std::erase_if(values, [&](double value) { return !shows(value); });
     if (values.empty()) values = {1};
-    low_ = warped(std::ranges::min(values));
-    high_ = warped(std::ranges::max(values));
+    low_ = transformed(std::ranges::min(values));
+    high_ = transformed(std::ranges::max(values));
     const double margin = high_ > low_ ? (high_ - low_) / 25 : 0.5;
     low_ -= margin;
     high_ += margin;
   }
 
-  [[nodiscard]] bool shows(double value) const { return std::isfinite(warped(value)); }
+  [[nodiscard]] bool shows(double value) const { return std::isfinite(transformed(value)); }
   [[nodiscard]] double at(double value) const {
-    return from_ + ((to_ - from_) * (warped(value) - low_) / (high_ - low_));
+    return from_ + ((to_ - from_) * (transformed(value) - low_) / (high_ - low_));
   }
 
   [[nodiscard]] std::vector<std::pair<double, std::string>> ticks() const {
@@ -55,7 +55,9 @@ class Scale {
   }
 
  private:
-  [[nodiscard]] double warped(double value) const { return axis_->logarithmic ? std::log10(value) : value; }
+  [[nodiscard]] double transformed(double value) const {
+    return axis_->logarithmic ? std::log10(value) : value;
+  }
 
   const Axis* axis_;
   double from_;

@@ -8,21 +8,21 @@ namespace forelink {
 struct Point {
   double x = 0;
   double y = 0;
-  /// Shown when the pointer rests on it; by default its series and its value.
+  /// The tooltip defaults to the series' name and the value.
   std::string tip = {};
 };
 
 struct Series {
   std::string name;
   std::vector<Point> points = {};
-  /// By default the next of a palette that the color-blind can tell apart.
+  /// The default is the next color of a palette that color-blind readers can tell apart.
   std::string color = {};
 };
 
 struct Axis {
   std::string label;
   bool logarithmic = false;
-  /// Places and their labels, where numbers would not do.
+  /// These positions and labels replace the automatic ticks.
   std::vector<std::pair<double, std::string>> ticks = {};
   /// Values that the axis spans even if no point has them.
   std::vector<double> spans = {};
@@ -38,11 +38,11 @@ struct Chart {
   /// Draws y = x.
   bool diagonal = false;
 
-  /// The series of that name, added if there is none.
+  /// Returns the series with this name, and adds it if there is none.
   Series& named(const std::string& name);
 };
 
-/// Inline SVG, with a legend below it. A point that a logarithmic axis cannot show is left out.
+/// Returns inline SVG with a legend. A point that a logarithmic axis cannot show is left out.
 std::string draw(const Chart& chart);
 
 }  // namespace forelink

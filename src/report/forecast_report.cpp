@@ -29,7 +29,7 @@ std::string marked(const CitedPaper& paper) {
   return html + escaped(sentence.substr(at));
 }
 
-std::string side(const std::string& term, const Evidence& evidence) {
+std::string bridge_side(const std::string& term, const Evidence& evidence) {
   std::string html =
       fmt::format("<p>With {}: {}</p><ul>", escaped(term), escaped(describe_evidence(evidence)));
   for (const CitedPaper& paper : evidence.cited)
@@ -60,11 +60,12 @@ std::string evidence_of(const Explanation& explanation) {
   std::string html = "<p>" + escaped(join(describe_pair(explanation), " ")) + "</p>" + timeline(explanation);
   for (const Bridge& bridge : explanation.bridges)
     html += fmt::format("<h3>Bridge: {}</h3>{}{}", escaped(bridge.term.name),
-                        side(explanation.a.name, bridge.with_a), side(explanation.b.name, bridge.with_b));
+                        bridge_side(explanation.a.name, bridge.with_a),
+                        bridge_side(explanation.b.name, bridge.with_b));
   return html;
 }
 
-std::string outlook(const Forecast& forecast, const Hypothesis& row) {
+std::string novelty_cell(const Forecast& forecast, const Hypothesis& row) {
   if (!row.probability) return row.note;
   std::string text = describe_novelty(forecast.model);
   if (row.pubmed_papers) text += fmt::format("; {} in PubMed", grouped(*row.pubmed_papers));
@@ -104,7 +105,7 @@ std::string html_report(const ForecastReport& report) {
         row.rank ? grouped(*row.rank) : "", escaped(row.term_a), escaped(row.term_b),
         row.probability ? percent(*row.probability) : "",
         row.surprise ? fmt::format("{:.1f}", *row.surprise) : "", escaped(join(row.bridges, "; ")),
-        escaped(outlook(forecast, row)), link(pubmed_search(row.term_a, row.term_b), "search PubMed"));
+        escaped(novelty_cell(forecast, row)), link(pubmed_search(row.term_a, row.term_b), "search PubMed"));
   }
   page.markup(table + "</table></div>");
   if (!report.explanations.empty()) page.heading("Evidence");

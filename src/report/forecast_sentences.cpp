@@ -8,7 +8,7 @@
 namespace forelink {
 namespace {
 
-/// In the order of `Filter`.
+/// These name what each `Filter` leaves out, in its order.
 constexpr std::array<std::string_view, kFilterNames.size()> kOmitted{
     "check tag",
     "generic term",
@@ -108,8 +108,7 @@ std::vector<std::string> describe_pair(const Explanation& explanation) {
       fmt::format("The pair is {} up to {}; other papers may already link it.", describe_novelty(model),
                   format_cutoff(model.until)),
       fmt::format("The probability of a link in {}, whether as cure, as harm or in passing, is {}: {:.1f} "
-                  "times what the terms' "
-                  "popularity alone predicts.",
+                  "times what the terms' popularity alone predicts.",
                   describe_window(model.until, model.horizon), percent(*row.probability),
                   row.surprise.value_or(1)),
       fmt::format("Its rank is {} among the {} of {}{}.", grouped(explanation.rank_for_a),

@@ -50,15 +50,7 @@ Page::Page(std::string_view title)
 )",
                         escaped(title), kStyle)) {}
 
-void Page::heading(std::string_view text) {
-  html_ += "<h2>" + escaped(text) + "</h2>\n";
-}
-
-void Page::paragraph(std::string_view text) {
-  html_ += "<p>" + escaped(text) + "</p>\n";
-}
-
-void Page::table(const std::vector<std::vector<std::string>>& rows) {
+void Page::table(const TextTable& rows) {
   html_ += R"(<div class="scroll"><table>)";
   for (const auto& row : rows) {
     html_ += "<tr>";

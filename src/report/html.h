@@ -6,20 +6,22 @@
 
 namespace forelink {
 
-/// Safe as an element's text and inside a quoted attribute.
+/// Makes text safe inside an element or a quoted attribute.
 std::string escaped(std::string_view text);
 
-/// Builds one page. It escapes all that it is given but markup and a figure's drawings.
+using TextTable = std::vector<std::vector<std::string>>;
+
+/// Builds one page. It escapes everything except `markup` and the drawings of `figure`.
 class Page {
  public:
   explicit Page(std::string_view title);
 
-  void heading(std::string_view text);
-  void paragraph(std::string_view text);
+  void heading(std::string_view text) { markup("<h2>" + escaped(text) + "</h2>"); }
+  void paragraph(std::string_view text) { markup("<p>" + escaped(text) + "</p>"); }
   /// The first row is the header. The first column is text, and the others are numbers.
-  void table(const std::vector<std::vector<std::string>>& rows);
+  void table(const TextTable& rows);
   void markup(std::string_view html) { html_.append(html).append("\n"); }
-  /// Drawings side by side, as far as the screen allows.
+  /// Puts the drawings side by side, as far as the screen allows.
   void figure(const std::vector<std::string>& drawings, std::string_view caption);
 
   [[nodiscard]] std::string html() const { return html_ + "</main></body></html>\n"; }

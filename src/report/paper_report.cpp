@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "base/text.h"
 #include "forelink/report.h"
 #include "report/chart.h"
@@ -28,7 +26,7 @@ void add_group(Page& page, const PaperBacktest& backtest, std::size_t group) {
     return;
   }
   page.paragraph(describe_group(*backtest.rows[0].groups[group]) + ".");
-  std::vector<std::vector<std::string>> table{{"Model", "F1-S", "F1-M", "F1-P", "LRAP", "AUC"}};
+  TextTable table{{"Model", "F1-S", "F1-M", "F1-P", "LRAP", "AUC"}};
   if (group == 0) table[0].insert(table[0].end(), {"Prior", "Labeled in training"});
   if (group == 2) table[0].emplace_back("Mean AUC of a new term");
   for (const PaperRow& row : backtest.rows) {
@@ -125,8 +123,8 @@ std::string html_report(const PaperBacktest& backtest) {
   page.paragraph(describe_backtest(backtest));
   page.paragraph(
       "F1-S is the F1 of the linked pairs, and F1-M the mean F1 of both classes. F1-P is recall squared over "
-      "the share predicted "
-      "positive. LRAP is average precision. A link is a co-mention, whether as cure, as harm or in passing.");
+      "the share predicted positive. LRAP is average precision. A link is a co-mention, whether as cure, as "
+      "harm or in passing.");
   for (std::size_t group = 0; group < kPairGroups.size(); ++group) add_group(page, backtest, group);
   add_incremental(page, backtest);
   add_stability(page, backtest);

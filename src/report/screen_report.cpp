@@ -57,9 +57,8 @@ void add_calibration(Page& page, const LabelSummary& label) {
       {draw(reliability), draw(plateau)},
       fmt::format(
           "Only being known can be observed, so that is what is plotted. If the positives were known at "
-          "random, the observed share could not rise above "
-          "c, the share of them that are known. Elkan and Noto's e1 puts c at {}; the estimate used is {}. "
-          "Observed points above the e1 line show that "
+          "random, the observed share could not rise above c, the share of them that are known. Elkan and "
+          "Noto's e1 puts c at {}; the estimate used is {}. Observed points above the e1 line show that "
           "their classifier underestimates the typical known positive, and so overcounts what remains.",
           percent(label.plain_label_frequency), percent(label.label_frequency)));
 }
@@ -100,7 +99,7 @@ std::string html_report(const Screening& screening) {
   if (!many) page.figure({draw_recall(screening)}, "By the papers' probabilities.");
 
   page.heading("The share of positives in the pile, by each estimator");
-  std::vector<std::vector<std::string>> shares{{"Label", "Known", "Remaining"}};
+  TextTable shares{{"Label", "Known", "Remaining"}};
   for (const auto& [name, share] : screening.labels[0].estimates) shares[0].push_back(name);
   for (const LabelSummary& label : screening.labels) {
     auto& cells = shares.emplace_back(
@@ -119,7 +118,7 @@ std::string html_report(const Screening& screening) {
     page.paragraph("The summary file has the figures of the other labels.");
 
   page.heading("The top of the list");
-  std::vector<std::vector<std::string>> top{{"Paper", "Words that raised its score", "Probability"}};
+  TextTable top{{"Paper", "Words that raised its score", "Probability"}};
   for (const ScreenedPaper& row :
        std::span(screening.rows).first(std::min(screening.rows.size(), kPapersListed))) {
     const PaperRecord& paper = screening.pile[row.paper];

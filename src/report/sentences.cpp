@@ -27,7 +27,7 @@ std::string describe_years(const StudyInfo& study) {
                      study.years_estimated ? " (the years are estimates)" : "");
 }
 
-/// Up to ten bars. The first also holds the thin tail of the oldest papers.
+/// Draws the papers by year in up to ten bars. The first bar also holds the oldest 1% of the papers.
 void add_histogram(const StudyInfo& study, std::vector<std::string>& lines) {
   constexpr int kMostBars = 10;
   constexpr std::size_t kLongestBar = 40;

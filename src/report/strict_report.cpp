@@ -6,10 +6,7 @@
 #include "report/html.h"
 
 namespace forelink {
-
 namespace {
-
-using Table = std::vector<std::vector<std::string>>;
 
 std::string figure(double value) {
   return fmt::format("{:.3f}", value);
@@ -20,8 +17,8 @@ std::string figure(double value, Interval interval) {
 }
 
 void add_rows(Page& page, const std::vector<BacktestRow>& rows, const BacktestWindow* window) {
-  Table table{{"Model", "Top 100", "Top 1,000", "Top 10,000", "Strong links in it", "Each term's top 10",
-               "A rare term's", "Average precision", "AUC"}};
+  TextTable table{{"Model", "Top 100", "Top 1,000", "Top 10,000", "Strong links in it", "Each term's top 10",
+                   "A rare term's", "Average precision", "AUC"}};
   for (const BacktestRow& row : rows) {
     auto& cells = table.emplace_back(1, row.model);
     for (std::size_t k = 0; k < kBacktestDepths.size(); ++k)
@@ -61,9 +58,9 @@ void add_charts(Page& page, const BacktestWindow& window) {
 void add_groups(Page& page, const BacktestRow& row) {
   page.heading("Where " + row.model + " did well");
   for (const bool of_pairs : {true, false}) {
-    Table table{{of_pairs ? "The top 10,000, by the less studied term and by kinds"
-                          : "Each term's top 10, by the term",
-                 of_pairs ? "Pairs" : "Terms", "Share that came true"}};
+    TextTable table{{of_pairs ? "The top 10,000, by the less studied term and by kinds"
+                              : "Each term's top 10, by the term",
+                     of_pairs ? "Pairs" : "Terms", "Share that came true"}};
     for (const BacktestGroup& group : row.groups) {
       if ((group.measure == "p@10000") == of_pairs)
         table.push_back({group.name, grouped(group.size), figure(group.precision, group.interval)});
@@ -105,8 +102,7 @@ std::string describe_backtest(const BacktestWindow& backtest) {
 std::string describe_verdict(const BacktestRow& row, const BacktestWindow* window) {
   std::string text = fmt::format(
       "Of {}'s top 10,000, {:.3f} came true (95% interval {:.3f} to {:.3f}): {:+.3f} on the best untrained "
-      "score "
-      "({:+.3f} to {:+.3f}). It expected {:.3f}",
+      "score ({:+.3f} to {:+.3f}). It expected {:.3f}",
       row.model, row.precision.back(), row.intervals.back().low, row.intervals.back().high, row.lead,
       row.lead_interval.low, row.lead_interval.high, row.expected_precision.value_or(0));
   if (window != nullptr && row.expected_papers)

@@ -10,19 +10,18 @@
 
 namespace forelink {
 
-/// A row of about length 1 for each paper, and a name for each column. Neither depends on any label.
+/// Each paper has a row of about length 1, and each column has a name. Neither depends on any label.
 struct Features {
   SparseMatrix matrix;
   std::vector<std::string> names;
 };
 
-/// TF-IDF of the words of the title and abstract, and of the terms whole. The title's words and the terms
-/// count twice.
+/// Computes TF-IDF over the words of the title and abstract, with each term as one more token. Words of the
+/// title and terms count twice.
 Features text_features(const Context& context, std::span<const PaperRecord> papers, bool with_terms);
 
-/// From svmlight's values, whose columns are their indices. Over 500 columns are taken for words. Fewer are
-/// taken for measurements in any unit, and each is spread over a piecewise linear basis with knots at its
-/// octiles.
+/// Turns svmlight values into features. More than 500 columns are treated as words. Fewer are treated as
+/// measurements in any unit, and each is expanded in a piecewise linear basis with knots at its octiles.
 Features numeric_features(SparseMatrix values);
 
 }  // namespace forelink

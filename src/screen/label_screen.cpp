@@ -22,7 +22,7 @@ FitOptions fit_options(Classifier classifier) {
   return {.cost = 0.3, .tolerance = 1e-2};
 }
 
-/// The two classes weigh the same, and the rows 1 on average.
+/// Weighs the rows so that both classes have the same total weight, and the mean weight is 1.
 Targets balanced(std::span<const float> shares) {
   const auto rows = static_cast<float>(shares.size());
   const float positives = std::accumulate(shares.begin(), shares.end(), 0.0F);
@@ -39,10 +39,11 @@ std::vector<std::size_t> by_falling_score(std::vector<std::size_t> rows, std::sp
   return rows;
 }
 
-/// The held-out scores of the known positives and of the whole pile, which say how many positives it holds.
-/// The reviewer's finds count as part of the pile, since they are no random sample.
-struct Evidence {
-  Evidence(std::span<const float> all, std::span<const Standing> standings) {
+/// The share of positives is estimated from the held-out scores of the known positives and the pile. Papers
+/// that the reviewer included count as part of the pile, since they are not a random sample.
+struct PileScores : HeldOut {
+  PileScores(std::span<const float> all, std::span<const Standing> standings, const ScreenOptions& options)
+      : HeldOut{{}, {}, options.seed} {
     for (std::size_t i = 0; i < all.size(); ++i) {
       if (standings[i] == Standing::kNegative) continue;
       scores.push_back(all[i]);
@@ -52,8 +53,6 @@ struct Evidence {
     }
   }
 
-  std::vector<float> scores;
-  std::vector<std::uint8_t> labels;
   std::vector<float> pile;
   std::vector<float> undecided;
 };
@@ -61,9 +60,10 @@ struct Evidence {
 /// The labeling model's probabilities, with their odds scaled so that the pile's mean is the estimated share.
 class Probabilities {
  public:
-  Probabilities(const LabelingModel& model, std::span<const float> pile, double share) : model_(&model) {
-    std::vector<double> odds(pile.size());
-    std::ranges::transform(pile, odds.begin(), [&](float score) { return std::exp(model.log_odds(score)); });
+  Probabilities(PileScores& evidence, double share) : model_(&evidence.model()) {
+    std::vector<double> odds(evidence.pile.size());
+    std::ranges::transform(evidence.pile, odds.begin(),
+                           [&](float score) { return std::exp(model_->log_odds(score)); });
     double low = -16;
     double high = 16;
     for (int k = 0; k < 30; ++k) {
@@ -71,7 +71,7 @@ class Probabilities {
       const double against = std::exp(-shift_);
       double sum = 0;
       for (const double each : odds) sum += each / (each + against);
-      (sum < share * static_cast<double>(pile.size()) ? low : high) = shift_;
+      (sum < share * static_cast<double>(odds.size()) ? low : high) = shift_;
     }
   }
 
@@ -82,17 +82,16 @@ class Probabilities {
   double shift_ = 0;
 };
 
-/// Each fold hands the probabilities out by its own model's order. Handing each row its own would pass on
-/// what the other folds' models know of the held-out labels.
+/// Refits with the undecided papers as soft positives. Each fold assigns the sorted probabilities in the
+/// order of its own model. A paper's own probability comes from a model that saw the fold's labels, and would
+/// leak them.
 void run_em_round(const Context& context, Folds& folds, const Rows& rows, std::span<const Standing> standings,
                   std::span<const float> known, const std::vector<std::size_t>& undecided,
                   const ScreenOptions& options) {
-  const Evidence evidence(folds.held_out_scores(), standings);
-  const LabelingModel model(evidence.scores, evidence.labels, options.seed);
-  const double share =
-      estimate_share(context, options.estimator, {evidence.scores, evidence.labels, &model, options.seed});
+  PileScores evidence(folds.held_out_scores(), standings, options);
+  const double share = estimate_share(context, options.estimator, evidence);
   std::vector<float> chances(undecided.size());
-  std::ranges::transform(evidence.undecided, chances.begin(), Probabilities(model, evidence.pile, share));
+  std::ranges::transform(evidence.undecided, chances.begin(), Probabilities(evidence, share));
   std::ranges::sort(chances, std::greater());
   folds.fit(
       [&](std::size_t fold) {
@@ -106,23 +105,23 @@ void run_em_round(const Context& context, Folds& folds, const Rows& rows, std::s
 
 std::vector<std::string> driving_words(const Features& features, const Linear& model, std::size_t row) {
   const SparseMatrix& matrix = features.matrix;
-  std::vector<std::pair<float, std::uint32_t>> pushes;
+  std::vector<std::pair<float, std::uint32_t>> contributions;
   for (auto entry = matrix.pattern.starts[row]; entry < matrix.pattern.starts[row + 1]; ++entry) {
     const auto column = matrix.pattern.columns[entry];
-    if (const float push = matrix.values[entry] * model.weights[column]; push > 0)
-      pushes.emplace_back(-push, column);
+    if (const float contribution = matrix.values[entry] * model.weights[column]; contribution > 0)
+      contributions.emplace_back(-contribution, column);
   }
-  std::vector<std::pair<float, std::uint32_t>> strongest(std::min(pushes.size(), kWordsShown));
-  std::ranges::partial_sort_copy(pushes, strongest);
+  std::vector<std::pair<float, std::uint32_t>> strongest(std::min(contributions.size(), kWordsShown));
+  std::ranges::partial_sort_copy(contributions, strongest);
   std::vector<std::string> words;
-  for (const auto& [push, column] : strongest) {
+  for (const auto& [contribution, column] : strongest) {
     if (std::ranges::count(words, features.names[column]) == 0) words.push_back(features.names[column]);
   }
   return words;
 }
 
-/// Bins with equal numbers of known positives, and the lowest cut in three, since it holds most of the pile.
-std::vector<ScoreBin> score_bins(const Evidence& evidence, const LabelingModel& model) {
+/// Each bin has the same number of known positives. The lowest, with most of the pile, is split in three.
+std::vector<ScoreBin> score_bins(PileScores& evidence) {
   std::vector<float> labeled;
   for (std::size_t i = 0; i < evidence.scores.size(); ++i) {
     if (evidence.labels[i] != 0) labeled.push_back(evidence.scores[i]);
@@ -134,7 +133,6 @@ std::vector<ScoreBin> score_bins(const Evidence& evidence, const LabelingModel& 
   std::vector<float> edges{std::lerp(lowest, first, 0.5F), std::lerp(lowest, first, 0.75F)};
   for (std::size_t k = 1; k < count; ++k) edges.push_back(labeled[k * labeled.size() / count]);
 
-  const Platt plain(evidence.scores, evidence.labels);
   std::vector<ScoreBin> bins(edges.size() + 1);
   for (std::size_t i = 0; i < evidence.scores.size(); ++i) {
     const float score = evidence.scores[i];
@@ -145,15 +143,15 @@ std::vector<ScoreBin> score_bins(const Evidence& evidence, const LabelingModel& 
   }
   std::erase_if(bins, [](const ScoreBin& bin) { return bin.papers == 0; });
   for (ScoreBin& bin : bins) {
-    bin.plain_model = plain(bin.score);
-    bin.labeling_model = model.labeled_probability(static_cast<float>(bin.score));
+    bin.plain_model = evidence.platt()(bin.score);
+    bin.labeling_model = evidence.model().labeled_probability(static_cast<float>(bin.score));
   }
   return bins;
 }
 
 }  // namespace
 
-LabelScreen screen_label(const Context& context, const Features& features, const Rows& rows,
+LabelScreen screen_label(const Context& context, const Features& features,
                          std::span<const Standing> standings, const ScreenOptions& options) {
   std::vector<std::uint8_t> classes;
   std::vector<float> known;
@@ -163,20 +161,19 @@ LabelScreen screen_label(const Context& context, const Features& features, const
     classes.push_back(static_cast<std::uint8_t>(standing));
     known.push_back(standing == Standing::kPositive || standing == Standing::kIncluded ? 1 : 0);
   }
-  Folds folds(context, rows, classes, options.folds, options.seed);
+  const auto rows = sparse_view(features.matrix);
+  Folds folds(context, *rows, classes, options.folds, options.seed);
   folds.fit([&](std::size_t) { return balanced(known); }, fit_options(options.classifier));
   for (std::size_t round = 0; round < options.em_rounds; ++round)
-    run_em_round(context, folds, rows, standings, known, undecided, options);
+    run_em_round(context, folds, *rows, standings, known, undecided, options);
 
   const auto& scores = folds.held_out_scores();
-  const Evidence evidence(scores, standings);
-  const LabelingModel model(evidence.scores, evidence.labels, options.seed);
+  PileScores evidence(scores, standings, options);
   LabelScreen result;
   LabelSummary& summary = result.summary;
-  summary.estimates =
-      estimate_shares(context, options, {evidence.scores, evidence.labels, &model, options.seed});
+  summary.estimates = estimate_shares(context, options, evidence);
   summary.estimators_disagree = disagree_widely(summary.estimates);
-  const Probabilities probability(model, evidence.pile, summary.estimates.at(options.estimator));
+  const Probabilities probability(evidence, summary.estimates.at(options.estimator));
   for (const std::size_t row : by_falling_score(undecided, scores)) {
     summary.remaining += probability(scores[row]);
     result.rows.push_back({row, 0, 1, probability(scores[row]), summary.remaining, {}});
@@ -188,7 +185,7 @@ LabelScreen screen_label(const Context& context, const Features& features, const
     }
   });
 
-  const auto count = model.positives_among(evidence.undecided);
+  const auto count = evidence.model().positives_among(evidence.undecided);
   summary.positives = evidence.scores.size() - evidence.pile.size();
   summary.remaining_low = std::floor(std::min(count.low, summary.remaining));
   summary.remaining_high =
@@ -197,8 +194,9 @@ LabelScreen screen_label(const Context& context, const Features& features, const
       summary.remaining / static_cast<double>(std::max<std::size_t>(undecided.size(), 1));
   summary.auc = rank_metrics(evidence.scores, evidence.labels).auc;
   summary.label_frequency = frequency_from_share(summary.estimates.at(options.estimator), evidence.labels);
-  summary.plain_label_frequency = elkan_noto_frequencies(evidence.scores, evidence.labels)[0];
-  summary.calibration = score_bins(evidence, model);
+  summary.plain_label_frequency =
+      elkan_noto_frequencies(evidence.platt(), evidence.scores, evidence.labels)[0];
+  summary.calibration = score_bins(evidence);
   return result;
 }
 

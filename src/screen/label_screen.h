@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "forelink/screen.h"
-#include "pu/rows.h"
 #include "screen/features.h"
 
 namespace forelink {
@@ -14,7 +13,7 @@ enum class Standing : std::uint8_t {
   kUndecided,
   kPositive,
   kNegative,
-  /// Papers of the pile that the reviewer has screened.
+  /// These two mark the papers of the pile that the reviewer has screened.
   kIncluded,
   kExcluded,
 };
@@ -25,9 +24,8 @@ struct LabelScreen {
   std::vector<ScreenedPaper> rows;
 };
 
-/// Ranks the undecided rows for one label. `rows` are the features' matrix. There are at least as many
-/// positives as folds, and the pile is not empty.
-LabelScreen screen_label(const Context& context, const Features& features, const Rows& rows,
+/// Ranks the undecided rows for one label. It needs a pile, and at least one positive for each fold.
+LabelScreen screen_label(const Context& context, const Features& features,
                          std::span<const Standing> standings, const ScreenOptions& options);
 
 }  // namespace forelink

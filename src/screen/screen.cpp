@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "base/parallel.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "forelink/error.h"
@@ -32,7 +31,7 @@ void check_options(const ScreenOptions& options) {
   check_estimator(options.estimator);
 }
 
-/// Each label's known positives, for the labels that have one for each fold.
+/// Returns each label's known positives. A label with fewer positives than folds is skipped.
 std::map<std::string, std::set<std::size_t>> find_labels(const Context& context, const ScreenInput& input,
                                                          const ScreenOptions& options) {
   std::map<std::string, std::set<std::size_t>> labels;
@@ -86,8 +85,7 @@ void warn_of_doubts(const Context& context, const Screening& screening) {
   if (weak > 0) {
     context.warn(scope(weak) +
                  "the positives can hardly be told from the pile. Either most of it is relevant or its text "
-                 "does not show "
-                 "which is, so trust neither the order nor the count.");
+                 "does not show which is, so trust neither the order nor the count.");
   }
   if (disputed == 0) return;
   std::vector<std::string> shares;
@@ -102,9 +100,7 @@ void warn_of_doubts(const Context& context, const Screening& screening) {
 /// A known positive that lacks a label has been read by a curator, so for that label it is a negative.
 void screen_labels(const Context& context, const ScreenInput& input, const ScreenOptions& options,
                    Screening& screening) {
-  const auto found = find_labels(context, input, options);
-  const std::vector<std::pair<std::string, std::set<std::size_t>>> labels(found.begin(), found.end());
-  const auto rows = sparse_rows(input.features.matrix);
+  const auto labels = find_labels(context, input, options);
   Progress progress(context, "Screening", labels.size());
   std::vector<std::vector<ScreenedPaper>> best(input.papers.size());
   const auto keep = [&](ScreenedPaper row) {
@@ -118,7 +114,7 @@ void screen_labels(const Context& context, const ScreenInput& input, const Scree
     auto standings = input.standings;
     std::ranges::replace(standings, Standing::kPositive, Standing::kNegative);
     for (const std::size_t row : members) standings[row] = Standing::kPositive;
-    LabelScreen result = screen_label(context, input.features, *rows, standings, options);
+    LabelScreen result = screen_label(context, input.features, standings, options);
     for (ScreenedPaper& row : result.rows) {
       row.label = screening.labels.size();
       keep(std::move(row));

@@ -18,20 +18,18 @@ namespace {
 
 using Counts = std::map<std::string, std::size_t>;
 
-struct Item {
+struct ScreenRecord {
   PaperRecord paper;
   Standing standing = Standing::kUndecided;
-  /// Its place in its set, from 1.
-  std::size_t number = 0;
+  std::size_t number_in_set = 0;
   bool is_svmlight = false;
   std::vector<std::pair<std::uint32_t, float>> values = {};
-  std::uint64_t content = 0;
+  std::uint64_t content_hash = 0;
 };
 
-/// Reads one set.
 class SetReader : public FileConsumer {
  public:
-  SetReader(Standing standing, std::vector<Item>& items, Counts& left_out, std::size_t& number)
+  SetReader(Standing standing, std::vector<ScreenRecord>& items, Counts& left_out, std::size_t& number)
       : standing_(standing), items_(&items), left_out_(&left_out), number_(&number) {}
 
   void paper(const Paper& paper) override {
@@ -42,14 +40,14 @@ class SetReader : public FileConsumer {
         return;
       }
     }
-    Item& item = items_->emplace_back(Item{record_of(paper), standing_, ++*number_});
+    ScreenRecord& item = items_->emplace_back(ScreenRecord{record_of(paper), standing_, ++*number_});
     add_terms(paper, item.paper);
   }
 
   bool read_other_format(TextStream& text) override {
     if (!is_svmlight(text)) return false;
     read_svmlight(text, [&](SvmlightRow& row) {
-      Item& item = items_->emplace_back(Item{{}, standing_, ++*number_, true, row.features});
+      ScreenRecord& item = items_->emplace_back(ScreenRecord{{}, standing_, ++*number_, true, row.features});
       item.paper.id = row.comment;
       item.paper.terms = row.labels;
     });
@@ -69,13 +67,13 @@ class SetReader : public FileConsumer {
   }
 
   Standing standing_;
-  std::vector<Item>* items_;
+  std::vector<ScreenRecord>* items_;
   Counts* left_out_;
   std::size_t* number_;
   std::unordered_map<std::string, std::size_t> partial_;
 };
 
-std::uint64_t content_of(const Item& item) {
+std::uint64_t hash_content(const ScreenRecord& item) {
   const PaperRecord& paper = item.paper;
   if (item.is_svmlight) return hash_values(std::span(item.values));
   return hash_text(paper.title, hash_text(paper.abstract, hash_text(join(paper.terms, "\n"))));
@@ -83,23 +81,23 @@ std::uint64_t content_of(const Item& item) {
 
 /// Records without a PMID or a DOI are one paper if their words are the same. An id alone shows nothing,
 /// since two files may both number their rows from 1.
-Identity identity_of(const Item& item) {
+Identity identity_of(const ScreenRecord& item) {
   const PaperRecord& paper = item.paper;
   const auto hash_unless_empty = [](const std::string& text) { return text.empty() ? 0 : hash_text(text); };
   const std::uint64_t pmid = paper.pmid.size() > 5 ? hash_text(paper.pmid) : 0;
   std::uint64_t words = title_hash(paper.title + " " + paper.abstract, 0);
-  if (words == 0 && !paper.id.empty()) words = hash_text(paper.id, item.content);
-  return {item.content, pmid, hash_unless_empty(paper.doi), words, IdScheme::kNone};
+  if (words == 0 && !paper.id.empty()) words = hash_text(paper.id, item.content_hash);
+  return {item.content_hash, pmid, hash_unless_empty(paper.doi), words, IdScheme::kNone};
 }
 
-/// Of the records of one paper, a positive is kept before a negative, and that before one of the pile. Within
-/// a set, ids that differ keep two records apart unless a PMID or a DOI joins them.
-void drop_repeats(std::vector<Item>& items, Counts& left_out) {
+/// Keeps one record of each paper, preferring a positive, then a negative, then one from the pile. Within a
+/// set, records with different ids stay apart unless they share a PMID or a DOI.
+void drop_repeats(std::vector<ScreenRecord>& items, Counts& left_out) {
   std::vector<Identity> identities(items.size());
   std::ranges::transform(items, identities.begin(), identity_of);
   const auto groups = group_records(identities);
   std::vector<std::optional<std::size_t>> kept(items.size());
-  std::vector<Item> unique;
+  std::vector<ScreenRecord> unique;
   for (std::size_t k = 0; k < items.size(); ++k) {
     auto& place = kept[groups[k]];
     const PaperRecord& paper = items[k].paper;
@@ -121,12 +119,12 @@ void drop_repeats(std::vector<Item>& items, Counts& left_out) {
 }
 
 /// Equal svmlight rows may be different papers, so they stay.
-void warn_of_equal_rows(const Context& context, std::span<const Item> items) {
+void warn_of_equal_rows(const Context& context, std::span<const ScreenRecord> items) {
   std::unordered_set<std::uint64_t> positives;
   std::size_t equal = 0;
-  for (const Item& item : items) {
-    if (item.standing == Standing::kPositive) positives.insert(item.content);
-    equal += item.standing == Standing::kUndecided && positives.contains(item.content) ? 1 : 0;
+  for (const ScreenRecord& item : items) {
+    if (item.standing == Standing::kPositive) positives.insert(item.content_hash);
+    equal += item.standing == Standing::kUndecided && positives.contains(item.content_hash) ? 1 : 0;
   }
   if (equal == 0) return;
   context.warn(
@@ -135,7 +133,7 @@ void warn_of_equal_rows(const Context& context, std::span<const Item> items) {
                   counted(equal, "row")));
 }
 
-/// If only one side was exported with its terms, they would show the export and not the topic.
+/// If only one set was exported with its terms, a classifier would learn the export from them, not the topic.
 bool terms_are_comparable(std::span<const PaperRecord> papers, std::span<const Standing> standings) {
   const auto share_with_terms = [&](Standing side) {
     double with_terms = 0;
@@ -155,7 +153,7 @@ std::string name_files(const std::vector<std::filesystem::path>& paths) {
 ScreenInput::ScreenInput(const Context& context, const ScreenOptions& options) {
   ReadOptions read = options.read;
   read.needs_dates = false;
-  std::vector<Item> items;
+  std::vector<ScreenRecord> items;
   for (const auto& [standing, paths, name] :
        {std::tuple(Standing::kPositive, &options.positives, "positives"),
         {Standing::kNegative, &options.negatives, "known negatives"},
@@ -171,15 +169,16 @@ ScreenInput::ScreenInput(const Context& context, const ScreenOptions& options) {
     }
   }
   const bool is_svmlight = items[0].is_svmlight;
-  if (!std::ranges::all_of(items, [&](const Item& item) { return item.is_svmlight == is_svmlight; })) {
+  if (!std::ranges::all_of(items,
+                           [&](const ScreenRecord& item) { return item.is_svmlight == is_svmlight; })) {
     throw Error(
         "some of the files hold papers and some svmlight rows, whose features cannot be compared. Give one "
         "kind.");
   }
-  for (Item& item : items) item.content = content_of(item);
+  for (ScreenRecord& item : items) item.content_hash = hash_content(item);
   drop_repeats(items, left_out);
   if (is_svmlight) warn_of_equal_rows(context, items);
-  if (std::ranges::count(items, Standing::kUndecided, &Item::standing) == 0) {
+  if (std::ranges::count(items, Standing::kUndecided, &ScreenRecord::standing) == 0) {
     throw Error(
         fmt::format("the pile is empty: every paper of {} is a known positive or negative. Give --unlabeled "
                     "the papers to screen.",
@@ -189,11 +188,11 @@ ScreenInput::ScreenInput(const Context& context, const ScreenOptions& options) {
   std::vector<std::size_t> order(items.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {},
-                           [&](std::size_t k) { return std::tie(items[k].content, items[k].paper.id); });
+                           [&](std::size_t k) { return std::tie(items[k].content_hash, items[k].paper.id); });
   SparseMatrix values;
   for (const std::size_t k : order) {
-    Item& item = items[k];
-    if (item.paper.id.empty()) item.paper.id = std::to_string(item.number);
+    ScreenRecord& item = items[k];
+    if (item.paper.id.empty()) item.paper.id = std::to_string(item.number_in_set);
     papers.push_back(std::move(item.paper));
     standings.push_back(item.standing);
     for (const auto& [index, value] : item.values) {

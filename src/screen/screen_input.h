@@ -18,7 +18,7 @@ struct ScreenInput {
   std::map<std::string, std::size_t> left_out;
 };
 
-/// The files of a set, for a message.
+/// Names the files of a set in a message.
 std::string name_files(const std::vector<std::filesystem::path>& paths);
 
 }  // namespace forelink

@@ -65,7 +65,7 @@ TEST_P(KnownShare, IsEstimatedFromTheRows) {
 TEST_P(KnownShare, ElkanAndNotoAreExactOnSeparableScores) {
   const std::vector<float> scores(data.truth.begin(), data.truth.end());
   const double frequency = frequency_from_share(share, data.labels);
-  const auto [e1, e2, e3] = elkan_noto_frequencies(scores, data.labels);
+  const auto [e1, e2, e3] = elkan_noto_frequencies(Platt(scores, data.labels), scores, data.labels);
   for (const double estimate : {e1, e2, e3}) EXPECT_NEAR(estimate, frequency, 0.01);
   EXPECT_NEAR(share_from_frequency(frequency, data.labels), share, 1e-9);
 }

@@ -16,10 +16,10 @@ class OutsideScores {
   /// Rows that name an unknown term are counted and reported. A pair in both orders gets its higher score.
   OutsideScores(const Context& context, const ScoreFile& file, const SampledSplit& split);
 
-  /// For the split's pairs. A yes is a score above 0.5 if all scores are from 0 to 1, and otherwise above 0.
+  /// Judges the split's pairs. The threshold is 0.5 if all scores lie from 0 to 1, and otherwise 0.
   [[nodiscard]] Verdicts verdicts() const;
 
-  /// For all the candidates of the split's earlier graph.
+  /// Scores every candidate of the split's earlier graph. Those that the file lacks tie for last.
   [[nodiscard]] std::unique_ptr<Scorer> scorer() const;
 
  private:
@@ -28,9 +28,9 @@ class OutsideScores {
   const Context* context_;
   std::string name_;
   const SampledSplit* split_;
-  /// Sorted, with a < b.
+  /// The pairs are sorted, with a < b.
   std::vector<Pair> pairs_;
-  /// Stand-ins in the same order as the file's numbers, which may differ by less than a float can tell.
+  /// These encode the ranks of the file's scores, which may differ by less than a float can tell.
   std::vector<float> scores_;
   float threshold_ = 0;
 };

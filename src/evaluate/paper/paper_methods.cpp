@@ -134,8 +134,8 @@ Verdicts PaperMethods::walk() const {
   return verdicts;
 }
 
-/// One is added to each degree, so that a new term's partners rank by theirs. The product has no threshold of
-/// its own, and is given the one at which it says yes as often as is right.
+/// Scores (degree a + 1) * (degree b + 1), so that a new term's partners rank by their own degrees. The
+/// threshold is set so that it predicts as many links as there are.
 Verdicts PaperMethods::degree_product() const {
   const auto size_of = [&](TermId term) {
     return static_cast<float>(split_->is_new(term) ? 1 : split_->graph->degree(term) + 1);

@@ -10,7 +10,7 @@
 
 namespace forelink {
 
-/// The rows of the paper protocol's table, in order: what is run if no model is named.
+/// Returns the names of the rows that are run when no model is named, in order.
 std::vector<std::string> paper_table();
 
 /// The rows to run for these models, each once, followed by the untrained ones. Throws `UsageError` for a
@@ -26,12 +26,12 @@ class PaperMethods {
   PaperMethods(const Context& context, const SampledSplit& split, TrainRequest request,
                std::vector<NodeEmbedding> embeddings);
 
-  /// Is shown a trained TRP, to which the split's new terms have been added.
+  /// A visitor receives each trained TRP, with the split's new terms added.
   using TrpVisitor = std::function<void(const InductiveScorer&, const Verdicts&)>;
 
   PaperRow test(const std::string& name, const TrpVisitor& visit = {});
 
-  /// Each risk at each of the paper's rates, after each of ten epochs or as many as the request has.
+  /// Tests each risk at each of the paper's learning rates after every epoch, by default for ten epochs.
   [[nodiscard]] std::vector<PaperRow> stability() const;
 
  private:

@@ -78,8 +78,8 @@ constexpr std::array kMethods{
     Method{"penl1_nnpu", by_risk<Risk::kNnpu>},
     Method{"penl1_upu", by_risk<Risk::kUpu>}};
 
-/// Side by side. Where an embedding needs links, a new term gets the mean of the tenth of the known terms
-/// that have the fewest.
+/// Concatenates the embeddings. Where one needs links, a new term gets the mean vector of the 10% of known
+/// terms with the fewest links.
 Matrix node_vectors(const Context& context, const Windows& windows, const SampledSplit& split,
                     std::span<const NodeEmbedding> embeddings, std::uint64_t seed) {
   Matrix texts(split.size(), kLsiRank);

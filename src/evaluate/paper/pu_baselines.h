@@ -21,15 +21,13 @@ class PuBaselines {
 
   [[nodiscard]] PaperRow test(const std::string& name) const;
 
-  /// What a baseline learns from.
   struct Training {
     const Context* context = nullptr;
     std::unique_ptr<Rows> rows;
-    /// For how many windows each pair could have been linked, from which SAR-EM learns its chance of a label.
+    /// SAR-EM learns a pair's chance of a label from its age: the windows in which it could have been linked.
     std::unique_ptr<Rows> ages;
     std::vector<std::uint8_t> labels;
-    /// The share of the links at the cut-off that were there a horizon earlier, which is the c given to
-    /// SCAR-C.
+    /// SCAR-C takes this as c: the share of the links at the cut-off that existed a horizon earlier.
     double past_frequency = 1;
     std::uint64_t seed = 0;
   };

@@ -22,7 +22,7 @@ struct Verdicts {
   double share_of_ties = 0;
 };
 
-/// The paper's metrics, for each group of pairs.
+/// Computes the TRP paper's metrics for each of `kPairGroups`.
 PaperRow judge(const std::string& model, const SampledSplit& split, const Verdicts& verdicts);
 
 }  // namespace forelink

@@ -20,7 +20,7 @@ using Membership = std::bitset<kResamples>;
 
 Membership membership_of(std::string_view term_key, std::uint64_t seed);
 
-/// A figure, and the same in each resample: NaN in one that kept nothing.
+/// Holds a figure with its value in each resample, which is NaN if the resample kept nothing.
 struct Resampled {
   double value = 0;
   std::array<double, kResamples> resamples{};
@@ -35,7 +35,7 @@ class ResampledMean {
  public:
   void add(double value, const Membership& membership);
   [[nodiscard]] std::size_t count() const { return count_; }
-  /// Zero if there are no values.
+  /// The mean of no values is zero.
   [[nodiscard]] Resampled mean() const;
 
  private:

@@ -8,9 +8,8 @@
 
 namespace forelink {
 
-/// A user's function as a scorer, for one thread. The function is asked about all candidates here, in the
-/// same batches as any later sweep's, so that no batch tells it which came true. Those keep the scores that
-/// they get now, even if the function draws lots.
+/// Wraps a user's function as a single-threaded scorer. The function is asked about all candidates, so that
+/// no batch reveals which came true. The new links keep their first scores, even if the function is random.
 std::unique_ptr<Scorer> function_scorer(const Context& context, const ScoreFunction& function,
                                         const Graph& graph, Span horizon, std::span<const Pair> new_links);
 

@@ -14,7 +14,7 @@ constexpr std::array<Popularity, 4> kPopularities{{{kRareTermPapers, "1-5 papers
                                                    {20, "6-20 papers"},
                                                    {100, "21-100 papers"},
                                                    {SIZE_MAX, "over 100 papers"}}};
-/// The smaller kinds are one group.
+/// Kinds beyond this many, the smallest, are reported as one group.
 constexpr std::size_t kMostKinds = 8;
 
 std::string kind_of(const Graph& graph, TermId term) {
@@ -22,7 +22,7 @@ std::string kind_of(const Graph& graph, TermId term) {
   return kinds.empty() ? "unknown" : kinds.front();
 }
 
-/// The members of one list, each with its popularity and kind.
+/// Splits the precision of one list by its members' popularity and kind.
 class Groups {
  public:
   void add(std::size_t papers, const std::string& kind, double value, const Membership& membership) {

@@ -17,7 +17,7 @@ inline constexpr std::size_t kPartnersPerTerm = 10;
 /// What became of a graph's candidates within the horizon. Both lists are sorted, with a < b.
 struct Outcome {
   std::vector<Pair> new_links;
-  /// Those that reached `kStrongLinkPapers`.
+  /// These are the new links that reached `kStrongLinkPapers` papers.
   std::vector<Pair> strong_links = {};
 };
 
@@ -31,24 +31,24 @@ struct Trial {
   Resampled term_precision;
   Resampled lead;
 
-  /// Copies the values and intervals of those to the row.
+  /// Copies the values and intervals of the resampled figures to the row.
   void fill_row();
 };
 
 struct TermPartners {
   TermId term = 0;
-  /// Its best `kPartnersPerTerm`.
+  /// These are the term's `kPartnersPerTerm` best pairs.
   std::vector<ScoredPair> pairs;
 };
 
-/// Every precision of a ranking's top and of some terms' own, whole and in groups.
+/// Measures the precision of the ranking's top and of each term's best partners, overall and by group.
 Trial measure_precision(const Graph& graph, const Outcome& outcome, std::span<const ScoredPair> top,
                         std::span<const TermPartners> partners, std::uint64_t seed);
 
 /// Gives each trial its lead over the best of `baselines`, which may be among them.
 void set_leads(std::span<Trial> trials, std::span<const Trial> baselines);
 
-/// Of one model at several cut-offs. It has no groups and no calibration.
+/// Averages one model's trials over the cut-offs. The row has no groups and no calibration.
 BacktestRow mean_row(std::span<const Trial> trials);
 
 }  // namespace forelink

@@ -10,7 +10,7 @@
 namespace forelink {
 namespace {
 
-/// Two blocks of rows.
+/// This many terms fill two blocks of the scorer's rows.
 constexpr std::size_t kPeers = 32;
 constexpr std::size_t kMostListed = 20;
 
