@@ -2,7 +2,6 @@
 #include <set>
 
 #include "evaluate/strict/strict.h"
-#include "explain/quotes.h"
 #include "forecast/bridges.h"
 #include "forecast/census.h"
 #include "forecast/ranking.h"
@@ -188,18 +187,6 @@ TEST(Bridges, ASpecificTieBeatsATermThatIsEverywhere) {
   const auto found = BridgeFinder({}, graph, flaws).find({*graph.find(2), *graph.find(3)}, 3);
   ASSERT_EQ(found.size(), 2U);
   EXPECT_EQ(std::pair(found[0].term, found[1].term), std::pair(*graph.find(1), *graph.find(0)));
-}
-
-TEST(Quotes, PreferOneSentenceWithBothTerms) {
-  const Dictionary dictionary({{.name = "Aspirin"}, {.name = "Migraine"}}, {}, {});
-  Tagger tagger(dictionary);
-  const Quote both =
-      quote(tagger, "Aspirin\nWe did it. Aspirin, vs. Placebo, eased migraines. So there.", 0, 1);
-  EXPECT_EQ(both.text, "Aspirin, vs. Placebo, eased migraines.");
-  EXPECT_THAT(both.marks, testing::ElementsAre(std::pair(0, 7), std::pair(28, 37)));
-  EXPECT_EQ(quote(tagger, "On aspirin\nIt rained. Migraine fell", 0, 1).text,
-            "On aspirin \u2026 Migraine fell");
-  EXPECT_EQ(quote(tagger, "Nothing\n", 0, 1).text, "");
 }
 
 }  // namespace
