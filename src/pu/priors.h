@@ -18,6 +18,9 @@ double frequency_from_share(double share, Labels labels);
 
 // These read the held-out scores of a classifier of labeled against unlabeled rows.
 
+/// Returns the scores of the rows with this label, in ascending order.
+std::vector<float> sorted_scores(std::uint8_t label, std::span<const float> scores, Labels labels);
+
 /// Returns Elkan and Noto's three estimates of c. With g the calibrated scores, e1 is the mean of g over the
 /// labeled rows, e2 is sum(g over the labeled rows) / sum(g over all rows), and e3 is max(g).
 std::array<double, 3> elkan_noto_frequencies(const Platt& calibrated, std::span<const float> scores,

@@ -30,7 +30,6 @@ class RiskSlopes {
   /// Only nnPU reads more of `sums` than the two counts.
   RiskSlopes(Risk risk, double prior, const RiskSums& sums);
 
-  /// The derivative by one logit.
   [[nodiscard]] float at(float logit, bool is_labeled) const;
 
  private:

@@ -24,7 +24,6 @@ class Rows {
   /// sums += X' factors.
   virtual void add_rows(std::span<const float> factors, std::span<float> sums) const = 0;
 
-  /// Overwrites `out`, which has a value for each column.
   virtual void copy_row(std::size_t i, std::span<float> out) const = 0;
   /// Copies the chosen rows. The copy is dense unless the rows are sparse.
   [[nodiscard]] virtual std::unique_ptr<Rows> subset(std::span<const std::size_t> chosen) const;

@@ -7,15 +7,6 @@
 namespace forelink {
 namespace {
 
-std::vector<float> sorted_scores(std::uint8_t label, std::span<const float> scores, Labels labels) {
-  std::vector<float> chosen;
-  for (std::size_t i = 0; i < scores.size(); ++i) {
-    if (labels[i] == label) chosen.push_back(scores[i]);
-  }
-  std::ranges::sort(chosen);
-  return chosen;
-}
-
 double labeled_per_unlabeled(Labels labels) {
   return static_cast<double>(std::ranges::count(labels, 1)) /
          static_cast<double>(std::ranges::count(labels, 0));
@@ -74,6 +65,15 @@ std::vector<double> density_ratios(const std::vector<float>& labeled, const std:
 }
 
 }  // namespace
+
+std::vector<float> sorted_scores(std::uint8_t label, std::span<const float> scores, Labels labels) {
+  std::vector<float> chosen;
+  for (std::size_t i = 0; i < scores.size(); ++i) {
+    if (labels[i] == label) chosen.push_back(scores[i]);
+  }
+  std::ranges::sort(chosen);
+  return chosen;
+}
 
 double share_from_frequency(double frequency, Labels labels) {
   return std::clamp(labeled_per_unlabeled(labels) * (1 - frequency) / std::max(frequency, 1e-12), 0.0, 1.0);

@@ -35,7 +35,7 @@ struct Chart {
   std::vector<Series> series = {};
   /// A scatter has no lines, and no scales.
   bool scatter = false;
-  /// Draws y = x.
+  /// The diagonal is the line y = x.
   bool diagonal = false;
 
   /// Returns the series with this name, and adds it if there is none.

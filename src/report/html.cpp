@@ -43,6 +43,10 @@ std::string escaped(std::string_view text) {
   return safe;
 }
 
+std::string decimals(std::optional<double> value) {
+  return value ? fmt::format("{:.3f}", *value) : "";
+}
+
 Page::Page(std::string_view title)
     : html_(fmt::format(R"(<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +9,9 @@ namespace forelink {
 
 /// Makes text safe inside an element or a quoted attribute.
 std::string escaped(std::string_view text);
+
+/// Formats a figure as "0.123", and an absent one as an empty cell.
+std::string decimals(std::optional<double> value);
 
 using TextTable = std::vector<std::vector<std::string>>;
 

@@ -8,10 +8,6 @@
 namespace forelink {
 namespace {
 
-std::string decimals(std::optional<double> value) {
-  return value ? fmt::format("{:.3f}", *value) : "";
-}
-
 std::string describe_group(const PaperMetrics& metrics) {
   return fmt::format("{}, of which {} ({}) were linked", counted(metrics.pairs, "pair"),
                      grouped(metrics.positives),

@@ -123,7 +123,7 @@ std::string html_report(const Screening& screening) {
        std::span(screening.rows).first(std::min(screening.rows.size(), kPapersListed))) {
     const PaperRecord& paper = screening.pile[row.paper];
     top.push_back({(many ? screening.labels[row.label].name + ": " : "") + paper.id + " " + paper.title,
-                   join(row.words, ", "), fmt::format("{:.3f}", row.probability)});
+                   join(row.words, ", "), decimals(row.probability)});
   }
   page.table(top);
   return page.html();

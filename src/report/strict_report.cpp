@@ -8,11 +8,7 @@
 namespace forelink {
 namespace {
 
-std::string figure(double value) {
-  return fmt::format("{:.3f}", value);
-}
-
-std::string figure(double value, Interval interval) {
+std::string with_interval(double value, Interval interval) {
   return fmt::format("{:.3f} ({:.3f}\u2013{:.3f})", value, interval.low, interval.high);
 }
 
@@ -22,11 +18,10 @@ void add_rows(Page& page, const std::vector<BacktestRow>& rows, const BacktestWi
   for (const BacktestRow& row : rows) {
     auto& cells = table.emplace_back(1, row.model);
     for (std::size_t k = 0; k < kBacktestDepths.size(); ++k)
-      cells.push_back(figure(row.precision[k], row.intervals[k]));
+      cells.push_back(with_interval(row.precision[k], row.intervals[k]));
     cells.insert(cells.end(),
-                 {figure(row.strong_precision.back()), figure(row.term_precision, row.term_interval),
-                  row.rare_term_precision ? figure(*row.rare_term_precision) : "",
-                  figure(row.average_precision), figure(row.auc)});
+                 {decimals(row.strong_precision.back()), with_interval(row.term_precision, row.term_interval),
+                  decimals(row.rare_term_precision), decimals(row.average_precision), decimals(row.auc)});
   }
   page.table(table);
   for (const BacktestRow& row : rows) {
@@ -63,7 +58,7 @@ void add_groups(Page& page, const BacktestRow& row) {
                      of_pairs ? "Pairs" : "Terms", "Share that came true"}};
     for (const BacktestGroup& group : row.groups) {
       if ((group.measure == "p@10000") == of_pairs)
-        table.push_back({group.name, grouped(group.size), figure(group.precision, group.interval)});
+        table.push_back({group.name, grouped(group.size), with_interval(group.precision, group.interval)});
     }
     page.table(table);
   }

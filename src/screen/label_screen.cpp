@@ -122,11 +122,7 @@ std::vector<std::string> driving_words(const Features& features, const Linear& m
 
 /// Each bin has the same number of known positives. The lowest, with most of the pile, is split in three.
 std::vector<ScoreBin> score_bins(PileScores& evidence) {
-  std::vector<float> labeled;
-  for (std::size_t i = 0; i < evidence.scores.size(); ++i) {
-    if (evidence.labels[i] != 0) labeled.push_back(evidence.scores[i]);
-  }
-  std::ranges::sort(labeled);
+  const auto labeled = sorted_scores(1, evidence.scores, evidence.labels);
   const std::size_t count = std::clamp<std::size_t>(labeled.size() / 8, 2, kScoreBins);
   const float lowest = std::ranges::min(evidence.scores);
   const float first = labeled[labeled.size() / count];

@@ -14,7 +14,6 @@
 namespace forelink {
 namespace {
 
-/// A table of scores, with its columns found.
 struct ScoreTable {
   explicit ScoreTable(const std::filesystem::path& path)
       : text(open_text(path)), table(text, [](const std::string& key) {
