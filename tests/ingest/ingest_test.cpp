@@ -57,11 +57,12 @@ TEST_F(IngestFiles, AFolderIsReadInOrderAndWhatIsSkippedIsCounted) {
 }
 
 TEST_F(IngestFiles, AFileThatFailsIsNeverFinished) {
-  const auto one_broken = folder.write("one.jsonl", record("r1") + "{broken\n");
-  EXPECT_TRUE(has_text(error_of([&] { scan(one_broken, {.strict = true}); }), "line 2"));
-  const auto mostly_broken = folder.write("most.jsonl", record("r2") + "{broken\n{broken\n");
-  EXPECT_TRUE(has_text(error_of([&] { scan(mostly_broken); }), "2 of 3 records cannot be read"));
-  EXPECT_EQ(log, "r1 r2 ");
+  const auto one_broken = folder.write("one.jsonl", record("r1") + "{broken\n" + record("r2"));
+  EXPECT_TRUE(has_text(error_of([&] { scan(one_broken, {.strict = true}); }), "leave out --strict"));
+  const auto mostly_broken =
+      folder.write("most.jsonl", record("r3") + "{broken\n{broken\n{broken\n" + record("r4"));
+  EXPECT_TRUE(has_text(error_of([&] { scan(mostly_broken); }), "3 of 5 records cannot be read"));
+  EXPECT_EQ(log, "r1 r3 r4 ");
 }
 
 TEST_F(IngestFiles, MergingCountsASharedPaperOnce) {

@@ -70,8 +70,8 @@ def names_in_results():
 
 @pytest.mark.parametrize("owner", RELEASED["names"])
 def test_every_name_is_there(owner):
-    present = [*dir(find(owner)), *getattr(find(owner), "__dataclass_fields__", [])]
-    assert missing(RELEASED["names"][owner], present) == []
+    names, fields = RELEASED["names"][owner], getattr(find(owner), "__dataclass_fields__", [])
+    assert [name for name in missing(names, fields) if not hasattr(find(owner), name)] == []
 
 
 @pytest.mark.parametrize("name", RELEASED["parameters"])
