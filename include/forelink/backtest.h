@@ -15,7 +15,7 @@
 namespace forelink {
 
 inline constexpr std::array<std::size_t, 3> kBacktestDepths{100, 1'000, 10'000};
-/// A term with no more papers than this is rare, and a link with so many is strong.
+/// A term is rare with at most `kRareTermPapers` papers, and a link strong with at least `kStrongLinkPapers`.
 inline constexpr std::size_t kRareTermPapers = 5;
 inline constexpr std::size_t kStrongLinkPapers = 3;
 
@@ -25,19 +25,19 @@ struct ScoreFile {
   std::filesystem::path path;
 };
 
-/// The literature at a backtest's cut-off. Its spans last until the scores that are made from it are done
-/// with.
+/// The literature at a backtest's cut-off. Its spans stay valid while the `PairScores` made from it is in
+/// use.
 struct PastGraph {
   Month until = 0;
   Span horizon;
-  /// Of each term, by its number.
+  /// These are indexed by the term's number.
   std::vector<std::string> names;
   std::vector<std::string> ids;
-  /// Terms by terms, compressed by rows, and the month of each entry's link.
+  /// The links form a terms-by-terms matrix in CSR format, with the month in which each was made.
   std::span<const std::size_t> link_starts;
   std::span<const std::uint32_t> link_terms;
   std::span<const Month> link_months;
-  /// Papers by terms, likewise, and each paper's month.
+  /// The mentions form a papers-by-terms matrix in CSR format, with each paper's month.
   std::span<const std::size_t> paper_starts;
   std::span<const std::uint32_t> paper_terms;
   std::span<const Month> paper_months;
@@ -55,8 +55,8 @@ struct ScoreFunction {
 };
 
 struct BacktestOptions {
-  /// Trained afresh, and not stored. The untrained baselines are always added. By default "walk", or in the
-  /// paper protocol its whole table.
+  /// These are trained afresh and not stored. The default is "walk", or the paper protocol's whole table. The
+  /// untrained baselines are always added.
   std::vector<std::string> models;
   /// The cut-off; the test window follows it. By default one horizon before the latest paper.
   std::optional<Month> until;
@@ -72,7 +72,7 @@ struct BacktestOptions {
   std::optional<std::filesystem::path> export_split;
   /// The strict protocol tests at so many cut-offs, of which `until` is the last.
   std::size_t cutoffs = 1;
-  /// The time between two of them. By default the horizon, so that no windows overlap.
+  /// The time between two cut-offs defaults to the horizon, so that no windows overlap.
   std::optional<Span> step = {};
 };
 
@@ -99,7 +99,7 @@ struct CalibrationBin {
   double from = 0;
   double to = 0;
   std::uint64_t pairs = 0;
-  /// The sum of their probabilities.
+  /// This is the sum of the pairs' probabilities.
   double expected = 0;
   std::uint64_t linked = 0;
 };
@@ -107,7 +107,7 @@ struct CalibrationBin {
 /// How one ranking of all candidates fared.
 struct BacktestRow {
   std::string model;
-  /// At each of `kBacktestDepths`. A list shorter than the depth counts the rest as misses.
+  /// There is one for each of `kBacktestDepths`. A list shorter than the depth counts the rest as misses.
   std::array<double, kBacktestDepths.size()> precision{};
   /// Precision of each term's ten best partners, averaged over the terms that gained a link.
   double term_precision = 0;
@@ -117,13 +117,13 @@ struct BacktestRow {
   /// A baseline's score is no probability, so it has neither this nor `calibration`.
   std::optional<double> expected_precision;
   std::vector<CalibrationBin> calibration;
-  /// The papers in the window that those probabilities assumed, if the model says.
+  /// The probabilities assumed this many papers in the window.
   std::optional<std::size_t> expected_papers;
   /// `term_precision` among the rare terms, if any gained a link.
   std::optional<double> rare_term_precision;
-  /// As `precision`, but only strong links count.
+  /// This is `precision` with only strong links as hits.
   std::array<double, kBacktestDepths.size()> strong_precision{};
-  /// The precision at the last depth, less that of the best untrained score.
+  /// lead = precision at the last depth - that of the best untrained score.
   double lead = 0;
   std::array<Interval, kBacktestDepths.size()> intervals{};
   Interval term_interval;
@@ -139,18 +139,18 @@ struct BacktestWindow {
   std::uint64_t candidates = 0;
   std::size_t new_links = 0;
   std::vector<BacktestRow> rows;
-  /// Those that appeared in the window with two terms or more.
+  /// This counts the window's papers that have two terms or more.
   std::size_t papers = 0;
 };
 
-/// It is itself the test at the last cut-off.
+/// The inherited members describe the last cut-off.
 struct Backtest : BacktestWindow {
   /// The other cut-offs, the oldest first.
   std::vector<BacktestWindow> earlier;
   /// Each row's mean over the cut-offs, if there are several.
   std::vector<BacktestRow> means;
 
-  /// The oldest first.
+  /// Returns the tests at all cut-offs, the oldest first.
   [[nodiscard]] std::vector<const BacktestWindow*> windows() const;
 };
 

@@ -22,7 +22,6 @@ constexpr bool ends_year(Month month) {
   return month % kMonthsPerYear == kMonthsPerYear - 1;
 }
 
-/// A length of time.
 struct Span {
   int months = 0;
 
@@ -32,7 +31,6 @@ struct Span {
   friend constexpr bool operator==(Span, Span) = default;
 };
 
-/// By the clock.
 int current_year();
 
 /// Reads "2007" (its last month) or "2020-06". Throws `UsageError`.

@@ -10,7 +10,7 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A wrong call: no data could make these options work.
+/// The options are wrong, whatever the data.
 class UsageError : public Error {
  public:
   using Error::Error;
@@ -22,7 +22,7 @@ class ShortHistory : public Error {
   using Error::Error;
 };
 
-/// The study has no model that fits its papers, which training mends.
+/// The study has no model that fits its papers. Train one.
 class Untrained : public Error {
  public:
   using Error::Error;

@@ -14,7 +14,7 @@ namespace forelink {
 
 struct ExplainOptions : ModelChoice {
   std::size_t bridges = 5;
-  /// For each side of a bridge.
+  /// This many papers are cited for each side of a bridge.
   std::size_t papers = 3;
   /// The rank among all candidates takes one pass over them, which a `Forecaster` then remembers.
   bool with_rank = true;
@@ -25,14 +25,14 @@ struct CitedPaper {
   int year = 0;
   std::string pmid;
   std::string doi;
-  /// At PubMed or by its DOI; empty if it has neither.
+  /// The address is at PubMed or doi.org, and is empty without a PMID or DOI.
   std::string url;
   std::string title;
-  /// One that names both terms, or else one for each. Empty if its text names neither.
+  /// This sentence names both terms, or joins one sentence for each. It is empty if the text names neither.
   std::string sentence;
-  /// The bytes of the sentence that name them.
+  /// These are the byte ranges in `sentence` that name the terms.
   std::vector<std::pair<std::size_t, std::size_t>> marks;
-  /// By the MeSH qualifiers of the two terms.
+  /// These come from the MeSH qualifiers of the two terms.
   bool as_therapy = false;
   bool as_harm = false;
 };
@@ -42,11 +42,11 @@ struct Evidence {
   std::size_t papers = 0;
   int first_year = 0;
   int last_year = 0;
-  /// How many of the latest 200 have qualifiers at all, and how many those of therapy and of harm.
+  /// Among the latest 200 papers, these count those with any qualifier, with one of therapy, and of harm.
   std::size_t with_qualifiers = 0;
   std::size_t as_therapy = 0;
   std::size_t as_harm = 0;
-  /// The first, and then those that say the most about the two.
+  /// The earliest paper comes first, and then those that say the most about the two terms.
   std::vector<CitedPaper> cited;
 };
 
@@ -62,7 +62,7 @@ struct TermSummary {
 
 struct Bridge {
   TermSummary term;
-  /// Large if both links are stronger than the terms' popularity explains.
+  /// This is large if both links are stronger than the terms' popularity explains.
   double specificity = 0;
   Evidence with_a;
   Evidence with_b;
@@ -78,10 +78,10 @@ struct Explanation {
   ModelInfo model;
   /// Its rank is among all candidates, with nothing filtered.
   Hypothesis hypothesis;
-  /// False beyond the top 100,000, where it is estimated.
+  /// Beyond the top 100,000, the rank is an estimate.
   bool rank_is_exact = true;
   std::uint64_t candidates = 0;
-  /// Of b among the candidates of a, and their number.
+  /// This is the rank of b among the candidate partners of a.
   std::size_t rank_for_a = 0;
   std::size_t candidates_for_a = 0;
   TermSummary a;
@@ -90,14 +90,14 @@ struct Explanation {
   Evidence together;
   std::size_t all_bridges = 0;
   std::vector<Bridge> bridges;
-  /// The strongest first.
+  /// The strongest comes first.
   std::vector<Driver> drivers;
   bool looks_back = false;
 };
 
 /// How the same query fared one horizon earlier, for terms that then had about as many papers.
 struct TermRecord {
-  /// The papers of the term, or of the group.
+  /// This counts the papers of the term or group that was asked about.
   std::size_t papers = 0;
   Month until = 0;
   Span horizon;

@@ -9,25 +9,24 @@
 
 namespace forelink {
 
-/// How to reach PubMed.
 struct PubmedOptions {
   /// By default FORELINK_EUTILS_URL, or else NCBI's E-utilities.
   std::string base_url;
   /// Raises the limit from 3 requests a second to 10. By default NCBI_API_KEY. It appears in no message.
   std::string api_key;
-  /// At which NCBI can reach the user. By default NCBI_EMAIL.
+  /// NCBI can reach the user at this address. The default is NCBI_EMAIL.
   std::string email;
   /// How often a failed request is tried again, after waits that double.
   int retries = 5;
 };
 
 struct FetchOptions {
-  /// As in PubMed's search box.
+  /// The query is written as in PubMed's search box.
   std::string query;
   std::filesystem::path folder;
   /// Also fetches papers on the topic's most specific neighbor terms.
   bool expand = false;
-  /// How many go on the list of neighbors, when it is first written.
+  /// The list of neighbors gets this many terms when it is first written.
   std::size_t neighbors = 30;
   /// The most papers on all the neighbors together.
   std::size_t budget = 50'000;
@@ -37,13 +36,12 @@ struct FetchOptions {
 /// What became of one query's papers.
 struct FetchedQuery {
   std::string query;
-  /// By PubMed's count.
   std::size_t matches = 0;
-  /// Fewer for a neighbor, by the budget. The sum of the next three.
+  /// wanted = already_there + fetched + missing. For a neighbor, the budget may keep it below `matches`.
   std::size_t wanted = 0;
   std::size_t already_there = 0;
   std::size_t fetched = 0;
-  /// Listed by the search, but not delivered: mostly withdrawn records.
+  /// The search listed these, but PubMed did not deliver them. Most were withdrawn.
   std::size_t missing = 0;
 };
 
@@ -54,7 +52,7 @@ std::vector<FetchedQuery> fetch_papers(const Context& context, const FetchOption
 struct MeshOptions {
   /// By default FORELINK_MESH_URL, or else the National Library of Medicine's folder.
   std::string base_url;
-  /// By default the cache.
+  /// The default is the user's cache.
   std::filesystem::path folder;
   int retries = 5;
 };
@@ -62,7 +60,7 @@ struct MeshOptions {
 /// Downloads the newest MeSH with its supplementary concepts, unless it is there, and returns a vocabulary
 /// file.
 std::filesystem::path fetch_mesh(const Context& context, const MeshOptions& options);
-/// The newest one in the cache. Throws if there is none.
+/// Returns the newest MeSH file in the cache. Throws if there is none.
 std::filesystem::path cached_mesh();
 
 }  // namespace forelink

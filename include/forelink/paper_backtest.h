@@ -17,7 +17,7 @@ namespace forelink {
 enum class NodeEmbedding : std::uint8_t { kLsi, kNode2vec, kDynAe, kGraphSage };
 
 struct PaperBacktestOptions : BacktestOptions {
-  /// What the PU baselines read, side by side.
+  /// The PU baselines read the concatenation of these.
   std::vector<NodeEmbedding> node_embeddings{NodeEmbedding::kNode2vec, NodeEmbedding::kLsi};
   /// Repeats the test on earlier windows, as in the paper's figure 3.
   bool incremental = false;
@@ -45,12 +45,11 @@ struct PaperMetrics {
 struct PaperRow {
   std::string model;
   Month until = 0;
-  /// For each of `kPairGroups`; absent for one that lacks positive or unlabeled pairs.
+  /// There is one for each of `kPairGroups`, unless the group lacks positive or unlabeled pairs.
   std::array<std::optional<PaperMetrics>, kPairGroups.size()> groups;
   /// The AUC among each new term's own pairs, averaged over those terms.
   std::optional<double> new_term_auc;
-  /// The positive prior that the model was trained with, and the share of its training pairs that were
-  /// labeled.
+  /// `prior` is the positive prior used in training, and `labeled_share` the share of labeled training pairs.
   std::optional<double> prior;
   std::optional<double> labeled_share;
   std::optional<double> learning_rate;
@@ -73,7 +72,7 @@ struct PaperBacktest {
   std::size_t known_terms = 0;
   std::size_t new_terms = 0;
   std::vector<PaperRow> rows;
-  /// The oldest window first, and ending with `rows`.
+  /// These start with the oldest window, and end with `rows`.
   std::vector<PaperRow> incremental;
   std::vector<PaperRow> stability;
   std::vector<MappedPair> map;

@@ -26,7 +26,6 @@ enum class TermsFrom : std::uint8_t {
   kBoth,
 };
 
-/// "given", "text" or "both".
 constexpr std::string_view name_of(TermsFrom source) {
   if (source == TermsFrom::kBoth) return "both";
   return source == TermsFrom::kGiven ? "given" : "text";
@@ -70,7 +69,7 @@ struct IngestSummary {
   /// Files in a folder that hold no papers.
   std::size_t files_skipped = 0;
   std::size_t vocabulary_entries = 0;
-  /// The sum of `added`, `updated` and `unchanged`.
+  /// records = added + updated + unchanged.
   std::size_t records = 0;
   std::size_t added = 0;
   std::size_t updated = 0;
@@ -85,10 +84,10 @@ struct IngestSummary {
 
 /// A place where a title or an abstract names a term.
 struct TermMention {
-  /// Among the record's terms.
+  /// This is an index into the record's `terms`.
   std::size_t term = 0;
   bool in_title = false;
-  /// In code points of that field, from 0; the end is not included.
+  /// The range [start, end) counts code points of the title or abstract, from 0.
   std::size_t start = 0;
   std::size_t end = 0;
   std::string text;
@@ -104,7 +103,7 @@ struct PaperRecord {
   std::string title;
   std::string abstract;
   std::vector<std::string> terms;
-  /// One for each term; empty where no id is known.
+  /// These match `terms`, and are empty where no id is known.
   std::vector<std::string> term_ids;
   std::vector<TermMention> mentions;
   /// Why ingest would not use the record; empty if it would.

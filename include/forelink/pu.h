@@ -14,7 +14,7 @@
 
 namespace forelink {
 
-/// Dense by rows if `starts` is empty, and otherwise compressed by rows (CSR), with ascending columns.
+/// The matrix is dense and row-major if `starts` is empty. Otherwise it is CSR, with ascending columns.
 struct PuData {
   std::size_t columns = 0;
   std::span<const float> values;
@@ -31,7 +31,6 @@ struct PuOptions {
   std::string estimator = "e1";
   /// The share of positives among the unlabeled rows, for SCAR, uPU and nnPU. By default it is estimated.
   std::optional<double> share;
-  /// What tells the labeled rows from the others.
   Classifier classifier = Classifier::kLogistic;
   /// The inverse of the penalty on the weights.
   double cost = 1;
@@ -43,13 +42,13 @@ struct PuModel {
   std::vector<float> weights;
   float bias = 0;
   double ceiling = 1;
-  /// The share that it was given or estimated, if the method takes one.
+  /// This is the share of positives that was given or estimated, if the method takes one.
   std::optional<double> share;
 };
 
 PuModel fit_pu(const Context& context, const PuData& data, PuMethod method, const PuOptions& options = {});
 
-/// Of positives among the unlabeled rows, from five-fold scores of labeled against unlabeled.
+/// Estimates the share of positives among the unlabeled rows, by five-fold cross-validation.
 double estimate_positive_share(const Context& context, const PuData& data, const PuOptions& options = {});
 
 }  // namespace forelink

@@ -12,7 +12,7 @@ namespace forelink {
 /// A forecast with what a reader needs to judge it.
 struct ForecastReport {
   Forecast forecast;
-  /// Of its first rows.
+  /// These explain the forecast's first rows.
   std::vector<Explanation> explanations;
   /// Sentences on how such forecasts have fared.
   std::vector<std::string> track_record;
@@ -51,20 +51,19 @@ std::string describe_outcome(const Hypothesis& row);
 std::string describe_track_record(const TrackRecord& record);
 std::string describe_term_record(const TermRecord& record);
 std::string describe_no_record(const ShortHistory& cause);
-/// Its probability and ranks, or since when it has been linked.
+/// Gives the pair's probability and ranks, or says since when it has been linked.
 std::vector<std::string> describe_pair(const Explanation& explanation);
-/// "12 papers, 1981-1987; 3 indexed as therapy, 0 as harm".
+/// "12 papers, 1981-1987; of 5 with qualifiers, 3 indexed as therapy and 0 as harm".
 std::string describe_evidence(const Evidence& evidence);
 /// "1984, PMID 123, indexed as harm".
 std::string describe_paper(const CitedPaper& paper);
 std::string describe_driver(const Driver& driver);
 
-/// What was tested, in a sentence.
 std::string describe_backtest(const BacktestWindow& backtest);
-/// How a model's row compares with the baselines and with its own probabilities. A mean has no `window`.
+/// Compares a row with the baselines and with its own probabilities. `window` is null for a mean.
 std::string describe_verdict(const BacktestRow& row, const BacktestWindow* window);
 std::string describe_backtest(const PaperBacktest& backtest);
-/// How many positives remain, what that may not be used for, and the stopping test.
+/// Says how many positives remain, that this is no stopping rule, and what the stopping test found.
 std::vector<std::string> describe_screening(const Screening& screening);
 
 }  // namespace forelink

@@ -38,18 +38,17 @@ struct ScreenOptions {
   std::string label_column;
   std::size_t labels_per_paper = 5;
 
-  /// What the stopping test asks for.
+  /// The stopping test must show this recall at this confidence.
   double recall = 0.95;
   double confidence = 0.95;
   std::uint64_t seed = 0;
 };
 
 struct ScreenedPaper {
-  /// Its place in `Screening::pile`.
+  /// These are indices into `Screening::pile` and `Screening::labels`.
   std::size_t paper = 0;
-  /// Its place in `Screening::labels`.
   std::size_t label = 0;
-  /// From 1, among this paper's labels.
+  /// This is the label's rank among the paper's labels, from 1.
   std::size_t label_rank = 1;
   double probability = 0;
   /// The share of the label's remaining positives that are expected at or above this row.
@@ -62,7 +61,7 @@ struct ScreenedPaper {
 struct ScoreBin {
   double score = 0;
   std::size_t papers = 0;
-  /// The share of them that are known positives, and what two models expect it to be.
+  /// These are the observed share of known positives, and the shares that the two models expect.
   double labeled_share = 0;
   double plain_model = 0;
   double labeling_model = 0;
@@ -70,11 +69,11 @@ struct ScoreBin {
 
 /// What the screening found for one label.
 struct LabelSummary {
-  /// Empty unless there are many.
+  /// The name is empty without `many_labels`.
   std::string name;
   std::size_t positives = 0;
-  /// The positives expected among the undecided papers, and a 95% interval. These take the known positives
-  /// for a nearly random sample, and so are no rule for stopping a review.
+  /// This estimates the positives among the undecided papers, with a 95% interval. It assumes that the known
+  /// positives are a nearly random sample, so it is no rule for stopping a review.
   double remaining = 0;
   double remaining_low = 0;
   double remaining_high = 0;
@@ -83,7 +82,7 @@ struct LabelSummary {
   /// Each estimator's share of positives in the whole pile.
   std::map<std::string, double> estimates;
   bool estimators_disagree = false;
-  /// Of the known positives against the pile, by held-out scores.
+  /// The AUC measures how well held-out scores separate the known positives from the pile.
   double auc = 0;
   /// The share of all positives that are known, by the estimator and by Elkan and Noto's e1.
   double label_frequency = 0;
@@ -96,7 +95,7 @@ struct StoppingTest {
   std::size_t included = 0;
   double recall = 0;
   double confidence = 0;
-  /// Of the hypothesis that recall, known positives included, is still below `recall`.
+  /// The null hypothesis is that recall, known positives included, is still below `recall`.
   double p_value = 1;
   bool may_stop = false;
 };
@@ -118,7 +117,7 @@ struct Screening {
 /// Ranks a pile by the probability that each paper is like the positives. Throws `Error` or a subclass.
 Screening screen(const Context& context, const ScreenOptions& options);
 
-/// The default comes first.
+/// Returns the estimators' names, the default first.
 std::vector<std::string> share_estimators();
 
 }  // namespace forelink

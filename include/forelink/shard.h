@@ -18,7 +18,7 @@ Shard parse_shard(std::string_view text);
 
 /// The best pairs of one shard of a query.
 struct ScoredShard {
-  /// What messages call it, such as its file.
+  /// Messages call the shard by this name, such as that of its file.
   std::string name;
   /// Only the version that wrote them reads them.
   std::string bytes;

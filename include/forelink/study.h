@@ -38,10 +38,10 @@ struct StudyInfo {
   std::size_t vocabulary_entries = 0;
   /// Whether terms are looked for in titles and abstracts, and some paper has one.
   bool is_tagged = false;
-  /// Words there that name a term and were taken in their everyday sense, once for each paper.
+  /// This counts words that spell a term but were used in their everyday sense, once for each paper.
   std::size_t everyday_mentions = 0;
   std::map<int, std::size_t> papers_by_year;
-  /// That of the latest paper.
+  /// This is the month of the latest paper.
   Month last_month = 0;
   /// Whether a file said that its years are estimates.
   bool years_estimated = false;
@@ -57,7 +57,6 @@ class Forecaster;
 /// none prints. Use a `Study` from one thread at a time.
 class Study {
  public:
-  /// Opens a study that exists.
   static Study open(const std::filesystem::path& path, Context context = {});
   /// Opens a study or creates it. A new one that never receives anything is removed again.
   static Study open_or_create(const std::filesystem::path& path, Context context = {});
@@ -87,23 +86,24 @@ class Study {
   /// A linked pair has no probability, but has its papers.
   [[nodiscard]] Explanation explain(const TermPair& pair, const ExplainOptions& options = {}) const;
 
-  /// The calls that take its result pass over their options' choice of model and new terms.
+  /// Loads a model for many queries. Calls that take it ignore the model choice and new terms of their
+  /// options.
   [[nodiscard]] std::shared_ptr<const Forecaster> load(ModelChoice choice = {},
                                                        const std::vector<NewTerm>& new_terms = {}) const;
-  /// Changes when what was loaded is out of date.
+  /// The revision changes whenever a loaded model becomes out of date.
   [[nodiscard]] std::uint64_t revision() const;
   [[nodiscard]] Forecast predict(const Forecaster& forecaster, const PredictOptions& options) const;
   /// The best pairs in one shard of the rows, for a query over all pairs.
   [[nodiscard]] ScoredShard score_shard(const Forecaster& forecaster, const PredictOptions& options,
                                         Shard shard) const;
-  /// The same forecast as without the shards, which must be all those of this query.
+  /// Combines all the shards of a query into the forecast that `predict` would give without them.
   [[nodiscard]] Forecast predict(const Forecaster& forecaster, const PredictOptions& options,
                                  std::span<const ScoredShard> shards) const;
   [[nodiscard]] Forecast predict_pairs(const Forecaster& forecaster,
                                        const std::vector<TermPair>& pairs) const;
   [[nodiscard]] Explanation explain(const Forecaster& forecaster, const TermPair& names,
                                     const ExplainOptions& options) const;
-  /// For a query with a term. `by_model` takes a training the first time. Throws `ShortHistory`.
+  /// The query needs a term. With `by_model`, the first call trains a model. Throws `ShortHistory`.
   [[nodiscard]] TermRecord term_record(const Forecaster& forecaster, const PredictOptions& options,
                                        bool by_model) const;
   /// Fills in `pubmed_papers`. The study keeps each count for 30 days.
@@ -113,7 +113,7 @@ class Study {
   [[nodiscard]] std::vector<SavedPair> shortlist() const;
   /// Adds the pair, or replaces its note.
   void save(const SavedPair& pair);
-  /// False if it was not on the shortlist.
+  /// Returns false if the pair was not on the shortlist.
   bool remove(const TermPair& pair);
 
   [[nodiscard]] Backtest backtest(const BacktestOptions& options = {}) const;
@@ -131,10 +131,9 @@ class Study {
 
 /// The terms whose names or synonyms fit what is being typed, the best first.
 std::vector<Completion> complete(const Forecaster& forecaster, std::string_view text, std::size_t most = 10);
-/// The kinds that its terms have.
 std::vector<std::string> kinds_of(const Forecaster& forecaster);
 const ModelInfo& model_of(const Forecaster& forecaster);
-/// Those with a link, the best linked first.
+/// Returns the terms that have a link, the best linked first.
 std::vector<TermSummary> terms_of(const Forecaster& forecaster);
 
 /// A vector for each of `terms_of`, by rows.
@@ -143,7 +142,8 @@ struct Embeddings {
   std::vector<float> values;
 };
 
-/// "graph" (the default) or "text" of the walk model, or "trp": that model's in its last window.
+/// `kind` is "graph" (the default) or "text" for the walk model, or "trp" for TRP's vectors in its last
+/// window.
 Embeddings embeddings_of(const Forecaster& forecaster, std::string_view kind = "");
 
 struct ExampleFiles {
