@@ -43,6 +43,10 @@ std::string escaped(std::string_view text) {
   return safe;
 }
 
+std::string decimals(std::optional<double> value) {
+  return value ? fmt::format("{:.3f}", *value) : "";
+}
+
 Page::Page(std::string_view title)
     : html_(fmt::format(R"(<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
@@ -50,15 +54,7 @@ Page::Page(std::string_view title)
 )",
                         escaped(title), kStyle)) {}
 
-void Page::heading(std::string_view text) {
-  html_ += "<h2>" + escaped(text) + "</h2>\n";
-}
-
-void Page::paragraph(std::string_view text) {
-  html_ += "<p>" + escaped(text) + "</p>\n";
-}
-
-void Page::table(const std::vector<std::vector<std::string>>& rows) {
+void Page::table(const TextTable& rows) {
   html_ += R"(<div class="scroll"><table>)";
   for (const auto& row : rows) {
     html_ += "<tr>";
