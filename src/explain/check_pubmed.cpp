@@ -15,10 +15,10 @@ namespace forelink {
 namespace {
 
 constexpr std::size_t kMostSynonyms = 30;
-/// Shorter aliases mean many things.
+/// A shorter synonym is too ambiguous to search for.
 constexpr std::size_t kShortestSynonym = 4;
 
-/// Without what PubMed would take for syntax.
+/// Removes the characters that PubMed would take for syntax.
 std::string searchable(std::string_view name) {
   std::string text(name);
   std::ranges::replace_if(

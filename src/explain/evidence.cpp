@@ -4,6 +4,7 @@
 #include <iterator>
 #include <numeric>
 
+#include "base/data_file.h"
 #include "base/text.h"
 #include "explain/quotes.h"
 
@@ -19,19 +20,15 @@ std::vector<Term> entries_of(const Graph& graph, const std::vector<TermId>& ids)
 }
 
 void read_qualifiers(const Citation& citation, const Term& term, CitedPaper& paper) {
-  static const auto kTherapy = split(
-      "therapeutic use|drug therapy|therapy|diet therapy|radiotherapy|surgery|prevention & "
-      "control|prevention and control",
-      '|');
-  static const auto kHarm = split("adverse effects|chemically induced|toxicity|poisoning", '|');
+  static const DataMap kQualifiers = data_map("mesh/qualifier_meanings.tsv");
   const std::string name = fold_case(term.name);
   for (const auto& qualified : citation.qualified_terms) {
     const auto slash = qualified.rfind('/');
     const std::string heading = qualified.substr(0, slash);
     if (fold_case(heading) != name && std::ranges::count(term.synonyms, heading) == 0) continue;
     const std::string qualifier = fold_case(qualified.substr(slash + 1));
-    paper.as_therapy = paper.as_therapy || std::ranges::count(kTherapy, qualifier) > 0;
-    paper.as_harm = paper.as_harm || std::ranges::count(kHarm, qualifier) > 0;
+    paper.as_therapy = paper.as_therapy || list_has(kQualifiers.at("therapy"), qualifier);
+    paper.as_harm = paper.as_harm || list_has(kQualifiers.at("harm"), qualifier);
   }
 }
 
@@ -61,7 +58,7 @@ Evidence EvidenceFinder::of(std::uint32_t a, std::uint32_t b) {
   evidence.first_year = year_of(graph_->months()[shared.front()]);
   evidence.last_year = year_of(graph_->months()[shared.back()]);
 
-  // The first, and then the latest.
+  // The earliest paper comes first, and then the others from the latest back.
   std::reverse(shared.begin() + 1, shared.end());
   shared.resize(std::min(shared.size(), std::max(kMostRead, most_cited_)));
   std::vector<std::pair<int, std::size_t>> merits;
@@ -76,7 +73,7 @@ Evidence EvidenceFinder::of(std::uint32_t a, std::uint32_t b) {
     evidence.with_qualifiers += citation.qualified_terms.empty() ? 0 : 1;
     evidence.as_therapy += paper.as_therapy ? 1 : 0;
     evidence.as_harm += paper.as_harm ? 1 : 0;
-    // Of papers that are quoted as well, one with few other terms is more about these two.
+    // Between equally good quotes, the paper with fewer other terms wins, since it is more about these two.
     merits.emplace_back(merits.empty() ? INT32_MIN : -quoted.strength,
                         graph_->paper_terms().row(number).size());
   }

@@ -14,7 +14,7 @@ namespace forelink {
 class EvidenceFinder {
  public:
   EvidenceFinder(const Store& store, const Graph& graph, std::vector<TermId> terms, std::size_t most_cited);
-  /// Of two of the terms, by their places.
+  /// Returns the evidence for two of the terms, which are given by their indices in the constructor's list.
   Evidence of(std::uint32_t a, std::uint32_t b);
 
  private:

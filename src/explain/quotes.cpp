@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/data_file.h"
 #include "base/text.h"
 
 namespace forelink {
@@ -19,14 +20,14 @@ bool ends_sentence(std::string_view text, std::size_t at) {
   if (text[at] == '\n') return true;
   if ((text[at] != '.' && text[at] != '?' && text[at] != '!') || at + 2 >= text.size() || text[at + 1] != ' ')
     return false;
-  static const auto kAbbreviations = split("vs|e.g|i.e|et al|Fig|Dr|St|approx|ca|no|No|p", '|');
+  static const auto kAbbreviations = data_list("words/abbreviations.txt");
   return (is_capital(text[at + 2]) || is_digit(text[at + 2])) &&
          std::ranges::none_of(kAbbreviations, [&](const auto& each) {
            return text.substr(0, at).ends_with(" " + each) || text.substr(0, at).ends_with("(" + each);
          });
 }
 
-/// Those with a mention of either term.
+/// Returns the sentences that mention either term.
 std::vector<Sentence> sentences_of(std::string_view text, const std::vector<Mention>& mentions,
                                    std::uint32_t a) {
   std::vector<Sentence> sentences;

@@ -28,7 +28,7 @@ class DownloadFolder {
   std::unordered_set<Pmid> present_;
 };
 
-/// Whole or not at all.
+/// The file appears whole or not at all.
 void write_gzip(const std::filesystem::path& path, std::string_view text);
 
 }  // namespace forelink

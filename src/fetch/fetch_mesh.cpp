@@ -17,12 +17,12 @@ fs::path edition_in(const fs::path& folder, int year) {
   return folder / fmt::format("mesh-{}.tsv.gz", year);
 }
 
-/// False if the server has no such file, for which it may send a web page.
+/// Returns false if the server has no such file, even if it sends a web page in its place.
 bool download(Http& http, const fs::path& path) {
   constexpr std::size_t kLargest = std::size_t{2} << 30U;
   bool is_there = fs::exists(path);
   if (is_there) return true;
-  http.persist([&] {
+  http.with_retries([&] {
     SafeFile file(path);
     std::string head;
     std::size_t size = 0;

@@ -109,24 +109,24 @@ long Http::request(std::string_view page, const Form& form, const Receiver& rece
   curl_easy_getinfo(curl, CURLINFO_STARTTRANSFER_TIME, &first_byte);
   next_request_ = started + seconds(first_byte) + between_;
   if (transfer.failure) std::rethrow_exception(transfer.failure);
-  if (code != CURLE_OK) throw PassingFailure(curl_easy_strerror(code));
+  if (code != CURLE_OK) throw TransientFailure(curl_easy_strerror(code));
   long status = 0;
   curl_off_t wait = 0;
   curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
   curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &wait);
   if (status == 408 || status == 429 || status >= 500)
-    throw PassingFailure(fmt::format("status {}{}", status, status == 429 ? ", too many requests" : ""),
-                         static_cast<double>(wait));
+    throw TransientFailure(fmt::format("status {}{}", status, status == 429 ? ", too many requests" : ""),
+                           static_cast<double>(wait));
   return status;
 }
 
-void Http::persist(const std::function<void()>& attempt) const {
+void Http::with_retries(const std::function<void()>& attempt) const {
   double wait = kFirstWaitSeconds;
   for (int tries = 1;; ++tries, wait *= 2) {
     try {
       attempt();
       return;
-    } catch (const PassingFailure& failure) {
+    } catch (const TransientFailure& failure) {
       if (tries > retries_) {
         throw Error(fmt::format(
             "no usable reply from {} after {} ({}). Check the connection and the query, and repeat the "

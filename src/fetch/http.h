@@ -14,14 +14,15 @@
 namespace forelink {
 
 /// A failure that may not recur. Its text is a clause: "status 503".
-class PassingFailure : public Error {
+class TransientFailure : public Error {
  public:
-  explicit PassingFailure(const std::string& cause, double wait = 0) : Error(cause), seconds_to_wait(wait) {}
-  /// What the server asked for.
+  explicit TransientFailure(const std::string& cause, double wait = 0)
+      : Error(cause), seconds_to_wait(wait) {}
+  /// How long the server asked us to wait.
   double seconds_to_wait;
 };
 
-/// One connection, whose requests keep a least distance.
+/// One connection that waits a minimum time between requests.
 class Http {
  public:
   using Form = std::vector<std::pair<std::string, std::string>>;
@@ -31,11 +32,11 @@ class Http {
   Http(const Context& context, std::string base, double seconds_between, int retries,
        std::string secret = "");
 
-  /// Posts the form, or gets the page if that is empty, and returns the status. Throws `PassingFailure` if
+  /// Posts the form, or gets the page if that is empty, and returns the status. Throws `TransientFailure` if
   /// the connection fails or the server is busy.
   long request(std::string_view page, const Form& form, const Receiver& receive);
-  /// Repeats the attempt while it throws `PassingFailure`, and in the end throws `Error`.
-  void persist(const std::function<void()>& attempt) const;
+  /// Repeats the attempt while it throws `TransientFailure`, and in the end throws `Error`.
+  void with_retries(const std::function<void()>& attempt) const;
   /// Text from the server, made fit for a message.
   [[nodiscard]] std::string quoted(std::string_view text) const;
   [[nodiscard]] const std::string& base() const { return base_; }

@@ -17,18 +17,18 @@
 namespace forelink {
 namespace {
 
-/// A term with more papers is no one topic's neighbor.
+/// A term with more papers than this is too broad to be a neighbor.
 constexpr std::size_t kMostPapers = 300'000;
 /// Each candidate costs a request.
 constexpr std::size_t kCandidatesPerPlace = 4;
 
 struct Neighbor {
   std::string query;
-  /// With the topic, and in all of PubMed.
+  /// These count the term's papers within the topic, and in all of PubMed.
   std::size_t shared = 0;
   std::size_t papers = 0;
 
-  /// The cosine of the two sets of papers, but for a constant.
+  /// This is proportional to the cosine similarity of the term's papers and the topic's.
   [[nodiscard]] double specificity() const {
     return static_cast<double>(shared) / std::sqrt(static_cast<double>(papers));
   }
@@ -41,7 +41,7 @@ std::string query_for(const GivenTerm& term) {
   return fmt::format("\"{}\"[{}]", name, term.id.starts_with('C') ? "Supplementary Concept" : "MeSH Terms");
 }
 
-/// The most frequent first.
+/// Returns the terms of the topic's papers, the most frequent first.
 std::vector<Neighbor> terms_of(const DownloadFolder& folder, std::span<const Pmid> topic) {
   std::map<std::string, std::size_t> counts;
   folder.visit_papers([&](const Paper& paper) {
@@ -54,7 +54,7 @@ std::vector<Neighbor> terms_of(const DownloadFolder& folder, std::span<const Pmi
   });
   std::vector<Neighbor> terms;
   for (const auto& [query, count] : counts) {
-    // One in most of the papers is the topic itself.
+    // A term that most of the papers have is the topic itself.
     if (count > 1 && 2 * count <= topic.size()) terms.push_back({query, count});
   }
   std::ranges::stable_sort(terms, std::greater(), &Neighbor::shared);

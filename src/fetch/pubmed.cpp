@@ -47,7 +47,7 @@ void Pubmed::call(std::string_view utility, Http::Form form, const std::function
   form.insert(form.end(), {{"db", "pubmed"}, {"retmode", "xml"}, {"tool", "forelink"}});
   if (!email_.empty()) form.emplace_back("email", email_);
   if (!key_.empty()) form.emplace_back("api_key", key_);
-  http_.persist([&] {
+  http_.with_retries([&] {
     std::string body;
     const long status = http_.request(utility, form, [&](std::string_view piece) {
       if (body.append(piece).size() > kLargestReply)
@@ -62,7 +62,7 @@ void Pubmed::call(std::string_view utility, Http::Form form, const std::function
     try {
       read(body);
     } catch (const Error& problem) {
-      throw PassingFailure(http_.quoted(problem.what()));
+      throw TransientFailure(http_.quoted(problem.what()));
     }
   });
 }
@@ -83,7 +83,7 @@ SearchReply Pubmed::count(const std::string& query, std::optional<Month> until) 
              0, 0);
 }
 
-/// All the ids, unless they are too many.
+/// Lists all the ids, unless there are more than one search can list.
 SearchReply Pubmed::list(const std::string& query, const Http::Form& limits) {
   SearchReply reply = ask(query, limits, 0, kMostListed);
   while (reply.count <= kMostListed && reply.ids.size() < reply.count) {

@@ -16,16 +16,16 @@ class Pubmed {
  public:
   Pubmed(const Context& context, const PubmedOptions& options);
 
-  /// Without ids. `until` limits the date of publication.
+  /// Counts the matches without listing their ids. `until` limits the date of publication.
   SearchReply count(const std::string& query, std::optional<Month> until = {});
-  /// With every id that can be had, ascending. One search lists 9,999 at most, so a larger one is split.
+  /// Lists the ids in ascending order. One search lists 9,999 at most, so a larger one is split.
   SearchReply search(const std::string& query);
   /// The XML of these records, and the ids that it has.
   std::pair<std::string, std::vector<Pmid>> records(std::span<const Pmid> ids);
   [[nodiscard]] const std::string& base() const { return http_.base(); }
 
  private:
-  /// Days since 1970, and then PMIDs, both with their ends included.
+  /// A part of a search: a range of days since 1970 and a range of PMIDs, both with their ends included.
   struct Part {
     int first_day = 0;
     int last_day = 0;
@@ -36,7 +36,7 @@ class Pubmed {
   void call(std::string_view utility, Http::Form form, const std::function<void(std::string&)>& read);
   SearchReply ask(const std::string& query, Http::Form limits, std::size_t start, std::size_t most);
   SearchReply list(const std::string& query, const Http::Form& limits);
-  /// False once splitting has proved useless.
+  /// Lists a part, and halves it if it is too large. Returns false if halving no longer helps.
   bool list_part(const std::string& query, Part part, const std::function<void(const SearchReply&)>& take);
 
   const Context* context_;

@@ -12,14 +12,14 @@ using Pmid = std::uint64_t;
 
 /// A reply of ESearch.
 struct SearchReply {
-  /// All that match, which may be more than are listed.
+  /// The number of matches, which may be more than are listed.
   std::size_t count = 0;
   std::vector<Pmid> ids;
   /// Parts of the query that PubMed does not know, and ignored.
   std::vector<std::string> not_found;
 };
 
-// Both throw `Error`, with a clause, for what is no such reply: an <ERROR>, a web page, or half of one.
+// Both throw `Error` for an <ERROR>, a web page or a truncated reply. Its text is a clause of a message.
 
 SearchReply read_search_reply(std::string_view body);
 /// The records in a reply of EFetch.

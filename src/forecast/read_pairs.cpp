@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/data_file.h"
 #include "base/text.h"
 #include "forelink/forecast.h"
 #include "read/documents.h"
@@ -11,14 +12,11 @@
 namespace forelink {
 
 std::vector<TermPair> read_pairs(const std::filesystem::path& path) {
-  const std::vector<std::string> keys_a{"terma", "term1", "ida"};
-  const std::vector<std::string> keys_b{"termb", "term2", "idb"};
+  static const DataMap kColumns = data_map("columns/pairs.tsv");
   TextStream text = open_text(path);
-  Table table(text, [&](const std::string& key) {
-    return std::ranges::count(keys_a, key) + std::ranges::count(keys_b, key) > 0;
-  });
-  const std::size_t a = table.find(keys_a);
-  const std::size_t b = table.find(keys_b);
+  Table table(text, kColumns);
+  const std::size_t a = table.find(kColumns.at("term_a"));
+  const std::size_t b = table.find(kColumns.at("term_b"));
   if (a == Table::kAbsent || b == Table::kAbsent) {
     throw Error(
         fmt::format("{} needs the columns term_a and term_b (found: {}). Add a header that names them.",
@@ -40,24 +38,21 @@ std::vector<TermPair> read_pairs(const std::filesystem::path& path) {
 std::vector<std::string> read_names(const std::filesystem::path& path) {
   constexpr std::size_t kHeadBytes = 4096;
   constexpr std::size_t kHeadLines = 10;
-  static const auto kKeys =
-      split("term name drug drugname gene genesymbol symbol candidate candidates compound id", ' ');
-  const auto is_key = [](const std::string& key) { return std::ranges::count(kKeys, key) > 0; };
+  static const DataMap kColumns = data_map("columns/term_list.tsv");
+  const auto& keys = kColumns.at("name");
   TextStream text = open_text(path);
   auto lines = split(text.peek(kHeadBytes).substr(0, kHeadBytes), '\n');
   lines.resize(std::min(lines.size(), kHeadLines));
-  const bool is_table = std::ranges::any_of(lines, [&](std::string line) {
-    std::ranges::replace_if(line, [](char c) { return c == '\t' || c == ';' || c == '|'; }, ',');
-    const auto cells = split(line, ',');
-    return line.find(',') != std::string::npos && std::ranges::any_of(cells, is_key, column_key);
+  const bool is_table = std::ranges::any_of(lines, [&](const std::string& line) {
+    return line.find_first_of("\t,;|") != kNotFound && names_a_column(line, keys);
   });
   if (!is_table) {
     auto names = read_lines(text);
-    if (!names.empty() && is_key(column_key(names[0]))) names.erase(names.begin());
+    if (!names.empty() && list_has(keys, column_key(names[0]))) names.erase(names.begin());
     return names;
   }
-  Table table(text, is_key);
-  const std::size_t column = table.find(kKeys);
+  Table table(text, kColumns);
+  const std::size_t column = table.find(keys);
   std::vector<std::string> names;
   while (table.next()) {
     if (!table.cell(column).empty()) names.emplace_back(table.cell(column));

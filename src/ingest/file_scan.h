@@ -20,7 +20,7 @@ struct FileReport {
   std::size_t deletions = 0;
   std::size_t broken = 0;
   std::size_t undated = 0;
-  /// Such as "line 2 has 'soon'".
+  /// Describes the first record without a date, such as "line 2 has 'soon'".
   std::string first_undated;
   bool years_estimated = false;
 };
@@ -33,11 +33,11 @@ class FileConsumer {
   virtual void paper(const Paper& paper) = 0;
   virtual void deletion(const std::string& pmid, int version) = 0;
   virtual void finish(const FileReport& report) = 0;
-  /// Is offered the file first. True means that it has read it, and that no other method is called.
+  /// This is called first. If it reads the file and returns true, no other method is called.
   virtual bool read_other_format(TextStream& /*text*/) { return false; }
 };
 
-/// All but the terms.
+/// Copies everything but the terms.
 PaperRecord record_of(const Paper& paper);
 
 /// Refuses options that this version cannot honor, before anything is read.

@@ -64,8 +64,8 @@ class FileIngest : public FileConsumer {
   std::size_t first_retitled_ = 0;
 };
 
-/// Leaves the shard's own files: a run of them, so that merging the shards in order reads all in order, with
-/// about its share of the bytes. The study is marked as that shard, unfinished.
+/// Keeps only this shard's files, and marks the study as that shard, unfinished. A shard gets consecutive
+/// files with about its share of the bytes, so that merging the shards keeps the files in order.
 ShardMark begin_shard(const Store& store, Shard shard, std::vector<InputFile>& files) {
   check_shard(shard);
   ShardMark mark{shard};

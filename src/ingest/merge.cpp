@@ -47,7 +47,7 @@ void check_shards(std::span<const Part> parts) {
                           study, other.path.string()));
 }
 
-/// In the order in which they are to be read. All that can be wrong with the set is found before any is.
+/// Returns the studies in the order in which to copy them. The whole set is checked before any is copied.
 std::vector<Part> list_parts(const fs::path& target, const std::vector<fs::path>& paths) {
   if (paths.empty()) throw UsageError("merge needs a study and then the studies to add to it.");
   std::vector<Part> parts;

@@ -19,7 +19,7 @@ namespace {
 
 using Visit = std::function<void(const PaperRecord&)>;
 
-/// With the terms as the record spells them.
+/// Returns the record with its terms as it spells them.
 PaperRecord record_with_terms(const Paper& paper) {
   PaperRecord record = record_of(paper);
   for (const auto& [name, id] : paper.terms.value_or(std::vector<GivenTerm>())) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/data_file.h"
 #include "base/text.h"
 #include "read/limits.h"
 #include "read/readers.h"
@@ -12,7 +13,7 @@
 namespace forelink {
 namespace {
 
-/// As the vocabularies write it: MeSH without a prefix, and a gene's or a species' number with one.
+/// Returns the id as the vocabularies write it: MeSH without a prefix, and a gene or species with one.
 std::string concept_id(const std::string& id, const std::string& type) {
   if (id == "-1" || is_missing(id) || id.find_first_of("|;,+") != std::string::npos) return "";
   if (id.starts_with("MESH:")) return id.substr(5);
@@ -20,8 +21,10 @@ std::string concept_id(const std::string& id, const std::string& type) {
   return parse_whole(id) && type == "Species" ? "NCBITaxon:" + id : id;
 }
 
-std::string first_of(AnnotatedPaper::Infons& infons, std::initializer_list<const char*> keys) {
-  const auto* key = std::ranges::find_if(keys, [&](const char* each) { return !infons[each].empty(); });
+std::string first_of(AnnotatedPaper::Infons& infons, const char* field) {
+  static const DataMap kKeys = data_map("tags/bioc.tsv");
+  const auto& keys = kKeys.at(field);
+  const auto key = std::ranges::find_if(keys, [&](const auto& each) { return !infons[each].empty(); });
   return key != keys.end() ? infons[*key] : "";
 }
 
@@ -39,13 +42,13 @@ void AnnotatedPaper::start(std::string_view id, std::size_t line) {
 
 void AnnotatedPaper::add_facts(Infons infons) {
   if (!paper_.date) paper_.date = parse_date(infons["year"]);
-  if (paper_.doi.empty()) paper_.doi = clean_doi(first_of(infons, {"article-id_doi", "doi"}));
+  if (paper_.doi.empty()) paper_.doi = clean_doi(first_of(infons, "doi"));
   // A full text's own id is a PMC number.
   if (const auto pmid = clean_pmid(infons["article-id_pmid"]); !pmid.empty()) paper_.pmid = pmid;
 }
 
 bool AnnotatedPaper::add_passage(Infons infons, std::string_view text) {
-  const std::string type = fold_case(first_of(infons, {"section_type", "type"}));
+  const std::string type = fold_case(first_of(infons, "section"));
   const bool is_title = type == "title" || type == "front" || (type.empty() && paper_.title.empty());
   if (!is_title && !type.starts_with("abstract") && !type.empty()) return false;
   std::string& part = is_title && paper_.title.empty() ? paper_.title : paper_.abstract;
@@ -55,7 +58,7 @@ bool AnnotatedPaper::add_passage(Infons infons, std::string_view text) {
 }
 
 void AnnotatedPaper::add_annotation(Infons infons, std::string_view text) {
-  const std::string id = concept_id(first_of(infons, {"identifier", "cui", "MESH"}), infons["type"]);
+  const std::string id = concept_id(first_of(infons, "concept_id"), infons["type"]);
   const std::string& name = infons["name"];
   GivenTerm term{squeeze_spaces(name.empty() || parse_whole(name) ? text : name), id};
   if (!term.name.empty()) paper_.terms->push_back(std::move(term));

@@ -14,10 +14,10 @@ class AnnotatedPaper {
   using Infons = std::unordered_map<std::string, std::string>;
 
   void start(std::string_view id, std::size_t line);
-  /// Of a full text, only the title and the abstract are used. Returns whether this passage is one of those.
+  /// Uses the passage, and returns true, only if it belongs to the title or the abstract.
   bool add_passage(Infons infons, std::string_view text);
   void add_annotation(Infons infons, std::string_view text);
-  /// The document's own, or its first passage's.
+  /// Takes the year, DOI and PMID from the infons of the document or of a passage.
   void add_facts(Infons infons);
 
   [[nodiscard]] const Paper& paper() const { return paper_; }

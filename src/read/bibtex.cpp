@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "base/data_file.h"
 #include "base/text.h"
 #include "read/columns.h"
 #include "read/limits.h"
@@ -53,26 +54,30 @@ std::optional<std::map<std::string, std::string>> fields_of(std::string_view res
 }
 
 Paper paper_of(std::string_view key, const std::map<std::string, std::string>& fields) {
-  const auto first = [&](std::initializer_list<const char*> names) {
-    const auto* name = std::ranges::find_if(names, [&](const char* each) { return fields.contains(each); });
-    return name != names.end() ? from_latex(fields.at(*name)) : "";
+  static const DataMap kNames = data_map("tags/bibtex.tsv");
+  const auto text_of = [&](const std::string& name) {
+    return fields.contains(name) ? from_latex(fields.at(name)) : "";
   };
-  const bool eprint_is_pmid = fold_case(first({"eprinttype"})) == "pubmed";
-  Paper paper =
-      paper_from({{Field::kPmid,
-                   first({"pmid", "pubmed_id", "pubmed-id", "pubmedid", eprint_is_pmid ? "eprint" : "pmid"})},
-                  {Field::kDoi, first({"doi", "article-doi"})},
-                  {Field::kYear, first({"year", "earlyaccessdate"})},
-                  {Field::kDate, first({"date"})},
-                  {Field::kMonth, first({"month"})},
-                  {Field::kTitle, first({"title"})},
-                  {Field::kAbstract, first({"abstract"})},
-                  {Field::kPublicationTypes, first({"type", "document_type"})}});
+  const auto first = [&](const char* field, const char* otherwise = nullptr) {
+    for (const auto& name : kNames.at(field)) {
+      if (fields.contains(name)) return text_of(name);
+    }
+    return otherwise != nullptr ? text_of(otherwise) : "";
+  };
+  const bool eprint_is_pmid = fold_case(text_of("eprinttype")) == "pubmed";
+  Paper paper = paper_from({{Field::kPmid, first("pmid", eprint_is_pmid ? "eprint" : nullptr)},
+                            {Field::kDoi, first("doi")},
+                            {Field::kYear, first("year")},
+                            {Field::kDate, first("date")},
+                            {Field::kMonth, first("month")},
+                            {Field::kTitle, first("title")},
+                            {Field::kAbstract, first("abstract")},
+                            {Field::kPublicationTypes, first("publication_types")}});
   paper.id = key;
   paper.source = "bibtex";
   paper.terms.emplace();
-  for (const char* name : {"keywords", "keyword", "author_keywords", "keywords-plus", "mesh"}) {
-    const std::string list = first({name});
+  for (const auto& name : kNames.at("terms")) {
+    const std::string list = text_of(name);
     for (auto& keyword : split_list(list, list.find(';') != kNotFound ? ';' : ','))
       paper.terms->push_back({std::move(keyword), ""});
   }

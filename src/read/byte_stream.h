@@ -36,7 +36,7 @@ class ByteStream {
   /// Fills `out`, and returns less than its size only at the end.
   std::size_t read(std::span<char> out);
 
-  /// Of the bytes as they are stored, before the first `read`.
+  /// Looks at the bytes as they are stored, and so must be called before the first `read`.
   [[nodiscard]] bool starts_with(std::string_view magic) const {
     return std::string_view(waiting_.data(), waiting_.size()).starts_with(magic);
   }
@@ -44,7 +44,7 @@ class ByteStream {
   [[nodiscard]] const std::string& name() const { return name_; }
   /// Bytes taken from the file so far, before unpacking. Any thread may ask.
   [[nodiscard]] std::uint64_t position() const { return position_; }
-  /// The most room that they can have taken on disk.
+  /// Returns an upper bound on the disk space of the bytes that have been taken.
   [[nodiscard]] std::uint64_t stored_bytes() const { return std::min(position(), packed_bytes_); }
 
  private:

@@ -1,46 +1,21 @@
 #include "read/columns.h"
 
-#include <algorithm>
-
+#include "base/data_file.h"
 #include "base/text.h"
 #include "read/table.h"
 #include "read/values.h"
 
 namespace forelink {
-namespace {
-
-struct Aliases {
-  Field field;
-  /// Best first.
-  std::string_view keys;
-};
-
-constexpr std::array kAliases{
-    Aliases{Field::kId, "eid ut id corduid paperid articleid documentid docid recordid identifier"},
-    Aliases{Field::kPmid, "pmid pubmedid idspmid medlinepmid pm"},
-    Aliases{Field::kDoi, "doi di"},
-    Aliases{Field::kYear, "year publicationyear pubyear yearpublished yearofpublication py estimatedyear"},
-    Aliases{Field::kDate,
-            "publicationdate dateofpublication pubdate publishtime datepublished published date "
-            "earlyaccessdate ea"},
-    Aliases{Field::kMonth, "month publicationmonth pubmonth"},
-    Aliases{Field::kTitle, "title articletitle papertitle documenttitle primarytitle ti displayname"},
-    Aliases{Field::kAbstract, "abstract abstractnote abstracttext ab summary"},
-    Aliases{Field::kPublicationTypes, "publicationtypes publicationtype documenttype dt"},
-    Aliases{Field::kTerms,
-            "terms keywords authorkeywords indexkeywords keywordsplus mesh meshterms meshheadings headings "
-            "subjects concepts entities genes tags manualtags automatictags de "
-            "emtreedrugindexterms emtreemedicalindexterms emtreedrugindextermsmajorfocus "
-            "emtreemedicalindextermsmajorfocus"},
-    Aliases{Field::kOneTerm, "term keyword meshterm meshheading heading concept entity gene"},
-};
-
-}  // namespace
 
 ColumnNames::ColumnNames(const ReadOptions& options) {
-  for (const auto& [field, keys] : kAliases) {
+  static const DataMap kKeys = data_map("columns/papers.tsv");
+  // These are in the order of `Field`.
+  const auto fields =
+      split("id pmid doi year date month title abstract publication_types terms one_term", ' ');
+  for (std::size_t k = 0; k < fields.size(); ++k) {
     std::size_t priority = 0;
-    for (const auto& key : split(keys, ' ')) columns_[key] = {field, ++priority, key == "estimatedyear"};
+    for (const auto& key : kKeys.at(fields[k]))
+      columns_[key] = {static_cast<Field>(k), ++priority, key == "estimatedyear"};
   }
   const auto choose = [&](const std::vector<std::string>& names, Field field, Field twin) {
     if (names.empty() || names[0].empty()) return;
@@ -75,7 +50,7 @@ Column ColumnNames::find(const std::string& key) const {
 
 std::string ColumnNames::first_missing(const std::vector<std::string>& keys) const {
   for (const auto& name : named_) {
-    if (std::ranges::find(keys, column_key(name)) == keys.end()) return name;
+    if (!list_has(keys, column_key(name))) return name;
   }
   return "";
 }

@@ -23,7 +23,7 @@ enum class Field : std::uint8_t {
   kTitle,
   kAbstract,
   kPublicationTypes,
-  /// A list. The only fields of which a record may have several are this and the next.
+  /// A list of terms. Only this field and the next may occur several times in a record.
   kTerms,
   /// One term; the paper's others may be in further rows or columns.
   kOneTerm,
@@ -32,7 +32,7 @@ enum class Field : std::uint8_t {
 
 struct Column {
   Field field = Field::kOther;
-  /// Of two columns for one field, the lower wins.
+  /// If two columns hold the same field, the one with the lower number wins.
   std::size_t priority = 0;
   bool estimated = false;
 };
@@ -42,7 +42,6 @@ class ColumnNames {
  public:
   explicit ColumnNames(const ReadOptions& options);
 
-  /// `key` is a `column_key`.
   [[nodiscard]] Column find(const std::string& key) const;
   /// A column that the user named and that is not among `keys`; empty if all are there.
   [[nodiscard]] std::string first_missing(const std::vector<std::string>& keys) const;
@@ -72,7 +71,7 @@ class FieldValues {
   std::array<Value, static_cast<std::size_t>(Field::kTerms)> values_;
 };
 
-/// The same, for a format whose fields are fixed.
+/// Makes a paper without terms, for a format whose fields are fixed.
 Paper paper_from(std::initializer_list<std::pair<Field, std::string>> fields);
 
 }  // namespace forelink

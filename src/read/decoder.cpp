@@ -25,7 +25,7 @@ bool passes_unchanged(char c) {
 
 constexpr std::size_t kBlockBytes = 32;
 
-/// Without a branch, so that the compiler can use vectors.
+/// This has no branch, so that the compiler can vectorize it.
 bool block_passes_unchanged(const char* block) {
   std::uint8_t odd = 0;
   for (std::size_t k = 0; k < kBlockBytes; ++k) {

@@ -14,7 +14,7 @@ namespace forelink {
 struct Document {
   /// May be called once.
   std::function<std::unique_ptr<ByteStream>()> open;
-  /// About what `TextStream::position` will reach; zero if unknown.
+  /// The size for progress reports, in the units of `TextStream::position`, or zero if it is unknown.
   std::uint64_t bytes = 0;
 };
 
@@ -22,7 +22,7 @@ struct Document {
 std::vector<Document> documents_in(const std::filesystem::path& path);
 std::vector<Document> documents_in(std::unique_ptr<ByteStream> bytes);
 
-/// For an input that is one table. Throws if it holds several documents.
+/// Opens an input that must be one table, and throws if it holds several documents.
 TextStream open_text(const std::filesystem::path& path);
 
 }  // namespace forelink

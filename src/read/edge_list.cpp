@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 
+#include "base/data_file.h"
 #include "base/text.h"
 #include "read/readers.h"
 #include "read/table.h"
@@ -11,9 +13,10 @@
 namespace forelink {
 namespace {
 
-const std::vector<std::string> kSourceKeys{"source", "src", "from", "node1", "terma"};
-const std::vector<std::string> kTargetKeys{"target", "dst", "to", "node2", "termb"};
-const std::vector<std::string> kTimeKeys{"time", "timestamp", "unixts", "date", "year"};
+const DataMap& edge_columns() {
+  static const DataMap kColumns = data_map("columns/edge_list.tsv");
+  return kColumns;
+}
 
 bool is_comment(std::string_view line) {
   return line.empty() || line[0] == '#' || line[0] == '%';
@@ -25,7 +28,7 @@ std::vector<std::string> cells_of(std::string_view line) {
   return split(line, *delimiter);
 }
 
-/// A date, or the seconds or milliseconds since 1970.
+/// Reads a date, or the seconds or milliseconds since 1970.
 std::optional<Date> parse_time(std::string_view text) {
   const auto digits = text.substr(0, text.find('.'));
   const auto count = parse_whole(digits);
@@ -35,24 +38,20 @@ std::optional<Date> parse_time(std::string_view text) {
   return Date{static_cast<int>(day.year()), static_cast<int>(static_cast<unsigned>(day.month()))};
 }
 
-/// Source, target, perhaps a weight, and the time.
+/// An edge is a source, a target, perhaps a weight, and a time.
 bool is_edge(const std::vector<std::string>& cells) {
   return (cells.size() == 3 || (cells.size() == 4 && parse_number(cells[2]))) && is_digit(cells.back()[0]) &&
          parse_time(cells.back());
 }
 
-/// Past the end if no cell has one of the keys.
-std::size_t place_of(const std::vector<std::string>& cells, const std::vector<std::string>& keys) {
-  for (const auto& key : keys) {
-    const auto found = std::ranges::find(cells, key, [](const auto& cell) { return column_key(cell); });
-    if (found != cells.end()) return static_cast<std::size_t>(found - cells.begin());
-  }
-  return cells.size();
+/// Returns the places of the source, the target and the time. That of a missing column lies past the end.
+std::array<std::size_t, 3> edge_places(const std::vector<std::string>& header) {
+  const auto place_of = [&](const char* field) { return find_column(header, edge_columns().at(field)); };
+  return {place_of("source"), place_of("target"), place_of("time")};
 }
 
 bool is_header(const std::vector<std::string>& cells) {
-  return std::max({place_of(cells, kSourceKeys), place_of(cells, kTargetKeys), place_of(cells, kTimeKeys)}) <
-         cells.size();
+  return std::ranges::max(edge_places(cells)) < cells.size();
 }
 
 std::string first_line(std::string_view head) {
@@ -76,12 +75,8 @@ void emit(std::string_view source, std::string_view target, std::string_view tim
 }
 
 void read_edge_table(TextStream& text, PaperSink& sink) {
-  Table table(text, [](const std::string& key) {
-    return std::ranges::count(kSourceKeys, key) + std::ranges::count(kTargetKeys, key) +
-               std::ranges::count(kTimeKeys, key) >
-           0;
-  });
-  const std::array columns{table.find(kSourceKeys), table.find(kTargetKeys), table.find(kTimeKeys)};
+  Table table(text, edge_columns());
+  const auto columns = edge_places(table.header());
   while (table.next()) {
     if (table.width() > table.header().size()) {
       sink.broken(table.line(),
@@ -114,8 +109,7 @@ void read_edge_list(TextStream& text, const ReadOptions& /*options*/, PaperSink&
   }
   if (header.empty())
     sink.warning("has no header, so it is read as an edge list: a source, a target and a time on each line.");
-  const std::array places{place_of(header, kSourceKeys), place_of(header, kTargetKeys),
-                          place_of(header, kTimeKeys)};
+  const auto places = edge_places(header);
   while (const auto line = text.read_line()) {
     if (is_comment(trim(*line))) continue;
     const auto cells = cells_of(trim(*line));

@@ -60,7 +60,6 @@ bool is_bibtex(std::string_view head) {
 struct Format {
   std::string_view name;
   bool (*matches)(std::string_view head);
-
   void (*read)(TextStream&, const ReadOptions&, PaperSink&);
 };
 
@@ -86,9 +85,7 @@ constexpr std::array kFormats{
 
 std::vector<std::string> readable_formats() {
   std::vector<std::string> names;
-  for (const auto& format : kFormats) {
-    names.emplace_back(format.name);
-  }
+  for (const auto& format : kFormats) names.emplace_back(format.name);
   return names;
 }
 

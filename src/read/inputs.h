@@ -7,14 +7,14 @@
 
 namespace forelink {
 
-/// What `fetch --expand` leaves among its papers.
+/// `fetch --expand` writes this file among its papers, so it is not read as papers.
 inline constexpr std::string_view kNeighborList = "forelink-neighbors.txt";
 
 struct InputFile {
   std::filesystem::path path;
-  /// Zero where it is unknown, as for a pipe.
+  /// The size is zero where it is unknown, as for a pipe.
   std::uint64_t bytes = 0;
-  /// Found in a folder rather than named, and so perhaps not meant as papers.
+  /// A file that was found in a folder, and not named by the user, may hold no papers.
   bool in_folder = false;
 };
 

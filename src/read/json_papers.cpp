@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "base/data_file.h"
 #include "base/text.h"
 #include "read/columns.h"
 #include "read/json_records.h"
@@ -111,6 +112,7 @@ class RecordParser {
   }
 
   bool add_terms(dom::element value, Paper& paper) const {
+    static const auto kNameKeys = data_map("tags/json.tsv").at("term_name");
     if (!paper.terms) paper.terms.emplace();
     dom::array items;
     if (value.get(items) != simdjson::SUCCESS) {
@@ -120,7 +122,7 @@ class RecordParser {
     }
     for (const auto item : items) {
       GivenTerm term{scalar_text(item), ""};
-      if (item.is_object()) term = {member_text(item, {"name", "term", "label"}), member_text(item, {"id"})};
+      if (item.is_object()) term = {member_text(item, kNameKeys), member_text(item, {"id"})};
       if (term.name.empty() && (item.is_object() || item.is_array())) return false;
       if (!trim(term.name).empty()) paper.terms->push_back(std::move(term));
     }
@@ -133,7 +135,7 @@ class RecordParser {
   PaperSink* sink_;
   dom::parser parser_;
   std::map<std::string, Column, std::less<>> columns_;
-  /// What `FieldValues` views. A deque, because its strings must not move.
+  /// `FieldValues` keeps views of these strings. A deque never moves them.
   std::deque<std::string> texts_;
 };
 
@@ -175,8 +177,10 @@ void read_lines(TextStream& text, RecordParser& parser, PaperSink& sink) {
 /// far larger than a record may be.
 std::optional<std::size_t> records_begin(std::string_view text) {
   constexpr std::size_t kSniffedBytes = 4096;
+  static const auto kKeys = data_map("tags/json.tsv").at("records");
   text = text.substr(0, kSniffedBytes);
-  for (const std::string_view key : {"\"results\"", "\"documents\"", "\"PubTator3\""}) {
+  for (const auto& name : kKeys) {
+    const std::string key = '"' + name + '"';
     const auto at = text.find(key);
     if (at == std::string_view::npos || value_size(text.substr(0, at))) continue;
     const auto before = text.substr(0, at);

@@ -111,14 +111,6 @@ std::string scalar_text(dom::element value) {
   return value.is_number() ? simdjson::minify(value) : "";
 }
 
-std::string member_text(dom::element object, std::initializer_list<std::string_view> keys) {
-  for (const auto key : keys) {
-    if (dom::element value; object[key].get(value) == simdjson::SUCCESS && !value.is_null())
-      return scalar_text(value);
-  }
-  return "";
-}
-
 std::optional<Paper> known_record(dom::element object) {
   const auto has = [&](std::string_view key) { return object[key].error() == simdjson::SUCCESS; };
   if (has("passages") && object["passages"].at(0)["infons"].error() == simdjson::SUCCESS)

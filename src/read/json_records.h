@@ -9,8 +9,15 @@ namespace forelink {
 /// A string as it is, a number as it is written, and nothing for any other value.
 std::string scalar_text(simdjson::dom::element value);
 
-/// That of the first of these keys that the object has and that is not null.
-std::string member_text(simdjson::dom::element object, std::initializer_list<std::string_view> keys);
+/// Returns the `scalar_text` of the first of these keys that the object has and that is not null.
+template <typename Keys = std::initializer_list<std::string_view>>
+std::string member_text(simdjson::dom::element object, const Keys& keys) {
+  for (const std::string_view key : keys) {
+    if (simdjson::dom::element value; object[key].get(value) == simdjson::SUCCESS && !value.is_null())
+      return scalar_text(value);
+  }
+  return "";
+}
 
 /// The paper in a work of OpenAlex or a document of BioC; nothing for any other object.
 std::optional<Paper> known_record(simdjson::dom::element object);

@@ -16,7 +16,7 @@ std::string utf8_of(std::int32_t code) {
   return {bytes.begin(), bytes.begin() + utf8proc_encode_char(code, bytes.data())};
 }
 
-/// Empty for any other name.
+/// Returns "α" for "alpha", and an empty string if the name is no Greek letter.
 std::string greek_letter(std::string_view name) {
   static const auto kNames = split(
       "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho varsigma "
@@ -28,7 +28,7 @@ std::string greek_letter(std::string_view name) {
              : utf8_of((name[0] < 'a' ? 0x391 : 0x3B1) + static_cast<std::int32_t>(found - kNames.begin()));
 }
 
-/// What stands between "&" and ";"; empty if it is no known entity.
+/// Decodes the name between "&" and ";". An unknown entity gives an empty string.
 std::string entity(std::string_view name) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kNamed{{{"amp", "&"},
                                                                                  {"lt", "<"},
@@ -44,8 +44,9 @@ std::string entity(std::string_view name) {
   if (!name.starts_with('#')) return greek_letter(name);
   const bool hex = name.starts_with("#x") || name.starts_with("#X");
   std::int32_t code = 0;
-  const auto [end, error] = std::from_chars(name.begin() + (hex ? 2 : 1), name.end(), code, hex ? 16 : 10);
-  return error == std::errc() && end == name.end() && code > 0 && utf8proc_codepoint_valid(code)
+  const char* last = name.data() + name.size();
+  const auto [end, error] = std::from_chars(name.data() + (hex ? 2 : 1), last, code, hex ? 16 : 10);
+  return error == std::errc() && end == last && code > 0 && utf8proc_codepoint_valid(code)
              ? printable(utf8_of(code))
              : "";
 }
@@ -84,8 +85,9 @@ std::string from_latex(std::string_view text) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
     if (c == '\\' && at + 1 < text.size()) {
-      const auto* from = text.begin() + at + 1;
-      const std::string_view name(from, std::max(from + 1, std::find_if_not(from, text.end(), is_letter)));
+      const char* from = text.data() + at + 1;
+      const std::string_view name(
+          from, std::max(from + 1, std::find_if_not(from, text.data() + text.size(), is_letter)));
       at += name.size();
       if (name.size() == 1 && kAccents.find(name[0]) != kNotFound) {
         mark = utf8_of(kMarks[kAccents.find(name[0])]);

@@ -1,7 +1,9 @@
 #include "read/paper.h"
 
 #include <algorithm>
+#include <array>
 
+#include "base/data_file.h"
 #include "base/text.h"
 
 namespace forelink {
@@ -9,12 +11,11 @@ namespace forelink {
 LeftOut left_out(const Paper& paper) {
   // Journals date issues a year or two ahead. Anything later is a placeholder, such as 2099.
   static const int kLatestYear = current_year() + 2;
+  static const DataMap kTypes = data_map("words/retractions.tsv");
   for (const auto& type : paper.publication_types) {
     const std::string folded = fold_case(type);
-    if (folded == "retracted publication" || folded == "retracted") return LeftOut::kRetracted;
-    if (folded == "retraction of publication" || folded == "retraction notice" || folded == "retraction") {
-      return LeftOut::kRetractionNotice;
-    }
+    if (list_has(kTypes.at("retracted"), folded)) return LeftOut::kRetracted;
+    if (list_has(kTypes.at("notice"), folded)) return LeftOut::kRetractionNotice;
   }
   // Many exports have no publication types, and publishers mark the title.
   if (paper.title.size() > 9 && lower_case(paper.title[0]) == 'r' && lower_case(paper.title[2]) == 't') {
@@ -30,21 +31,10 @@ LeftOut left_out(const Paper& paper) {
 }
 
 std::string_view describe(LeftOut reason) {
-  switch (reason) {
-    case LeftOut::kNo:
-      return "";
-    case LeftOut::kNoDate:
-      return "no year";
-    case LeftOut::kUnreadableDate:
-      return "unreadable year";
-    case LeftOut::kFutureDate:
-      return "year in the future";
-    case LeftOut::kRetracted:
-      return "retracted";
-    case LeftOut::kRetractionNotice:
-      return "retraction notice";
-  }
-  return "";
+  // These are in the order of `LeftOut`.
+  constexpr std::array kReasons{"",          "no year",          "unreadable year", "year in the future",
+                                "retracted", "retraction notice"};
+  return kReasons.at(static_cast<std::size_t>(reason));
 }
 
 }  // namespace forelink

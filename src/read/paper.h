@@ -12,7 +12,7 @@ namespace forelink {
 
 struct Date {
   int year = 0;
-  /// From 1; zero if unknown.
+  /// January is 1, and zero means unknown.
   int month = 0;
   /// Whether the month is unknown only because the day could be taken for it.
   bool ambiguous = false;
@@ -31,7 +31,7 @@ struct Paper {
   /// The record's own id, which an update repeats.
   std::string id;
   std::string pmid;
-  /// False where the PMID is only an id that looks like one.
+  /// This is false where the PMID is only an id that looks like one.
   bool pmid_is_certain = false;
   /// Set by a format whose ids mean nothing outside their file, or whose terms add to PubMed's. Such a record
   /// is stored under this and its PMID or DOI, beside the paper's other records.
@@ -45,16 +45,15 @@ struct Paper {
   std::string unreadable_date;
   std::string title;
   std::string abstract;
-  /// Absent where the format has no place for terms, which is not the same as having none.
+  /// There is no list if the format has no place for terms, which differs from an empty list.
   std::optional<std::vector<GivenTerm>> terms;
   /// Whether other rows with this id hold more of the paper's terms.
   bool terms_partial = false;
-  /// As "Magnesium/therapeutic use".
+  /// Headings with a qualifier, such as "Magnesium/therapeutic use".
   std::vector<std::string> qualified_terms;
   std::vector<std::string> publication_types;
-  /// What could not be read although the record could, worded to follow "records with", and the value.
+  /// Fields that could not be read: a description that follows "records with" in a warning, and the value.
   std::vector<std::pair<std::string_view, std::string>> doubts;
-  /// Where the record begins in its file.
   std::size_t line = 0;
 };
 

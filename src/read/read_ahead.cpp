@@ -6,8 +6,8 @@
 #include <exception>
 #include <mutex>
 #include <span>
-#include <thread>
 
+#include "base/joining_thread.h"
 #include "read/limits.h"
 
 namespace forelink {
@@ -18,12 +18,12 @@ constexpr std::size_t kEventsPerBatch = 512;
 
 struct Event {
   Paper paper;
-  /// Empty if the event is the paper.
+  /// Any event but a paper is stored as the call that delivers it.
   std::function<void(PaperSink&)> other;
 };
 
 struct Batch {
-  /// Reused, so that copying a paper seldom allocates.
+  /// The events are reused, so that copying a paper seldom allocates.
   std::vector<Event> events{kEventsPerBatch};
   std::size_t size = 0;
   std::size_t bytes = 0;
@@ -130,7 +130,7 @@ class Pipe : public PaperSink {
 
 void read_ahead(const std::function<void(PaperSink&)>& read, PaperSink& sink) {
   Pipe pipe;
-  const std::jthread reader([&] { pipe.produce(read); });
+  const JoiningThread reader([&] { pipe.produce(read); });
   try {
     pipe.consume(sink);
   } catch (...) {

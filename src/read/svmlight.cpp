@@ -14,20 +14,22 @@ namespace {
 
 /// Takes the first word off the line.
 std::string_view next_word(std::string_view& line) {
-  const auto* begin = std::ranges::find_if_not(line, is_space);
-  const auto* end = std::find_if(begin, line.end(), is_space);
-  line = {end, line.end()};
+  const char* last = line.data() + line.size();
+  const char* begin = std::find_if_not(line.data(), last, is_space);
+  const char* end = std::find_if(begin, last, is_space);
+  line = {end, last};
   return {begin, end};
 }
 
 std::pair<std::uint32_t, float> read_feature(const TextStream& text, std::size_t line,
                                              std::string_view word) {
   std::uint32_t index = 0;
-  const auto [colon, error] = std::from_chars(word.begin(), word.end(), index);
-  if (error != std::errc() || colon == word.end() || *colon != ':') {
+  const char* last = word.data() + word.size();
+  const auto [colon, error] = std::from_chars(word.data(), last, index);
+  if (error != std::errc() || colon == last || *colon != ':') {
     text.fail(line, fmt::format("'{:.40}' is not a feature. Write each as INDEX:VALUE.", word));
   }
-  const std::string_view written(colon + 1, word.end());
+  const std::string_view written(colon + 1, last);
   if (written.size() == 1 && is_digit(written[0])) return {index, written[0] - '0'};
   const auto value = parse_number(written);
   if (!value || std::abs(*value) > 1e30) {

@@ -12,7 +12,7 @@ namespace forelink {
 /// A line such as "+1 3:2 17:0.5 # id".
 struct SvmlightRow {
   std::vector<std::string> labels;
-  /// By ascending index, and without zeros.
+  /// The features are sorted by index, and none is zero.
   std::vector<std::pair<std::uint32_t, float>> features;
   std::string comment;
 };

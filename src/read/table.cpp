@@ -91,6 +91,17 @@ std::string column_key(std::string_view name) {
   return letters_and_digits(name);
 }
 
+bool names_a_column(std::string line, const std::vector<std::string>& keys) {
+  std::ranges::replace_if(line, [](char c) { return c == '\t' || c == ';' || c == '|'; }, ',');
+  return std::ranges::any_of(split(line, ','),
+                             [&](const auto& cell) { return list_has(keys, column_key(cell)); });
+}
+
+Table::Table(TextStream& text, const DataMap& columns)
+    : Table(text, [&](const std::string& key) {
+        return std::ranges::any_of(columns, [&](const auto& field) { return list_has(field.second, key); });
+      }) {}
+
 Table::Table(TextStream& text, const std::function<bool(const std::string& key)>& is_known_column)
     : text_(&text) {
   find_header(is_known_column);
@@ -132,12 +143,12 @@ std::string Table::describe_header() const {
   return names.substr(0, space == kNotFound ? 0 : space) + " ...";
 }
 
-std::size_t Table::find(const std::vector<std::string>& keys) const {
+std::size_t find_column(const std::vector<std::string>& header, const std::vector<std::string>& keys) {
   for (const auto& key : keys) {
-    const auto found = std::ranges::find(header_, key, column_key);
-    if (found != header_.end()) return static_cast<std::size_t>(found - header_.begin());
+    const auto found = std::ranges::find(header, key, column_key);
+    if (found != header.end()) return static_cast<std::size_t>(found - header.begin());
   }
-  return kAbsent;
+  return Table::kAbsent;
 }
 
 bool Table::read_row() {

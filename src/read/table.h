@@ -6,12 +6,17 @@
 #include <string_view>
 #include <vector>
 
+#include "base/data_file.h"
 #include "read/text_stream.h"
 
 namespace forelink {
 
 /// A column's name without case, spaces or punctuation: "Publication Year" is "publicationyear".
 std::string column_key(std::string_view name);
+/// Returns the first column with one of these keys, tried in order, or `Table::kAbsent` if there is none.
+std::size_t find_column(const std::vector<std::string>& header, const std::vector<std::string>& keys);
+/// Whether some cell of the line, cut at any of the usual delimiters, has one of these column keys.
+bool names_a_column(std::string line, const std::vector<std::string>& keys);
 
 /// The rows of CSV or TSV text, as people and spreadsheets save it.
 ///
@@ -21,17 +26,20 @@ std::string column_key(std::string_view name);
 class Table {
  public:
   Table(TextStream& text, const std::function<bool(const std::string& key)>& is_known_column);
+  /// The known columns are those of a file in data/columns.
+  Table(TextStream& text, const DataMap& columns);
 
   [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
   /// The header for a message: "Title, Authors, Abstract".
   [[nodiscard]] std::string describe_header() const;
-  /// The first column with one of these keys, tried in order; `kAbsent` if there is none.
-  [[nodiscard]] std::size_t find(const std::vector<std::string>& keys) const;
+  [[nodiscard]] std::size_t find(const std::vector<std::string>& keys) const {
+    return find_column(header_, keys);
+  }
   static constexpr std::size_t kAbsent = static_cast<std::size_t>(-1);
 
   /// Moves to the next row. Throws if the file ends inside one.
   bool next();
-  /// Trimmed; empty for `kAbsent` and beyond the end of a short row.
+  /// Returns the trimmed cell, which is empty for `kAbsent` and beyond the end of a short row.
   [[nodiscard]] std::string_view cell(std::size_t column) const;
   /// The row's width without empty cells at its end. More than the header's means that cells have shifted.
   [[nodiscard]] std::size_t width() const;

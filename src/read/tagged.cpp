@@ -1,14 +1,13 @@
 #include "read/tagged.h"
 
-#include <algorithm>
-
+#include "base/data_file.h"
 #include "base/text.h"
 #include "read/limits.h"
 
 namespace forelink {
 
-std::string TaggedRecord::first(std::initializer_list<std::string_view> tags) const {
-  for (const auto tag : tags) {
+std::string TaggedRecord::first(const std::vector<std::string>& tags) const {
+  for (const auto& tag : tags) {
     for (const Field& field : fields) {
       if (field.tag == tag && !trim(field.value).empty()) return squeeze_spaces(field.value);
     }
@@ -16,10 +15,10 @@ std::string TaggedRecord::first(std::initializer_list<std::string_view> tags) co
   return "";
 }
 
-std::vector<std::string> TaggedRecord::all(std::initializer_list<std::string_view> tags) const {
+std::vector<std::string> TaggedRecord::all(const std::vector<std::string>& tags) const {
   std::vector<std::string> values;
   for (const Field& field : fields) {
-    if (std::ranges::count(tags, field.tag) > 0 && !trim(field.value).empty())
+    if (list_has(tags, field.tag) && !trim(field.value).empty())
       values.push_back(squeeze_spaces(field.value));
   }
   return values;

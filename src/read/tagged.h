@@ -20,17 +20,19 @@ class TaggedRecord {
   };
 
   /// The first of these tags that has a value, on one line; empty if none has.
-  [[nodiscard]] std::string first(std::initializer_list<std::string_view> tags) const;
+  [[nodiscard]] std::string first(const std::vector<std::string>& tags) const;
   /// Each value of these tags, on one line, in the record's order.
-  [[nodiscard]] std::vector<std::string> all(std::initializer_list<std::string_view> tags) const;
+  [[nodiscard]] std::vector<std::string> all(const std::vector<std::string>& tags) const;
 
   std::vector<Field> fields;
   std::size_t line = 0;
 };
 
+using TagAndValue = std::optional<std::pair<std::string_view, std::string_view>>;
+
 struct TaggedSyntax {
   /// A line's tag and value; nothing for a line that continues a value or stands between records.
-  std::optional<std::pair<std::string_view, std::string_view>> (*split)(std::string_view line);
+  TagAndValue (*split)(std::string_view line);
   /// The tag that begins a record.
   std::string_view opening;
   /// The tag that ends one. If there is none, an empty line or the next record does.

@@ -30,11 +30,11 @@ class TextStream {
 
   /// The unread text: at least `bytes` of it, unless the input ends first.
   std::string_view peek(std::size_t bytes);
-  /// More than the `seen` bytes of a record that has not ended, unless the input ends. Throws if the
+  /// Returns more than the `seen` bytes of an unfinished record, unless the input ends. Throws if the
   /// record is over the size limit.
   std::string_view peek_beyond(std::size_t seen);
   void consume(std::size_t bytes);
-  /// Without its line end; nothing at the end of the input.
+  /// Returns the next line without its line end, or nothing at the end of the input.
   std::optional<std::string_view> read_line();
 
   [[nodiscard]] const std::string& name() const { return bytes_->name(); }

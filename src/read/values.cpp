@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/data_file.h"
 #include "base/text.h"
 
 namespace forelink {
@@ -68,29 +69,9 @@ std::optional<std::vector<std::string>> bracketed_list(std::string_view text) {
 }  // namespace
 
 bool is_missing(std::string_view text) {
-  constexpr std::array<std::string_view, 14> kMarks{
-      "",     "-",    "NA",   "N/A", "n/a", "#N/A", "NULL",
-      "null", "None", "<NA>", "NaN", "nan", "\\N",  "[No abstract available]"};
-  return std::ranges::find(kMarks, trim(text)) != kMarks.end();
-}
-
-bool is_qualifier(std::string_view text) {
-  static const auto kQualifiers = split(
-      "abnormalities|administration & dosage|adverse effects|agonists|analogs & derivatives|analysis|"
-      "anatomy & histology|antagonists & inhibitors|biosynthesis|blood|blood supply|cerebrospinal fluid|"
-      "chemical synthesis|chemically induced|chemistry|classification|complications|congenital|"
-      "contraindications|cytology|deficiency|diagnosis|diagnostic imaging|diagnostic use|diet therapy|"
-      "drug effects|drug therapy|economics|education|embryology|enzymology|epidemiology|ethics|ethnology|"
-      "etiology|genetics|growth & development|history|immunology|injuries|innervation|instrumentation|"
-      "isolation & purification|legislation & jurisprudence|manpower|metabolism|methods|microbiology|"
-      "mortality|nursing|organization & administration|parasitology|pathogenicity|pathology|"
-      "pharmacokinetics|pharmacology|physiology|physiopathology|poisoning|prevention & control|psychology|"
-      "radiation effects|radiography|radionuclide imaging|radiotherapy|rehabilitation|secondary|secretion|"
-      "standards|statistics & numerical data|supply & distribution|surgery|therapeutic use|therapy|toxicity|"
-      "transmission|transplantation|trends|ultrasonography|ultrastructure|urine|utilization|veterinary|"
-      "virology",
-      '|');
-  return std::ranges::find(kQualifiers, text) != kQualifiers.end();
+  static const auto kMarks = data_list("words/missing_values.txt");
+  text = trim(text);
+  return text.empty() || list_has(kMarks, text);
 }
 
 bool is_remark(std::string_view text) {
@@ -187,13 +168,14 @@ std::vector<std::string> split_list(std::string_view text, std::optional<char> s
 }
 
 void add_heading(std::string_view value, bool is_certain, Paper& paper) {
+  static const auto kQualifiers = data_list("mesh/qualifiers.txt");
   const auto unstarred = [](std::string_view text) {
     return std::string(trim(text.starts_with('*') ? text.substr(1) : text));
   };
   const std::string whole = unstarred(value);
   auto parts = split(whole, '/');
   std::vector<std::string> qualifiers;
-  while (parts.size() > 1 && is_qualifier(fold_case(unstarred(parts.back())))) {
+  while (parts.size() > 1 && list_has(kQualifiers, fold_case(unstarred(parts.back())))) {
     qualifiers.insert(qualifiers.begin(), unstarred(parts.back()));
     parts.pop_back();
   }

@@ -29,16 +29,13 @@ int parse_month(std::string_view text);
 std::string clean_id(std::string_view text);
 /// The number in "123", "PMID: 123" or a PubMed address; empty if there is none.
 std::string clean_pmid(std::string_view text);
-/// From "10." on, in lower case; empty if the text is no DOI.
+/// Returns the DOI from "10." on, in lower case, or an empty string if the text is no DOI.
 std::string clean_doi(std::string_view text);
 
-/// Whether this, in lower case, is one of MeSH's qualifiers.
-bool is_qualifier(std::string_view text);
-
-/// Without inline tags, and with entities decoded.
+/// Removes inline tags and decodes entities.
 std::string from_html(std::string_view text);
 
-/// Without braces and commands, and with accents and Greek letters as characters.
+/// Removes braces and commands, and turns accents and Greek letters into characters.
 std::string from_latex(std::string_view text);
 
 /// The items of a cell: a list in brackets, or parts between separators. Without a given separator it is

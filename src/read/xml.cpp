@@ -26,7 +26,7 @@ std::string_view local_name(std::string_view name) {
   return name.substr(name.find(':') + 1);
 }
 
-/// Several times as fast as `find` where the mark's first character is frequent.
+/// This is several times as fast as `find` where the mark's first character is frequent.
 std::size_t search(std::string_view text, std::string_view mark, std::size_t from) {
   if (from >= text.size()) return kNotFound;
   const void* found = memmem(&text[from], text.size() - from, mark.data(), mark.size());
@@ -49,8 +49,9 @@ bool has_impossible_character(std::string_view record) {
     const bool hexadecimal = record.substr(at).starts_with("&#x");
     const auto digits = record.substr(at + (hexadecimal ? 3 : 2));
     std::int32_t code = 0;
-    const auto read = std::from_chars(digits.begin(), digits.end(), code, hexadecimal ? 16 : 10);
-    if (read.ptr != digits.begin() && (code <= 0 || !utf8proc_codepoint_valid(code))) return true;
+    const auto read =
+        std::from_chars(digits.data(), digits.data() + digits.size(), code, hexadecimal ? 16 : 10);
+    if (read.ptr != digits.data() && (code <= 0 || !utf8proc_codepoint_valid(code))) return true;
   }
   return false;
 }

@@ -16,7 +16,7 @@ namespace forelink {
 class XmlAttributes {
  public:
   explicit XmlAttributes(const pugi::xml_node& element) : element_(&element) {}
-  /// Empty if absent.
+  /// An absent attribute is empty.
   std::string_view operator[](std::string_view name) const;
 
  private:
@@ -40,16 +40,15 @@ class XmlReader {
   void on_open(std::string_view path, std::function<void(const XmlAttributes&)> handler);
   /// All the text inside the element, inline markup's included, with white space squeezed.
   void on_text(std::string_view path, std::function<void(std::string)> handler);
-  /// The same with its white space.
+  /// Passes the same text, but keeps its white space.
   void on_exact_text(std::string_view path, std::function<void(std::string_view)> handler);
   void on_close(std::string_view path, std::function<void()> handler);
   /// Without this, a broken record fails the file.
   void on_broken(std::function<void(std::size_t line, std::string_view problem)> handler);
 
-  /// False at the end of the file.
+  /// Returns false at the end of the file.
   bool read_record();
   void read();
-  /// Where the record begins.
   [[nodiscard]] std::size_t line() const { return line_; }
   /// The record as the file spells it, during a call back.
   [[nodiscard]] std::string_view source() const { return source_; }

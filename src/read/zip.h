@@ -23,11 +23,11 @@ class Zip {
 
   /// Both throw if the archive is damaged, or would unpack beyond the limit.
   explicit Zip(const std::filesystem::path& path);
-  /// For an archive that is no file of its own. It is copied to a temporary one, since its index comes last.
+  /// Copies the stream to a temporary file first, since an archive's index is at its end.
   explicit Zip(ByteStream& bytes);
 
   [[nodiscard]] const std::string& name() const { return name_; }
-  /// By name, without folders.
+  /// Lists the files by name. Folders are left out.
   [[nodiscard]] const std::map<std::string, Member>& members() const { return members_; }
   /// The stream may outlive this object. Throws if there is no such member.
   [[nodiscard]] std::unique_ptr<ByteStream> open(const std::string& member) const;

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/data_file.h"
 #include "base/text.h"
 #include "read/documents.h"
 #include "read/table.h"
@@ -13,13 +14,10 @@
 namespace forelink {
 namespace {
 
-const std::vector<std::string> kDecisionKeys{"decision", "included", "include", "relevant", "label"};
-
 std::optional<Standing> standing_for(std::string_view decision) {
-  static const auto kYes = split("include included yes y 1 1.0 true relevant", ' ');
-  static const auto kNo = split("exclude excluded no n 0 0.0 false irrelevant", ' ');
-  if (std::ranges::count(kYes, fold_case(decision)) > 0) return Standing::kIncluded;
-  if (std::ranges::count(kNo, fold_case(decision)) > 0) return Standing::kExcluded;
+  static const DataMap kWords = data_map("words/decisions.tsv");
+  if (list_has(kWords.at("include"), fold_case(decision))) return Standing::kIncluded;
+  if (list_has(kWords.at("exclude"), fold_case(decision))) return Standing::kExcluded;
   return std::nullopt;
 }
 
@@ -33,12 +31,12 @@ class DecisionReader {
   }
 
   void read(const Context& context, const std::filesystem::path& path) {
+    static const DataMap kColumns = data_map("columns/decisions.tsv");
     TextStream text = open_text(path);
-    Table table(text, [](const std::string& key) {
-      return key == "id" || std::ranges::count(kDecisionKeys, key) > 0;
-    });
-    const std::size_t id = table.find({"id", "pmid"});
-    const std::size_t decision = table.find(kDecisionKeys);
+    Table table(text,
+                [](const std::string& key) { return key == "id" || list_has(kColumns.at("decision"), key); });
+    const std::size_t id = table.find(kColumns.at("id"));
+    const std::size_t decision = table.find(kColumns.at("decision"));
     if (id == Table::kAbsent || decision == Table::kAbsent) {
       throw Error(
           fmt::format("{} needs the columns id and decision (found: {}). Add a header that names them.",

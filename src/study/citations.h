@@ -10,13 +10,13 @@
 
 namespace forelink {
 
-/// What a paper's records say of it, joined.
+/// A paper's details, gathered from all its records.
 struct Citation {
   std::string pmid;
   std::string doi;
   std::string title;
   std::string abstract;
-  /// As "Magnesium/therapeutic use".
+  /// Headings with a qualifier, such as "Magnesium/therapeutic use".
   std::vector<std::string> qualified_terms;
 };
 

@@ -43,7 +43,7 @@ void StudyCopier::copy_terms(const Store& source) {
     }
   }
   if (auto lines = stop_list(source); !lines.empty()) {
-    // A shard's list is that of an ingest, which replaces the study's.
+    // A shard's stop list replaces the study's, as that of any ingest does.
     for (auto& line : source.shard_mark() ? std::vector<std::string>() : stop_list(*target_)) {
       if (std::ranges::count(lines, line) == 0) lines.push_back(std::move(line));
     }

@@ -22,14 +22,14 @@ class StudyCopier {
 
  private:
   void copy_terms(const Store& source);
-  /// Makes the source's dictionary that of the target's tags, unless those are of another.
+  /// Marks the target's tags as coming from the source's dictionary, unless they come from another one.
   [[nodiscard]] bool adopt_dictionary(const Store& source) const;
 
   const Store* target_;
   StoredVocabulary vocabulary_;
   SpellingWriter spellings_;
   IngestSummary* summary_;
-  /// Of the vocabulary that was copied last, which the next shard repeats.
+  /// The checksum of the vocabulary that was copied last. The next shard repeats it, and need not be copied.
   std::int64_t vocabulary_sum_ = 0;
 };
 

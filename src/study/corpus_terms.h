@@ -21,12 +21,12 @@ class CorpusTerms {
 
   explicit CorpusTerms(const Store& store);
 
-  /// By id. Tagging may add to them.
+  /// The spellings are indexed by id. Tagging may add to them.
   std::vector<StoredSpelling>& spellings() { return spellings_; }
 
   void count(Numbers given, Numbers tags);
   void join_spellings(Corpus& corpus);
-  /// For the papers that may teach how words are used.
+  /// Learns how words are used. Call it only for papers that may be learned from.
   void learn(Numbers given, Numbers tags);
   /// Leaves the corpus with its final terms.
   void settle(Corpus& corpus);
@@ -34,24 +34,24 @@ class CorpusTerms {
   std::size_t number(Numbers given, Numbers tags, std::vector<std::uint32_t>& terms);
 
   struct Use {
-    /// As a paper's own term.
+    /// How often the spelling is a paper's own term.
     std::size_t given = 0;
     std::optional<Certainty> surest_tag;
   };
 
  private:
   Use& use_of(std::uint32_t spelling);
-  /// By term, one for each.
+  /// Maps the tags from spellings to terms, and keeps one for each term.
   Numbers joined_tags(Numbers tags);
 
   const Store* store_;
   TermsFrom source_;
   std::vector<StoredSpelling> spellings_;
   std::vector<Use> uses_;
-  /// Of each spelling, before any term is dropped.
+  /// The term of each spelling, as numbered before any term is dropped.
   std::vector<std::uint32_t> term_of_;
   std::optional<WordUsage> usage_;
-  /// Of each of those terms: the least certain tag that counts, and its final number.
+  /// For each of those terms, these hold the least certain tag that counts and its final number.
   std::vector<Certainty> accepted_;
   std::vector<std::uint32_t> numbers_;
   std::vector<std::uint32_t> given_;

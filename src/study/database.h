@@ -49,7 +49,7 @@ class Database {
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
 };
 
-/// Of a row's values. SQLite notices damage to its own structure, but not to what a row holds.
+/// A checksum of a row's values. SQLite notices damage to its own structure, but not to what a row holds.
 class Checksum {
  public:
   void add(std::integral auto value) { hash_ = derive_seed(hash_, static_cast<std::uint64_t>(value)); }
@@ -92,7 +92,7 @@ class Statement {
   void run(const Values&... values) {
     with(values...).next();
   }
-  /// The same, with the values' checksum as one more parameter.
+  /// Runs such a statement with the values' checksum as one more parameter.
   template <typename... Values>
   void run_sealed(const Values&... values) {
     run(values..., checksum_of(values...));

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "base/data_file.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "read/values.h"
@@ -76,7 +77,7 @@ class Groups {
 
   std::span<const Identity> records_;
   std::vector<std::uint32_t> parents_;
-  /// Of each group, at its root. Filled when first needed.
+  /// The ids of each group are kept at its root. They are filled in when first needed.
   std::vector<Ids> ids_;
 };
 
@@ -92,14 +93,10 @@ IdScheme scheme_of(std::string_view id) {
 }
 
 std::uint64_t title_hash(std::string_view title, int year) {
-  static const auto kCommon = split(
-      "editorial introduction foreword commentary correction corrigendum correspondence discussion abstracts "
-      "bookreview bookreviews lettertotheeditor letterstotheeditor authorsreply inmemoriam obituary untitled "
-      "notitleavailable notavailable casereport",
-      ' ');
+  static const auto kCommon = data_list("words/common_titles.txt");
   if (title.empty()) return 0;
   const std::string letters = letters_and_digits(title);
-  if (letters.size() < 8 || std::ranges::find(kCommon, letters) != kCommon.end()) return 0;
+  if (letters.size() < 8 || list_has(kCommon, letters)) return 0;
   return hash_text(letters, static_cast<std::uint64_t>(year));
 }
 

@@ -10,14 +10,14 @@
 namespace forelink {
 namespace {
 
-/// In the order in which they were read.
+/// The papers, in the order in which they were read.
 struct Papers {
   void add(ScannedPaper& paper, Texts wanted) {
     const auto month = static_cast<std::uint64_t>(paper.month);
     order.push_back({(month << 32U) + (paper.terms.empty() ? 0 : paper.terms[0]), order.size()});
     append(paper.terms, terms);
     append(paper.records, records);
-    lots.push_back(paper.lot);
+    tie_breakers.push_back(paper.tie_breaker);
     if (wanted == Texts::kWith) texts.push_back(std::move(paper.text));
   }
 
@@ -35,7 +35,7 @@ struct Papers {
   std::vector<Place> order;
   Pattern terms;
   Pattern records;
-  std::vector<std::uint64_t> lots;
+  std::vector<std::uint64_t> tie_breakers;
   std::vector<std::string> texts;
 };
 
@@ -47,7 +47,7 @@ void arrange(const Context& context, Papers& papers, Corpus& corpus) {
     if (!std::ranges::equal(own, other)) return std::ranges::lexicographical_compare(own, other);
     if (!papers.texts.empty() && papers.texts[a.paper] != papers.texts[b.paper])
       return papers.texts[a.paper] < papers.texts[b.paper];
-    return papers.lots[a.paper] < papers.lots[b.paper];
+    return papers.tie_breakers[a.paper] < papers.tie_breakers[b.paper];
   };
   auto& order = papers.order;
   Progress progress(context, "Sorting papers", order.size());

@@ -11,10 +11,10 @@ namespace forelink {
 
 // What a study remembers beside papers and models. The order of a pair's terms does not matter.
 
-/// The oldest first.
+/// Returns the saved pairs, the oldest first.
 std::vector<SavedPair> read_shortlist(const Store& store);
 void save_pair(const Store& store, const SavedPair& pair);
-/// False if it was not there.
+/// Returns false if the pair was not there.
 bool remove_pair(const Store& store, const TermPair& pair);
 
 /// PubMed's count for a search, if it was asked in the last 30 days.

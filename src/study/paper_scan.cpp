@@ -9,7 +9,7 @@
 #include "base/spool.h"
 #include "base/text.h"
 #include "study/corpus_terms.h"
-#include "study/rivals.h"
+#include "study/duplicate_filter.h"
 #include "study/stored_record.h"
 #include "study/tags.h"
 
@@ -25,7 +25,7 @@ struct Draft {
     month = std::min(month, other.month);
     month_known = month_known || other.month_known;
     retracted = retracted || other.retracted;
-    lot += other.lot;
+    tie_breaker += other.tie_breaker;
     for (const auto list : {&Draft::given, &Draft::tags, &Draft::records})
       (this->*list).insert((this->*list).end(), (other.*list).begin(), (other.*list).end());
     if (std::pair(other.text.size(), std::string_view(other.text)) >
@@ -33,24 +33,24 @@ struct Draft {
       text = std::move(other.text);
   }
 
-  /// `kEndOfTime` if there is none.
+  /// A draft without a date has `kEndOfTime`.
   Month month = kEndOfTime;
   bool month_known = false;
   bool retracted = false;
-  std::uint64_t lot = 0;
+  std::uint64_t tie_breaker = 0;
   std::vector<std::uint32_t> given;
   std::vector<std::uint32_t> tags;
   std::vector<std::uint32_t> records;
   std::string text;
 };
 
-/// A draft as it waits in the spool, but for its text.
+/// A draft, without its text, in the form in which it is spooled.
 struct Waiting {
   static constexpr std::size_t kHead = 5;
 
   static void pack(const Draft& draft, std::vector<std::uint32_t>& row) {
-    row = {static_cast<std::uint32_t>(draft.month), static_cast<std::uint32_t>(draft.lot >> 32U),
-           static_cast<std::uint32_t>(draft.lot), static_cast<std::uint32_t>(draft.given.size()),
+    row = {static_cast<std::uint32_t>(draft.month), static_cast<std::uint32_t>(draft.tie_breaker >> 32U),
+           static_cast<std::uint32_t>(draft.tie_breaker), static_cast<std::uint32_t>(draft.given.size()),
            static_cast<std::uint32_t>(draft.tags.size())};
     for (const auto* list : {&draft.given, &draft.tags, &draft.records})
       row.insert(row.end(), list->begin(), list->end());
@@ -58,13 +58,13 @@ struct Waiting {
 
   explicit Waiting(Numbers row)
       : month(static_cast<Month>(row[0])),
-        lot((std::uint64_t{row[1]} << 32U) + row[2]),
+        tie_breaker((std::uint64_t{row[1]} << 32U) + row[2]),
         given(row.subspan(kHead, row[3])),
         tags(row.subspan(kHead + row[3], row[4])),
         records(row.subspan(kHead + row[3] + row[4])) {}
 
   Month month;
-  std::uint64_t lot;
+  std::uint64_t tie_breaker;
   Numbers given;
   Numbers tags;
   Numbers records;
@@ -98,7 +98,7 @@ class PaperScan {
       corpus_.papers_without_terms += terms.empty() ? 1 : 0;
       corpus_.papers_over_max_terms += terms.size() > max_terms ? 1 : 0;
       if (terms.size() > max_terms) terms.clear();
-      ScannedPaper scanned{paper.month, terms, paper.records, paper.lot,
+      ScannedPaper scanned{paper.month, terms, paper.records, paper.tie_breaker,
                            texts_.empty() ? "" : std::move(texts_[number])};
       visit(scanned);
     });
@@ -108,7 +108,7 @@ class PaperScan {
  private:
   void read_records() {
     const Database& database = store_->database();
-    const Rivals rivals(database);
+    const DuplicateFilter duplicates(database);
     TextReader texts(database);
     RecordCursor cursor(database);
     Progress progress(*context_, "Loading papers", cursor.count());
@@ -123,7 +123,7 @@ class PaperScan {
       draft.month = record.month.value_or(kEndOfTime);
       draft.month_known = (record.flags & StoredRecord::kMonthKnown) != 0;
       draft.retracted = record.retracted;
-      draft.lot = identity.key;
+      draft.tie_breaker = identity.key;
       draft.given.clear();
       record.append_spellings(draft.given);
       draft.tags.assign(tags.begin(), tags.end());
@@ -132,7 +132,7 @@ class PaperScan {
         const StoredText text = texts.read(record);
         draft.text = text.title + (text.title.empty() || text.abstract.empty() ? "" : " ") + text.abstract;
       }
-      if (!rivals.may_have_one(identity)) return keep(draft);
+      if (!duplicates.may_have_duplicate(identity)) return keep(draft);
       held_.push_back(draft);
       identities_.push_back(identity);
     };

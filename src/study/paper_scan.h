@@ -14,18 +14,18 @@ namespace forelink {
 
 struct ScannedPaper {
   Month month = 0;
-  /// Ascending numbers among the corpus's terms. Empty if they are too many.
+  /// The paper's terms, as ascending indices into the corpus's. A paper with too many has none.
   std::span<const std::uint32_t> terms;
   std::span<const std::uint32_t> records;
   /// A hash that orders papers that are otherwise alike.
-  std::uint64_t lot = 0;
-  /// If texts were asked for.
+  std::uint64_t tie_breaker = 0;
+  /// The text is empty unless texts were asked for.
   std::string text;
 };
 
 struct ScanOptions {
   Month until = kEndOfTime;
-  /// Only papers up to it teach the dictionary, and how words are used.
+  /// The dictionary and the usage of words are learned only from the papers up to this month.
   Month learned_by = kEndOfTime;
   Texts texts = Texts::kWithout;
   /// Whether the papers wait on disk while their terms are settled. Only the terms, and records that may be

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view kRecordValues = "INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
 
-/// Of the key of a record whose own id another paper has.
+/// Returns the suffix that makes a record's key unique when another paper has the same id.
 std::string key_ending(const RecordWriter::Row& row) {
   return fmt::format(" {} {}", row.pmid, row.text.doi);
 }

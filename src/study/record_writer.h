@@ -31,7 +31,7 @@ class RecordWriter {
     std::optional<Month> month;
     bool month_known = false;
     bool retracted = false;
-    /// Ascending.
+    /// The ids of its spellings, in ascending order.
     std::vector<std::uint32_t> spellings;
     StoredText text;
 
@@ -44,7 +44,7 @@ class RecordWriter {
   RecordWriter(const Store& store, SpellingWriter& spellings);
 
   Outcome put(const Paper& paper);
-  /// A record of another study. `row` and `tags`, which may be null, have this study's spellings.
+  /// Stores a record of another study. `row` and `tags`, which may be null, use this study's spellings.
   Outcome put(const StoredRecord& record, Row row, const std::vector<std::uint32_t>* tags);
   /// Returns how many records were removed. The deletion is remembered, for a study that this is merged into.
   std::size_t remove(const std::string& pmid, int version);
@@ -52,7 +52,7 @@ class RecordWriter {
   void commit();
 
  private:
-  /// A row on its way in.
+  /// A row that is about to be stored.
   struct Arrival {
     std::string key;
     IdScheme scheme = IdScheme::kNone;
@@ -60,14 +60,14 @@ class RecordWriter {
     bool terms_partial = false;
     bool pmid_is_certain = false;
     Row row;
-    /// Once it is stored.
+    /// The id is set once the row is stored.
     std::int64_t id = 0;
   };
 
   Row row_of(const Paper& paper);
   std::string key_of(const Paper& paper, IdScheme scheme, const Row& row);
   Outcome put(Arrival& arrival);
-  /// False if the key is taken and the record is not meant to replace that one.
+  /// Returns false if the key is taken and the record is not meant to replace that one.
   bool write(const Arrival& arrival, bool replaces);
   static void keep_what_is_lacking(const Row& old, bool has_terms, Row& row);
 

@@ -17,7 +17,7 @@ struct StoredSpelling {
   std::int64_t entry = 0;
 };
 
-/// By id, which begins at 1.
+/// Returns the spellings indexed by id. Ids begin at 1.
 std::vector<StoredSpelling> read_spellings(const Store& store);
 
 /// Gives spellings their ids, and stores the new ones. It remembers them from one transaction to
@@ -26,7 +26,7 @@ class SpellingWriter {
  public:
   SpellingWriter(const Store& store, StoredVocabulary& vocabulary);
 
-  /// At the start of each transaction.
+  /// Call this at the start of each transaction.
   void begin();
   void committed() { is_committed_ = true; }
   std::uint32_t id_of(const std::string& name, const std::string& source_id);
@@ -40,7 +40,7 @@ class SpellingWriter {
   Statement add_;
   bool is_committed_ = true;
   std::int64_t outside_changes_ = 0;
-  /// The latest id for each of some hashes of both texts; the table is asked about the rest.
+  /// A cache from the hash of a spelling's name and id to its row. The table is asked on a miss.
   std::vector<std::pair<std::uint64_t, std::uint32_t>> known_{std::size_t{1} << kKnownBits};
 };
 

@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// "FLNK".
+/// These are the bytes "FLNK".
 constexpr std::int64_t kApplicationId = 0x464C4E4B;
 
 /// docs/architecture.md explains the tables.

@@ -46,7 +46,7 @@ class Store {
 
   [[nodiscard]] StudySettings settings() const;
   void save(const StudySettings& settings) const;
-  /// Whether any were ever given.
+  /// Whether the user ever gave the study any settings.
   [[nodiscard]] bool has_own_settings() const;
 
   [[nodiscard]] std::optional<ShardMark> shard_mark() const;
@@ -56,12 +56,12 @@ class Store {
   /// The fingerprint of the dictionary that the stored tags come from.
   [[nodiscard]] std::int64_t dictionary() const;
   void set_dictionary(std::int64_t fingerprint) const;
-  /// False from a change of records or vocabulary until the texts have been tagged again.
+  /// This is false from a change of records or vocabulary until the texts have been tagged again.
   [[nodiscard]] bool tags_are_current() const;
   void set_tags_current(bool current) const;
   /// Changes with the papers, terms, settings or models, but not with notes.
   [[nodiscard]] std::uint64_t revision() const;
-  /// That of the latest record; zero if none has a date.
+  /// Returns the month of the latest record, or zero if none has a date.
   [[nodiscard]] Month last_month() const;
   [[nodiscard]] bool years_estimated() const;
   /// Changes whenever another program commits to the study.

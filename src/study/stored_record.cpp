@@ -45,7 +45,7 @@ void StoredRecord::append_spellings(std::vector<std::uint32_t>& out) const {
   if (count > 0) std::memcpy(&out[out.size() - count], spellings.data(), count * sizeof(out[0]));
 }
 
-// The count comes from the index of keys, and so is a second witness.
+// The count comes from the index of keys, so it can reveal rows that the table has lost.
 RecordCursor::RecordCursor(const Database& database)
     : database_(&database),
       query_(database, "SELECT * FROM records ORDER BY id"),

@@ -16,7 +16,7 @@
 
 namespace forelink {
 
-/// It views the statement that it was read from, or what it is to be written from.
+/// A row of `records`. It holds views into the statement that it was read from, or into its writer's data.
 struct StoredRecord {
   // The bits of `flags`.
   static constexpr unsigned kMonthKnown = 1;
@@ -26,7 +26,7 @@ struct StoredRecord {
   /// It has a row in `texts`.
   static constexpr unsigned kHasText = 8;
 
-  /// From a row of `SELECT * FROM records`.
+  /// Reads a row of `SELECT * FROM records`.
   static StoredRecord from(const Statement& row, const Database& database);
   /// Runs a statement that has a parameter for each column.
   void write(Statement& insert) const;
@@ -72,14 +72,14 @@ struct StoredText {
   friend bool operator==(const StoredText&, const StoredText&) = default;
 };
 
-/// Of `texts`, before its checksum.
+/// The number of columns that `texts` has before its checksum.
 inline constexpr int kTextColumns = 6;
 
 class TextReader {
  public:
   explicit TextReader(const Database& database)
       : database_(&database), query_(database, "SELECT * FROM texts WHERE record = ?") {}
-  /// Empty for a record that has none.
+  /// A record without a text gives an empty one.
   StoredText read(const StoredRecord& record);
 
  private:

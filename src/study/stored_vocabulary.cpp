@@ -10,13 +10,13 @@
 namespace forelink {
 namespace {
 
-/// The checksum covers those before it.
+/// The checksum covers the columns before it.
 constexpr std::string_view kFields =
     "key, id, name, description, synonyms, tree_numbers, kinds, semantic_types, actions, vector, role, "
     "checksum";
 constexpr int kRoleColumn = 10;
 
-/// From a row that begins with `kFields`.
+/// Reads a row that begins with `kFields`.
 Term entry_from(const Statement& row) {
   row.verify(kRoleColumn + 1);
   const auto list = [&](int column) { return split(row.text(column), '\n'); };

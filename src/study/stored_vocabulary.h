@@ -43,9 +43,9 @@ class StoredVocabulary {
   std::int64_t outside_changes_ = 0;
 };
 
-/// By row. Zero stands for no entry, and is passed over.
+/// Returns the entries by their rows. Row zero stands for no entry, and is passed over.
 std::unordered_map<std::int64_t, Term> read_entries(const Store& store, std::vector<std::int64_t> rows);
-/// Without the extra terms.
+/// Counts the entries, without the user's extra terms.
 std::size_t vocabulary_size(const Store& store);
 
 std::vector<std::string> stop_list(const Store& store);

@@ -21,7 +21,7 @@ namespace {
 
 constexpr std::string_view kWithText =
     "records JOIN texts ON record = id WHERE (title <> '' OR abstract <> '')";
-/// Phrases are mined if the records with two terms are fewer than one in so many of those with text.
+/// Phrases are mined if (records with two or more terms) * this < (records with text).
 constexpr std::size_t kTextsPerIndexed = 10;
 
 std::string known_by(Month until) {
@@ -51,7 +51,7 @@ std::vector<Term> learn_terms(const Store& store, Month until) {
            std::tie(uses[a], spellings[b].name, spellings[a].source_id);
   });
 
-  // Of the spellings that the tagger cannot tell apart, the most used stands for all.
+  // Where the tagger cannot tell spellings apart, the most used one stands for all.
   std::vector<Term> terms;
   Tokenizer tokenizer;
   std::unordered_set<std::uint64_t> keys;

@@ -23,19 +23,20 @@ struct Corpus {
   /// What identifies each term across dates, ascending. Its name may change with the papers' spelling.
   std::vector<std::string> keys;
   std::vector<Term> terms;
-  /// Of each paper, ascending.
+  /// The month of each paper. The papers are sorted by it.
   std::vector<Month> months;
-  /// Papers by terms. The row of a paper with too many terms is empty.
+  /// Each paper has a row that lists its terms. The row is empty if the paper has too many.
   Pattern mentions;
   /// Each paper's title and abstract, or nothing at all.
   std::vector<std::string> texts;
-  /// Papers by the ids of their records in the study.
+  /// Each paper has a row that lists the ids of its records in the study.
   Pattern records;
   /// How many papers two terms must share to be linked, in any graph of this corpus.
   std::size_t min_papers = 1;
   /// Whether terms were looked for in the texts.
   bool is_tagged = false;
-  /// By key, the least certain mention that counts, where the indexers showed it not to be `kOneWord`.
+  /// For a term's key, the least certain kind of mention that counts. Only values other than `kOneWord` are
+  /// kept.
   std::map<std::string, Certainty> learned_usage;
 
   std::size_t papers_with_month = 0;

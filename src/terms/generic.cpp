@@ -2,58 +2,16 @@
 
 #include <algorithm>
 
+#include "base/data_file.h"
 #include "base/text.h"
 #include "terms/tagging/words.h"
 
 namespace forelink {
 namespace {
 
-/// The branches that hold subjects: anatomy, organisms, diseases, chemicals, treatments, operations, the
-/// mind, processes, exercise and food.
-constexpr std::string_view kSubjects = "A B C D E02 E03 E04 F01 F02 F03 G I03.350 J02";
-
-/// The parts of those that hold none.
-constexpr std::string_view kNoSubjects =
-    "A01 A11.251 A11.436 A12 A15.145.693 A15.145.846 "  // Regions, cell lines, specimens.
-    "B01.050 "                                          // Animals, which are mostly the model.
-    "C23.550.288 C23.550.291 C23.550.260 C22.232 C23.888.592.612.194 "  // Attributes of a disease, and
-                                                                        // models.
-    "C25.100 C23.550.767 C23.550.505 "      // Unnamed side effects and complications.
-    "D26 D27.720 D25 D20 D01.496 D23.101 "  // Dosage forms, reagents, materials, isotopes, markers.
-    "E02.319 E02.760 E02.186 E02.183 E02.785 E02.950 E02.887 E02.900 "  // Ways and settings of treatment.
-    "E02.148 E02.897 E04.074 E04.614 E04.604 E04.607 E04.030 E04.249 E04.690 "
-    "F01.100 F01.145.488 F01.829 F02.463.785  "  // Attitudes, families and decisions.
-    "G01 G02 G16 G17 G03.787 G07.690 G05.360.340.024 G05.365.795 G05.380 G05.695";  // Physics, doses,
-                                                                                    // sequences.
-
-/// A name that ends in one of these is a method, whatever comes before.
-constexpr std::string_view kMethodHeads =
-    "study trial method analysis assay test scale score survey questionnaire topic technique model design "
-    "review "
-    "report index value schedule administration chromatography spectrometry microscopy imaging "
-    "radioimmunoassay "
-    "ratio project period procedure criteria interval medline survivor pediatric orthopedic cardiology "
-    "monitoring assessment evaluation outcome followup metaanalysis tolerability dosing monotherapy tablet "
-    "placebo";
-/// So is a heading that begins so.
-constexpr std::string_view kMethodBeginnings =
-    "administration,|injections|infusions|dose-response|dose response|drug therapy|drug combinations|"
-    "drug interactions|rats,|mice,|disease models|models,|cells,|cell line|in "
-    "vitro|chromatography|microscopy|"
-    "statistics|diagnosis,|analysis of|double-blind|double blind|cross-over|follow-up|reference values|side "
-    "effect|"
-    "adverse|acute disease|chronic disease|patient satisfaction|patient compliance|contraindication";
-/// Where studies are most often done.
-constexpr std::string_view kPlaces =
-    "africa|asia|australia|austria|belgium|brazil|california|canada|china|denmark|england|europe|finland|"
-    "france|"
-    "germany|greece|india|iran|israel|italy|japan|korea|london|mexico|netherlands|new york|new "
-    "zealand|norway|"
-    "ontario|poland|russia|scotland|spain|sweden|switzerland|taiwan|turkey|united kingdom|united states";
-
 bool is_subject(const std::string& number) {
-  static const auto kInside = split(kSubjects, ' ');
-  static const auto kOutside = split(kNoSubjects, ' ');
+  static const auto kInside = data_list("mesh/subject_branches.txt");
+  static const auto kOutside = data_list("mesh/generic_branches.txt");
   const auto holds = [&](const std::string& branch) { return number.starts_with(branch); };
   // A top heading is a whole field, and among chemicals so is the level below it.
   const auto depth = std::ranges::count(number, '.');
@@ -61,7 +19,7 @@ bool is_subject(const std::string& number) {
          std::ranges::none_of(kOutside, holds);
 }
 
-/// "Piperidines": what indexers write for a drug that has no heading yet.
+/// Indexers use a family such as "Piperidines" for a drug that has no heading yet.
 bool is_chemical_family(const Term& term) {
   const auto is_organic = [](const std::string& number) { return number > "D02" && number < "D05"; };
   return term.actions.empty() && term.name.ends_with('s') &&
@@ -74,12 +32,11 @@ bool is_everyday(const std::vector<std::string>& words) {
 }
 
 bool names_a_method(const Term& term, const std::vector<std::string>& words) {
-  static const auto kHeads = split(kMethodHeads, ' ');
-  static const auto kBeginnings = split(kMethodBeginnings, '|');
-  static const auto kKnownPlaces = split(kPlaces, '|');
+  static const auto kHeads = data_list("words/method_words.txt");
+  static const auto kBeginnings = data_list("words/method_beginnings.txt");
+  static const auto kPlaces = data_list("words/places.txt");
   const std::string name = fold_case(term.name);
-  return std::ranges::count(kKnownPlaces, name) > 0 ||
-         std::ranges::count(kHeads, plain_form(words.back())) > 0 ||
+  return list_has(kPlaces, name) || list_has(kHeads, plain_form(words.back())) ||
          std::ranges::any_of(kBeginnings, [&](const auto& start) { return name.starts_with(start); });
 }
 

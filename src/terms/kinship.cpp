@@ -1,8 +1,8 @@
 #include "terms/kinship.h"
 
 #include <algorithm>
-#include <array>
 
+#include "base/data_file.h"
 #include "base/text.h"
 #include "terms/tagging/name_variants.h"
 #include "terms/tagging/words.h"
@@ -11,28 +11,6 @@ namespace forelink {
 namespace {
 
 using Names = std::vector<std::string>;
-
-/// The endings of international drug names, and words in the names of their classes.
-constexpr auto kStems = std::to_array<std::pair<std::string_view, std::string_view>>(
-    {{"olol", "beta antihypertensive"},
-     {"pril", "converting ace antihypertensive"},
-     {"sartan", "angiotensin antihypertensive"},
-     {"dipine", "calcium antihypertensive vasodilator"},
-     {"thiazide", "diuretic antihypertensive"},
-     {"prazole", "proton ulcer"},
-     {"tidine", "histamine ulcer"},
-     {"statin", "reductase statin"},
-     {"triptan", "serotonin triptan"},
-     {"cillin", "bacterial antibiotic"},
-     {"mycin", "bacterial antibiotic"},
-     {"apine", "antipsychotic"},
-     {"peridol", "antipsychotic"},
-     {"peridone", "antipsychotic"},
-     {"oxetine", "antidepressive antidepressant uptake"},
-     {"caine", "anesthetic"},
-     {"coxib", "cyclooxygenase inflammatory"},
-     {"profen", "inflammatory nsaid analgesic"},
-     {"azepam", "anxiety benzodiazepine"}});
 
 bool is_below(std::string_view number, std::string_view ancestor) {
   return number.starts_with(ancestor) && (number.size() == ancestor.size() || number[ancestor.size()] == '.');
@@ -72,7 +50,7 @@ bool has_name(const Names& whole, const Names& part) {
 }
 
 bool is_synonym(const Term& a, const Term& b) {
-  // Many a gene's symbol is an old alias of another.
+  // Genes are exempt, since the symbol of one gene is often an old alias of another.
   const bool is_listed = std::ranges::count(a.kinds, "gene") == 0 &&
                          std::ranges::find(b.synonyms, fold_case(a.name), fold_case) != b.synonyms.end();
   return is_listed || has_name(plain_words(a.name), plain_words(b.name));
@@ -85,12 +63,14 @@ bool is_in_class(const Term& drug, const Term& group) {
       any_two(group.tree_numbers, drug.class_numbers, is_below) ||
       any_two(drug.class_numbers, group.tree_numbers, are_siblings))
     return true;
-  const auto* stem = std::ranges::find_if(kStems, [&](auto each) { return drug.name.ends_with(each.first); });
+  static const auto kStems = data_rows("words/drug_stems.tsv");
+  const auto stem =
+      std::ranges::find_if(kStems, [&](const auto& row) { return drug.name.ends_with(row[0]); });
   const bool may_be_class = group.tree_numbers.empty()
                                 ? group.name.ends_with('s')
                                 : std::ranges::max(group.tree_numbers).starts_with("D27");
   return stem != kStems.end() && may_be_class &&
-         any_two(split(stem->second, ' '), plain_words(group.name), [](auto x, auto y) { return x == y; });
+         any_two(split(stem->at(1), '|'), plain_words(group.name), [](auto x, auto y) { return x == y; });
 }
 
 }  // namespace

@@ -65,13 +65,11 @@ void read_mesh_xml(TextStream& text, VocabularyEntries& entries) {
 }
 
 void read_mesh_ascii(TextStream& text, VocabularyEntries& entries) {
-  const auto split_line =
-      [](std::string_view line) -> std::optional<std::pair<std::string_view, std::string_view>> {
+  const auto split_line = [](std::string_view line) -> TagAndValue {
     if (trim(line) == "*NEWRECORD") return std::pair(trim(line), "");
     const auto equals = line.find(" = ");
-    return equals != std::string_view::npos
-               ? std::optional(std::pair(line.substr(0, equals), line.substr(equals + 3)))
-               : std::nullopt;
+    if (equals == kNotFound) return std::nullopt;
+    return std::pair(line.substr(0, equals), line.substr(equals + 3));
   };
   read_tagged(text, {split_line, "*NEWRECORD", ""}, [&](const TaggedRecord& record) {
     Term term;

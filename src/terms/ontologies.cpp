@@ -1,9 +1,9 @@
 #include <algorithm>
-#include <unordered_map>
-
 #include <array>
 #include <span>
+#include <unordered_map>
 
+#include "base/data_file.h"
 #include "base/text.h"
 #include "read/tagged.h"
 #include "terms/vocabulary_formats.h"
@@ -24,18 +24,9 @@ std::pair<std::string, std::string_view> quoted_part(std::string_view value) {
 }
 
 std::vector<std::string> ontology_kinds(const std::string& id, const std::string& name_space) {
-  static const std::unordered_map<std::string, std::string> kKinds{{"DOID", "disease"},
-                                                                   {"MONDO", "disease"},
-                                                                   {"HP", "phenotype"},
-                                                                   {"CHEBI", "chemical"},
-                                                                   {"UBERON", "anatomy"},
-                                                                   {"CL", "anatomy"},
-                                                                   {"NCBITaxon", "organism"},
-                                                                   {"biological_process", "process"},
-                                                                   {"molecular_function", "process"},
-                                                                   {"cellular_component", "anatomy"}};
+  static const DataMap kKinds = data_map("words/ontology_kinds.tsv");
   for (const auto& key : {id.substr(0, id.find(':')), name_space}) {
-    if (kKinds.contains(key)) return {kKinds.at(key)};
+    if (kKinds.contains(key)) return kKinds.at(key);
   }
   return {};
 }
@@ -60,8 +51,7 @@ std::string path_to(std::string id, const Parents& parents) {
 }  // namespace
 
 void read_obo(TextStream& text, VocabularyEntries& entries) {
-  const auto split_line =
-      [](std::string_view line) -> std::optional<std::pair<std::string_view, std::string_view>> {
+  const auto split_line = [](std::string_view line) -> TagAndValue {
     const auto colon = line.find(':');
     if (line.starts_with('[') || line.starts_with('!') || colon == std::string_view::npos)
       return std::pair(trim(line), "");

@@ -11,7 +11,7 @@
 
 namespace forelink {
 
-/// Without blank ones and those that begin with "#".
+/// Returns the lines that are not blank and do not begin with "#".
 std::vector<std::string> read_lines(TextStream& text);
 std::vector<std::string> read_stop_lists(const std::vector<std::filesystem::path>& paths);
 

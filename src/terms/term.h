@@ -14,14 +14,14 @@ struct Term {
   std::string description;
   /// Places in a hierarchy, as paths with dots: "C10.228.140".
   std::vector<std::string> tree_numbers;
-  /// Such as "drug" and "chemical".
+  /// Kinds are words such as "drug" and "chemical".
   std::vector<std::string> kinds;
   std::vector<std::string> semantic_types;
   /// The ids of a drug's pharmacological classes.
   std::vector<std::string> actions;
   /// The user's own features of the term, which take the place of its description's.
   std::vector<float> vector = {};
-  /// In a corpus: the tree numbers of its `actions`.
+  /// The tree numbers of its `actions`, which are filled in only in a corpus.
   std::vector<std::string> class_numbers = {};
 };
 

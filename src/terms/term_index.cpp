@@ -23,7 +23,7 @@ Match match(const Term& term, std::string_view text, const std::string& folded, 
                                                                                     : Match::kNone;
 }
 
-/// Insertions, deletions, replacements and swaps of neighbors.
+/// Counts insertions, deletions, replacements and swaps of neighbors.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> older(b.size() + 1);
   std::vector<std::size_t> old(b.size() + 1);
@@ -114,7 +114,7 @@ std::optional<std::uint32_t> TermIndex::resolve(std::string_view text, std::stri
 std::vector<std::uint32_t> TermIndex::suggestions(std::string_view text) const {
   constexpr std::size_t kMost = 5;
   const std::string typed = fold_case(trim(text));
-  // By remoteness, then names before synonyms, then the shorter name.
+  // The closer name comes first, then a name before a synonym, and then the shorter name.
   using Closeness = std::tuple<std::size_t, bool, std::size_t, std::uint32_t>;
   std::vector<Closeness> ranks;
   for (std::uint32_t k = 0; k < terms_.size(); ++k) {

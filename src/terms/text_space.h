@@ -18,7 +18,7 @@ struct TextSpace {
 
   /// A row for each word, by ascending hash: the hash in four pieces of 16 bits, and the word's IDF.
   Matrix words;
-  /// Words by dimensions. Columns beyond the texts' own rank are zero.
+  /// Each word has a row. Columns beyond the texts' own rank are zero.
   Matrix basis;
 };
 

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "base/data_file.h"
 #include "base/parallel.h"
 #include "base/random.h"
 #include "base/text.h"
@@ -14,16 +15,7 @@ namespace forelink {
 namespace {
 
 bool is_stop_word(const std::string& word) {
-  static const auto kList = split(
-      "about after all also among an and any are as at be because been before being between both but by can "
-      "could do does during each either for from has have how however if in include includes including into "
-      "is it "
-      "its many may more most no nor not of often on only or other others over same several should since so "
-      "some "
-      "such than that the their them then there these they this those through to under upon used usually "
-      "various "
-      "very was were what when where whether which while who whose will with within without would",
-      ' ');
+  static const auto kList = data_list("words/stop_words.txt");
   static const std::unordered_set<std::string> kWords(kList.begin(), kList.end());
   return word.size() < 2 || kWords.contains(word);
 }

@@ -16,7 +16,7 @@ using WordCounts = std::vector<std::pair<std::string, int>>;
 WordCounts count_words(std::string_view text);
 
 struct TfIdf {
-  /// Texts by words, with rows of length 1.
+  /// Each text has a row of length 1, and each word a column.
   SparseMatrix matrix;
   std::vector<std::string> words;
   /// Each word's inverse document frequency.

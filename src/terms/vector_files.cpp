@@ -22,7 +22,7 @@ std::vector<std::string> cells_of(std::string_view line) {
   return cells;
 }
 
-/// Empty unless all the cells after the first are numbers.
+/// Returns the numbers after the first cell, or none if any of those cells is no number.
 std::vector<float> vector_in(const std::vector<std::string>& cells) {
   std::vector<float> values;
   for (std::size_t k = 1; k < cells.size(); ++k) {

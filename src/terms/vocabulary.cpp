@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <map>
 #include <span>
 #include <utility>
 
+#include "base/data_file.h"
 #include "base/text.h"
 #include "read/inputs.h"
 #include "read/table.h"
@@ -16,29 +17,10 @@
 namespace forelink {
 namespace {
 
-enum VocabularyField : std::uint8_t {
-  kName,
-  kId,
-  kSynonyms,
-  kDescription,
-  kTree,
-  kKind,
-  kTypes,
-  kActions,
-  kFields
-};
-
-/// The column keys of each field, best first.
-constexpr std::array<std::string_view, kFields> kKeys{
-    "symbol genesymbol approvedsymbol name preferredname preferredlabel term label heading node",
-    "id ui termid conceptid geneid meshid identifier nodeid",
-    "synonyms synonym aliases alias aliassymbols entryterms",
-    "description definition scopenote fullname approvedname",
-    "treenumbers treenumber tree",
-    "kinds kind type category",
-    "semantictypes",
-    "actions pharmacologicalactions",
-};
+const DataMap& vocabulary_columns() {
+  static const DataMap kColumns = data_map("columns/vocabulary.tsv");
+  return kColumns;
+}
 
 /// Names hold commas and now and then a semicolon, so "|" alone separates them in a file that uses it.
 void split_synonyms(std::vector<Term>& entries, const std::vector<std::string>& cells) {
@@ -49,48 +31,42 @@ void split_synonyms(std::vector<Term>& entries, const std::vector<std::string>& 
 }
 
 std::vector<Term> read_table(const Context& context, TextStream& text) {
-  std::array<std::vector<std::string>, kFields> keys;
-  std::ranges::transform(kKeys, keys.begin(), [](auto list) { return split(list, ' '); });
-  Table table(text, [&](const std::string& key) {
-    return std::ranges::any_of(keys,
-                               [&](const auto& list) { return std::ranges::find(list, key) != list.end(); });
-  });
-  std::array<std::size_t, kFields> columns{};
-  std::ranges::transform(keys, columns.begin(), [&](const auto& list) { return table.find(list); });
+  Table table(text, vocabulary_columns());
+  std::map<std::string_view, std::size_t> columns;
+  for (const auto& [field, keys] : vocabulary_columns()) columns[field] = table.find(keys);
   // The nodes of an edge list may have only ids.
-  if (columns[kName] == Table::kAbsent && columns[kDescription] != Table::kAbsent)
-    columns[kName] = columns[kId];
-  if (columns[kName] == Table::kAbsent) {
+  if (columns["name"] == Table::kAbsent && columns["description"] != Table::kAbsent)
+    columns["name"] = columns["id"];
+  if (columns["name"] == Table::kAbsent) {
     throw Error(
         fmt::format("the vocabulary {} has no name column (found: {}). Give a CSV or TSV table with the "
                     "columns id, name, synonyms and description.",
                     text.name(), table.describe_header()));
   }
   // Beside a gene's symbol, its "name" is what describes it.
-  if (columns[kDescription] == Table::kAbsent && table.find({"name"}) != columns[kName]) {
-    columns[kDescription] = table.find({"name"});
+  if (columns["description"] == Table::kAbsent && table.find({"name"}) != columns["name"]) {
+    columns["description"] = table.find({"name"});
   }
 
   std::vector<Term> entries;
   std::vector<std::string> synonym_cells;
   std::vector<std::size_t> skipped;
   while (table.next()) {
-    const auto cell = [&](VocabularyField field) { return table.cell(columns[field]); };
-    if (cell(kName).empty() || table.width() > table.header().size()) {
+    const auto cell = [&](std::string_view field) { return table.cell(columns.at(field)); };
+    if (cell("name").empty() || table.width() > table.header().size()) {
       skipped.push_back(table.line());
       continue;
     }
     Term& entry = entries.emplace_back();
-    entry.name = cell(kName);
-    entry.id = clean_id(cell(kId));
-    entry.description = is_missing(cell(kDescription)) ? "" : cell(kDescription);
-    entry.tree_numbers = split_list(cell(kTree));
-    entry.semantic_types = split_list(cell(kTypes));
-    entry.actions = split_list(cell(kActions));
-    entry.kinds = split_list(cell(kKind));
+    entry.name = cell("name");
+    entry.id = clean_id(cell("id"));
+    entry.description = is_missing(cell("description")) ? "" : cell("description");
+    entry.tree_numbers = split_list(cell("tree_numbers"));
+    entry.semantic_types = split_list(cell("semantic_types"));
+    entry.actions = split_list(cell("actions"));
+    entry.kinds = split_list(cell("kind"));
     std::ranges::transform(entry.kinds, entry.kinds.begin(), fold_case);
-
-    synonym_cells.emplace_back(cell(kSynonyms));
+    synonym_cells.emplace_back(cell("synonyms"));
   }
   if (entries.empty()) {
     throw Error(fmt::format("the vocabulary {} has a header but no terms. Export it again.", text.name()));
@@ -110,15 +86,10 @@ bool is_list(std::span<const std::string> lines) {
     return std::ranges::all_of(lines,
                                [&](const auto& line) { return line.find(delimiter) != std::string::npos; });
   };
-  const auto names = split(kKeys[kName], ' ');
-  for (std::string line : lines) {
-    std::ranges::replace_if(line, [](char c) { return c == '\t' || c == ';' || c == '|'; }, ',');
-    if (std::ranges::any_of(split(line, ','), [&](const auto& cell) {
-          return std::ranges::count(names, column_key(cell)) > 0;
-        }))
-      return false;
-  }
-  return std::ranges::none_of(std::string_view("\t,;|"), all_have);
+  const auto is_header = [](const auto& line) {
+    return names_a_column(line, vocabulary_columns().at("name"));
+  };
+  return std::ranges::none_of(lines, is_header) && std::ranges::none_of(std::string_view("\t,;|"), all_have);
 }
 
 void read_list(TextStream& text, VocabularyEntries& entries) {
@@ -129,7 +100,7 @@ void read_list(TextStream& text, VocabularyEntries& entries) {
 
 using Reader = void (*)(TextStream&, VocabularyEntries&);
 
-/// Null for a table.
+/// Returns null for a table.
 Reader reader_for(std::string_view head) {
   auto lines = split(head, '\n');
   if (lines.empty()) return nullptr;

@@ -14,7 +14,7 @@ struct VocabularyEntries {
   std::vector<Term> terms;
   /// For each supplementary concept, by id: the ids or names of the headings that it is mapped to.
   std::map<std::string, std::vector<std::string>> mapped;
-  /// For each MeSH entry that names its drug classes rather than giving their ids.
+  /// For each MeSH entry, by id: its drug classes, where the file names them and gives no ids.
   std::map<std::string, std::vector<std::string>> classes;
   /// The users' own features, by a term's name or id.
   std::map<std::string, std::vector<float>> vectors;
@@ -22,13 +22,13 @@ struct VocabularyEntries {
   std::map<std::string, std::size_t> skipped;
 };
 
-/// Descriptors and supplementary concepts.
+/// These two read descriptors and supplementary concepts.
 void read_mesh_xml(TextStream& text, VocabularyEntries& entries);
 void read_mesh_ascii(TextStream& text, VocabularyEntries& entries);
 /// Lines of "name;tree number".
 void read_mesh_trees(TextStream& text, VocabularyEntries& entries);
 
-/// With the exact synonyms, and for each parent a tree number made of ids.
+/// Keeps the exact synonyms, and makes a tree number out of ids for each parent.
 void read_obo(TextStream& text, VocabularyEntries& entries);
 /// A term for each concept, from its English strings that are not suppressed.
 void read_mrconso(TextStream& text, VocabularyEntries& entries);

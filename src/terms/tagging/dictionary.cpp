@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/data_file.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "terms/tagging/name_variants.h"
@@ -13,10 +14,10 @@
 namespace forelink {
 namespace {
 
-/// Raised whenever the same dictionary would tag a text differently.
+/// Raise this whenever the same dictionary would tag a text differently, so that studies are tagged again.
 constexpr std::uint64_t kTaggerVersion = 1;
 constexpr std::size_t kMostTokens = 24;
-/// Longer runs of capitals are words that a database shouts.
+/// A longer run of capitals is no acronym, but a word that a database wrote in upper case.
 constexpr std::size_t kMostAcronymLetters = 6;
 
 }  // namespace
@@ -33,7 +34,7 @@ class Dictionary::Builder {
     is_gene_ = std::ranges::count(term.kinds, "gene") > 0;
     const auto add_name = [&](const std::string& name, Origin origin) {
       const std::string direct = uninverted(name);
-      // An index's permutations, such as "Pain, Back", are what a list of two things looks like.
+      // A permuted synonym such as "Pain, Back" is left out, since it would match a list of two things.
       if (direct.empty() || origin != Origin::kSynonym || std::ranges::any_of(name, is_digit))
         add(name, number, origin, is_trusted);
       if (!direct.empty())
@@ -100,7 +101,7 @@ class Dictionary::Builder {
   }
 
   Tokenizer tokenizer_;
-  /// Of the term whose names are being added.
+  /// Whether the term whose names are being added is a gene.
   bool is_gene_ = false;
 };
 
@@ -119,7 +120,8 @@ Dictionary::Dictionary(std::vector<Term> terms, std::span<const Term> extra,
     builder.add_term(term, found->second, true);
   }
   for (const auto& phrase : stop_list) builder.add(phrase, kNoMeaning, Origin::kStopList, true);
-  for (const auto& idiom : split(kIdioms, '|')) builder.add(idiom, kNoMeaning, Origin::kVariant, true);
+  static const auto kIdioms = data_list("words/idioms.txt");
+  for (const auto& idiom : kIdioms) builder.add(idiom, kNoMeaning, Origin::kVariant, true);
 
   fingerprint_ = builder.hash;
   phrases_ = std::move(builder.phrases);

@@ -24,12 +24,12 @@ inline constexpr std::uint32_t kNoMeaning = UINT32_MAX;
 /// The spellings that the tagger looks for. It never changes, so threads may share it.
 class Dictionary {
  public:
-  /// Where a spelling comes from. Of two that read alike, the earlier kind wins.
+  /// Where a spelling comes from. If two spellings match alike, the earlier kind wins.
   enum class Origin : std::uint8_t { kStopList, kUser, kName, kShorthand, kSynonym, kVariant };
 
   struct Phrase {
     std::uint64_t key = 0;
-    /// `kNoMeaning` for a stopped phrase.
+    /// A phrase that must not be tagged has `kNoMeaning`.
     std::uint32_t term = kNoMeaning;
     Origin origin = Origin::kName;
     Certainty certainty = Certainty::kSure;
@@ -43,7 +43,7 @@ class Dictionary {
     bool is_gene_symbol = false;
     /// Whether a mention may have a comma, as in "Diabetes Mellitus, Type 2".
     bool is_inverted = false;
-    /// As in "Vitamin A", which "vitamin a" does not mention.
+    /// "Vitamin A" needs its capital, since "vitamin a" is mostly followed by a noun.
     bool ends_in_capital_a = false;
   };
 
@@ -51,7 +51,7 @@ class Dictionary {
     std::uint64_t key = 0;
     std::uint32_t first = 0;
     std::uint16_t count = 0;
-    /// Whether a longer phrase begins so.
+    /// Whether a longer phrase begins with this one.
     bool goes_on = false;
   };
 
@@ -60,13 +60,13 @@ class Dictionary {
   Dictionary(std::vector<Term> terms, std::span<const Term> extra, std::span<const std::string> stop_list);
 
   [[nodiscard]] const std::vector<Term>& terms() const { return terms_; }
-  /// Null if no phrase begins with the key.
+  /// Returns null if no phrase begins with the key.
   [[nodiscard]] const Entry* find(std::uint64_t key) const {
     if (!may_have(key)) return nullptr;
     const Entry& entry = table_[place_of(key)];
     return entry.key == key && key != 0 ? &entry : nullptr;
   }
-  /// False if no phrase is the one word or begins with the two. True makes a later `find` quick.
+  /// Returns false if no phrase is the one word or begins with the two. It also prefetches for `find`.
   [[nodiscard]] bool may_begin(std::uint64_t one, std::uint64_t two) const {
     const std::size_t is_phrase = may_have(~one) ? 1 : 0;
     const std::size_t begins = may_have(two) ? 1 : 0;
@@ -74,7 +74,7 @@ class Dictionary {
     __builtin_prefetch(&table_[first_place(two) * begins]);
     return (is_phrase | begins) != 0;
   }
-  /// By origin, then by term.
+  /// The phrases are sorted by origin, and then by term.
   [[nodiscard]] std::span<const Phrase> phrases(const Entry& entry) const {
     return std::span(phrases_).subspan(entry.first, entry.count);
   }

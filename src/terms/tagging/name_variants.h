@@ -6,7 +6,7 @@
 
 namespace forelink {
 
-/// An index's "Arthritis, Juvenile" as a sentence has it: "Juvenile Arthritis". Empty if it has no comma.
+/// Turns "Arthritis, Juvenile" into "Juvenile Arthritis". A name without a comma gives an empty string.
 std::string uninverted(std::string_view name);
 
 /// Other ways in which papers write a disease's name: "renal damage" for "Kidney Disease", "cirrhosis of the
@@ -14,6 +14,6 @@ std::string uninverted(std::string_view name);
 std::vector<std::string> disease_variants(std::string_view name);
 
 /// What clinicians say for a MeSH heading, where MeSH does not list it: "diabetes" for "Diabetes Mellitus".
-std::vector<std::string> clinical_shorthand(std::string_view heading);
+std::vector<std::string> clinical_shorthand(const std::string& heading);
 
 }  // namespace forelink

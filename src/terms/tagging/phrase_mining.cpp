@@ -5,8 +5,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/data_file.h"
 #include "base/hash.h"
-#include "base/text.h"
 #include "terms/tagging/tokens.h"
 
 namespace forelink {
@@ -15,9 +15,9 @@ namespace {
 constexpr std::size_t kMostTexts = 30'000;
 constexpr std::size_t kMostTerms = 10'000;
 constexpr std::size_t kMostWords = 4;
-/// Of the papers that hold a term, at least this share have it in the title or more than once.
+/// At least this share of the papers with a phrase must have it in the title or more than once.
 constexpr double kLeastTopical = 0.3;
-/// Of a term's occurrences, at least this share end a phrase, as a noun does and an adjective does not.
+/// At least this share of a phrase's occurrences must end a noun phrase, which an adjective seldom does.
 constexpr double kLeastFinal = 0.25;
 constexpr double kLeastFinalIfLikeAdjective = 0.6;
 /// A phrase that has this share of its occurrences inside one longer phrase is only a part of that.
@@ -32,18 +32,18 @@ struct Candidate {
   bool last_was_topical = false;
   /// The keys of the phrase without its last word, and without its first; zero for one word.
   std::array<std::uint64_t, 2> parts{};
-  /// The occurrences of the most frequent phrase of which it is such a part.
+  /// How often the most frequent phrase occurs that is this one with one more word.
   std::uint32_t nested = 0;
-  /// By Boyer and Moore's majority vote.
+  /// The usual spelling, which is chosen by Boyer and Moore's majority vote.
   std::string_view spelling;
   std::uint32_t votes = 0;
 };
 
 using Candidates = std::unordered_map<std::uint64_t, Candidate>;
-/// Tokens that no space parts, such as "IL-6".
+/// A word is a run of tokens without a space, such as "IL-6".
 using Word = std::span<const Token>;
 
-/// Whether it sets a phrase apart from prose. So does a number without a space before it, as in "Factor8".
+/// Whether the token is unlike ordinary prose: a rare word, an acronym, or the number of "Factor8".
 bool is_distinctive(const Token& token) {
   return token.is_number ? token.gap == Gap::kNone
                          : token.word_class == WordClass::kOther || token.capitals > 1;
@@ -63,17 +63,17 @@ bool is_content(std::string_view text, Word word) {
 }
 
 bool is_like_adjective(std::string_view word) {
-  static const auto kEndings = split("al ic ive ous ar ary ory able ible ant ent ing", ' ');
+  static const auto kEndings = data_list("words/adjective_endings.txt");
   return std::ranges::any_of(kEndings, [&](const auto& ending) { return word.ends_with(ending); });
 }
 
-/// The runs of content words.
+/// Splits the text into runs of consecutive content words.
 std::vector<std::vector<Word>> runs_in(std::string_view text, std::span<const Token> tokens) {
   std::vector<std::vector<Word>> runs(1);
   for (std::size_t first = 0, end = 1; first < tokens.size(); first = end++) {
     while (end < tokens.size() && tokens[end].gap <= Gap::kHyphen) ++end;
     Word word = tokens.subspan(first, end - first);
-    // The drug of "cocaine-induced".
+    // In "cocaine-induced" only the first part can be a term.
     const bool has_tail = word.size() > 1 && word.back().word_class == WordClass::kProse;
     if (has_tail) word = word.first(word.size() - 1);
     const bool counts = is_content(text, word);

@@ -13,12 +13,12 @@ namespace forelink {
 /// Finds the terms of papers that bring none: the words and phrases that several of them are about.
 class PhraseMiner {
  public:
-  /// Takes a `paper_text`. Of very many it keeps a sample, which does not depend on their order.
+  /// Takes a `paper_text`. If there are very many, it keeps a sample that does not depend on their order.
   void add(std::string_view text);
   [[nodiscard]] std::vector<Term> terms() const;
 
  private:
-  /// By hash.
+  /// The sample is the texts with the lowest hashes.
   std::map<std::uint64_t, std::string> texts_;
 };
 

@@ -19,7 +19,7 @@ std::size_t capitals_in(std::span<const Token> tokens) {
   return capitals;
 }
 
-/// The token after the acronym in "(ACE)" or "(ACE; 5 mg)" that begins at `first`, if one does.
+/// If an acronym such as "(ACE)" or "(ACE; 5 mg)" begins at `first`, returns the token after it.
 std::optional<std::size_t> acronym_end(std::string_view text, std::span<const Token> tokens,
                                        std::size_t first) {
   const std::size_t begin = tokens[first].begin;
@@ -231,7 +231,7 @@ bool Tagger::follows(std::string_view prefix, std::size_t token) const {
   return std::ranges::equal(text_.substr(tokens_[token - 1].begin, prefix.size()), prefix, {}, lower_case);
 }
 
-/// The second gene of "BRCA1/2".
+/// Adds the second gene of "BRCA1/2".
 void Tagger::add_next_number(std::size_t first, std::size_t end) {
   if (end - first < 2 || end == tokens_.size() || !tokens_[end - 1].is_number || !tokens_[end].is_number ||
       text_[tokens_[end].begin - 1] != '/' || tokens_[end].begin != tokens_[end - 1].end + 1 ||

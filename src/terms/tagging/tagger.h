@@ -12,9 +12,9 @@
 namespace forelink {
 
 struct Mention {
-  /// Among the dictionary's terms.
+  /// The term's index in the dictionary.
   std::uint32_t term = 0;
-  /// In bytes.
+  /// Positions are in bytes.
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
   Certainty certainty = Certainty::kSure;
@@ -30,7 +30,7 @@ class Tagger {
  public:
   explicit Tagger(const Dictionary& dictionary) : dictionary_(&dictionary) {}
 
-  /// In order, and without overlap. They last until the next call.
+  /// Returns the mentions in order, without overlap. They last until the next call.
   const std::vector<Mention>& tag(std::string_view text);
 
  private:

@@ -25,10 +25,10 @@ enum class Gap : std::uint8_t {
 struct Token {
   /// A polynomial hash of its plain form.
   std::uint64_t hash = 0;
-  /// In bytes.
+  /// Positions are in bytes.
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
-  /// Of the plain form, at most 255.
+  /// The length of the plain form, capped at 255.
   std::uint8_t length = 0;
   std::uint8_t capitals = 0;
   WordClass word_class = WordClass::kOther;
@@ -54,7 +54,7 @@ std::uint64_t key_of(std::span<const Token> phrase);
 /// Cuts text into tokens. It remembers the words that it has met, so each thread needs its own.
 class Tokenizer {
  public:
-  /// Without the "s" of a possessive. They last until the next call.
+  /// Returns the tokens, which last until the next call. The "s" of a possessive joins the token before it.
   std::vector<Token>& tokens(std::string_view text);
 
  private:

@@ -6,9 +6,9 @@
 namespace forelink {
 namespace {
 
-/// A verdict needs a word that the usual rate would have had indexed this often.
+/// A word is judged only once it would have been indexed in this many papers at the usual rate.
 constexpr double kLeastExpected = 8;
-// Shares of the usual rate.
+// These two are shares of the usual rate.
 constexpr double kTooRare = 0.1;
 constexpr double kVouchedFor = 0.75;
 

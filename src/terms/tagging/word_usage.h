@@ -13,7 +13,7 @@ struct Tag {
   std::uint32_t term = 0;
   Certainty certainty = Certainty::kSure;
 
-  /// As a study stores it.
+  /// Returns the tag as a study stores it.
   [[nodiscard]] std::uint32_t packed() const { return (term << 2U) | static_cast<std::uint32_t>(certainty); }
   static Tag unpack(std::uint32_t value) { return {value >> 2U, static_cast<Certainty>(value & 3U)}; }
 };
@@ -39,10 +39,10 @@ class WordUsage {
     std::uint64_t mentioned = 0;
     std::uint64_t indexed = 0;
   };
-  /// For each term, of its one-word and of its everyday mentions.
+  /// Each term has counts for its one-word mentions and for its everyday mentions.
   std::vector<std::pair<Counts, Counts>> counts_;
   std::vector<std::size_t> vocabulary_of_;
-  /// For each vocabulary, of all mentions that are no everyday word.
+  /// Each vocabulary has counts for all its mentions but everyday words. They give the usual rate.
   std::vector<Counts> usual_;
 };
 

@@ -5,13 +5,15 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <unordered_map>
 
+#include "base/data_file.h"
 #include "base/text.h"
 
 namespace forelink {
 namespace {
 
-/// From U+03B1 on.
+/// These are in the order of Unicode, from U+03B1 on.
 constexpr std::array<std::string_view, 25> kGreekNames{
     "alpha", "beta",   "gamma",   "delta", "epsilon", "zeta",    "eta",  "theta", "iota",
     "kappa", "lambda", "mu",      "nu",    "xi",      "omicron", "pi",   "rho",   "sigma",
@@ -40,32 +42,18 @@ std::string in_latin_letters(const std::string& folded) {
   return latin;
 }
 
+/// A rule of spelling, which applies to words of at least `shortest` letters.
 struct Rewrite {
-  std::string_view from;
-  std::string_view to;
-  /// Shorter words stay, since many of them are symbols.
+  std::string from;
+  std::string to;
   std::size_t shortest;
 };
 
-/// The first that fits wins.
-constexpr std::array kPlurals{
-    Rewrite{"ies", "y", 5},     Rewrite{"sses", "ss", 6},   Rewrite{"xes", "x", 6},
-    Rewrite{"ches", "ch", 5},   Rewrite{"che", "ch", 4},    Rewrite{"shes", "sh", 6},
-    Rewrite{"oses", "osis", 8}, Rewrite{"yses", "ysis", 7}, Rewrite{"uses", "us", 7},
-    Rewrite{"omata", "oma", 8}, Rewrite{"ss", "ss", 0},     Rewrite{"us", "us", 0},
-    Rewrite{"is", "is", 0},     Rewrite{"s", "", 4}};
-
-constexpr std::array kBritishEndings{Rewrite{"our", "or", 5},    Rewrite{"tre", "ter", 5},
-                                     Rewrite{"bre", "ber", 5},   Rewrite{"ise", "ize", 7},
-                                     Rewrite{"ised", "ized", 7}, Rewrite{"ising", "izing", 8},
-                                     Rewrite{"ogue", "og", 7},   Rewrite{"ence", "ense", 7}};
-
-constexpr std::array kBritishParts{Rewrite{"ae", "e", 5}, Rewrite{"oe", "e", 6}, Rewrite{"sulph", "sulf", 6},
-                                   Rewrite{"isation", "ization", 9}, Rewrite{"leuco", "leuko", 7},
-                                   Rewrite{"oural", "oral", 7}, Rewrite{"aluminium", "aluminum", 9},
-                                   Rewrite{"elling", "eling", 9}, Rewrite{"alling", "aling", 10},
-                                   // Here the "oe" was no British spelling.
-                                   Rewrite{"gastres", "gastroes", 9}, Rewrite{"angiedem", "angioedem", 9}};
+std::vector<Rewrite> read_rewrites(std::string_view file) {
+  std::vector<Rewrite> rules;
+  for (const auto& row : data_rows(file)) rules.push_back({row[0], row[1], std::stoul(row[2])});
+  return rules;
+}
 
 void rewrite_ending(std::string& word, std::span<const Rewrite> rules) {
   for (const auto& [from, to, shortest] : rules) {
@@ -78,6 +66,9 @@ void rewrite_ending(std::string& word, std::span<const Rewrite> rules) {
 }  // namespace
 
 std::string plain_form(std::string_view word) {
+  static const auto kPlurals = read_rewrites("spelling/plurals.tsv");
+  static const auto kBritishEndings = read_rewrites("spelling/british_endings.tsv");
+  static const auto kBritishParts = read_rewrites("spelling/british_parts.tsv");
   std::string form = fold_case(word);
   if (std::ranges::any_of(form, [](char c) { return static_cast<unsigned char>(c) >= 0x80; }))
     form = in_latin_letters(form);
@@ -123,6 +114,25 @@ std::string plain_name(std::string_view name) {
     joined += form;
   }
   return joined;
+}
+
+WordClass word_class(const std::string& form) {
+  static const auto kClasses = [] {
+    std::unordered_map<std::string, WordClass> classes;
+    for (const auto& [file, kind] : {std::pair("words/function_words.txt", WordClass::kFunction),
+                                     {"words/everyday_words.txt", WordClass::kEveryday},
+                                     {"words/prose_words.txt", WordClass::kProse}}) {
+      for (const auto& word : data_list(file)) classes.emplace(plain_form(word), kind);
+    }
+    return classes;
+  }();
+  const auto found = kClasses.find(form);
+  return found != kClasses.end() ? found->second : WordClass::kOther;
+}
+
+bool is_everyday_acronym(std::string_view name) {
+  static const auto kAcronyms = data_list("words/everyday_acronyms.txt");
+  return name.size() < 6 && list_has(kAcronyms, name);
 }
 
 }  // namespace forelink

@@ -14,7 +14,7 @@ std::string plain_form(std::string_view word);
 /// their case and a hyphen before a number: "GNAS" is no plural.
 std::string plain_name(std::string_view name);
 
-/// What English does with a word, whatever a vocabulary says.
+/// The part that a word plays in ordinary English, whatever a vocabulary says.
 enum class WordClass : std::uint8_t {
   kOther,
   /// "of", "which": no name begins or ends with one.
@@ -25,13 +25,10 @@ enum class WordClass : std::uint8_t {
   kProse,
 };
 
-/// Of a `plain_form`.
+/// The word must be a `plain_form`.
 WordClass word_class(const std::string& form);
 
 /// Whether capitals such as "CI" or "III" are mostly statistics or numerals.
 bool is_everyday_acronym(std::string_view name);
-
-/// Idioms that hold a term's name, such as "on the other hand", separated by "|".
-extern const std::string_view kIdioms;
 
 }  // namespace forelink

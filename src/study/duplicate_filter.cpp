@@ -1,4 +1,4 @@
-#include "study/rivals.h"
+#include "study/duplicate_filter.h"
 
 #include <fmt/format.h>
 
@@ -26,7 +26,7 @@ std::vector<std::uint32_t> repeated(const Database& database, std::string_view c
 
 }  // namespace
 
-Rivals::Rivals(const Database& database) {
+DuplicateFilter::DuplicateFilter(const Database& database) {
   // Records whose own id is their PMID cannot share it.
   const auto has = [&](std::string_view condition) {
     return database.number(fmt::format("SELECT 1 FROM records WHERE {} LIMIT 1", condition)) != 0;
@@ -39,7 +39,7 @@ Rivals::Rivals(const Database& database) {
   titles_ = repeated(database, "title_hash");
 }
 
-bool Rivals::may_have_one(const Identity& record) const {
+bool DuplicateFilter::may_have_duplicate(const Identity& record) const {
   const auto among = [](const std::vector<std::uint32_t>& values, std::uint64_t value) {
     return value != 0 && std::ranges::binary_search(values, static_cast<std::uint32_t>(value));
   };
