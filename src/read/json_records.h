@@ -2,6 +2,8 @@
 
 #include <simdjson.h>
 
+#include <initializer_list>
+
 #include "read/paper.h"
 
 namespace forelink {

@@ -74,6 +74,8 @@ void Database::fail(int code) const {
       fail_not_a_study();
     case SQLITE_CORRUPT:
     case SQLITE_ERROR:
+    case SQLITE_CONSTRAINT:
+    case SQLITE_MISMATCH:
       fail_damaged(detail);
     case SQLITE_BUSY:
     case SQLITE_LOCKED:
@@ -81,9 +83,6 @@ void Database::fail(int code) const {
       throw error("is in use by another program. Try again when that has finished.");
     case SQLITE_NOMEM:
       throw std::bad_alloc();
-    case SQLITE_CONSTRAINT:
-    case SQLITE_MISMATCH:
-      fail_damaged(detail);
     case SQLITE_FULL:
       throw error(
           "could not grow: the disk is full. It is as it was before this step; free some space and try "

@@ -82,7 +82,7 @@ class PaperScan {
   Corpus run(const std::function<void(ScannedPaper&)>& visit) && {
     corpus_.is_tagged = has_tags(*store_);
     read_records();
-    join_rivals();
+    join_duplicates();
     terms_.join_spellings(corpus_);
     if (corpus_.is_tagged) {
       replay("Judging the tags", [&](const Waiting& paper, std::size_t) {
@@ -148,7 +148,7 @@ class PaperScan {
     for (; more; more = cursor.next()) take({});
   }
 
-  void join_rivals() {
+  void join_duplicates() {
     const auto roots = group_records(std::exchange(identities_, {}));
     for (std::size_t k = 0; k < held_.size(); ++k) {
       if (roots[k] != k) held_[roots[k]].join(held_[k]);

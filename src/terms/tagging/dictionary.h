@@ -43,7 +43,7 @@ class Dictionary {
     bool is_gene_symbol = false;
     /// Whether a mention may have a comma, as in "Diabetes Mellitus, Type 2".
     bool is_inverted = false;
-    /// "Vitamin A" needs its capital, since "vitamin a" is mostly followed by a noun.
+    /// Whether the name ends like "Vitamin A", which the words "vitamin a" do not mention.
     bool ends_in_capital_a = false;
   };
 
