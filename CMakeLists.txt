@@ -48,51 +48,56 @@ sources_in(output_sources output)
 sources_in(command_sources cli server)
 sources_in(python_sources python)
 
-# What every part of the library is compiled with.
+# The libraries that the code calls. Eigen and xxHash are only headers.
+set(libraries CURL::libcurl fmt::fmt OpenMP::OpenMP_CXX pugixml::pugixml simdjson::simdjson SQLite::SQLite3
+  ZLIB::ZLIB PkgConfig::ForelinkHighway PkgConfig::ForelinkUtf8proc PkgConfig::ForelinkZip)
 add_library(forelink_settings INTERFACE)
 target_include_directories(forelink_settings INTERFACE include src)
-target_link_libraries(forelink_settings INTERFACE fmt::fmt)
+target_link_libraries(forelink_settings INTERFACE ${libraries} Eigen3::Eigen PkgConfig::Xxhash)
 
 embed_folder(data data_files)
 embed_folder(examples/genes example_files)
 embed_folder(web page_files)
 
-add_library(forelink_cold OBJECT ${cold_sources})
-compile_by_folder(forelink_cold OPTIMIZE g PRECOMPILE ${common_headers})
-target_link_libraries(forelink_cold PRIVATE forelink_settings CURL::libcurl pugixml::pugixml
-  simdjson::simdjson ZLIB::ZLIB PkgConfig::Xxhash)
-target_compile_definitions(forelink_cold PRIVATE FORELINK_VERSION="${PROJECT_VERSION}"
-  FORELINK_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
-
-add_library(forelink_library STATIC ${hot_sources})
-compile_by_folder(forelink_library OPTIMIZE 2 PRECOMPILE ${common_headers})
-target_sources(forelink_library PRIVATE
-  $<TARGET_OBJECTS:forelink_cold> $<TARGET_OBJECTS:data_files> $<TARGET_OBJECTS:example_files>)
-add_library(Forelink::forelink ALIAS forelink_library)
-set_target_properties(forelink_library PROPERTIES OUTPUT_NAME forelink EXPORT_NAME forelink)
-target_compile_features(forelink_library PUBLIC cxx_std_20)
-target_include_directories(forelink_library PRIVATE src PUBLIC
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(forelink_library PRIVATE
-  CURL::libcurl fmt::fmt OpenMP::OpenMP_CXX pugixml::pugixml simdjson::simdjson SQLite::SQLite3 ZLIB::ZLIB
-  PkgConfig::ForelinkHighway PkgConfig::ForelinkUtf8proc PkgConfig::ForelinkZip
-  $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:PkgConfig::Xxhash>)
-target_compile_definitions(forelink_library PRIVATE ${kernel_definitions})
+add_library(forelink_hot OBJECT ${hot_sources})
+compile_by_folder(forelink_hot OPTIMIZE 2 PRECOMPILE ${common_headers})
+target_link_libraries(forelink_hot PRIVATE forelink_settings)
+target_compile_definitions(forelink_hot PRIVATE ${kernel_definitions})
 if(FORELINK_SANITIZE)
   # Unoptimized, TRP's products keep their sums on the checked stack, which slows its tests.
   set_source_files_properties(src/models/trp/cpu/packed.cpp PROPERTIES
     COMPILE_OPTIONS "-O3;-fno-sanitize=undefined")
 endif()
 
-add_library(forelink_output STATIC ${output_sources})
-compile_by_folder(forelink_output OPTIMIZE 1)
-target_link_libraries(forelink_output PUBLIC forelink_library forelink_settings nlohmann_json::nlohmann_json)
+add_library(forelink_cold OBJECT ${cold_sources})
+compile_by_folder(forelink_cold OPTIMIZE g PRECOMPILE ${common_headers})
+target_link_libraries(forelink_cold PRIVATE forelink_settings)
+target_compile_definitions(forelink_cold PRIVATE FORELINK_VERSION="${PROJECT_VERSION}"
+  FORELINK_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+
+add_library(forelink_output OBJECT ${output_sources})
+compile_by_folder(forelink_output OPTIMIZE 2)
+target_link_libraries(forelink_output PUBLIC forelink_settings nlohmann_json::nlohmann_json)
 
 add_library(forelink_command OBJECT ${command_sources})
 compile_by_folder(forelink_command OPTIMIZE 0)
 target_link_libraries(forelink_command PUBLIC forelink_output CLI11::CLI11 ${httplib_target})
-add_executable(forelink)
-target_link_libraries(forelink PRIVATE forelink_command page_files)
+
+# The linker keeps the first copy of each template that it meets, so the best optimized objects come first.
+set(other_objects $<TARGET_OBJECTS:forelink_cold> $<TARGET_OBJECTS:data_files> $<TARGET_OBJECTS:example_files>)
+set(library_objects $<TARGET_OBJECTS:forelink_hot> ${other_objects})
+set(front_objects $<TARGET_OBJECTS:forelink_hot> $<TARGET_OBJECTS:forelink_output> ${other_objects})
+
+add_executable(forelink ${front_objects} $<TARGET_OBJECTS:forelink_command> $<TARGET_OBJECTS:page_files>)
+target_link_libraries(forelink PRIVATE ${libraries} ${httplib_target})
+
+add_library(forelink_library STATIC ${library_objects})
+add_library(Forelink::forelink ALIAS forelink_library)
+set_target_properties(forelink_library PROPERTIES OUTPUT_NAME forelink EXPORT_NAME forelink)
+target_compile_features(forelink_library PUBLIC cxx_std_20)
+target_include_directories(forelink_library PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(forelink_library PRIVATE ${libraries})
 
 foreach(name make_corpus screen_speed trp_speed)
   add_executable(${name} EXCLUDE_FROM_ALL bench/${name}.cpp)

@@ -16,7 +16,7 @@ CONFIGURE_ALL = @cmake -S . -B build -G Ninja --log-level=WARNING -DFORELINK_TES
 build:
 	@scripts/install-packages build
 	$(call configure,build)
-	@cmake --build build -j $(JOBS) --target forelink
+	@cmake --build build -j $(JOBS) --target forelink forelink_library
 
 demo: build
 	@rm -f build/demo.forelink

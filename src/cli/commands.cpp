@@ -11,7 +11,7 @@
 #include "base/safe_file.h"
 #include "base/text.h"
 #include "cli/completion.h"
-#include "cli/reports.h"
+#include "output/tables.h"
 #include "cli/terminal.h"
 #include "forelink/report.h"
 #include "server/server.h"

@@ -15,7 +15,7 @@ struct StoredModel {
   ModelInfo info;
   /// The version of the model's features.
   int version = 0;
-  /// Of the graph that it saw.
+  /// The fingerprint of the graph that it saw.
   std::uint64_t fingerprint = 0;
 };
 

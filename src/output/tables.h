@@ -9,7 +9,7 @@
 #include "forelink/study.h"
 #include "output/results.h"
 
-namespace forelink::cli {
+namespace forelink {
 
 // What each result looks like. docs/commands.md lists the columns and keys, which are stable.
 
@@ -30,4 +30,4 @@ void write_paper(std::ostream& out, Format format, const PaperRecord& paper, boo
 
 void write_fetch(std::ostream& out, Format format, const std::vector<FetchedQuery>& queries);
 
-}  // namespace forelink::cli
+}  // namespace forelink

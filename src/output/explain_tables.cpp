@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "cli/reports.h"
+#include "output/tables.h"
 #include "forelink/report.h"
 
-namespace forelink::cli {
+namespace forelink {
 namespace {
 
 std::string history_of(const TermSummary& term, int last) {
@@ -98,4 +98,4 @@ void write_explanation(std::ostream& out, Format format, const Explanation& expl
   }
 }
 
-}  // namespace forelink::cli
+}  // namespace forelink

@@ -1,4 +1,4 @@
-#include "cli/reports.h"
+#include "output/tables.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "forelink/report.h"
 
-namespace forelink::cli {
+namespace forelink {
 
 void write_build(std::ostream& out, Format format, const BuildInfo& build) {
   write_fields(out, format, build_fields(build));
@@ -84,4 +84,4 @@ void write_fetch(std::ostream& out, Format format, const std::vector<FetchedQuer
   write_rows(out, format, keys_of(rows[0]), rows);
 }
 
-}  // namespace forelink::cli
+}  // namespace forelink

@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "cli/reports.h"
+#include "output/tables.h"
 #include "forelink/report.h"
 
-namespace forelink::cli {
+namespace forelink {
 namespace {
 
 void write_group(std::ostream& out, std::string_view heading, const Json& rows, const std::string& section,
@@ -113,4 +113,4 @@ void write_paper_backtest(std::ostream& out, Format format, const PaperBacktest&
   write_group(out, "Stability of training", rows, "stability", "all", {"model", "learning_rate", "epoch"});
 }
 
-}  // namespace forelink::cli
+}  // namespace forelink

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "cli/reports.h"
+#include "output/tables.h"
 
-namespace forelink::cli {
+namespace forelink {
 namespace {
 
 constexpr std::size_t kTitleBytes = 70;
@@ -157,4 +157,4 @@ void write_screening_summary(std::ostream& out, const Screening& screening) {
   write_fields(out, Format::kJson, fields);
 }
 
-}  // namespace forelink::cli
+}  // namespace forelink
