@@ -8,7 +8,7 @@
 
 #include "base/random.h"
 #include "compute/adam.h"
-#include "models/trp/network.h"
+#include "models/trp/engine.h"
 
 namespace forelink {
 namespace {
@@ -70,19 +70,19 @@ void run() {
   TrpWeights weights(kFeatures, false);
   weights.randomize(0);
   Matrix moments = adam_moments(weights.all().columns());
-  TrpNetwork network;
+  const auto engine = make_trp_engine({});
   std::size_t steps = 0;
   const auto train = [&] {
-    network.encode({}, weights, inputs);
-    const auto lesson = network.learn({}, {pairs, counted_from, labeled_from}, {Risk::kUpu, 0.3});
-    adam_update({++steps, 1e-3}, lesson.gradient.all().values(), moments, weights.all().values());
+    engine->encode({}, weights, inputs);
+    const auto loss = engine->loss({}, {pairs, counted_from, labeled_from}, {Risk::kUpu, 0.3});
+    adam_update({++steps, 1e-3}, loss.gradient.all().values(), moments, weights.all().values());
   };
   const double train_seconds = seconds(train, 5);
 
-  network.encode({}, weights, inputs);
-  const GruWeights gru(weights);
+  engine->encode({}, weights, inputs);
+  std::vector<float> logits;
   const double score_seconds =
-      seconds([&] { final_logits({}, gru, network.embeddings(), std::span(pairs).first(kScored)); }, 20);
+      seconds([&] { logits = engine->logits({}, std::span(pairs).first(kScored), kWindows); }, 20);
   fmt::print("{{\"train_pairs_per_s\": {:.0f}, \"score_pairs_per_s\": {:.0f}}}\n", kBatch / train_seconds,
              kScored / score_seconds);
 }

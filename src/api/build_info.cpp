@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "compute/dense.h"
+#include "compute/device.h"
 #include "models/model.h"
 #include "read/formats.h"
 #include "study/store.h"
@@ -14,7 +15,7 @@ BuildInfo build_info() {
           .compiler = FORELINK_COMPILER,
           .simd = simd_target(),
           .threads = worker_count({}),
-          .devices = {"cpu"},
+          .devices = device_names(),
           .models = model_names(),
           .formats = readable_formats()};
 }

@@ -7,16 +7,16 @@
 namespace forelink {
 
 struct AdamStep {
-  /// From 1.
+  /// Steps are numbered from 1.
   std::size_t number = 1;
   double rate = 0;
   /// Multiplies the gradient first, to average or to clip it.
   float gradient_scale = 1;
-  /// Decoupled, as in AdamW.
+  /// The decay is decoupled from the gradient, as in AdamW.
   double weight_decay = 0;
 };
 
-/// Zeros, with a row for each of the two moments. They are all the state that the optimizer has.
+/// Returns the optimizer's whole initial state: a row of zeros for each of the two moments.
 inline Matrix adam_moments(std::size_t parameters) {
   return {2, parameters};
 }

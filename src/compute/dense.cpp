@@ -1,6 +1,5 @@
 #include "compute/dense.h"
 
-#include <algorithm>
 #include <cmath>
 
 #undef HWY_TARGET_INCLUDE

@@ -18,18 +18,16 @@ void multiply(const SparseMatrix& a, const Matrix& b, std::size_t begin, std::si
 
 float dot(std::span<const float> a, std::span<const float> b);
 
-/// The place of the first value above `least`, or the size.
+/// Returns the index of the first value above `least`, or the size if there is none.
 std::size_t first_above(std::span<const float> values, float least);
 
-/// sums += factor values.
+/// sums += factor * values.
 void add_scaled(std::span<const float> values, float factor, std::span<float> sums);
 
-/// Scales to length 1. What is shorter than 1e-6 is rounding error, with no direction to keep, and becomes
-/// zero.
+/// Scales to length 1. A vector shorter than 1e-6 is rounding error, and becomes zero.
 void normalize(std::span<float> values);
 
-/// Replaces each x by hardswish(x) = x clamp(x / 6 + 1 / 2, 0, 1), and writes the derivative. The size is a
-/// multiple of 16.
+/// Replaces each x by x clamp(x / 6 + 1 / 2, 0, 1), and writes the derivative. The size is a multiple of 16.
 void hardswish(std::span<float> values, std::span<float> slopes);
 
 /// The instruction set that the kernels use on this machine.

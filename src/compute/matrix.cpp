@@ -43,9 +43,7 @@ SparseMatrix transpose(const SparseMatrix& matrix) {
 Matrix transpose(MatrixView matrix) {
   Matrix result(matrix.columns, matrix.rows);
   for (std::size_t i = 0; i < matrix.rows; ++i) {
-    for (std::size_t j = 0; j < matrix.columns; ++j) {
-      result(j, i) = matrix.data[(i * matrix.row_stride) + (j * matrix.column_stride)];
-    }
+    for (std::size_t j = 0; j < matrix.columns; ++j) result(j, i) = matrix(i, j);
   }
   return result;
 }

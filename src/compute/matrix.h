@@ -9,8 +9,7 @@
 
 namespace forelink {
 
-/// A hint, for the whole huge pages inside a large array. Rows that are read at random then miss the TLB
-/// less.
+/// Asks the system to back a large array with huge pages, so that random reads miss the TLB less often.
 void ask_for_huge_pages(void* memory, std::size_t bytes);
 
 /// Starts arrays on a cache line, so that no vector load straddles two.
@@ -59,7 +58,7 @@ struct MatrixView {
   }
 };
 
-/// A dense matrix by rows, zero at first.
+/// A dense row-major matrix, which starts as zeros.
 class Matrix {
  public:
   Matrix() = default;
@@ -104,7 +103,7 @@ struct SparseMatrix {
   std::vector<float> values;
 };
 
-/// The pattern of the transpose. `sources`, if given, receives where each of its entries came from.
+/// Transposes a pattern. `sources`, if given, receives the index that each entry came from.
 Pattern transpose(const Pattern& pattern, std::size_t columns, std::vector<std::size_t>* sources = nullptr);
 SparseMatrix transpose(const SparseMatrix& matrix);
 Matrix transpose(MatrixView matrix);

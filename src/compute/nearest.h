@@ -17,10 +17,10 @@ Matrix nearest_rows(const Context& context, const Matrix& vectors, std::size_t c
 Matrix nearest_rows(const Context& context, const SparseMatrix& vectors, std::size_t count,
                     std::size_t most_rows);
 
-/// Whether the lists can be those of so many rows.
+/// Checks that stored lists fit a matrix with `rows` rows.
 bool are_nearest_rows(const Matrix& lists, std::size_t rows);
 
-/// The first `count` of each list as a row that adds up to 1, in proportion to a power of their products.
+/// Weighs the first `count` entries of each list by product^power, and scales each row to sum to 1.
 SparseMatrix shares_of_nearest(const Matrix& lists, std::size_t count, float power);
 
 }  // namespace forelink

@@ -12,7 +12,6 @@
 #include <numbers>
 
 #include <cstddef>
-#include <cstdint>
 
 #include "compute/matrix.h"
 

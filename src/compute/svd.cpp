@@ -3,7 +3,6 @@
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
 #include <algorithm>
-#include <cmath>
 
 #include "base/parallel.h"
 #include "base/random.h"
@@ -34,14 +33,12 @@ Matrix product(const Context& context, const Matrix& a, const Eigen::MatrixXd& s
   return out;
 }
 
-/// a' a, from a fixed number of partial sums.
+/// Computes a' a from a fixed number of partial sums.
 Eigen::MatrixXd gram(const Context& context, const Matrix& a) {
   std::vector<Matrix> parts(kGramParts, Matrix(a.columns(), a.columns()));
-  parallel_for(context, kGramParts, [&](std::size_t part, std::size_t) {
-    for (auto begin = part * kRowsPerTask; begin < a.rows(); begin += kGramParts * kRowsPerTask) {
-      const auto rows = a.view().slice(begin, std::min(a.rows(), begin + kRowsPerTask));
-      multiply(rows.transposed(), rows, parts[part].values(), true);
-    }
+  parallel_shares(context, a.rows(), kRowsPerTask, kGramParts, [&](auto begin, auto end, auto part, auto) {
+    const MatrixView rows = a.view().slice(begin, end);
+    multiply(rows.transposed(), rows, parts[part].values(), true);
   });
   const auto size = static_cast<Eigen::Index>(a.columns());
   Eigen::MatrixXd sum = Eigen::MatrixXd::Zero(size, size);
@@ -80,8 +77,7 @@ Matrix leading_subspace(const Context& context, const SparseMatrix& x, std::size
   return orthonormalize(context, basis);
 }
 
-/// x in a basis that nearly holds its leading right singular vectors, and the rotation from that basis to
-/// them.
+/// Holds x in a basis that nearly spans its leading right singular vectors, and the rotation onto them.
 struct Factors {
   Factors(const Context& context, const SparseMatrix& x, std::size_t rank, std::uint64_t seed)
       : basis(leading_subspace(context, x, blocks_in(rank + 4, 16) * 16, seed)),
@@ -89,14 +85,13 @@ struct Factors {
     const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(gram(context, projected));
     const auto kept = static_cast<Eigen::Index>(std::min(rank, projected.columns()));
     rotation = solver.eigenvectors().rightCols(kept).rowwise().reverse();
-    squares = solver.eigenvalues().tail(kept).reverse();
+    eigenvalues = solver.eigenvalues().tail(kept).reverse();
   }
 
   Matrix basis;
   Matrix projected;
   Eigen::MatrixXd rotation;
-  /// Of the singular values.
-  Eigen::VectorXd squares;
+  Eigen::VectorXd eigenvalues;
 };
 
 }  // namespace
@@ -112,7 +107,7 @@ Matrix svd_directions(const Context& context, const SparseMatrix& x, std::size_t
 Matrix svd_basis(const Context& context, const SparseMatrix& x, std::size_t rank, std::uint64_t seed) {
   if (x.values.empty()) return {x.columns, 0};
   const Factors factors(context, x, rank, seed);
-  const auto kept = (factors.squares.array() > 1e-6 * factors.squares[0]).count();
+  const auto kept = (factors.eigenvalues.array() > 1e-6 * factors.eigenvalues[0]).count();
   return product(context, factors.basis, factors.rotation.leftCols(kept));
 }
 

@@ -51,7 +51,7 @@ Matrix affinities(const Matrix& points) {
   return p;
 }
 
-/// Of KL(P || Q) by the places, which have a row for each of the two coordinates.
+/// Returns the gradient of KL(P || Q) by the places, which have a row for each of the two coordinates.
 Matrix gradient_at(const Matrix& p, const Matrix& places, float exaggeration) {
   const std::size_t count = p.rows();
   const float* x = places.row(0).data();

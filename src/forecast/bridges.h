@@ -11,14 +11,13 @@ class BridgeFinder {
  public:
   struct Found {
     TermId term = 0;
-    /// The product of the two links' specificities, so that a term that is linked to everything has little.
+    /// The product of the two links' specificities. It is small for a term that is linked to everything.
     float specificity = 0;
   };
 
   BridgeFinder(const Context& context, const Graph& graph, const TermFlaws& flaws);
 
-  /// All of them, of which the first `sorted` are the most specific, in order. Generic terms and check tags
-  /// come after all others.
+  /// Returns all bridges. The first `sorted` are ordered by specificity, generic terms and check tags last.
   [[nodiscard]] std::vector<Found> find(Pair pair, std::size_t sorted) const;
 
  private:

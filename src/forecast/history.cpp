@@ -67,8 +67,7 @@ void require_history(const Store& store, Timeline timeline, Span horizon) {
 void warn_if_incomplete(const Context& context, const Corpus& corpus, Month end, Span horizon) {
   const int unit = horizon.unit();
   const auto papers_in_unit_to = [&](Month month) {
-    return static_cast<std::size_t>(std::ranges::upper_bound(corpus.months, month) -
-                                    std::ranges::upper_bound(corpus.months, month - unit));
+    return papers_until(corpus.months, month) - papers_until(corpus.months, month - unit);
   };
   const std::size_t last = papers_in_unit_to(end);
   const std::size_t before = papers_in_unit_to(end - unit);

@@ -5,7 +5,7 @@
 
 #include "forecast/forecaster.h"
 #include "forecast/term_finder.h"
-#include "forecast/top_pairs.h"
+#include "models/top_pairs.h"
 
 namespace forelink {
 

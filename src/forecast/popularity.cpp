@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "pu/linear.h"
+
 namespace forelink {
 namespace {
 
@@ -56,10 +58,6 @@ std::vector<Cell> cells_of(const Graph& graph, Month origin) {
   return cells;
 }
 
-double logistic(double logit) {
-  return 1 / (1 + std::exp(-logit));
-}
-
 }  // namespace
 
 Popularity::Popularity(const Graph& graph, Span horizon) : graph_(&graph) {
@@ -70,7 +68,7 @@ Popularity::Popularity(const Graph& graph, Span horizon) : graph_(&graph) {
     double by_slope = 1 - slope_;
     std::array<double, 3> curvature{1, 0, 1};
     for (const auto& [x, pairs, linked] : cells) {
-      const double p = logistic(intercept_ + (slope_ * x));
+      const double p = sigmoid(intercept_ + (slope_ * x));
       by_intercept += linked - (pairs * p);
       by_slope += (linked - (pairs * p)) * x;
       const double weight = pairs * p * (1 - p);
@@ -88,7 +86,7 @@ Popularity::Popularity(const Graph& graph, Span horizon) : graph_(&graph) {
 double Popularity::probability(Pair pair) const {
   const double product =
       static_cast<double>(graph_->degree(pair.a)) * static_cast<double>(graph_->degree(pair.b));
-  return logistic(intercept_ + (slope_ * std::log(product / static_cast<double>(2 * graph_->link_count()))));
+  return sigmoid(intercept_ + (slope_ * std::log(product / static_cast<double>(2 * graph_->link_count()))));
 }
 
 }  // namespace forelink

@@ -2,15 +2,13 @@
 
 #include <algorithm>
 
-#include "base/parallel.h"
 #include "base/text.h"
 #include "forecast/pruning.h"
 
 namespace forelink {
 namespace {
 
-/// The most surprising pairs of all are those with next to no chance, so only so many of the likeliest
-/// compete.
+/// Only the likeliest pairs are sorted by surprise, since the most surprising of all have almost no chance.
 constexpr std::size_t kLikelyPairs = 10'000;
 constexpr std::size_t kLikelyPartners = 200;
 constexpr std::uint64_t kMostExactPairs = 1'000'000'000;
@@ -20,7 +18,7 @@ std::size_t pool_size(std::size_t rows) {
   return std::clamp<std::size_t>(200 * rows, 20'000, std::max<std::size_t>(rows, 2'000'000));
 }
 
-/// Takes pairs in order, unless they are kin or one of their terms has no rows left.
+/// Accepts pairs in order, but skips closely related terms and terms that already have their share of rows.
 class Spreader {
  public:
   Spreader(const Graph& graph, const Query& query, PairFilter own)
@@ -53,7 +51,7 @@ class Spreader {
 
 }  // namespace
 
-/// The best `count` admitted candidates of those that rank below `after`.
+/// Returns the best `count` admitted candidates that rank below `after`.
 std::vector<ScoredPair> Ranker::best_pairs(const Context& context, const Scorer& scorer,
                                            const PairFilter& filter, std::size_t count,
                                            const std::optional<ScoredPair>& after, bool prune,
@@ -62,21 +60,18 @@ std::vector<ScoredPair> Ranker::best_pairs(const Context& context, const Scorer&
   for (TermId id = 0; id < graph_->size(); ++id) {
     if (filter.admits(id)) rows.push_back(id);
   }
-  std::vector<TopPairs> tops(worker_count(context), TopPairs(count, order_));
   const auto is_wanted = [&](const ScoredPair& each) {
     return filter.admits(each.pair) && (!after || order_(*after, each));
   };
-  const float promise = prune ? least_promise(context, *graph_, scorer, rows, count, order_, is_wanted) : 0;
+  TopSearch search{"Ranking " + counted(graph_->candidate_count(), "pair"), rows, count, order_, is_wanted};
+  if (prune) search.prune_below = pruning_threshold(context, *graph_, scorer, search);
   // Whole blocks are dealt out in turn, since the early ones cost the most and pruning goes by blocks.
   std::vector<TermId> own;
   for (std::size_t k = 0; k < rows.size(); ++k) {
     if ((k / kBlockRows) % shard.count == shard.number - 1) own.push_back(rows[k]);
   }
-  sweep_pairs(
-      context, "Ranking " + counted(graph_->candidate_count(), "pair"), *graph_, scorer, own,
-      [&](const ScoredTile& tile, std::size_t worker) { tops[worker].offer(tile, is_wanted); }, promise);
-  for (const TopPairs& other : std::span(tops).subspan(1)) tops[0].merge(other);
-  return tops[0].sorted();
+  search.rows = own;
+  return scorer.top_pairs(context, *graph_, search);
 }
 
 void Ranker::sort_by_surprise(std::vector<ScoredPair>& pairs) const {
@@ -125,7 +120,7 @@ Ranking Ranker::rank_partners(const Query& query, MatrixView scores) const {
 }
 
 bool Ranker::prunes(const Scorer& scorer, const Query& query) const {
-  return scorer.has_promise() && query.terms.empty() &&
+  return scorer.has_rough_score() && query.terms.empty() &&
          query.prune.value_or(graph_->candidate_count() > kMostExactPairs);
 }
 

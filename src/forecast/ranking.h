@@ -2,16 +2,16 @@
 
 #include "forecast/filter.h"
 #include "forecast/popularity.h"
-#include "forecast/top_pairs.h"
 #include "forelink/shard.h"
+#include "models/top_pairs.h"
 
 namespace forelink {
 
-/// In a useful ranking, of any term but those that the user named.
+/// A useful ranking shows no term more often than this, unless the user named it.
 inline constexpr int kMostRowsPerTerm = 3;
 
 struct Ranking {
-  /// The best first, with a term that was asked about as `a`.
+  /// The best pair comes first. A term that the user asked about is `a`.
   std::vector<ScoredPair> pairs;
   Omissions left_out;
 };
@@ -22,18 +22,16 @@ class Ranker {
   Ranker(const Graph& graph, Span horizon, std::uint64_t seed)
       : graph_(&graph), flaws_(graph), popularity_(graph, horizon), order_(seed) {}
 
-  /// The useful ranking is exactly what results from going down the whole likely one, and passing over what
-  /// the filters forbid.
+  /// The useful ranking equals the whole likely ranking without the pairs that the filters forbid.
   [[nodiscard]] Ranking rank(const Context& context, const Scorer& scorer, const Query& query,
                              std::optional<std::vector<ScoredPair>> swept = {}) const;
-  /// One shard of the first sweep of a query over all pairs. Those of all shards, as `swept`, spare `rank`
-  /// that sweep.
+  /// Runs one shard of a query's first sweep. Pass the results of all shards to `rank` as `swept`.
   [[nodiscard]] std::vector<ScoredPair> sweep_shard(const Context& context, const Scorer& scorer,
                                                     const Query& query, Shard shard) const;
   [[nodiscard]] bool prunes(const Scorer& scorer, const Query& query) const;
-  /// The same for a query about terms, from their rows of `score_rows`.
+  /// Ranks the partners of the query's terms, given their rows of `score_rows`.
   [[nodiscard]] Ranking rank_partners(const Query& query, MatrixView scores) const;
-  /// In one sweep for the query, links included.
+  /// Counts the pairs that one sweep scores, links included.
   [[nodiscard]] std::uint64_t pairs_to_score(const Query& query) const;
 
   [[nodiscard]] double surprise(const ScoredPair& each) const {
@@ -48,7 +46,7 @@ class Ranker {
                                                    const PairFilter& filter, std::size_t count,
                                                    const std::optional<ScoredPair>& after, bool prune,
                                                    Shard shard = {}) const;
-  /// How many pairs a sweep keeps, once so many rows are chosen.
+  /// How many pairs a sweep keeps, when `chosen` rows have already been accepted.
   [[nodiscard]] std::size_t pool_for(const Query& query, std::size_t chosen) const;
   void sort_by_surprise(std::vector<ScoredPair>& pairs) const;
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "forecast/top_pairs.h"
 #include "forelink/shard.h"
+#include "models/top_pairs.h"
 
 namespace forelink {
 

@@ -28,7 +28,7 @@ Backbone::Backbone(const Context& context, const Graph& graph, Decay decay, std:
   if (max_links == 0 || graph.size() == 0 || graph.degree(0) <= max_links) return;
   const Pattern& all = graph.links();
   const LinkWeights weights(context, graph, decay);
-  // The same from both ends of a link. The low half breaks ties by lot.
+  // A link has the same strength from both ends. The low 32 bits break ties at random.
   const auto strength = [&](TermId term, std::size_t entry) {
     const auto [a, b] = Pair{term, all.columns[entry]}.sorted();
     const float value = weights.values[entry] / std::sqrt(weights.strengths[a] * weights.strengths[b]);
@@ -52,7 +52,7 @@ Backbone::Backbone(const Context& context, const Graph& graph, Decay decay, std:
     for (auto entry = all.starts[term]; entry < all.starts[term + 1]; ++entry) {
       if (strength(term, entry) < std::min(weakest[term], weakest[all.columns[entry]])) continue;
       kept.columns.push_back(all.columns[entry]);
-      sources_.push_back(entry);
+      graph_entries_.push_back(entry);
     }
     kept.end_row();
   }
@@ -60,9 +60,10 @@ Backbone::Backbone(const Context& context, const Graph& graph, Decay decay, std:
 }
 
 LinkWeights Backbone::select(LinkWeights weights) const {
-  if (sources_.empty()) return weights;
-  std::vector<float> values(sources_.size());
-  std::ranges::transform(sources_, values.begin(), [&](std::size_t entry) { return weights.values[entry]; });
+  if (graph_entries_.empty()) return weights;
+  std::vector<float> values(graph_entries_.size());
+  std::ranges::transform(graph_entries_, values.begin(),
+                         [&](std::size_t entry) { return weights.values[entry]; });
   weights.values = std::move(values);
   weights.links = links_.get();
   return weights;

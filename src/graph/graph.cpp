@@ -17,17 +17,13 @@ constexpr TermId kNoTerm = std::numeric_limits<TermId>::max();
 constexpr Month kNever = std::numeric_limits<Month>::max();
 constexpr std::size_t kTermsPerTask = 32;
 
-/// The papers in (after, until] with their terms renumbered by `ids`. Terms without an id drop out, and
-/// then papers without terms.
+/// Returns the papers in (after, until] that have a term with an id, with their terms renumbered by `ids`.
 Pattern select_papers(const Context& context, const Corpus& corpus, Month after, Month until,
                       std::span<const TermId> ids, std::vector<std::uint32_t>* sources = nullptr) {
-  const auto place_of = [&](Month month) {
-    return static_cast<std::size_t>(std::ranges::upper_bound(corpus.months, month) - corpus.months.begin());
-  };
-  const std::size_t begin = place_of(after);
-  const std::size_t end = std::max(begin, place_of(until));
+  const std::size_t begin = papers_until(corpus.months, after);
+  const std::size_t end = std::max(begin, papers_until(corpus.months, until));
   const std::size_t mentions = corpus.mentions.starts[end] - corpus.mentions.starts[begin];
-  // Its transpose follows.
+  // The size includes the transpose, which the caller builds next.
   require_memory(context, "building the graph", (8 * mentions) + (16 * (end - begin)));
   Pattern papers;
   papers.columns.reserve(mentions);
@@ -45,8 +41,7 @@ Pattern select_papers(const Context& context, const Corpus& corpus, Month after,
   return papers;
 }
 
-/// Calls `visit(paper, terms)` for each of these papers. They lie far apart, so the next ones are fetched
-/// early.
+/// Calls `visit(paper, terms)` for each paper. They lie far apart in memory, so it prefetches.
 template <typename Visit>
 void visit_papers(const Pattern& paper_terms, std::span<const std::uint32_t> papers, Visit visit) {
   constexpr std::size_t kAhead = 8;
@@ -116,7 +111,7 @@ void Graph::visit_link_papers(const Context& context, Visit visit) const {
                       visit_papers(paper_terms_, term_papers_.row(term),
                                    [&](std::size_t paper, std::span<const TermId> others) {
                                      for (const auto other : others) {
-                                       // What is no link keeps an entry of another row, or none.
+                                       // A term that is not linked to this one has a stale entry, or none.
                                        if (entries[other] - first < count) visit(entries[other], paper);
                                      }
                                    });

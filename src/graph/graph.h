@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -13,7 +14,12 @@ namespace forelink {
 
 using TermId = std::uint32_t;
 
-/// Which terms had shared a paper, or the corpus's `min_papers`, by a cut-off.
+/// Counts the papers dated `month` or earlier. `months` holds the papers' dates, which ascend.
+inline std::size_t papers_until(std::span<const Month> months, Month month) {
+  return static_cast<std::size_t>(std::ranges::upper_bound(months, month) - months.begin());
+}
+
+/// Records which terms had shared a paper, or the corpus's `min_papers`, by a cut-off.
 /// It shows nothing later, and never changes.
 ///
 /// Its terms are those with a link, numbered by falling degree and then by name. Its papers are those that
@@ -32,25 +38,25 @@ class Graph {
   [[nodiscard]] const std::string& key(TermId id) const { return corpus_->keys[corpus_terms_[id]]; }
   /// The term's number in the corpus, which graphs of different dates share.
   [[nodiscard]] std::uint32_t corpus_term(TermId id) const { return corpus_terms_[id]; }
-  /// Nothing for a term of the corpus that has no link yet.
+  /// Returns nothing for a term of the corpus that has no link yet.
   [[nodiscard]] std::optional<TermId> find(std::uint32_t corpus_term) const;
   [[nodiscard]] std::optional<TermId> find(const std::string& key) const;
 
   /// Whether some term has a vector of the user's.
   [[nodiscard]] bool has_vectors() const;
 
-  /// Symmetric. Values that belong to links are indexed like its entries.
+  /// The links are symmetric. Values that belong to links are indexed like their entries.
   [[nodiscard]] const Pattern& links() const { return links_; }
   [[nodiscard]] std::size_t link_count() const { return links_.columns.size() / 2; }
   [[nodiscard]] std::size_t degree(TermId id) const { return links_.row(id).size(); }
   [[nodiscard]] std::span<const Month> first_linked() const { return first_linked_; }
-  /// The entry of a link; nothing if the two are unlinked.
+  /// Returns a link's entry in `links`, or nothing if the two terms are unlinked.
   [[nodiscard]] std::optional<std::size_t> link(TermId a, TermId b) const;
-  /// The number of unlinked pairs.
+  /// A candidate is a pair of terms that is not linked.
   [[nodiscard]] std::uint64_t candidate_count() const;
 
   [[nodiscard]] std::span<const Month> months() const { return months_; }
-  /// Empty if the paper has none, or the corpus was loaded without texts.
+  /// The text is empty if the paper has none, or the corpus was loaded without texts.
   [[nodiscard]] std::string_view text(std::size_t paper) const {
     return corpus_->texts.empty() ? std::string_view() : corpus_->texts[corpus_papers_[paper]];
   }
@@ -59,21 +65,24 @@ class Graph {
   }
   [[nodiscard]] const Pattern& paper_terms() const { return paper_terms_; }
   [[nodiscard]] const Pattern& term_papers() const { return term_papers_; }
-  /// How many papers have any of these terms.
+  /// Counts the term's papers among the graph's first `end` papers.
+  [[nodiscard]] double papers_before(TermId id, std::size_t end) const {
+    return static_cast<double>(std::ranges::lower_bound(term_papers_.row(id), end) -
+                               term_papers_.row(id).begin());
+  }
   [[nodiscard]] std::size_t papers_with(std::span<const TermId> terms) const;
 
   /// For each link, the sum of a value over the papers that make it.
   [[nodiscard]] std::vector<float> sum_over_links(const Context& context,
                                                   std::span<const float> paper_values) const;
 
-  /// The candidates that share a paper within the horizon, by `later`: a corpus that reaches past the
-  /// cut-off. Sorted, with a < b. With `least`, only those that then share so many.
+  /// Returns the candidates that share `least` papers within the horizon, sorted and with a < b. `later` is a
+  /// corpus that reaches past the cut-off.
   [[nodiscard]] std::vector<Pair> new_links(const Context& context, const Corpus& later, Span horizon,
                                             std::size_t least = 1) const;
-  /// The same by the papers of a later graph.
   [[nodiscard]] std::vector<Pair> new_links(const Context& context, const Graph& later, Span horizon) const;
 
-  /// Changes with any of the papers, texts, names or descriptions.
+  /// The fingerprint changes with any of the papers, texts, names or descriptions.
   [[nodiscard]] std::uint64_t fingerprint() const;
 
  private:

@@ -10,11 +10,11 @@
 
 namespace forelink {
 
-/// Counts the links of papers that pass by, without building their graph. The papers wait on disk, and are
-/// read again for each range of terms whose partners fit its memory.
+/// Counts the links in a stream of papers without building their graph. The papers are spooled to disk, and
+/// read again for each range of terms whose partners fit in memory.
 class LinkCounter {
  public:
-  /// It takes more than `memory` only to keep the passes few.
+  /// It exceeds `memory` only where that would otherwise take very many passes.
   explicit LinkCounter(std::size_t memory = std::size_t{16} << 20U) : memory_(memory) {}
 
   /// The terms ascend.
@@ -24,7 +24,7 @@ class LinkCounter {
   std::size_t links(const Context& context);
 
  private:
-  /// A term's later partners are a bit for each later term, or a list with repeats if that is shorter.
+  /// A term's higher-numbered partners are stored as a bitmap, or as a list with repeats if that is shorter.
   [[nodiscard]] std::size_t bitmap_words(std::size_t term) const {
     return ((is_linked_.size() - term) / 32) + 1;
   }
@@ -38,7 +38,7 @@ class LinkCounter {
   Spool papers_;
   std::size_t paper_count_ = 0;
   std::vector<bool> is_linked_;
-  /// Of each term, the later terms in its papers, with repeats.
+  /// For each term, this counts the higher-numbered terms in its papers, with repeats.
   std::vector<std::size_t> partners_;
 };
 

@@ -7,7 +7,7 @@
 
 namespace forelink {
 
-/// The TRP paper's test set: every link that a later graph adds, and 40 uniform unlinked partners for each of
+/// A sampled test set: every link that a later graph adds, and 40 uniform unlinked partners for each of
 /// its terms. Terms that the earlier graph lacks are numbered after its own.
 struct SampledSplit {
   /// The earlier graph must outlive it.
@@ -21,7 +21,7 @@ struct SampledSplit {
 
   const Graph* graph;
   std::vector<Term> new_terms;
-  /// Sorted, with a < b, so that a pair has a new term exactly if `b` is new.
+  /// The pairs are sorted, with a < b, so that a pair has a new term exactly if `b` is new.
   std::vector<Pair> pairs;
   std::vector<std::uint8_t> labels;
 };

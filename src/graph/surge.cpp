@@ -12,37 +12,30 @@ namespace {
 
 constexpr double kPseudoPapers = 2;
 constexpr double kOrdinarySurge = 4;
-/// A unit is held against the papers that are at least so many units older.
+/// A term's expected share comes from the papers that are at least two units older.
 constexpr int kSurgeUnits = 2;
 
 }  // namespace
 
 std::vector<float> damp_surges(const Graph& graph, Span horizon) {
   const auto months = graph.months();
-  const auto papers_until = [&](Month month) {
-    return static_cast<std::size_t>(std::ranges::upper_bound(months, month) - months.begin());
-  };
   std::vector<float> weights(months.size(), 1);
   std::vector<double> surges(graph.size());
   std::vector<std::size_t> unit_of(graph.size(), SIZE_MAX);
   for (std::size_t begin = 0, end = 0; begin < months.size(); begin = end) {
     const Month last = graph.cutoff() - ((graph.cutoff() - months[begin]) / horizon.unit() * horizon.unit());
-    end = papers_until(last);
-    const std::size_t earlier = papers_until(last - (kSurgeUnits * horizon.unit()));
+    end = papers_until(months, last);
+    const std::size_t earlier = papers_until(months, last - (kSurgeUnits * horizon.unit()));
     if (earlier < end - begin) continue;
     for (auto paper = begin; paper < end; ++paper) {
       double sum = 0;
-
       const auto terms = graph.paper_terms().row(paper);
       for (const TermId term : terms) {
         if (std::exchange(unit_of[term], end) != end) {
-          const auto own = graph.term_papers().row(term);
-          const auto until = [&](std::size_t place) {
-            return static_cast<double>(std::ranges::lower_bound(own, place) - own.begin());
-          };
-          const double expected =
-              until(earlier) * static_cast<double>(end - begin) / static_cast<double>(earlier);
-          surges[term] = std::log((until(end) - until(begin) + kPseudoPapers) / (expected + kPseudoPapers));
+          const double observed = graph.papers_before(term, end) - graph.papers_before(term, begin);
+          const double expected = graph.papers_before(term, earlier) * static_cast<double>(end - begin) /
+                                  static_cast<double>(earlier);
+          surges[term] = std::log((observed + kPseudoPapers) / (expected + kPseudoPapers));
         }
         sum += surges[term];
       }
@@ -60,8 +53,7 @@ void drop_surge_links(const Graph& graph, std::span<const float> damping, const 
     if (damping[paper] == 1) continue;
     for (const TermId term : graph.paper_terms().row(paper)) has_surged[term] = true;
   }
-  const auto first_new = static_cast<std::uint32_t>(
-      std::ranges::upper_bound(graph.months(), earlier.cutoff()) - graph.months().begin());
+  const std::size_t first_new = papers_until(graph.months(), earlier.cutoff());
   // The heaviest new paper that each term shares with the term `row`.
   std::vector<float> heaviest(graph.size());
   std::optional<TermId> row;

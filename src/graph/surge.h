@@ -9,12 +9,12 @@
 
 namespace forelink {
 
-/// A weight for each paper: 1, unless its terms were all at once studied far beyond their share of the papers
-/// until two units of time earlier. A burst of papers on a topic then counts as strong interest, but no more.
+/// Weighs each paper by min(1, 4 / surge), so that a burst of papers on one topic does not dominate.
+/// Its surge is the geometric mean over its terms of (observed papers + 2) / (expected papers + 2).
 std::vector<float> damp_surges(const Graph& graph, Span horizon);
 
-/// Takes out of `links`, which are sorted new links of `earlier`, those that only a surge made: each stays
-/// with a probability of the square of its heaviest paper's weight in `graph`.
+/// Thins out the links that only a burst made. `links` are the sorted new links of `earlier`. Each stays with
+/// probability w^2, where w is the largest weight among its papers in `graph`.
 void drop_surge_links(const Graph& graph, std::span<const float> damping, const Graph& earlier,
                       std::uint64_t seed, std::vector<Pair>& links);
 

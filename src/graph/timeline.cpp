@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "graph/graph.h"
+
 namespace forelink {
 namespace {
 
@@ -36,9 +38,8 @@ Span default_horizon(const Corpus& corpus) {
 
 std::size_t linking_papers(const Corpus& corpus, Month after, Month until) {
   std::size_t count = 0;
-  for (auto paper =
-           static_cast<std::size_t>(std::ranges::upper_bound(corpus.months, after) - corpus.months.begin());
-       paper < corpus.months.size() && corpus.months[paper] <= until; ++paper)
+  const std::size_t end = papers_until(corpus.months, until);
+  for (auto paper = papers_until(corpus.months, after); paper < end; ++paper)
     count += corpus.mentions.row(paper).size() > 1 ? 1 : 0;
   return count;
 }

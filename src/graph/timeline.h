@@ -12,17 +12,17 @@ struct Timeline {
   Month last = 0;
 };
 
-/// Nothing if no paper has two terms.
+/// Returns nothing if no paper has two terms.
 std::optional<Timeline> timeline_of(const Corpus& corpus);
 
 /// Whether most papers are dated to the month, so that months can be the unit of time.
 bool has_months(const Corpus& corpus);
 
-/// A fifth of the time that the latest nine tenths of the linking papers cover: one to five years, or some
-/// months if they cover under three years and have months. The corpus must have a timeline.
+/// Returns a fifth of the time that the latest nine tenths of the linking papers cover, from one to five
+/// years. It is in months if they cover under three years and have months. The corpus must have a timeline.
 Span default_horizon(const Corpus& corpus);
 
-/// The papers after one month and up to another that have two terms or more.
+/// Counts the papers after one month and up to another that have two terms or more.
 std::size_t linking_papers(const Corpus& corpus, Month after, Month until);
 
 }  // namespace forelink

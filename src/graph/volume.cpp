@@ -6,16 +6,17 @@
 #include <functional>
 #include <span>
 
+#include "graph/weights.h"
+
 namespace forelink {
 namespace {
 
 constexpr double kIncompleteBelow = 0.8;
-constexpr std::size_t kWitnessTerms = 200;
+constexpr std::size_t kComparedTerms = 200;
 constexpr double kFading = 0.9;
 constexpr double kFastestGrowth = 0.25;
 constexpr int kFewestRates = 3;
-/// Of a unit's papers.
-constexpr double kStrayBelow = 0.25;
+constexpr double kStrayShareOfUnit = 0.25;
 
 double median(std::vector<double> values) {
   std::ranges::sort(values);
@@ -25,28 +26,22 @@ double median(std::vector<double> values) {
 }  // namespace
 
 double last_unit_share(const Graph& graph, int unit_months) {
-  const auto months = graph.months();
   // The first paper of each of the last three units, and the end.
   std::array<std::size_t, 4> starts{};
-  for (std::size_t age = 0; age < starts.size(); ++age) {
-    const Month before = graph.cutoff() - (static_cast<int>(age) * unit_months);
-    starts[age] = static_cast<std::size_t>(std::ranges::upper_bound(months, before) - months.begin());
-  }
+  for (std::size_t age = 0; age < starts.size(); ++age)
+    starts[age] = papers_until(graph.months(), graph.cutoff() - (static_cast<int>(age) * unit_months));
   const auto last = static_cast<double>(starts[0] - starts[1]);
   const auto before = static_cast<double>(starts[1] - starts[2]);
   if (last >= std::min(kIncompleteBelow * before, before - (3 * std::sqrt(2 * before)))) return 1;
 
-  // Each term's papers before the last two units, which choose the witnesses, and its ratio between those.
+  // For each term: its papers before the last two units, and the ratio of its papers in those two.
   std::vector<std::pair<double, double>> terms;
   for (TermId term = 0; term < graph.size(); ++term) {
-    const auto papers = graph.term_papers().row(term);
-    const auto until = [&](std::size_t age) {
-      return static_cast<double>(std::ranges::lower_bound(papers, starts[age]) - papers.begin());
-    };
+    const auto until = [&](std::size_t age) { return graph.papers_before(term, starts[age]); };
     if (until(1) > until(2)) terms.emplace_back(until(2), (until(0) - until(1)) / (until(1) - until(2)));
   }
   std::ranges::stable_sort(terms, std::greater(), [](auto term) { return term.first; });
-  std::vector<double> ratios(std::min(terms.size(), kWitnessTerms));
+  std::vector<double> ratios(std::min(terms.size(), kComparedTerms));
   for (std::size_t k = 0; k < ratios.size(); ++k) ratios[k] = terms[k].second;
   return median(ratios) < kIncompleteBelow ? last / before : 1;
 }
@@ -56,26 +51,27 @@ Volume::Volume(const Graph& graph, Span horizon)
   for (std::size_t paper = 0; paper < graph.months().size(); ++paper) {
     if (graph.paper_terms().row(paper).size() < 2) continue;
     const auto age = static_cast<std::size_t>((graph.cutoff() - graph.months()[paper]) / horizon.unit());
-    counts_.resize(std::max(counts_.size(), age + 1));
-    ++counts_[age];
+    papers_by_age_.resize(std::max(papers_by_age_.size(), age + 1));
+    ++papers_by_age_[age];
   }
 }
 
 double Volume::sum(int from, int count) const {
   double total = 0;
-  for (int age = std::max(from, 0); age < std::min(from + count, static_cast<int>(counts_.size())); ++age)
-    total += counts_[static_cast<std::size_t>(age)];
+  for (int age = std::max(from, 0); age < std::min(from + count, static_cast<int>(papers_by_age_.size()));
+       ++age)
+    total += papers_by_age_[static_cast<std::size_t>(age)];
   return total;
 }
 
 int Volume::stray_units() const {
   int strays = 0;
   double papers = 0;
-  for (std::size_t age = 0; age + 3 <= counts_.size(); ++age) {
-    // The least of three, so that a burst is no yardstick.
-    if (papers < kStrayBelow * std::ranges::min(std::span(counts_).subspan(age, 3)))
+  for (std::size_t age = 0; age + 3 <= papers_by_age_.size(); ++age) {
+    // Compare with the smallest of three units, since one of them may be a burst.
+    if (papers < kStrayShareOfUnit * std::ranges::min(std::span(papers_by_age_).subspan(age, 3)))
       strays = static_cast<int>(age);
-    papers += counts_[age];
+    papers += papers_by_age_[age];
   }
   return strays;
 }
@@ -86,10 +82,10 @@ double Volume::in_window(int units_back) const {
 
 double Volume::at_pace(int units_back) const {
   const double share = units_back == 0 ? last_share_ : 1;
-  const double kept = std::exp2(-1 / (0.6 * horizon_.units()));
+  const double kept = std::exp2(-1 / recent_decay(horizon_).half_life_units);
   double papers = sum(units_back, 1);
   double weight = std::pow(kept, share);
-  for (int age = units_back + 1; age < static_cast<int>(counts_.size()); ++age) {
+  for (int age = units_back + 1; age < static_cast<int>(papers_by_age_.size()); ++age) {
     papers += sum(age, 1) * weight;
     if (sum(age, 1) > 0) weight *= kept;
   }
@@ -105,7 +101,7 @@ double Volume::expected() const {
   for (int k = 0; k < std::max(kFewestRates, horizon_.units() / period); ++k) {
     const int from = skipped + (k * period);
     // The first period of a corpus is seldom whole.
-    if (from + (2 * period) >= static_cast<int>(counts_.size())) break;
+    if (from + (2 * period) >= static_cast<int>(papers_by_age_.size())) break;
     if (sum(from, period) > 0 && sum(from + period, period) > 0)
       rates.push_back(std::log((sum(from, period) + 1) / (sum(from + period, period) + 1)));
   }

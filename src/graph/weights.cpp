@@ -17,7 +17,7 @@ std::vector<float> decay_of_papers(const Graph& graph, Decay decay) {
     const double age = decay.age((graph.cutoff() - month) / decay.unit_months);
     weights[paper] = paper > 0 && month == graph.months()[paper - 1]
                          ? weights[paper - 1]
-                         : static_cast<float>(std::max(kFloor, std::exp2(-age / decay.half_life)));
+                         : static_cast<float>(std::max(kFloor, std::exp2(-age / decay.half_life_units)));
   }
   for (std::size_t paper = 0; paper < decay.damping.size(); ++paper)
     weights[paper] = std::max(weights[paper] * decay.damping[paper], static_cast<float>(kFloor));

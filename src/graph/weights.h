@@ -7,37 +7,39 @@
 
 namespace forelink {
 
-/// How a paper's weight falls with its age, which is counted in whole units back from the cut-off.
+/// Describes how a paper's weight falls with its age, which is counted in whole units back from the cut-off.
 struct Decay {
   int unit_months = kMonthsPerYear;
-  /// In units.
-  double half_life = std::numeric_limits<double>::infinity();
-  /// The `last_unit_share`. What that unit lacks is time that has not passed yet.
+  double half_life_units = std::numeric_limits<double>::infinity();
+  /// This is the `last_unit_share`. An incomplete last unit makes all papers that much younger.
   double last_share = 1;
-  /// A factor for each paper, or none.
+  /// This is empty, or holds each paper's weight from `damp_surges`.
   std::span<const float> damping = {};
 
-  /// Of a paper from so many whole units back.
+  /// Returns the age of a paper that lies `units` whole units before the cut-off.
   [[nodiscard]] double age(int units) const {
     return units == 0 ? (last_share - 1) / 2 : units - 1 + last_share;
   }
 };
 
-/// The weight of each paper of the graph.
+/// The decay that defines "recent", for links and for a field's pace: a half-life of 0.6 horizons.
+inline Decay recent_decay(Span horizon, double last_share = 1, std::span<const float> damping = {}) {
+  return {horizon.unit(), 0.6 * horizon.units(), last_share, damping};
+}
+
 std::vector<float> decay_of_papers(const Graph& graph, Decay decay);
 
-/// W, in which a paper with k terms adds its decay / (k - 1) to each of its links.
+/// The weight matrix W, in which a paper with k terms adds its decay / (k - 1) to each of its links.
 struct LinkWeights {
   LinkWeights(const Context& context, const Graph& graph, Decay decay);
-  /// Every link at weight 1, so that the strengths are the degrees.
+  /// Gives every link a weight of 1, so that the strengths are the degrees.
   explicit LinkWeights(const Graph& graph);
 
   /// The graph's links or some of them, and the weight of each.
   const Pattern* links;
   std::vector<float> values;
-  /// W's row sums s, at least 0.001.
+  /// The strengths s are W's row sums, but at least 0.001. `total` is their sum S.
   std::vector<float> strengths;
-  /// Their sum S.
   double total = 0;
 };
 

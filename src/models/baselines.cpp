@@ -1,19 +1,18 @@
 #include "models/baselines.h"
 
 #include <algorithm>
-#include <cmath>
 
-#include "graph/weights.h"
-#include "models/walk/features.h"
+#include "models/walk/engine.h"
 
 namespace forelink {
 namespace {
 
-/// walk(i, j) scale_i scale_j, where the walk is a power of one matrix, or 1 if there is no matrix.
+/// Scores a pair as walk(i, j) scale_i scale_j. The walk is a power of one matrix, or 1 without a matrix.
 class ScaledWalk : public Scorer {
  public:
   explicit ScaledWalk(std::vector<float> scales) : scales_(std::move(scales)) {}
-  ScaledWalk(const Backbone& backbone, LinkWeights weights, std::size_t source) : source_(source) {
+  ScaledWalk(const Context& context, const Backbone& backbone, LinkWeights weights, std::size_t source)
+      : engine_(make_walk_engine(context)), source_(source) {
     matrices_ = {backbone.links(), Floats(backbone.links()->columns.size() * kChannels), {}};
     scales_ = set_walk_channel(backbone.select(std::move(weights)), 0, matrices_.deep);
   }
@@ -26,7 +25,7 @@ class ScaledWalk : public Scorer {
   class Block : public BlockScorer {
    public:
     explicit Block(const ScaledWalk& owner) : owner_(&owner) {
-      if (owner.matrices_.pattern != nullptr) walks_.emplace(owner.matrices_);
+      if (owner.engine_) walks_ = owner.engine_->make_walks(owner.matrices_);
       tile_[owner.source_].fill(1);
     }
 
@@ -49,22 +48,23 @@ class ScaledWalk : public Scorer {
    private:
     TileWalks tile_{};
     const ScaledWalk* owner_;
-    std::optional<WalkBlock> walks_;
+    std::unique_ptr<WalkBlock> walks_;
     std::array<float, kBlockRows> row_scales_{};
   };
 
+  std::unique_ptr<WalkEngine> engine_;
   WalkMatrices matrices_;
   std::size_t source_ = 0;
   std::vector<float> scales_;
 };
 
 Backbone backbone_of(const Context& context, const Graph& graph, Span horizon) {
-  return {context, graph, walk_decay(horizon), affordable_links(graph, kMostWalkEntries)};
+  return {context, graph, recent_decay(horizon), affordable_links(graph, kMostWalkEntries)};
 }
 
 std::unique_ptr<Scorer> resource_allocation(const Context& context, const Graph& graph, Span horizon) {
-  return std::make_unique<ScaledWalk>(backbone_of(context, graph, horizon), LinkWeights(graph),
-                                      deep_square(0));
+  return std::make_unique<ScaledWalk>(context, backbone_of(context, graph, horizon), LinkWeights(graph),
+                                      kDeepSquares);
 }
 
 std::unique_ptr<Scorer> degree_product(const Context& /*context*/, const Graph& graph, Span /*horizon*/) {
@@ -75,8 +75,8 @@ std::unique_ptr<Scorer> degree_product(const Context& /*context*/, const Graph& 
 
 std::unique_ptr<Scorer> decayed_walk(const Context& context, const Graph& graph, Span horizon) {
   const Backbone backbone = backbone_of(context, graph, horizon);
-  return std::make_unique<ScaledWalk>(backbone, LinkWeights(context, graph, walk_decay(horizon)),
-                                      deep_cube(0));
+  return std::make_unique<ScaledWalk>(context, backbone, LinkWeights(context, graph, recent_decay(horizon)),
+                                      kDeepCubes);
 }
 
 const std::vector<Baseline>& baselines() {

@@ -1,20 +1,28 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include <optional>
-#include "compute/walks.h"
 #include "forelink/explain.h"
 #include "graph/graph.h"
 
 namespace forelink {
+
+/// Pairs are scored a tile at a time. A tile is a block of 16 terms against 6 consecutive terms.
+inline constexpr std::size_t kBlockRows = 16;
+inline constexpr std::size_t kTileColumns = 6;
+inline constexpr std::size_t kTilePairs = kBlockRows * kTileColumns;
+
+/// Holds one value for each pair of a tile, at [column * kBlockRows + row].
+struct alignas(64) TileValues : std::array<float, kTilePairs> {};
 
 /// Scores one block of rows against the columns, a tile at a time, on one thread.
 class BlockScorer {
@@ -25,47 +33,60 @@ class BlockScorer {
   virtual void start(std::span<const TermId> rows, TermId first_column) = 0;
   /// Places beyond the last row or column may hold anything.
   virtual void score(TermId column, TileValues& scores) = 0;
-  /// A far cheaper guess at the same order, of zero or more, if the scorer has one.
-  virtual void promise(TermId /*column*/, TileValues& values) { values.fill(0); }
+  /// A much cheaper score for pruning, never negative, which orders pairs nearly as `score` does.
+  virtual void rough_score(TermId /*column*/, TileValues& values) { values.fill(0); }
 };
 
-/// What a model can do that encodes each term alone, and so needs no links to score one.
+struct ScoredPair {
+  float score = 0;
+  Pair pair;
+};
+struct TopSearch;
+
+/// Scores all the pairs of a graph. This is the part of a `Scorer` that a model hands to its engine.
+class TileScorer {
+ public:
+  virtual ~TileScorer() = default;
+
+  [[nodiscard]] virtual std::unique_ptr<BlockScorer> make_block() const = 0;
+  /// The best candidates, in order. By default each thread sweeps its tiles into a heap.
+  [[nodiscard]] virtual std::vector<ScoredPair> top_pairs(const Context& context, const Graph& graph,
+                                                          const TopSearch& search) const;
+};
+
+/// A model that encodes each term alone can also score a term that has no links.
 class InductiveScorer {
  public:
   virtual ~InductiveScorer() = default;
 
-  /// Adds terms that have no links, numbered on from those it has. They can then be in the pairs given to
-  /// this class and to `score_pairs`. False for a term in whose text the model knows no word.
+  /// Adds terms that have no links, numbered after the known ones, for use here and in `score_pairs`.
+  /// Returns false for each term in whose text the model knows no word.
   virtual std::vector<bool> place_terms(const Context& context, std::span<const Term> terms) = 0;
   /// The classifier's own output, before calibration. Above zero it says yes.
   [[nodiscard]] virtual std::vector<float> decisions(const Context& context,
                                                      std::span<const Pair> pairs) const = 0;
-  /// A row for each pair: what the classifier reads.
+  /// Returns the classifier's input for each pair, as a row.
   [[nodiscard]] virtual Matrix embed(const Context& context, std::span<const Pair> pairs) const = 0;
 };
 
 /// A model or a baseline on one graph. A higher score means a likelier link; a model's score is the logit
 /// of its probability. A pair's score does not depend on which other pairs are in its tile.
-class Scorer {
+class Scorer : public TileScorer {
  public:
-  virtual ~Scorer() = default;
-
   using NamedVectors = std::vector<std::pair<std::string_view, const Matrix*>>;
 
-  [[nodiscard]] virtual std::unique_ptr<BlockScorer> make_block() const = 0;
-  /// The score of each pair, exactly as `sweep_pairs` gives it.
+  /// Returns each pair's score, exactly as `sweep_pairs` gives it.
   [[nodiscard]] virtual std::vector<float> score_pairs(const Context& context,
                                                        std::span<const Pair> pairs) const;
-  /// What its score of a candidate owes to each kind of evidence, if it can tell.
+  /// Splits a candidate's score among the kinds of evidence, if the model can.
   [[nodiscard]] virtual std::vector<Driver> drivers(Pair /*pair*/) const { return {}; }
-  /// How many papers with two terms or more its probabilities assume for the window, if it has a view.
+  /// How many papers with two terms or more the probabilities assume for the window, if any.
   [[nodiscard]] virtual std::optional<std::size_t> expected_papers() const { return std::nullopt; }
-  [[nodiscard]] virtual bool has_promise() const { return false; }
-  /// Its vectors of the terms, the most telling first.
+  [[nodiscard]] virtual bool has_rough_score() const { return false; }
+  /// Returns the model's term vectors, with the most informative set first.
   [[nodiscard]] virtual NamedVectors embeddings() const { return {}; }
-  /// Null if it cannot score a term without links.
+  /// Returns null if the model cannot score a term without links.
   virtual InductiveScorer* inductive() { return nullptr; }
-
   /// Whether all pairs take minutes rather than seconds. Each pair then costs the same.
   [[nodiscard]] virtual bool is_costly() const { return false; }
 };
@@ -88,13 +109,13 @@ struct ScoredTile {
 using TileVisitor = std::function<void(const ScoredTile& tile, std::size_t worker)>;
 
 /// Scores every candidate (a, b) with a among `rows`, which ascend, and a < b. The visitor runs on all
-/// threads at once. A tile in which no candidate has `least_promise` is passed over.
-void sweep_pairs(const Context& context, const std::string& step, const Graph& graph, const Scorer& scorer,
-                 std::span<const TermId> rows, const TileVisitor& visit, float least_promise = 0);
+/// threads at once. A tile is skipped if all its candidates' rough scores are below `prune_below`.
+void sweep_pairs(const Context& context, const std::string& step, const Graph& graph,
+                 const TileScorer& scorer, std::span<const TermId> rows, const TileVisitor& visit,
+                 float prune_below = 0);
 
-std::vector<float> promise_of_pairs(const Context& context, const Scorer& scorer,
-                                    std::span<const Pair> pairs);
-/// A row for each of these terms, which ascend, with its score beside every term of the graph.
+std::vector<float> rough_scores(const Context& context, const Scorer& scorer, std::span<const Pair> pairs);
+/// Scores each of `terms`, which ascend, against every term of the graph, and returns a row for each.
 Matrix score_rows(const Context& context, const Graph& graph, const Scorer& scorer,
                   std::span<const TermId> terms);
 

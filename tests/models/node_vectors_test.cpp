@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/dense.h"
+#include "models/trp/graph_sage.h"
 #include "support.h"
 
 namespace forelink::test {

@@ -6,6 +6,7 @@
 #include "compute/dense.h"
 #include "forelink/error.h"
 #include "models/embeddings/node_vectors.h"
+#include "models/trp/graph_sage.h"
 #include "models/trp/training_pairs.h"
 #include "pu/classifiers.h"
 #include "pu/folds.h"

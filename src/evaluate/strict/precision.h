@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "evaluate/strict/bootstrap.h"
-#include "forecast/top_pairs.h"
 #include "forelink/backtest.h"
 #include "graph/graph.h"
+#include "models/top_pairs.h"
 
 namespace forelink {
 

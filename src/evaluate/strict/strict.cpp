@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "base/parallel.h"
-#include "forecast/top_pairs.h"
+#include "models/top_pairs.h"
 #include "pu/score_ladder.h"
 
 namespace forelink {

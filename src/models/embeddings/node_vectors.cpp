@@ -1,18 +1,17 @@
 #include "models/embeddings/node_vectors.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <numeric>
 
 #include "base/progress.h"
 #include "base/random.h"
-#include "compute/adam.h"
 #include "compute/dense.h"
 #include "pu/linear.h"
 
 namespace forelink {
 namespace {
-
-static_assert(kNodeWidth == kTrpWidth);
 
 Matrix random_rows(std::size_t rows, float bound, Random& random) {
   Matrix matrix(rows, kNodeWidth);
@@ -41,8 +40,7 @@ void step_output(std::span<const float> hidden, std::span<float> output, float t
   add_scaled(hidden, step, output);
 }
 
-/// With p = 1 and q = 1/2, by rejection: a step away from the last term is twice as likely as one that stays
-/// near it.
+/// Walks with node2vec's p = 1 and q = 1/2: a step away from the previous term is twice as likely.
 std::vector<TermId> random_walk(const Pattern& links, TermId start, std::size_t length, Random& random) {
   std::vector<TermId> walk{start};
   while (walk.size() < length) {
@@ -145,47 +143,6 @@ Matrix dyn_ae(const Context& context, std::span<const Pattern> windows, std::uin
   Matrix vectors(terms, kNodeWidth);
   for (TermId term = 0; term < terms; ++term) encode(term, windows.size() - 1, vectors.row(term));
   return with_unit_rows(std::move(vectors));
-}
-
-Matrix graph_sage(const Context& context, const Pattern& links, const Matrix& features, std::uint64_t seed) {
-  constexpr std::size_t kSteps = 100;
-  constexpr std::size_t kBatch = 4096;
-  constexpr int kNegatives = 5;
-  // The embeddings have length 1, so their products are stretched to reach the ends of the sigmoid.
-  constexpr float kSharpness = 5;
-  Pattern all = links;
-  all.starts.resize(features.rows() + 1, all.starts.back());
-  const SageInput input{&features, {{{&all, &all}, {&all, &all}}}};
-  TrpWeights weights(features.columns(), false);
-  weights.randomize(seed);
-  Matrix moments = adam_moments(weights.all().columns());
-  Sage sage;
-  SageState state;
-  Random random(seed);
-  Progress progress(context, "Training GraphSAGE", kSteps);
-  for (std::size_t step = 1;; ++step, progress.advance()) {
-    sage.set_weights(weights);
-    sage.forward(context, input, state);
-    const Matrix& vectors = state.embeddings();
-    if (step > kSteps) return vectors;
-    Matrix errors(vectors.rows(), kNodeWidth);
-    const auto add_pair = [&](std::size_t a, std::size_t b, float target) {
-      const auto slope =
-          static_cast<float>((sigmoid(kSharpness * dot(vectors.row(a), vectors.row(b))) - target) / kBatch);
-      add_scaled(vectors.row(b), slope, errors.row(a));
-      add_scaled(vectors.row(a), slope, errors.row(b));
-    };
-    for (std::size_t k = 0; k < kBatch; ++k) {
-      const std::size_t term = random.below(links.rows());
-      add_pair(term, links.row(term)[random.below(links.row(term).size())], 1);
-      for (int n = 0; n < kNegatives; ++n) add_pair(term, random.below(links.rows()), 0);
-    }
-    std::vector<TrpWeights> sums(4, TrpWeights(features.columns(), false));
-    sage.backward(context, input, state, errors, sums);
-    for (const TrpWeights& other : std::span(sums).subspan(1))
-      add_scaled(other.all().values(), 1, sums[0].all().values());
-    adam_update({step, 0.01}, sums[0].all().values(), moments, weights.all().values());
-  }
 }
 
 }  // namespace forelink

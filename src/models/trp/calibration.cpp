@@ -5,8 +5,6 @@
 #include <numeric>
 
 #include "base/random.h"
-#include "models/trp/network.h"
-#include "models/trp/scorer.h"
 
 namespace forelink {
 namespace {
@@ -26,7 +24,7 @@ double root_of(double low, double high, Rising rising) {
   return (low + high) / 2;
 }
 
-/// The means of p and of p times the logit.
+/// Returns the means of p and of p times the logit.
 std::pair<double, double> expectations(std::span<const float> logits, Line line) {
   double sum = 0;
   double weighted = 0;
@@ -44,8 +42,7 @@ double intercept_for(std::span<const float> uniform, double slope, double rate) 
                  [&](double intercept) { return expectations(uniform, {slope, intercept}).first - rate; });
 }
 
-/// At the maximum of the logistic likelihood, the links expected among all candidates have the count and the
-/// mean logit of those that came.
+/// Maximizes the logistic likelihood, at which the expected links match the observed in count and mean logit.
 Line fit_line(std::span<const float> linked, std::span<const float> uniform_then,
               std::span<const float> uniform_now, double rate) {
   double mean = 0;
@@ -71,13 +68,10 @@ std::vector<Pair> draw_pairs(std::span<const TermId> left, std::span<const TermI
 
 }  // namespace
 
-Matrix calibrate(const Context& context, const Windows& windows, const TrpWeights& weights,
-                 std::span<const MatrixView> embeddings, std::uint64_t seed) {
+Matrix calibrate(const Context& context, const Windows& windows, TrpEngine& engine, std::uint64_t seed) {
   const Graph& graph = *windows.graph;
-  const auto then = static_cast<std::size_t>(
-                        std::ranges::upper_bound(windows.ends, graph.cutoff() - windows.horizon.months) -
-                        windows.ends.begin()) -
-                    1;
+  // This is the last window whose horizon is over.
+  const auto then = static_cast<std::size_t>(windows.first_labeled(graph.cutoff() + 1)) - 1;
   const Month start = windows.ends[then];
   const auto came = [&](Month month) { return month > start && month <= start + windows.horizon.months; };
   std::vector<TermId> all(graph.size());
@@ -101,14 +95,11 @@ Matrix calibrate(const Context& context, const Windows& windows, const TrpWeight
     }
   }
 
-  // Today's new terms are stood in for by those that arrived then, stripped of all but their descriptions.
-  const auto extended = with_new_terms(context, weights, embeddings,
-                                       features_by_description(context, windows.space, arrived_terms));
-  const auto now = views_of(extended);
+  // The terms that arrived in that window, with only their descriptions, stand in for today's new terms.
+  engine.add_terms(context, features_by_description(context, windows.space, arrived_terms));
   std::vector<TermId> stand_ins(arrived.size());
   std::iota(stand_ins.begin(), stand_ins.end(), graph.size());
 
-  const GruWeights gru(weights);
   Random random(seed);
   const auto unlinked_by = [&](Month month) {
     return [&graph, month](Pair pair) {
@@ -128,10 +119,10 @@ Matrix calibrate(const Context& context, const Windows& windows, const TrpWeight
     links[kind].resize(std::min(links[kind].size(), kMostLinks));
     const auto pairs_then = draw_pairs(kind == 0 ? known : arrived, known, random, unlinked_by(start));
     const auto pairs_now = draw_pairs(kind == 0 ? all : stand_ins, all, random, unlinked_by(graph.cutoff()));
-    const auto logits_now = final_logits(context, gru, now, pairs_now);
+    const auto logits_now = engine.logits(context, pairs_now, windows.count());
     if (!links[kind].empty() && !pairs_then.empty() && !pairs_now.empty()) {
-      line = fit_line(final_logits(context, gru, embeddings.first(then + 1), links[kind]),
-                      final_logits(context, gru, embeddings.first(then + 1), pairs_then), logits_now, rate);
+      line = fit_line(engine.logits(context, links[kind], then + 1),
+                      engine.logits(context, pairs_then, then + 1), logits_now, rate);
     } else if (kind == 0 && !pairs_now.empty()) {
       // No link came, so the rate is taken to be that of half a link.
       line.intercept = intercept_for(logits_now, line.slope, 0.5 / std::max(candidates[0], 1.0));

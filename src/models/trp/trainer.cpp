@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "base/progress.h"
-
 #include "compute/adam.h"
 #include "compute/dense.h"
 #include "models/trp/calibration.h"
@@ -23,8 +22,7 @@ constexpr std::size_t kFewestSteps = 40;
 /// has no pull toward saying no to everything, where the sigmoid loss goes flat.
 constexpr std::size_t kStepsBeforeEstimate = 20;
 
-/// Of the running means, for each step.
-constexpr float kMemory = 0.95F;
+constexpr float kRunningMeanDecay = 0.95F;
 constexpr double kEmptyShare = 0.02;
 
 enum Stream : std::uint8_t { kWeightStream, kPairStream, kNeighborStream, kMixtureStream, kFinalStream };
@@ -33,18 +31,16 @@ std::uint64_t seed_of(std::uint64_t seed, Stream stream, std::size_t number) {
   return derive_seed(derive_seed(seed, stream), number);
 }
 
-double labeled_share(const TrainingPairs& pairs) {
-  return static_cast<double>(pairs.labeled_states) / static_cast<double>(pairs.states);
-}
-
 }  // namespace
 
-TrpTrainer::TrpTrainer(const Context& context, const Windows& windows, const TrpOptions& options,
+TrpTrainer::TrpTrainer(const Context& context, const Windows& windows, const TrpOptions& options, double rate,
                        std::uint64_t seed)
     : context_(&context),
       windows_(&windows),
       options_(options),
+      rate_(rate),
       seed_(seed),
+      engine_(make_trp_engine(context)),
       weights_(kLsiRank, options.aggregator == Aggregator::kMaxPool),
       average_(weights_),
       moments_(adam_moments(weights_.all().columns())),
@@ -57,56 +53,53 @@ void TrpTrainer::start_estimator(const TrpBatch& batch) {
   const std::size_t count = windows_->count();
   Matrix states(batch.pairs.size(), kTrpWidth);
   std::vector<std::uint8_t> labeled(batch.pairs.size());
-  const GruWeights gru(weights_);
   for (std::size_t window = 0; window < count; ++window) {
-    run_pairs(*context_, gru, std::span(network_.embeddings()).first(window + 1), batch.pairs,
-              [&](std::size_t k, const PairGru& pass, std::size_t place) {
-                if (batch.counted_from[k] + (k % (count - batch.counted_from[k])) != window) return;
-                std::ranges::copy(pass.state(window, place), states.row(k).begin());
-                labeled[k] = window >= batch.labeled_from[k] ? 1 : 0;
-              });
+    const Matrix in_window = engine_->states(*context_, batch.pairs, window + 1);
+    for (std::size_t k = 0; k < batch.pairs.size(); ++k) {
+      if (batch.counted_from[k] + (k % (count - batch.counted_from[k])) != window) continue;
+      std::ranges::copy(in_window.row(k), states.row(k).begin());
+      labeled[k] = window >= batch.labeled_from[k] ? 1 : 0;
+    }
   }
   estimator_ = VariationalPrior(states, labeled);
 }
 
-void TrpTrainer::step(const TrainingPairs& pairs, const TrpBatch& batch, bool estimates, double rate) {
+void TrpTrainer::step(const TrainingPairs& pairs, const TrpBatch& batch) {
   ++steps_;
   const Neighborhoods neighborhoods(*context_, *windows_, options_.sample_neighbors,
                                     seed_of(seed_, kNeighborStream, steps_));
-  network_.encode(*context_, weights_, neighborhoods.inputs());
+  engine_->encode(*context_, weights_, neighborhoods.inputs());
   TrpObjective objective{options_.risk, prior_, nullptr, options_.elbo_weight};
   std::optional<MixtureNoise> noise;
   std::optional<MixtureDraw> draw;
-  if (estimates) {
+  if (!options_.prior && steps_ > kStepsBeforeEstimate) {
     if (!estimator_.started()) start_estimator(batch);
     Random random(seed_of(seed_, kMixtureStream, steps_));
     objective.mixture = &draw.emplace(estimator_.parameters, noise.emplace(estimator_.parameters, random));
   }
-  const auto lesson = network_.learn(*context_, batch, objective);
-  const auto gradient = lesson.gradient.all().values();
+  const auto loss = engine_->loss(*context_, batch, objective);
+  const auto gradient = loss.gradient.all().values();
   const float length = std::sqrt(dot(gradient, gradient));
   const double elbo =
-      draw ? estimator_.step(*draw, lesson.mixture, static_cast<double>(pairs.states), ++estimator_steps_)
-           : 0;
-  if (!std::isfinite(lesson.risk + elbo + length)) fail("the loss is no longer a finite number");
-  adam_update({steps_, rate, kLargestGradient / std::max(length, kLargestGradient)}, gradient, moments_,
+      draw ? estimator_.step(*draw, loss.mixture, static_cast<double>(pairs.states), ++estimator_steps_) : 0;
+  if (!std::isfinite(loss.risk + elbo + length)) fail("the loss is no longer a finite number");
+  adam_update({steps_, rate_, kLargestGradient / std::max(length, kLargestGradient)}, gradient, moments_,
               weights_.all().values());
-  const float share = std::max(1 - kMemory, 2 / static_cast<float>(steps_ + 1));
+  const float share = std::max(1 - kRunningMeanDecay, 2 / static_cast<float>(steps_ + 1));
   std::ranges::transform(average_.all().values(), weights_.all().values(), average_.all().values().begin(),
                          [=](float mean, float value) { return mean + (share * (value - mean)); });
-  if (draw) follow_estimate(lesson.mixture);
+  if (draw) follow_estimate(loss.mixture);
 }
 
-/// The prior shapes the embeddings from which it is estimated, so a jump in it can feed on itself. A
-/// component that the moving embeddings have left behind gets no gradient to bring it back, and the mixture
-/// then starts again.
+/// The prior shapes the embeddings that it is estimated from, so it must change slowly. The mixture restarts
+/// if a component is nearly empty, since such a component gets no gradient to bring it back.
 void TrpTrainer::follow_estimate(const MixtureSums& sums) {
   if (std::ranges::min(sums.shares) < kEmptyShare * static_cast<double>(sums.count)) {
     estimator_ = {};
     estimator_steps_ = 0;
     return;
   }
-  prior_ += (1 - kMemory) * (static_cast<float>(estimator_.estimate()) - prior_);
+  prior_ += (1 - kRunningMeanDecay) * (static_cast<float>(estimator_.estimate()) - prior_);
 }
 
 void TrpTrainer::run_epoch(const std::string& step_name) {
@@ -115,8 +108,7 @@ void TrpTrainer::run_epoch(const std::string& step_name) {
   const std::size_t batches = std::min(count, std::max(kFewestSteps, count / options_.batch));
   Progress progress(*context_, step_name, batches);
   for (std::size_t k = 0; k < batches; ++k) {
-    step(pairs, pairs.batch(k * count / batches, (k + 1) * count / batches),
-         !options_.prior && steps_ >= kStepsBeforeEstimate, options_.learning_rate);
+    step(pairs, pairs.batch(k * count / batches, (k + 1) * count / batches));
     progress.advance();
   }
   ++epochs_;
@@ -154,11 +146,11 @@ Trained TrpTrainer::model() {
   constexpr double kChance = 0.55;
   const std::uint64_t seed = seed_of(seed_, kFinalStream, 0);
   const Neighborhoods neighborhoods(*context_, *windows_, options_.sample_neighbors, seed);
-  network_.encode(*context_, average_, neighborhoods.inputs());
+  engine_->encode(*context_, average_, neighborhoods.inputs());
 
   const TrainingPairs pairs(*windows_, seed);
   const TrpBatch checked = pairs.batch(0, std::min(pairs.pairs.size(), kPairsChecked));
-  const auto logits = final_logits(*context_, GruWeights(average_), network_.embeddings(), checked.pairs);
+  const auto logits = engine_->logits(*context_, checked.pairs, windows_->count());
   std::vector<std::uint8_t> labels(logits.size());
   std::ranges::transform(checked.labeled_from, labels.begin(),
                          [&](std::size_t from) { return from < windows_->count(); });
@@ -167,12 +159,14 @@ Trained TrpTrainer::model() {
   if (rank_metrics(logits, labels).auc < kChance)
     fail("it does no better than chance on its own training pairs");
 
+  std::vector<Matrix> embeddings;
+  for (std::size_t k = 0; k < windows_->count(); ++k) embeddings.push_back(engine_->embeddings(k));
   Trained trained;
-  trained.matrices = trp_matrices(average_, network_.embeddings(), windows_->space,
-                                  calibrate(*context_, *windows_, average_, network_.embeddings(), seed));
+  trained.matrices = trp_matrices(average_, std::move(embeddings), windows_->space,
+                                  calibrate(*context_, *windows_, *engine_, seed));
   trained.examples = (windows_->links.back().columns.size() - windows_->links.front().columns.size()) / 2;
-  trained.trp = {options_, options_.prior.value_or(prior_), labeled_share(pairs), windows_->count(),
-                 epochs_,  options_.learning_rate};
+  const double labeled_share = static_cast<double>(pairs.labeled_states) / static_cast<double>(pairs.states);
+  trained.trp = {options_, options_.prior.value_or(prior_), labeled_share, windows_->count(), epochs_, rate_};
   return trained;
 }
 
@@ -180,7 +174,7 @@ void TrpTrainer::fail(std::string_view symptom) const {
   throw Diverged(fmt::format(
       "training trp diverged at a learning rate of {}: after step {}, {}. No model was stored. Use a "
       "lower --learning-rate, or let --rate-grid choose one; a very low --prior has this effect too.",
-      options_.learning_rate, steps_, symptom));
+      rate_, steps_, symptom));
 }
 
 }  // namespace forelink

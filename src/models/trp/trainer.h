@@ -10,12 +10,13 @@
 
 namespace forelink {
 
-/// Section 3.3: Adam on the risk summed over the windows, and in the same steps on the ELBO. An epoch depends
-/// only on the state before it, so a run that is restored from a checkpoint ends as it would have.
+/// Runs Adam on the risk summed over the windows, and in the same steps on the ELBO (section 3.3). An epoch
+/// depends only on the state before it, so a run that is restored from a checkpoint ends as it would have.
 class TrpTrainer {
  public:
-  /// Uses the options' learning rate. The context and the windows must outlive it.
-  TrpTrainer(const Context& context, const Windows& windows, const TrpOptions& options, std::uint64_t seed);
+  /// `rate` replaces the options' learning rate. The context and the windows must outlive it.
+  TrpTrainer(const Context& context, const Windows& windows, const TrpOptions& options, double rate,
+             std::uint64_t seed);
 
   /// Throws `Diverged`.
   void run_epoch(const std::string& step_name);
@@ -30,14 +31,15 @@ class TrpTrainer {
  private:
   void follow_estimate(const MixtureSums& sums);
   void start_estimator(const TrpBatch& batch);
-  void step(const TrainingPairs& pairs, const TrpBatch& batch, bool estimates, double rate);
+  void step(const TrainingPairs& pairs, const TrpBatch& batch);
   [[noreturn]] void fail(std::string_view symptom) const;
 
   const Context* context_;
   const Windows* windows_;
   TrpOptions options_;
+  double rate_;
   std::uint64_t seed_;
-  TrpNetwork network_;
+  std::unique_ptr<TrpEngine> engine_;
 
   TrpWeights weights_;
   /// A running mean of the weights over the last steps, which is the model. Adam's own iterate jitters.

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "models/trp/network.h"
+#include "models/trp/engine.h"
 #include "models/trp/windows.h"
 
 namespace forelink {
@@ -23,7 +23,7 @@ struct TrainingPairs {
   std::vector<Pair> pairs;
   std::vector<std::uint8_t> counted_from;
   std::vector<std::uint8_t> labeled_from;
-  /// Over the windows in which each pair counts.
+  /// A pair has one state for each window in which it counts.
   std::size_t states = 0;
   std::size_t labeled_states = 0;
 };

@@ -22,8 +22,7 @@ constexpr std::size_t kPatience = 2;
 constexpr auto kScores = "validation_scores";
 constexpr auto kRun = "run";
 
-/// The runs of one training, which a checkpoint follows: one for each rate that is validated, and the final
-/// one.
+/// Runs a validation for each learning rate and then the final training. A checkpoint records how far it got.
 class Schedule {
  public:
   Schedule(const Context& context, const Graph& graph, const TrainRequest& request)
@@ -40,7 +39,8 @@ class Schedule {
   }
 
   Trained train() {
-    TrpOptions options = request_->trp;
+    const TrpOptions& options = request_->trp;
+    double rate = options.learning_rate;
     std::size_t epochs = options.epochs.value_or(kDefaultEpochs);
     const Windows windows(*context_, *graph_, request_->horizon, options, request_->seed);
     if (!rates_.empty()) {
@@ -51,31 +51,26 @@ class Schedule {
         throw Diverged(
             "training trp diverged at every learning rate tried. No model was stored. Use a lower "
             "--learning-rate.");
-      options.learning_rate = rates_[best / scores_.columns()];
+      rate = rates_[best / scores_.columns()];
       epochs = (best % scores_.columns()) + 1;
       context_->note(fmt::format("Validation chose a learning rate of {} and {}, with an LRAP of {:.3f}.",
-                                 options.learning_rate, counted(epochs, "epoch"), scores_.values()[best]));
+                                 rate, counted(epochs, "epoch"), scores_.values()[best]));
     }
-    TrpTrainer trainer = start(windows, options);
+    TrpTrainer trainer = start(windows, rate);
     while (trainer.epochs() < epochs) {
       trainer.run_epoch(fmt::format("Training trp, epoch {} of {}", trainer.epochs() + 1, epochs));
       // A checkpoint of a model that has diverged would only repeat the failure.
       Trained trained = request_->after_epoch || trainer.epochs() == epochs ? trainer.model() : Trained{};
       save(trainer);
       if (request_->after_epoch) request_->after_epoch(trained);
-      if (trainer.epochs() == epochs) return with_asked_options(std::move(trained));
+      if (trainer.epochs() == epochs) return trained;
     }
-    return with_asked_options(trainer.model());
+    return trainer.model();
   }
 
  private:
-  [[nodiscard]] Trained with_asked_options(Trained trained) const {
-    trained.trp->options = request_->trp;
-    return trained;
-  }
-
-  TrpTrainer start(const Windows& windows, const TrpOptions& options) {
-    TrpTrainer trainer(*context_, windows, options, request_->seed);
+  TrpTrainer start(const Windows& windows, double rate) {
+    TrpTrainer trainer(*context_, windows, request_->trp, rate, request_->seed);
     if (!resume_.empty()) {
       trainer.restore(std::exchange(resume_, {}));
       context_->note(fmt::format("Resuming from the checkpoint after epoch {}{}.", trainer.epochs(),
@@ -105,30 +100,28 @@ class Schedule {
     }
     const Windows windows(*context_, earlier, request_->horizon, request_->trp, request_->seed);
     for (; run_ < rates_.size(); ++run_) {
-      TrpOptions options = request_->trp;
-      options.learning_rate = rates_[run_];
-      TrpTrainer trainer = start(windows, options);
+      const double rate = rates_[run_];
+      TrpTrainer trainer = start(windows, rate);
       const auto scores = scores_.row(run_);
       const auto best_epoch = [&] {
         return static_cast<std::size_t>(std::ranges::max_element(scores) - scores.begin()) + 1;
       };
       try {
         while (trainer.epochs() < std::min(scores.size(), best_epoch() + kPatience)) {
-          trainer.run_epoch(fmt::format("Validating trp at rate {}, epoch {}", options.learning_rate,
-                                        trainer.epochs() + 1));
+          trainer.run_epoch(fmt::format("Validating trp at rate {}, epoch {}", rate, trainer.epochs() + 1));
           const auto scorer =
               make_trp_scorer(*context_, earlier, request_->horizon, trainer.model().matrices);
           scorer->inductive()->place_terms(*context_, split.new_terms);
           const auto metrics =
               rank_metrics(scorer->inductive()->decisions(*context_, split.pairs), split.labels);
           scores[trainer.epochs() - 1] = static_cast<float>(metrics.average_precision);
-          context_->note(fmt::format("At rate {}, epoch {}: LRAP {:.3f} on {}.", options.learning_rate,
-                                     trainer.epochs(), metrics.average_precision, window));
+          context_->note(fmt::format("At rate {}, epoch {}: LRAP {:.3f} on {}.", rate, trainer.epochs(),
+                                     metrics.average_precision, window));
           save(trainer);
         }
       } catch (const Diverged&) {
-        context_->warn(fmt::format("validation diverged at a learning rate of {}, which is tried no further.",
-                                   options.learning_rate));
+        context_->warn(
+            fmt::format("validation diverged at a learning rate of {}, which is tried no further.", rate));
       }
     }
   }
@@ -138,7 +131,7 @@ class Schedule {
   const TrainRequest* request_;
   Matrices resume_;
   std::vector<double> rates_;
-  /// The validation LRAP, by rate and epoch. Zero where there is none.
+  /// The validation LRAP has a row for each rate and a column for each epoch. It is zero until measured.
   Matrix scores_;
   std::size_t run_ = 0;
 };
@@ -164,6 +157,7 @@ void check_trp_options(const Context& context, const TrpOptions& options, bool a
 }
 
 Trained train_trp(const Context& context, const Graph& graph, const TrainRequest& request) {
+  make_trp_engine(context);  // A missing device is refused before the slow work on the windows.
   if (!has_descriptions(graph)) {
     context.warn(
         "no term has a description, so trp knows the terms only by their names, papers and links, and will "

@@ -6,8 +6,7 @@
 
 namespace forelink {
 
-// The Temporal Relationship Predictor of Akujuobi et al. (NeurIPS 2020). docs/trp.md maps the paper to the
-// code.
+// The Temporal Relationship Predictor (Akujuobi et al. 2020). docs/trp.md maps the paper to the code.
 
 inline constexpr int kTrpVersion = 1;
 inline constexpr std::array kPaperRates{1e-3, 5e-3, 1e-2, 5e-2};

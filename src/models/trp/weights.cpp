@@ -44,11 +44,4 @@ void TrpWeights::randomize(std::uint64_t seed) {
   }
 }
 
-void add_column_sums(MatrixView errors, std::span<float> sums) {
-  for (std::size_t i = 0; i < errors.rows; ++i) {
-    const float* row = errors.data + (i * errors.row_stride);
-    for (std::size_t j = 0; j < errors.columns; ++j) sums[j] += row[j];
-  }
-}
-
 }  // namespace forelink

@@ -5,15 +5,21 @@
 #include <span>
 
 #include "compute/matrix.h"
-#include "models/trp/cpu/kernels.h"
 
 namespace forelink {
+
+/// A term's embedding, a pair's state and the max-pool aggregator all have this width.
+inline constexpr std::size_t kTrpWidth = 128;
+/// A GraphSAGE layer's output is the term's own half and then its neighbors' half.
+inline constexpr std::size_t kTrpHalf = kTrpWidth / 2;
+/// The update gate, the reset gate and the candidate state, side by side.
+inline constexpr std::size_t kGateWidth = 3 * kTrpWidth;
 
 /// TRP's parameters, or a gradient of them, in one array. Each matrix maps its rows to its columns.
 class TrpWeights {
  public:
   enum Part : std::uint8_t {
-    /// Four for each GraphSAGE layer. The pool and its bias are empty with the mean aggregator.
+    /// Each GraphSAGE layer has these four. The pool and its bias are empty with the mean aggregator.
     kOwn,
     kNear,
     kPool,
@@ -37,11 +43,10 @@ class TrpWeights {
   [[nodiscard]] bool max_pool() const { return shapes_[kPool].rows > 0; }
   [[nodiscard]] MatrixView view(Part part) const;
   std::span<float> values(Part part);
-  /// All the parts, as one row.
   Matrix& all() { return all_; }
   [[nodiscard]] const Matrix& all() const { return all_; }
 
-  /// Glorot's uniform weights, and biases of zero.
+  /// Draws Glorot's uniform weights, and sets the biases to zero.
   void randomize(std::uint64_t seed);
 
  private:
@@ -54,8 +59,5 @@ class TrpWeights {
   std::array<Shape, kParts> shapes_;
   Matrix all_;
 };
-
-/// Adds the column sums of `errors` to `sums`: the gradient of a bias.
-void add_column_sums(MatrixView errors, std::span<float> sums);
 
 }  // namespace forelink

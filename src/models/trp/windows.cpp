@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/parallel.h"
 #include "base/progress.h"
@@ -15,7 +14,7 @@
 namespace forelink {
 namespace {
 
-/// Of the papers' texts, so many are enough to fit the LSI space.
+/// The LSI space is fitted to a sample of at most this many papers.
 constexpr std::size_t kMostFittedTexts = 20'000;
 constexpr std::size_t kPapersPerPart = 8192;
 constexpr std::array<std::size_t, 2> kSampleSizes{20, 10};
@@ -26,13 +25,12 @@ std::vector<Month> window_ends(const Graph& graph, Span horizon, Span length, st
   for (Month end = graph.cutoff(); end >= first && ends.size() < most; end -= length.months)
     ends.insert(ends.begin(), end);
   if (ends.size() < 2 || ends[0] + horizon.months > graph.cutoff()) {
-    throw ShortHistory(
-        fmt::format("there are too few windows to train trp up to {}: with links from {} on, there {} {} of "
-                    "{}, and it needs two "
-                    "that end a horizon ({}) apart. Use a shorter --window or --horizon, more --windows, or "
-                    "add earlier papers.",
-                    format_cutoff(graph.cutoff()), format_cutoff(first), ends.size() == 1 ? "is" : "are",
-                    counted(ends.size(), "window"), describe_span(length), describe_span(horizon)));
+    throw ShortHistory(fmt::format(
+        "there are too few windows to train trp up to {}: with links from {} on, there {} {} of {}, and it "
+        "needs two that end a horizon ({}) apart. Use a shorter --window or --horizon, more --windows, or "
+        "add earlier papers.",
+        format_cutoff(graph.cutoff()), format_cutoff(first), ends.size() == 1 ? "is" : "are",
+        counted(ends.size(), "window"), describe_span(length), describe_span(horizon)));
   }
   return ends;
 }
@@ -63,8 +61,7 @@ void check_growth(const Context& context, const Windows& windows) {
   }
 }
 
-/// Names alone seldom share a word. So without descriptions, a paper that has no text gives the list of its
-/// terms.
+/// Fits LSI. Names seldom share a word, so without descriptions a paper with no text gives its terms' names.
 TextSpace fit_space(const Context& context, const Graph& graph, std::uint64_t seed) {
   std::vector<std::string> texts;
   for (TermId term = 0; term < graph.size(); ++term) texts.push_back(describe(graph.term(term)));
@@ -174,15 +171,12 @@ Windows::Windows(const Context& context, const Graph& cutoff_graph, Span forecas
   }
   space = fit_space(context, *graph, seed);
   const Matrix descriptions = features_by_description(context, space, terms);
-  const auto papers_until = [&](Month month) {
-    return static_cast<std::size_t>(std::ranges::upper_bound(graph->months(), month) -
-                                    graph->months().begin());
-  };
   for (std::size_t k = 0; k < count(); ++k) {
     progress.advance();
     Matrix& window = features.emplace_back(descriptions);
-    add_contexts(context, *graph, space, descriptions, k == 0 ? 0 : papers_until(ends[k - 1]),
-                 papers_until(ends[k]), links[k], window);
+    add_contexts(context, *graph, space, descriptions,
+                 k == 0 ? 0 : papers_until(graph->months(), ends[k - 1]),
+                 papers_until(graph->months(), ends[k]), links[k], window);
   }
 }
 

@@ -6,7 +6,7 @@
 
 #include "forelink/trp.h"
 #include "graph/graph.h"
-#include "models/trp/cpu/sage.h"
+#include "models/trp/engine.h"
 #include "terms/text_space.h"
 
 namespace forelink {
@@ -21,14 +21,14 @@ struct Windows {
           std::uint64_t seed);
 
   [[nodiscard]] std::size_t count() const { return ends.size(); }
-  /// The first window whose label a link of this month sets: the first whose end is within a horizon of it.
+  /// Returns the first window in which a link of this month is labeled. It ends at most a horizon earlier.
   [[nodiscard]] std::uint8_t first_labeled(Month linked) const;
 
   const Graph* graph;
   Span horizon;
   std::vector<Month> ends;
   std::vector<Pattern> links;
-  /// Terms by `kLsiRank`.
+  /// Each window has a row of `kLsiRank` features for each term.
   std::vector<Matrix> features;
   /// The month of each term's first link.
   std::vector<Month> arrivals;
@@ -37,11 +37,10 @@ struct Windows {
 
 bool has_descriptions(const Graph& graph);
 
-/// The features of terms that have no links and no papers.
+/// Returns the features of terms that have no links and no papers.
 Matrix features_by_description(const Context& context, const TextSpace& space, std::span<const Term> terms);
 
-/// What the encoder is given in one step: all neighbors, or a fresh sample of 20 for the first layer and 10
-/// for the second.
+/// Gives the encoder all neighbors, or a fresh sample of 20 for the first layer and 10 for the second.
 class Neighborhoods {
  public:
   Neighborhoods(const Context& context, const Windows& windows, bool sampled, std::uint64_t seed);

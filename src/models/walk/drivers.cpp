@@ -13,7 +13,7 @@ namespace {
 constexpr std::array kGroups{"shared neighbors", "recently shared neighbors", "similar places in the graph",
                              "similar descriptions", "how much each term is studied"};
 constexpr std::size_t kSubsets = 1U << kGroups.size();
-/// For a subset of so many other groups: its share of the orders in which the groups can be added.
+/// The Shapley weight of a subset of k other groups is k! (4 - k)! / 5!.
 constexpr std::array<double, kGroups.size()> kOrders{1.0 / 5, 1.0 / 20, 1.0 / 30, 1.0 / 20, 1.0 / 5};
 constexpr std::size_t kSampledTiles = 16;
 
@@ -28,27 +28,28 @@ std::size_t group_of(const PairFeatures& features, std::size_t feature) {
 
 }  // namespace
 
-std::vector<Driver> walk_drivers(const PairFeatures& features, const Network& network, Pair pair) {
+std::vector<Driver> walk_drivers(const WalkEngine& engine, const PairFeatures& features,
+                                 const Network& network, Pair pair) {
   const auto spaced = [&](std::size_t k, std::size_t of) {
     return static_cast<std::uint32_t>(((2 * k) + 1) * features.terms() / (2 * of));
   };
   std::vector<std::uint32_t> rows{pair.a};
   for (std::size_t k = 0; k + 1 < kBlockRows; ++k) rows.push_back(spaced(k, kBlockRows - 1));
-  WalkBlock block(features.matrices);
-  block.start(rows, 0);
+  const auto block = engine.make_walks(features.matrices);
+  block->start(rows, 0);
   TileWalks walks{};
   Floats own(features.count());
   Floats ordinary(features.count());
   for (std::size_t tile = 0; tile < kSampledTiles; ++tile) {
     const std::uint32_t column = spaced(tile, kSampledTiles);
-    block.read(column, walks);
+    block->read(column, walks);
     for (std::size_t row = 1; row < rows.size(); ++row) {
       if (rows[row] == column) continue;
       features.write(rows[row], column, walks, row, own);
       add_scaled(own, 1.0F / (kSampledTiles * (kBlockRows - 1)), ordinary);
     }
   }
-  block.read(pair.b, walks);
+  block->read(pair.b, walks);
   features.write(pair.a, pair.b, walks, 0, own);
 
   Matrix inputs(kSubsets, features.count());

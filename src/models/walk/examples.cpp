@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "base/random.h"
+#include "models/walk/engine.h"
 
 namespace forelink {
 namespace {
@@ -15,7 +16,7 @@ constexpr double kUnlabeledPerLabeled = 8;
 constexpr double kShareByWalk = 0.6;
 constexpr std::size_t kPilotBlocks = 16;
 
-/// One feature before its logarithm, over the tiles of a block.
+/// Reads one walk feature, before its logarithm is taken, from the tiles of a block.
 class RawFeature {
  public:
   RawFeature(const PairFeatures& features, std::size_t feature, std::span<const TermId> rows)
@@ -41,8 +42,10 @@ class RawFeature {
 
 class Sampler {
  public:
-  Sampler(const Context& context, const Graph& graph, const WalkFeatures& features, float offset)
+  Sampler(const Context& context, const WalkEngine& engine, const Graph& graph, const WalkFeatures& features,
+          float offset)
       : context_(&context),
+        engine_(&engine),
         graph_(&graph),
         features_(&features),
         offset_(offset),
@@ -56,8 +59,8 @@ class Sampler {
     uniform_ = static_cast<float>(share * count / static_cast<double>(graph_->candidate_count()));
   }
 
-  /// The rows for the block of terms from `first`. `labeled` holds its labeled pairs, of which a share
-  /// `kept` is used.
+  /// Returns the training rows for the block of terms from `first`. `labeled` holds its labeled pairs, of
+  /// which a share `kept` is used.
   std::vector<float> draw(TermId first, std::span<Pair> labeled, double kept, Random random,
                           std::size_t worker) {
     std::vector<TermId> rows(std::min<std::size_t>(kBlockRows, graph_->size() - first));
@@ -104,7 +107,7 @@ class Sampler {
   template <typename Visit>
   void visit_columns(std::span<const TermId> rows, TermId first, std::size_t worker, Visit visit) {
     auto& block = blocks_[worker];
-    if (!block) block.emplace(features_->pairs.matrices);
+    if (!block) block = engine_->make_walks(features_->pairs.matrices);
     block->start(rows, first);
     TileWalks walks{};
     for (TermId column = first; column < graph_->size(); ++column) {
@@ -142,15 +145,16 @@ class Sampler {
   }
 
   const Context* context_;
+  const WalkEngine* engine_;
   const Graph* graph_;
   const WalkFeatures* features_;
   float offset_;
-  std::vector<std::optional<WalkBlock>> blocks_;
+  std::vector<std::unique_ptr<WalkBlock>> blocks_;
   float uniform_ = 0;
   float per_walk_ = 0;
 };
 
-/// On a large graph, one in so many blocks of rows has examples enough. Leaves the labeled pairs of those.
+/// On a large graph every nth block of rows gives enough examples. Returns n, and drops the others' pairs.
 std::size_t keep_some_blocks(const Graph& graph, std::size_t most_labeled, std::vector<Pair>& labeled) {
   constexpr std::size_t kFewestBlocks = 128;
   constexpr std::uint64_t kMostPairs = 500'000'000;
@@ -167,12 +171,12 @@ std::size_t keep_some_blocks(const Graph& graph, std::size_t most_labeled, std::
 
 }  // namespace
 
-void add_examples(const Context& context, const Graph& graph, const WalkFeatures& features,
-                  std::vector<Pair> labeled, std::size_t most_labeled, float offset, std::uint64_t seed,
-                  Examples& examples) {
+void add_examples(const Context& context, const WalkEngine& engine, const Graph& graph,
+                  const WalkFeatures& features, std::vector<Pair> labeled, std::size_t most_labeled,
+                  float offset, std::uint64_t seed, TrainingSet& examples) {
   const std::size_t stride = keep_some_blocks(graph, most_labeled, labeled);
   const auto used = static_cast<double>(std::min(labeled.size(), most_labeled));
-  Sampler sampler(context, graph, features, offset);
+  Sampler sampler(context, engine, graph, features, offset);
   sampler.aim_at(kUnlabeledPerLabeled * used * static_cast<double>(stride));
 
   // The pairs are divided among the blocks first, since each block reorders its own.

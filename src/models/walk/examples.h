@@ -1,19 +1,19 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
-#include "graph/graph.h"
 #include "models/walk/features.h"
 
 namespace forelink {
 
-/// Training rows: the features, then an offset to add to the logit, then the label.
-struct Examples {
+class WalkEngine;
+
+/// Each row holds the features, then an offset to add to the logit, then the label.
+struct TrainingSet {
   std::size_t features = 0;
   std::size_t labeled = 0;
-  /// Whole rows, in parts that are never copied together.
+  /// Each part holds whole rows. Joining the parts would double the memory.
   std::vector<std::vector<float>> parts;
 
   [[nodiscard]] std::size_t width() const { return features + 2; }
@@ -25,8 +25,8 @@ struct Examples {
 /// three-step walk, where the top of the list is decided. A pair drawn at rate r has its odds of being
 /// labeled inflated by 1 / r, so its offset is -log r, and the network alone gives the probability over all
 /// candidates: Elkan and Noto's classifier of labeled against unlabeled. `offset` is added to every row's.
-void add_examples(const Context& context, const Graph& graph, const WalkFeatures& features,
-                  std::vector<Pair> labeled, std::size_t most_labeled, float offset, std::uint64_t seed,
-                  Examples& examples);
+void add_examples(const Context& context, const WalkEngine& engine, const Graph& graph,
+                  const WalkFeatures& features, std::vector<Pair> labeled, std::size_t most_labeled,
+                  float offset, std::uint64_t seed, TrainingSet& examples);
 
 }  // namespace forelink

@@ -1,44 +1,32 @@
 #include "models/walk/features.h"
 
 #include <cmath>
-#include <functional>
+#include <utility>
 
 #include "base/memory.h"
+#include "compute/dense.h"
 #include "graph/surge.h"
 #include "graph/volume.h"
-#include "models/walk/lenders.h"
+#include "models/walk/similar_terms.h"
 #include "models/walk/traits.h"
 
 namespace forelink {
 namespace {
 
-/// Collects the features log1p(factor * walk * scale_i * scale_j).
-class WalkList {
- public:
-  explicit WalkList(std::size_t terms) : terms_(terms) {}
+constexpr std::size_t kWalkFeatures = 3 + (2 * kRecentWalks) + kBorrowedWalks;
 
-  /// The scale is base^power, or 1 without a base. Returns the feature's number.
-  std::size_t add(std::size_t source, double factor, std::span<const float> base = {}, int power = 1) {
-    std::vector<float>& scales = scales_.emplace_back(terms_, static_cast<float>(std::sqrt(factor)));
-    for (std::size_t term = 0; term < base.size(); ++term)
-      scales[term] *= power > 0 ? base[term] : 1 / base[term];
-    sources_.push_back(source);
-    return sources_.size() - 1;
+/// Adds the feature log1p(factor * walk * scale_i * scale_j), and returns its index. The scale is base^power,
+/// or 1 without a base.
+std::size_t add_walk(PairFeatures& features, std::size_t source, double factor,
+                     std::span<const float> base = {}, int power = 1) {
+  const std::size_t feature = features.sources.size();
+  for (std::size_t term = 0; term < features.scales.rows(); ++term) {
+    features.scales(term, feature) = static_cast<float>(std::sqrt(factor));
+    if (!base.empty()) features.scales(term, feature) *= power > 0 ? base[term] : 1 / base[term];
   }
-
-  void move_to(PairFeatures& features) {
-    features.scales = Matrix(terms_, scales_.size());
-    for (std::size_t f = 0; f < scales_.size(); ++f) {
-      for (std::size_t term = 0; term < terms_; ++term) features.scales(term, f) = scales_[f][term];
-    }
-    features.sources = std::move(sources_);
-  }
-
- private:
-  std::size_t terms_;
-  std::vector<std::size_t> sources_;
-  std::vector<std::vector<float>> scales_;
-};
+  features.sources.push_back(source);
+  return feature;
+}
 
 void set_channel(std::span<const float> links, std::size_t channel, Floats& values) {
   for (std::size_t entry = 0; entry < links.size(); ++entry)
@@ -57,8 +45,25 @@ std::vector<float> row_lengths(const Pattern& pattern, std::span<const float> va
 
 }  // namespace
 
-Decay walk_decay(Span horizon) {
-  return {horizon.unit(), 0.6 * horizon.units()};
+void PairFeatures::write(std::uint32_t i, std::uint32_t j, const TileWalks& walks, std::size_t place,
+                         std::span<float> out) const {
+  auto next = out.begin();
+  for (std::size_t f = 0; f < sources.size(); ++f) {
+    *next++ = std::log(1 + (walks[sources[f]][place] * scales(i, f) * scales(j, f)));
+  }
+  const float common = walks[common_neighbors][place];
+  *next++ = std::log(1 + (100 * common / (degree(i) + degree(j) - common)));
+  for (const Matrix* matrix : vectors) *next++ = dot(matrix->row(i), matrix->row(j));
+  for (std::size_t t = 0; t < gaps; ++t) *next++ = std::abs(traits(i, t) - traits(j, t));
+  for (std::size_t t = 0; t < traits.columns(); ++t) *next++ = traits(i, t) + traits(j, t);
+}
+
+SparseMatrix link_profiles(const Context& context, const Graph& graph, Decay recent, std::size_t max_links) {
+  const Backbone backbone(context, graph, recent, max_links);
+  SparseMatrix profiles{*backbone.links(), graph.size(),
+                        link_specificity(backbone.select({context, graph, recent}))};
+  normalize_rows(profiles);
+  return profiles;
 }
 
 std::vector<float> set_walk_channel(const LinkWeights& weights, std::size_t channel, Floats& values) {
@@ -77,24 +82,22 @@ std::vector<float> set_walk_channel(const LinkWeights& weights, std::size_t chan
 WalkFeatures::WalkFeatures(const Context& context, const Graph& graph, Span horizon,
                            std::span<const std::string> kinds, std::size_t max_links) {
   const auto damping = damp_surges(graph, horizon);
-  Decay recent = walk_decay(horizon);
-  recent.last_share = last_unit_share(graph, horizon.unit());
-  recent.damping = damping;
+  const Decay recent = recent_decay(horizon, last_unit_share(graph, horizon.unit()), damping);
   const Backbone backbone(context, graph, recent, max_links);
   const Pattern& links = *backbone.links();
   require_memory(context, "walking the links", 3 * sizeof(float) * kChannels * links.columns.size());
   WalkMatrices& matrices = pairs.matrices;
   matrices = {backbone.links(), Floats(links.columns.size() * kChannels),
               Floats(links.columns.size() * kChannels)};
-  WalkList walks(graph.size());
+  pairs.scales = Matrix(graph.size(), kWalkFeatures);
 
   const LinkWeights plain = backbone.select(LinkWeights(graph));
   const auto root_degrees = set_walk_channel(plain, 0, matrices.deep);
   set_channel(plain.values, 0, matrices.shallow);
-  pairs.common_neighbors = shallow_square(0);
-  walks.add(shallow_square(0), 1);
-  walks.add(deep_square(0), 100, root_degrees);  // Resource allocation.
-  walks.add(deep_cube(0), 100, root_degrees);    // Three-step paths over their inner degrees.
+  pairs.common_neighbors = kShallowSquares;
+  add_walk(pairs, kShallowSquares, 1);
+  add_walk(pairs, kDeepSquares, 100, root_degrees);  // Resource allocation.
+  add_walk(pairs, kDeepCubes, 100, root_degrees);    // Three-step paths over their inner degrees.
 
   std::size_t channel = 0;
   for (const Decay decay : {Decay{.damping = damping}, recent}) {
@@ -102,29 +105,26 @@ WalkFeatures::WalkFeatures(const Context& context, const Graph& graph, Span hori
     const auto roots = set_walk_channel(weights, ++channel, matrices.deep);
     auto specificity = link_specificity(weights);
     set_channel(specificity, channel, matrices.shallow);
-    walks.add(deep_square(channel), 1e3, roots);                                   // WP
-    walks.add(deep_square(channel), 1e4);                                          // WP / sqrt(s_i s_j)
-    recent_walk = walks.add(deep_cube(channel), 1e3, roots);                       // WPP
-    walks.add(deep_cube(channel), 10 * weights.total, roots, -1);                  // WPP S / (s_i s_j)
-    walks.add(shallow_square(channel), 100, row_lengths(links, specificity), -1);  // Cosine.
+    add_walk(pairs, kDeepSquares + channel, 1e3, roots);                   // WP
+    add_walk(pairs, kDeepSquares + channel, 1e4);                          // WP / sqrt(s_i s_j)
+    recent_walk = add_walk(pairs, kDeepCubes + channel, 1e3, roots);       // WPP
+    add_walk(pairs, kDeepCubes + channel, 10 * weights.total, roots, -1);  // WPP S / (s_i s_j)
+    add_walk(pairs, kShallowSquares + channel, 100, row_lengths(links, specificity), -1);  // Cosine.
+    profiles = {links, graph.size(), std::move(specificity)};
     if (channel != kRecentChannel)
-      lent_ = std::make_shared<SparseMatrix>(SparseMatrix{links, graph.size(), specificity});
-    profiles.values = std::move(specificity);
-    promise_scales = roots;
+      undecayed_specificity_ = std::make_shared<SparseMatrix>(std::exchange(profiles, {}));
+    pairs.rough_scales = roots;
   }
-  for (std::size_t k = 0; k < kBorrowedWalks; ++k) walks.add(product_sum(k), 10);
-  for (float& scale : promise_scales) scale *= std::sqrt(scale);
-  profiles.pattern = links;
-  profiles.columns = graph.size();
+  for (std::size_t k = 0; k < kBorrowedWalks; ++k) add_walk(pairs, kSummedWalks + k, 10);
+  for (float& scale : pairs.rough_scales) scale *= std::sqrt(scale);
   normalize_rows(profiles);
 
-  walks.move_to(pairs);
-  pairs.traits = term_traits(graph, horizon, profiles, kinds, damping);
+  pairs.traits = term_traits(graph, horizon, profiles, kinds, recent);
   pairs.gaps = kDistinctTraits;
 }
 
 void WalkFeatures::borrow(const Matrix& lookalikes, const Matrix& relatives) {
-  pairs.matrices.sums = {walk_of_lookalikes(lookalikes, lent_), walk_of_relatives(relatives, lent_)};
+  pairs.matrices.sums = borrowed_walks(lookalikes, relatives, undecayed_specificity_);
 }
 
 }  // namespace forelink

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
 
 #include "compute/matrix.h"
@@ -16,7 +15,6 @@ class Network {
  public:
   static constexpr std::size_t kRowsBeyondInputs = kHiddenUnits + 4;
 
-  Network() : Network(0) {}
   explicit Network(std::size_t inputs) : parameters_(inputs + kRowsBeyondInputs, kHiddenUnits) {}
 
   [[nodiscard]] std::size_t inputs() const { return parameters_.rows() - kRowsBeyondInputs; }
@@ -38,7 +36,7 @@ class NetworkPass {
  public:
   explicit NetworkPass(std::size_t most_rows);
 
-  /// The logit of each row of `inputs`.
+  /// Returns the logit of each row of `inputs`.
   std::span<const float> forward(const Network& network, MatrixView inputs);
   /// Overwrites `gradient`, given the loss's derivative by each logit of the last `forward`.
   void backward(const Network& network, MatrixView inputs, std::span<const float> slopes, Network& gradient);

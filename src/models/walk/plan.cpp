@@ -22,7 +22,7 @@ constexpr std::size_t kBytesPerPaper = 64;
 constexpr std::size_t kBytesPerMention = 20;
 constexpr std::size_t kBytesPerEntry = 24;
 constexpr std::size_t kBytesPerWalkEntry = 88;
-/// With its unlabeled rows, at both origins.
+/// This includes the labeled pair's unlabeled rows, at both origins.
 constexpr std::size_t kBytesPerLabeled = 4'200;
 /// The rest is for the threads and the study's cache.
 constexpr double kUsableShare = 0.85;
@@ -52,11 +52,12 @@ WalkPlan plan_walk(const Context& context, const Graph& graph, std::size_t max_l
     entries = affordable;
     plan.max_links = std::min(affordable_links(graph, entries), max_links > 0 ? max_links : SIZE_MAX);
   }
-  plan.most_labeled =
+  plan.max_labeled_per_origin =
       std::min(kMostLabeled, (usable - fixed - (kBytesPerWalkEntry * entries)) / kBytesPerLabeled);
-  if (plan.most_labeled < std::min(kMostLabeled, graph.link_count())) {
+  if (plan.max_labeled_per_origin < std::min(kMostLabeled, graph.link_count())) {
     context.note(fmt::format("To keep to --memory {}, the model learns from at most {} in each past window.",
-                             format_memory(context.memory), counted(plan.most_labeled, "new link")));
+                             format_memory(context.memory),
+                             counted(plan.max_labeled_per_origin, "new link")));
   }
   return plan;
 }

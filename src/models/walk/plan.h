@@ -6,16 +6,14 @@
 
 namespace forelink {
 
-/// How much of a graph the walk model can afford to look at.
+/// Says how much of a graph the walk model can afford to look at.
 struct WalkPlan {
-  /// Of the `Backbone`.
   std::size_t max_links = 0;
-  /// For each origin.
-  std::size_t most_labeled = 0;
+  std::size_t max_labeled_per_origin = 0;
 };
 
-/// It follows from the graph's counts and the context's memory alone, so the same call gives the same model.
-/// `max_links` is the user's own limit, or zero. Throws if even the smallest plan does not fit.
+/// The plan follows from the graph's counts and the context's memory alone, so the same call gives the same
+/// model. `max_links` is the user's own limit, or zero. Throws if even the smallest plan does not fit.
 WalkPlan plan_walk(const Context& context, const Graph& graph, std::size_t max_links);
 
 }  // namespace forelink

@@ -8,8 +8,6 @@
 #include <map>
 #include <numeric>
 
-#include "graph/volume.h"
-
 namespace forelink {
 namespace {
 
@@ -21,17 +19,17 @@ enum Trait : std::uint8_t {
   kPapersInUnit,
   kPapersInHorizon,
   kPapersInHorizonBefore,
-  /// Papers that decay with a half-life of one horizon, weighted by their other terms and by the inverse.
+  /// Papers that decay with a half-life of one horizon, weighted by k - 1 and by 1 / (k - 1) for k terms.
   kCoMentions,
   kFocus,
-  /// In horizons, and the only one that is no logarithm.
+  /// The papers' mean age is in horizons. All the traits above are logarithms.
   kMeanAge,
 };
 static_assert(kMeanAge + 1 == kDistinctTraits);
 
 /// A field's volume changes over time, and with it the counts. These are also given relative to the field.
 constexpr std::array kCentered{kDegree, kPapersInHorizon, kCoMentions};
-/// The term's own, its neighbors', and theirs.
+/// There is a trend for the term, one for its neighbors, and one for their neighbors.
 constexpr std::size_t kTrends = 3;
 
 using Column = std::vector<double>;
@@ -77,7 +75,7 @@ Column centered(Column values) {
   return values;
 }
 
-/// Each term's share of the decayed papers, as if it had two papers more.
+/// Returns each term's share of the decayed papers, smoothed by two extra papers.
 Column share_of_papers(const Graph& graph, Decay decay) {
   const auto decays = decay_of_papers(graph, decay);
   const double total = std::accumulate(decays.begin(), decays.end(), 0.0);
@@ -118,10 +116,9 @@ std::vector<std::string> common_kinds(const Graph& graph) {
 }
 
 Matrix term_traits(const Graph& graph, Span horizon, const SparseMatrix& profiles,
-                   std::span<const std::string> kinds, std::span<const float> damping) {
-  const double last_share = last_unit_share(graph, horizon.unit());
+                   std::span<const std::string> kinds, Decay recent) {
   const auto decay = [&](double horizons) {
-    return Decay{horizon.unit(), horizons * horizon.units(), last_share, damping};
+    return Decay{horizon.unit(), horizons * horizon.units(), recent.last_share, recent.damping};
   };
   std::vector<Column> columns = count_activity(graph, horizon, decay(1));
 

@@ -1,27 +1,23 @@
 #pragma once
 
-#include <cstddef>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "compute/matrix.h"
-#include "graph/graph.h"
 #include "graph/weights.h"
 
 namespace forelink {
 
-/// Two terms' traits enter a pair's features as their sum, and the first so many also as their gap.
+/// Two terms' traits enter a pair's features as their sum, and the first ten also as their difference.
 inline constexpr std::size_t kDistinctTraits = 10;
-/// So many traits, the last, tell the term's kinds.
+/// The last eight traits are flags for the `common_kinds`.
 inline constexpr std::size_t kKindTraits = 8;
 
-/// The kinds that have a trait: the graph's most common ones.
 std::vector<std::string> common_kinds(const Graph& graph);
 
-/// Terms by traits: how much each term is studied, how that is changing for it and for its neighbors, and
-/// which of the `kinds` it has. `profiles` weigh the neighbors.
+/// Returns a row for each term: how much it is studied, the trend for it and its neighbors, and which of the
+/// `kinds` it has. `profiles` weigh the neighbors. `recent` supplies the damping and the last unit's share.
 Matrix term_traits(const Graph& graph, Span horizon, const SparseMatrix& profiles,
-                   std::span<const std::string> kinds, std::span<const float> damping);
+                   std::span<const std::string> kinds, Decay recent);
 
 }  // namespace forelink

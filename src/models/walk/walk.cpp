@@ -15,11 +15,10 @@
 #include "forelink/error.h"
 #include "graph/surge.h"
 #include "graph/volume.h"
-#include "models/walk/cpu/pair_network.h"
 #include "models/walk/drivers.h"
-#include "models/walk/fit.h"
-#include "models/walk/lenders.h"
+#include "models/walk/engine.h"
 #include "models/walk/plan.h"
+#include "models/walk/similar_terms.h"
 #include "models/walk/traits.h"
 #include "terms/text_vectors.h"
 
@@ -30,7 +29,7 @@ constexpr std::size_t kGraphRank = 64;
 constexpr std::size_t kTextRank = 128;
 constexpr std::size_t kOwnVectorRank = 300;
 
-/// What a network learns from fewer papers does not carry over.
+/// With fewer papers than this, a network over all the features does not generalize.
 constexpr std::size_t kFewestPapers = 100;
 
 constexpr auto kNetwork = "network";
@@ -39,12 +38,10 @@ constexpr auto kTextVectors = "text_vectors";
 constexpr auto kMaxLinks = "max_links";
 constexpr auto kLookalikes = "lookalikes";
 constexpr auto kRelatives = "relatives";
-
 constexpr auto kExpectedPapers = "expected_papers";
 
 enum Stream : std::uint8_t { kTextStream, kGraphStream, kSampleStream, kFitStream, kSurgeStream };
 
-/// Adds the text vectors and the relatives.
 void describe_terms(const Context& context, const Graph& graph, std::uint64_t seed, Matrices& matrices) {
   const Progress progress(context, "Comparing the terms' descriptions", 1);
   if (graph.has_vectors()) {
@@ -60,16 +57,15 @@ void describe_terms(const Context& context, const Graph& graph, std::uint64_t se
   matrices[kRelatives] = find_relatives(context, graph, words);
 }
 
-/// In units before the cut-off. A whole window lies after the first. The second is nearer, and so more like
-/// the present, unless the horizon is a single unit.
+/// Returns the two past dates that training forecasts from, in units before the cut-off. A whole horizon
+/// follows the first. The second is later, and so more like the present, unless the horizon is one unit.
 std::array<int, 2> origins_of(Span horizon) {
   const int units = horizon.units();
   const int gap = std::max(1, static_cast<int>(std::lround(0.4 * units)));
   return {units, units > gap ? units - gap : units + gap};
 }
 
-/// What so many papers in a window add to the logit. The network itself then learns the odds at a steady
-/// pace.
+/// Shifts a logit for a window with more or fewer papers than usual, so the network learns a steady pace.
 float volume_offset(double papers, double at_pace) {
   return static_cast<float>(std::log((papers + 1) / (at_pace + 1)));
 }
@@ -78,8 +74,8 @@ void set_number(Matrices& matrices, const char* name, std::size_t number) {
   (matrices[name] = Matrix(1, 1))(0, 0) = static_cast<float>(number);
 }
 
-Matrix graph_vectors_of(const Context& context, const WalkFeatures& features, std::uint64_t seed) {
-  return svd_directions(context, features.profiles, kGraphRank, derive_seed(seed, kGraphStream));
+Matrix graph_vectors_of(const Context& context, const SparseMatrix& profiles, std::uint64_t seed) {
+  return svd_directions(context, profiles, kGraphRank, derive_seed(seed, kGraphStream));
 }
 
 /// The rows of `vectors`, which belong to the terms of `graph`, for the terms of an earlier one.
@@ -109,71 +105,42 @@ Matrix rows_for(const Graph& earlier, const Graph& graph, const Matrix& vectors)
 
 class WalkScorer : public Scorer {
  public:
-  WalkScorer(WalkFeatures features, Matrices matrices, Network network)
+  WalkScorer(std::unique_ptr<WalkEngine> engine, PairFeatures features, Matrices matrices, Network network)
       : matrices_(std::move(matrices)),
-        promise_scales_(std::move(features.promise_scales)),
-        features_(completed(std::move(features.pairs))),
+        features_(std::move(features)),
         network_(std::move(network)),
-        model_(features_, network_) {}
-
-  [[nodiscard]] std::unique_ptr<BlockScorer> make_block() const override {
-    return std::make_unique<Block>(*this);
+        engine_(std::move(engine)) {
+    features_.vectors = {&matrices_[kGraphVectors], &matrices_[kTextVectors]};
+    engine_->load(features_, network_);
   }
-  [[nodiscard]] bool has_promise() const override { return true; }
+
+  [[nodiscard]] std::unique_ptr<BlockScorer> make_block() const override { return engine_->make_block(); }
+  [[nodiscard]] std::vector<ScoredPair> top_pairs(const Context& context, const Graph& graph,
+                                                  const TopSearch& search) const override {
+    return engine_->top_pairs(context, graph, search);
+  }
+  [[nodiscard]] bool has_rough_score() const override { return true; }
   [[nodiscard]] std::optional<std::size_t> expected_papers() const override {
     return static_cast<std::size_t>(matrices_.at(kExpectedPapers)(0, 0));
   }
-
   [[nodiscard]] NamedVectors embeddings() const override {
     return {{"graph", features_.vectors[0]}, {"text", features_.vectors[1]}};
   }
   [[nodiscard]] std::vector<Driver> drivers(Pair pair) const override {
-    return walk_drivers(features_, network_, pair);
+    return walk_drivers(*engine_, features_, network_, pair);
   }
 
  private:
-  class Block : public BlockScorer {
-   public:
-    explicit Block(const WalkScorer& owner) : block_(owner.model_), scales_(owner.promise_scales_) {}
-
-    void start(std::span<const TermId> rows, TermId first_column) override {
-      block_.start(rows, first_column);
-      std::ranges::transform(rows, row_scales_.begin(), [&](TermId row) { return scales_[row]; });
-    }
-
-    void score(TermId column, TileValues& scores) override { block_.score(column, scores); }
-
-    void promise(TermId column, TileValues& values) override {
-      block_.walks().read_square(column, kRecentChannel, values);
-      const auto row_scales = row_scales_;
-      for (std::size_t c = 0; c < std::min(kTileColumns, scales_.size() - column); ++c) {
-        const float scale = scales_[column + c];
-        for (std::size_t r = 0; r < kBlockRows; ++r) values[(c * kBlockRows) + r] *= row_scales[r] * scale;
-      }
-    }
-
-   private:
-    PairNetworkBlock block_;
-    std::span<const float> scales_;
-    std::array<float, kBlockRows> row_scales_{};
-  };
-
-  PairFeatures completed(PairFeatures features) {
-    features.vectors = {&matrices_[kGraphVectors], &matrices_[kTextVectors]};
-
-    return features;
-  }
-
   Matrices matrices_;
-  std::vector<float> promise_scales_;
   PairFeatures features_;
   Network network_;
-  PairNetwork model_;
+  std::unique_ptr<WalkEngine> engine_;
 };
 
 }  // namespace
 
 Trained train_walk(const Context& context, const Graph& graph, const TrainRequest& request) {
+  const auto engine = make_walk_engine(context);
   const Span horizon = request.horizon;
   const std::uint64_t seed = request.seed;
   const WalkPlan plan = plan_walk(context, graph, request.max_links);
@@ -185,7 +152,7 @@ Trained train_walk(const Context& context, const Graph& graph, const TrainReques
   const Volume volume(graph, horizon);
   const auto damping = damp_surges(graph, horizon);
 
-  Examples examples;
+  TrainingSet examples;
   std::size_t most_papers = 0;
   std::size_t recent_walk = 0;
   for (const int back : origins_of(horizon)) {
@@ -197,14 +164,14 @@ Trained train_walk(const Context& context, const Graph& graph, const TrainReques
     if (labeled.empty()) continue;
     if (!matrices.contains(kRelatives)) describe_terms(context, graph, seed, matrices);
     WalkFeatures features(context, origin, horizon, kinds, trained.max_links);
-    const Matrix graph_vectors = graph_vectors_of(context, features, seed);
+    const Matrix graph_vectors = graph_vectors_of(context, features.profiles, seed);
     const Matrix text_vectors = rows_for(origin, graph, matrices[kTextVectors]);
     features.pairs.vectors = {&graph_vectors, &text_vectors};
     features.borrow(find_lookalikes(context, graph_vectors),
                     relatives_in(origin, graph, matrices[kRelatives]));
     most_papers = std::max(most_papers, origin.months().size());
     recent_walk = features.recent_walk;
-    add_examples(context, origin, features, std::move(labeled), plan.most_labeled,
+    add_examples(context, *engine, origin, features, std::move(labeled), plan.max_labeled_per_origin,
                  volume_offset(volume.in_window(back), volume.at_pace(back)),
                  derive_seed(derive_seed(seed, kSampleStream), static_cast<std::uint64_t>(back)), examples);
   }
@@ -218,21 +185,22 @@ Trained train_walk(const Context& context, const Graph& graph, const TrainReques
         "The past that it can learn from has only {}, so the model goes by the decayed walk alone.",
         counted(most_papers, "paper")));
   }
-  Network network = fit_network(context, examples, derive_seed(seed, kFitStream), only_feature);
+  Network network = engine->fit(context, examples, derive_seed(seed, kFitStream), only_feature);
   examples = {};
   trained.expected_papers = static_cast<std::size_t>(std::llround(volume.expected()));
   set_number(matrices, kExpectedPapers, trained.expected_papers);
   network.parameters()(network.output_bias_row(), 0) += volume_offset(volume.expected(), volume.at_pace(0));
   matrices[kNetwork] = network.parameters();
+  const Decay recent = recent_decay(horizon, volume.last_share(), damping);
   matrices[kGraphVectors] =
-      graph_vectors_of(context, WalkFeatures(context, graph, horizon, {}, trained.max_links), seed);
+      graph_vectors_of(context, link_profiles(context, graph, recent, trained.max_links), seed);
   matrices[kLookalikes] = find_lookalikes(context, matrices[kGraphVectors]);
-
   return trained;
 }
 
 std::unique_ptr<Scorer> make_walk_scorer(const Context& context, const Graph& graph, Span horizon,
                                          Matrices matrices) {
+  auto engine = make_walk_engine(context);
   if (matrices[kMaxLinks].values().size() != 1 || matrices[kExpectedPapers].values().size() != 1 ||
       !are_nearest_rows(matrices[kLookalikes], graph.size()) ||
       !are_nearest_rows(matrices[kRelatives], graph.size()))
@@ -247,7 +215,8 @@ std::unique_ptr<Scorer> make_walk_scorer(const Context& context, const Graph& gr
   }
   features.borrow(matrices[kLookalikes], matrices[kRelatives]);
   network.parameters() = stored;
-  return std::make_unique<WalkScorer>(std::move(features), std::move(matrices), std::move(network));
+  return std::make_unique<WalkScorer>(std::move(engine), std::move(features.pairs), std::move(matrices),
+                                      std::move(network));
 }
 
 }  // namespace forelink

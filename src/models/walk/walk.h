@@ -4,8 +4,8 @@
 
 namespace forelink {
 
-// The walk model: a small network over a pair's place in the graph. It learns from the graph as it stood a
-// horizon ago, and somewhat since, which pairs went on to link. docs/walk.md has the formulas.
+// The walk model is a small network over a pair's place in the graph. It learns from two earlier graphs
+// which pairs went on to link. docs/walk.md has the formulas.
 
 inline constexpr int kWalkVersion = 1;
 

@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "compute/dense.h"
-#include "models/trp/network.h"
+#include "models/trp/engine.h"
 #include "support.h"
 
 namespace forelink::test {
@@ -72,7 +72,7 @@ class TrpGradient : public testing::TestWithParam<Case> {
   }
 
   struct Result {
-    TrpNetwork::Lesson lesson;
+    TrpLoss loss;
     std::vector<float> logits;
     /// What the network descends.
     double objective = 0;
@@ -83,14 +83,12 @@ class TrpGradient : public testing::TestWithParam<Case> {
   Result run() {
     const Case& given = GetParam();
     const MixtureDraw draw(mixture, *noise);
-    TrpNetwork network;
-    network.encode({}, weights, inputs);
-    Result result{
-        network.learn({}, {pairs, counted_from, labeled_from},
-                      {given.risk, given.prior, given.with_mixture ? &draw : nullptr, kElboWeight})};
+    const auto engine = make_trp_engine({});
+    engine->encode({}, weights, inputs);
+    Result result{engine->loss({}, {pairs, counted_from, labeled_from},
+                               {given.risk, given.prior, given.with_mixture ? &draw : nullptr, kElboWeight})};
     for (std::size_t window = 0; window < kWindows; ++window) {
-      result.logits =
-          final_logits({}, GruWeights(weights), std::span(network.embeddings()).first(window + 1), pairs);
+      result.logits = engine->logits({}, pairs, window + 1);
       RiskSums sums;
       for (std::size_t k = 0; k < kPairs; ++k) {
         if (window >= counted_from[k]) sums.add(result.logits[k], window >= labeled_from[k]);
@@ -102,7 +100,7 @@ class TrpGradient : public testing::TestWithParam<Case> {
           given.risk == Risk::kNnpu && shortfall > 0 ? shortfall : risk_value(given.risk, given.prior, sums);
     }
     if (!given.with_mixture) return result;
-    const MixtureSums& sums = result.lesson.mixture;
+    const MixtureSums& sums = result.loss.mixture;
     result.objective -= kElboWeight * sums.log_likelihood / static_cast<double>(sums.count);
     result.elbo = draw.negative_elbo(sums, kPopulation, result.mixture_gradient);
     return result;
@@ -171,10 +169,10 @@ TEST_P(TrpGradient, AgreesWithPyTorch) {
   on_each_target([&] {
     Result result = run();
     EXPECT_THAT(result.logits, testing::Pointwise(testing::DoubleNear(precision()), expected("logits")));
-    EXPECT_NEAR(result.lesson.risk, expected("risk")[0], precision());
+    EXPECT_NEAR(result.loss.risk, expected("risk")[0], precision());
     for (int part = 0; part < TrpWeights::kParts; ++part) {
       SCOPED_TRACE(part);
-      const auto gradient = result.lesson.gradient.values(static_cast<TrpWeights::Part>(part));
+      const auto gradient = result.loss.gradient.values(static_cast<TrpWeights::Part>(part));
       if (!gradient.empty()) expect_gradient(gradient, expected(fmt::format("part{}", part)));
     }
     if (!GetParam().with_mixture) return;
@@ -189,7 +187,7 @@ TEST_P(TrpGradient, AgreesWithFiniteDifferences) {
     SCOPED_TRACE(k);
     const auto part = static_cast<TrpWeights::Part>(k);
     if (!weights.values(part).empty())
-      expect_slopes(weights.values(part), result.lesson.gradient.values(part), &Result::objective);
+      expect_slopes(weights.values(part), result.loss.gradient.values(part), &Result::objective);
   }
   for (std::size_t row = 0; GetParam().with_mixture && row < mixture.rows(); ++row) {
     SCOPED_TRACE(row);

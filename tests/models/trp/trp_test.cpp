@@ -58,6 +58,14 @@ TEST_F(Trp, AScoreIsSymmetricAndTheSameInEverySweep) {
   EXPECT_EQ(seen, graph.size() - 1 - graph.degree(40));
 }
 
+TEST_F(Trp, ADeviceThatIsNotBuiltIsRefusedInTrainingAndInScoring) {
+  const Context cuda{.device = Device::kCuda};
+  const auto refusal = fails_with("this build has no CUDA back end. Use --device cpu.");
+  const Matrices matrices = train_trp({}, graph, request).matrices;
+  EXPECT_THAT([&] { train_trp(cuda, graph, request); }, refusal);
+  EXPECT_THAT([&] { make_trp_scorer(cuda, graph, kHorizon, matrices); }, refusal);
+}
+
 TEST_F(Trp, AResumedRunEndsAsAnUnbrokenOneOnAnyThreads) {
   request.trp.epochs = 2;
   request.trp.validate = request.trp.sample_neighbors = true;

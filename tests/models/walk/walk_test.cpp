@@ -1,10 +1,12 @@
 #include <cmath>
 #include <numeric>
 
+#include "graph/surge.h"
+#include "graph/volume.h"
 #include "models/baselines.h"
 #include "models/walk/cpu/pair_network.h"
-#include "models/walk/examples.h"
-#include "models/walk/lenders.h"
+#include "models/walk/engine.h"
+#include "models/walk/similar_terms.h"
 #include "models/walk/traits.h"
 #include "models/walk/walk.h"
 #include "support.h"
@@ -53,7 +55,7 @@ struct PlainWalks {
 /// Calls `visit(i, j, walks, place)` for every pair of different terms.
 template <typename Visit>
 void each_pair(const PairFeatures& features, Visit visit) {
-  WalkBlock block(features.matrices);
+  CpuWalkBlock block(features.matrices);
   TileWalks walks{};
   for (TermId first = 0; first < features.terms(); first += kBlockRows) {
     std::vector<TermId> rows(std::min(kBlockRows, features.terms() - first));
@@ -81,17 +83,17 @@ TEST_F(Walk, PairFeaturesMatchTheirFormulas) {
   WalkFeatures features({}, graph, kHorizon);
   const Matrix none(graph.size(), 0);
   features.pairs.vectors = {&none, &none};
-  // Each term's lenders are the next two, at a nearness of 1 and of a half.
-  const auto lender = [&](TermId term, TermId step) { return (term + step) % graph.size(); };
+  // Each term's similar terms are the next two, at a nearness of 1 and of a half.
+  const auto similar = [&](TermId term, TermId step) { return (term + step) % graph.size(); };
   Matrix lists(graph.size(), 4);
   for (TermId i = 0; i < graph.size(); ++i) {
     std::ranges::copy(
-        std::array{static_cast<float>(lender(i, 1)), static_cast<float>(lender(i, 2)), 1.0F, 0.5F},
+        std::array{static_cast<float>(similar(i, 1)), static_cast<float>(similar(i, 2)), 1.0F, 0.5F},
         lists.row(i).begin());
   }
   features.borrow(lists, lists);
   const auto borrowed = [&](TermId i, TermId j, double second) {
-    return (weighted[0].m[lender(i, 1)][j] + (second * weighted[0].m[lender(i, 2)][j])) / (1 + second);
+    return (weighted[0].m[similar(i, 1)][j] + (second * weighted[0].m[similar(i, 2)][j])) / (1 + second);
   };
   on_each_target([&] {
     each_pair(features.pairs, [&](TermId i, TermId j, const TileWalks& walks, std::size_t place) {
@@ -184,6 +186,23 @@ TEST_F(Walk, EveryCandidateIsSweptOnceWithTheScoreThatItHasAlone) {
   }
 }
 
+TEST_F(Walk, ADeviceThatIsNotBuiltIsRefusedInTrainingAndInScoring) {
+  const Context cuda{.device = Device::kCuda};
+  const auto refusal = fails_with("this build has no CUDA back end. Use --device cpu.");
+  const Matrices matrices = train_walk({}, graph, TrainRequest{kHorizon}).matrices;
+  EXPECT_THAT([&] { train_walk(cuda, graph, TrainRequest{kHorizon}); }, refusal);
+  EXPECT_THAT([&] { make_walk_scorer(cuda, graph, kHorizon, matrices); }, refusal);
+}
+
+TEST_F(Walk, TheProfilesAloneAreThoseOfTheFeatures) {
+  const auto damping = damp_surges(graph, kHorizon);
+  const Decay recent = recent_decay(kHorizon, Volume(graph, kHorizon).last_share(), damping);
+  for (const std::size_t max_links : {0, 4}) {
+    EXPECT_EQ(link_profiles({}, graph, recent, max_links).values,
+              WalkFeatures({}, graph, kHorizon, {}, max_links).profiles.values);
+  }
+}
+
 TEST_F(Walk, BaselinesMatchTheirFormulas) {
   const PlainWalks a(graph, 0);
   const PlainWalks decayed(graph, 0.6 * 3);
@@ -218,8 +237,8 @@ TEST(Examples, OffsetsUndoTheSampling) {
   WalkFeatures features({}, graph, kHorizon);
   const Matrix none(graph.size(), 0);
   features.pairs.vectors = {&none, &none};
-  Examples examples;
-  add_examples({}, graph, features, labeled, 120'000, 0, 0, examples);
+  TrainingSet examples;
+  add_examples({}, *make_walk_engine({}), graph, features, labeled, 120'000, 0, 0, examples);
   std::size_t positives = 0;
   std::size_t rows = 0;
   double represented = 0;

@@ -3,16 +3,11 @@
 #include <cstdint>
 #include <span>
 
+#include "models/trp/weights.h"
+
 namespace forelink {
 
-/// Of a term's embedding, of a pair's state, and of the max-pool aggregator.
-inline constexpr std::size_t kTrpWidth = 128;
-/// A GraphSAGE layer's output is the term's own half and then its neighbors' half.
-inline constexpr std::size_t kTrpHalf = kTrpWidth / 2;
-/// The update gate, the reset gate and the candidate state, side by side.
-inline constexpr std::size_t kGateWidth = 3 * kTrpWidth;
-
-// The element-wise steps of TRP, between its matrix products. Arrays hold whole rows of these widths.
+// These are TRP's element-wise steps between its matrix products. Each array holds whole rows.
 
 /// out = scale * the sum of `kTrpHalf` values from each of these rows of `table`, which are `stride` apart.
 void sum_rows(std::span<const std::uint32_t> rows, const float* table, std::size_t stride, float scale,
@@ -22,7 +17,7 @@ void sum_rows(std::span<const std::uint32_t> rows, const float* table, std::size
 /// `winners` gets the first row that has it, or -1.
 void max_of_rows(std::span<const std::uint32_t> rows, const float* table, float* out, std::int32_t* winners);
 
-/// The reverse: out = the sum of `errors` over these rows, in the columns where `winners` holds `row`.
+/// Reverses `max_of_rows`: out = the sum of `errors` over these rows, where `winners` holds `row`.
 void sum_where_won(std::span<const std::uint32_t> rows, const float* errors, const std::int32_t* winners,
                    std::uint32_t row, float* out);
 

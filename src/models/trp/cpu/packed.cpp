@@ -1,7 +1,6 @@
 #include "models/trp/cpu/packed.h"
 
 #include <algorithm>
-#include <cmath>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "models/trp/cpu/packed.cpp"
@@ -33,7 +32,7 @@ HWY_INLINE Vec load_first(std::size_t count, const float* from) {
   return count >= kLanes ? load(from) : hn::MaskedLoad(hn::FirstN(Tag(), count), Tag(), from);
 }
 
-/// Of up to `kLanes` columns of `matrix`, whose column stride is 1.
+/// Rounds up to `kLanes` columns of `matrix`, whose column stride is 1.
 HWY_INLINE void round_columns(const MatrixView& matrix, std::size_t j, float* words, std::size_t stride,
                               float* units) {
   const auto row = [&](std::size_t k) HWY_ATTR {

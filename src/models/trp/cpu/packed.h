@@ -9,8 +9,8 @@ namespace forelink {
 // With AVX2, 16-bit integers multiply half again as fast as floats. There each row on the left and each
 // column on the right is scaled to a length just under 2^15 and rounded, so that no sum can overflow. An
 // entry of the product is then off by about 1e-5 of the two lengths' product, which is finer than half
-// precision. Other instruction sets use floats. Either way, a row of the product depends on no other row on
-// the left.
+// precision. Other instruction sets use floats. Either way, a row of the product depends only on its left
+// row.
 
 /// The left side of products. It may view the matrix, which must then outlive it.
 class PackedRows {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/dense.h"
+#include "models/trp/cpu/kernels.h"
 
 namespace forelink {
 namespace {
@@ -88,7 +89,8 @@ void PairGru::backward(const GruWeights& weights, const Slope& slope_of, TrpWeig
     const Matrix* previous = window > 0 ? &steps_[window - 1].states : nullptr;
     gru_gate_errors(pairs_, &step.gates(0, 0), previous != nullptr ? &step.recurrent(0, 0) : nullptr,
                     previous != nullptr ? previous->values().data() : nullptr, &state_errors_(0, 0));
-    add_column_sums(used(step.gates), gradient.values(Part::kGruBias));
+    for (std::size_t i = 0; i < pairs_; ++i)
+      add_scaled(step.gates.row(i), 1, gradient.values(Part::kGruBias));
     weights.input_back.multiply(used(step.gates), &errors[window](first, 0), kTrpWidth);
     add_gradient(step.maxima, step.gates, Part::kGruInput);
     if (previous == nullptr) continue;

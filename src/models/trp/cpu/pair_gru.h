@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <span>
 #include <vector>
@@ -10,7 +9,6 @@
 
 namespace forelink {
 
-/// The GRU's and the classifier's weights, arranged for the products.
 struct GruWeights {
   explicit GruWeights(const TrpWeights& weights);
 
@@ -23,8 +21,8 @@ struct GruWeights {
   float head_bias;
 };
 
-/// Lines 4 and 6 of Algorithm 1 for a chunk of pairs, on one thread: in each window the larger of the two
-/// embeddings in each column, a GRU step, and the classifier. A chunk is small enough to stay in the cache.
+/// Runs lines 4 and 6 of Algorithm 1 on one thread, for a chunk of pairs that fits the cache. Each window
+/// takes the element-wise maximum of the two embeddings, a GRU step, and the classifier.
 class PairGru {
  public:
   static constexpr std::size_t kChunkPairs = 96;
@@ -32,7 +30,6 @@ class PairGru {
   /// `backward` needs `keeps_windows`; without it only the last window's states are kept.
   PairGru(std::size_t windows, bool keeps_windows);
 
-  /// `embeddings` has a matrix of terms for each window.
   void forward(const GruWeights& weights, std::span<const MatrixView> embeddings,
                std::span<const Pair> pairs);
 
@@ -44,8 +41,7 @@ class PairGru {
   /// Returns the loss's derivative by one logit, and may add its derivatives by that state to `errors`.
   using Slope = std::function<float(std::size_t window, std::size_t pair, std::span<float> errors)>;
 
-  /// Adds to `gradient`, and writes the derivatives by each window's maxima to the rows of `errors` from
-  /// `first`.
+  /// Adds to `gradient`. The derivatives by each window's maxima go to `errors`, from row `first` on.
   void backward(const GruWeights& weights, const Slope& slope_of, TrpWeights& gradient,
                 std::span<Matrix> errors, std::size_t first);
 

@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "compute/dense.h"
+#include "models/trp/cpu/kernels.h"
 
 namespace forelink {
 namespace {
@@ -25,10 +26,8 @@ float mean_scale(const Pattern& neighbors, std::size_t term) {
   return 1 / static_cast<float>(std::max<std::size_t>(neighbors.row(term).size(), 1));
 }
 
-/// One thread's room for the two sides of a product.
 struct Scratch {
-  /// Adds the product of `rows`, which hold a weight matrix's inputs transposed, and its errors to its
-  /// gradient.
+  /// Adds `rows` times `errors` to a weight matrix's gradient. `rows` holds its inputs, transposed.
   void add_gradient(MatrixView errors, std::span<float> gradient) {
     columns.pack(errors);
     columns.multiply(rows, gradient.data(), errors.columns, true);
@@ -181,7 +180,8 @@ void Sage::finish_backward(const Context& context, std::size_t layer, const Sage
                     scratch[worker].rows.pack(inputs.transposed());
                     scratch[worker].add_gradient(own, gradient(Part::kOwn));
                     scratch[worker].add_gradient(sent, gradient(max_pool_ ? Part::kPool : Part::kNear));
-                    if (max_pool_) add_column_sums(sent, gradient(Part::kPoolBias));
+                    for (std::size_t i = 0; max_pool_ && i < sent.rows; ++i)
+                      add_scaled(sent_errors[worker].row(i), 1, gradient(Part::kPoolBias));
                     if (layer == 0) return;
                     layers_[layer].own_back.multiply(own, &hidden_errors_(begin, 0), kTrpWidth);
                     layers_[layer].sent_back.multiply(sent, &hidden_errors_(begin, 0), kTrpWidth, true);

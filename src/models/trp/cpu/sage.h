@@ -5,24 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "forelink/context.h"
 #include "models/trp/cpu/packed.h"
-#include "models/trp/weights.h"
+#include "models/trp/engine.h"
 
 namespace forelink {
-
-/// Whom each term aggregates over in one layer. No row repeats a term.
-struct Neighbors {
-  const Pattern* of = nullptr;
-  /// The transpose: who aggregates over each term.
-  const Pattern* by = nullptr;
-};
-
-/// One window as the encoder sees it.
-struct SageInput {
-  const Matrix* features = nullptr;
-  std::array<Neighbors, 2> neighbors;
-};
 
 /// What the forward pass of one window leaves for the backward pass.
 struct SageState {
@@ -38,13 +24,11 @@ struct SageState {
   [[nodiscard]] const Matrix& embeddings() const { return layers[1].out; }
 };
 
-/// Two GraphSAGE layers over all the terms of a window: out = [x W_own, aggregate(x) W_near], with a ReLU
-/// after the first and rows of length 1 after the second. The aggregate is the neighbors' mean, or the
-/// largest of their ReLU(x W_pool + b). A mean commutes with W_near, so it is taken after it, over 64
-/// columns.
+/// Runs two GraphSAGE layers over all the terms of a window: out = [x W_own, aggregate(x) W_near], with a
+/// ReLU after the first and rows of length 1 after the second. The aggregate is the neighbors' mean, or the
+/// largest of their ReLU(x W_pool + b). The mean is taken after W_near, where there are only 64 columns.
 class Sage {
  public:
-  /// Call again whenever the weights change.
   void set_weights(const TrpWeights& weights);
 
   void forward(const Context& context, const SageInput& input, SageState& state);
@@ -66,8 +50,7 @@ class Sage {
   };
 
   void layer_forward(const Context& context, std::size_t layer, const SageInput& input, SageState& state);
-  /// Takes `errors` back through the ReLU or the normalization, and fills `messages_` with the errors of
-  /// the aggregates.
+  /// Takes `errors` back through the ReLU or normalization. The aggregates' errors go to `messages_`.
   void start_backward(const Context& context, std::size_t layer, const SageInput& input,
                       const SageState& state, Matrix& errors, std::span<TrpWeights> sums);
   /// Takes the errors on to the layer's weights, and for the second layer to its inputs.

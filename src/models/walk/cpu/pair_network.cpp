@@ -201,6 +201,7 @@ void PairNetworkBlock::start(std::span<const std::uint32_t> rows, std::uint32_t 
   scratch_.term_sums = gather_block(model_->term_sums, rows);
   scratch_.degrees = Matrix(1, kBlockRows);
   for (std::size_t r = 0; r < rows.size(); ++r) scratch_.degrees(0, r) = features.degree(rows[r]);
+  for (std::size_t r = 0; r < rows.size(); ++r) rough_scales_[r] = features.rough_scales[rows[r]];
   scratch_.vectors.clear();
   for (const Matrix* vectors : features.vectors) scratch_.vectors.push_back(gather_block(*vectors, rows));
 }
@@ -208,6 +209,15 @@ void PairNetworkBlock::start(std::span<const std::uint32_t> rows, std::uint32_t 
 void PairNetworkBlock::score(std::uint32_t column, TileValues& logits) {
   walks_.read(column, scratch_.walks);
   HWY_DYNAMIC_DISPATCH(score_tile)(*model_, column, scratch_, logits);
+}
+
+void PairNetworkBlock::rough_score(TermId column, TileValues& values) {
+  walks_.read_square(column, kRecentChannel, values);
+  const auto row_scales = rough_scales_;
+  for (std::size_t c = 0; c < std::min(kTileColumns, model_->features->terms() - column); ++c) {
+    const float scale = model_->features->rough_scales[column + c];
+    for (std::size_t r = 0; r < kBlockRows; ++r) values[(c * kBlockRows) + r] *= row_scales[r] * scale;
+  }
 }
 
 }  // namespace forelink

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cstdint>
+#include <array>
 #include <span>
 #include <vector>
 
-#include "compute/walks.h"
+#include "models/walk/cpu/walks.h"
 #include "models/walk/network.h"
 #include "models/walk/pair_features.h"
 
@@ -16,23 +16,22 @@ struct PairNetwork {
 
   const PairFeatures* features;
   const Network* network;
-  /// Terms by hidden units: the term's traits times their weights, and half the bias.
+  /// Each term's row holds its traits times their weights, plus half the bias.
   Matrix term_sums;
 };
 
-/// Logits for one block of rows, a tile at a time. The features and both hidden layers of a tile stay in
-/// the first-level cache, with one pair in each vector lane. `PairFeatures::write` followed by
+/// Computes logits for one block of rows, a tile at a time. The features and both hidden layers of a tile
+/// stay in the first-level cache, with one pair in each vector lane. `PairFeatures::write` followed by
 /// `NetworkPass::forward` is the plain version.
-class PairNetworkBlock {
+class PairNetworkBlock final : public BlockScorer {
  public:
   explicit PairNetworkBlock(const PairNetwork& model);
 
-  /// As `WalkBlock::start`.
-  void start(std::span<const std::uint32_t> rows, std::uint32_t first_column);
-  void score(std::uint32_t column, TileValues& logits);
-  [[nodiscard]] const WalkBlock& walks() const { return walks_; }
+  void start(std::span<const TermId> rows, TermId first_column) override;
+  void score(TermId column, TileValues& logits) override;
+  void rough_score(TermId column, TileValues& values) override;
 
-  /// What the kernel reads of the block's rows, each with a column for a row, and where it works.
+  /// The kernel's work space, and its copies of the block's rows, which are stored as columns.
   struct Scratch {
     Matrix scales;
     Matrix degrees;
@@ -40,14 +39,15 @@ class PairNetworkBlock {
     Matrix term_sums;
     std::vector<Matrix> vectors;
     TileWalks walks{};
-    /// Features, and then hidden units, by pairs.
+    /// These have a column for each pair, and a row for each feature or hidden unit.
     Matrix inputs;
     Matrix hidden;
   };
 
  private:
   const PairNetwork* model_;
-  WalkBlock walks_;
+  CpuWalkBlock walks_;
+  std::array<float, kBlockRows> rough_scales_{};
   Scratch scratch_;
 };
 

@@ -1,9 +1,9 @@
-#include "compute/walks.h"
+#include "models/walk/cpu/walks.h"
 
 #include <algorithm>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "compute/walks.cpp"
+#define HWY_TARGET_INCLUDE "models/walk/cpu/walks.cpp"
 #include <hwy/foreach_target.h>
 
 #include "compute/simd-inl.h"
@@ -17,8 +17,7 @@ constexpr std::size_t kColumnFloats = kBlockRows * kChannels;
 /// From this many rows on, one pass for the whole block is cheaper than a pass for each.
 constexpr std::size_t kRowsForBlockPass = 4;
 
-/// The four channels' values in every group of four lanes, for the vector that begins at float `c` of a
-/// column.
+/// Repeats the four channels' values across the lanes of the vector that begins at float `c` of a column.
 HWY_INLINE Vec repeat_channels(const float* values, [[maybe_unused]] std::size_t c) {
 #if HWY_TARGET == HWY_SCALAR
   return splat(values[c % kChannels]);
@@ -124,9 +123,9 @@ void read_tile(const WalkMatrices& matrices, const float* deep, const float* sha
   for (std::size_t c = 0; c < count; ++c) {
     HWY_ALIGN float cube[kColumnFloats];
     pull_column(matrices, deep, first + c, cube);
-    separate(deep + ((first + c) * kColumnFloats), c, &out[deep_square(0)]);
-    separate(cube, c, &out[deep_cube(0)]);
-    if (shallow != nullptr) separate(shallow + ((first + c) * kColumnFloats), c, &out[shallow_square(0)]);
+    separate(deep + ((first + c) * kColumnFloats), c, &out[kDeepSquares]);
+    separate(cube, c, &out[kDeepCubes]);
+    if (shallow != nullptr) separate(shallow + ((first + c) * kColumnFloats), c, &out[kShallowSquares]);
   }
 }
 
@@ -136,7 +135,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace forelink {
-
 namespace {
 
 /// Adds one row of the product, from column `first` on. `out` points at that row's place in column 0.
@@ -158,7 +156,7 @@ void push_product(const SparseProduct& product, std::uint32_t row, std::uint32_t
 HWY_EXPORT(push_squares);
 HWY_EXPORT(read_tile);
 
-WalkBlock::WalkBlock(const WalkMatrices& matrices)
+CpuWalkBlock::CpuWalkBlock(const WalkMatrices& matrices)
     : matrices_(&matrices),
       deep_(matrices.pattern->rows() * kBlockRows * kChannels),
       shallow_(matrices.shallow.empty() ? 0 : deep_.size()) {
@@ -167,7 +165,7 @@ WalkBlock::WalkBlock(const WalkMatrices& matrices)
   }
 }
 
-void WalkBlock::start(std::span<const std::uint32_t> rows, std::uint32_t first_column) {
+void CpuWalkBlock::start(std::span<const std::uint32_t> rows, std::uint32_t first_column) {
   const auto square = [&](const Floats& values, std::uint32_t first, Floats& out) {
     std::ranges::fill(std::span(out).subspan(first * kBlockRows * kChannels), 0.0F);
     HWY_DYNAMIC_DISPATCH(push_squares)(*matrices_->pattern, values.data(), rows, first, out.data());
@@ -184,18 +182,18 @@ void WalkBlock::start(std::span<const std::uint32_t> rows, std::uint32_t first_c
   }
 }
 
-void WalkBlock::read_square(std::uint32_t column, std::size_t channel, TileValues& out) const {
+void CpuWalkBlock::read_square(std::uint32_t column, std::size_t channel, TileValues& out) const {
   const std::size_t count = std::min(kTileColumns, matrices_->pattern->rows() - column) * kBlockRows;
   const float* squares = &deep_[(column * kBlockRows * kChannels) + channel];
   for (std::size_t place = 0; place < count; ++place) out[place] = squares[place * kChannels];
 }
 
-void WalkBlock::read(std::uint32_t column, TileWalks& out) const {
+void CpuWalkBlock::read(std::uint32_t column, TileWalks& out) const {
   const float* shallow = shallow_.empty() ? nullptr : shallow_.data();
   HWY_DYNAMIC_DISPATCH(read_tile)(*matrices_, deep_.data(), shallow, column, out);
   for (std::size_t k = 0; k < kProductSums; ++k) {
     if (!sums_[k].empty())
-      std::copy_n(&sums_[k][column * kBlockRows], kTilePairs, out[product_sum(k)].begin());
+      std::copy_n(&sums_[k][column * kBlockRows], kTilePairs, out[kSummedWalks + k].begin());
   }
 }
 

@@ -1,7 +1,6 @@
-#include "models/walk/lenders.h"
+#include "models/walk/similar_terms.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 #include <vector>
 
@@ -14,14 +13,13 @@ namespace {
 
 constexpr std::size_t kLookalikesPerTerm = 20;
 constexpr std::size_t kLookalikeRank = 32;
-/// The search stays linear in a very large graph, whose best-linked terms have the most to lend.
-constexpr std::size_t kMostLenders = 16'384;
+/// Only the best-linked terms are searched, which keeps the time linear on a very large graph.
+constexpr std::size_t kMostTermsSearched = 16'384;
 constexpr std::size_t kRelativesPerTerm = 12;
-/// An earlier graph lacks some of them.
+/// More relatives are stored than used, since an earlier graph lacks some of them.
 constexpr std::size_t kRelativesPerTermListed = 2 * kRelativesPerTerm;
 constexpr std::size_t kMostTermsWithWord = 400;
 
-/// Each row is that of `left` and then that of `right`.
 SparseMatrix side_by_side(const SparseMatrix& left, const SparseMatrix& right) {
   SparseMatrix both;
   both.columns = left.columns + right.columns;
@@ -40,7 +38,6 @@ SparseMatrix side_by_side(const SparseMatrix& left, const SparseMatrix& right) {
   return both;
 }
 
-/// K M + M K'.
 ProductSum borrow(SparseMatrix shares, const std::shared_ptr<const SparseMatrix>& links) {
   auto borrowers = std::make_shared<SparseMatrix>(transpose(shares));
   return {{std::make_shared<SparseMatrix>(std::move(shares)), links}, {links, std::move(borrowers)}};
@@ -54,7 +51,7 @@ Matrix find_lookalikes(const Context& context, const Matrix& graph_vectors) {
     std::ranges::copy(graph_vectors.row(term).first(leading.columns()), leading.row(term).begin());
     normalize(leading.row(term));
   }
-  return nearest_rows(context, leading, kLookalikesPerTerm, kMostLenders);
+  return nearest_rows(context, leading, kLookalikesPerTerm, kMostTermsSearched);
 }
 
 Matrix find_relatives(const Context& context, const Graph& graph, const SparseMatrix& descriptions) {
@@ -65,7 +62,7 @@ Matrix find_relatives(const Context& context, const Graph& graph, const SparseMa
 }
 
 Matrix find_relatives(const Context& context, const Matrix& vectors) {
-  return nearest_rows(context, vectors, kRelativesPerTermListed, kMostLenders);
+  return nearest_rows(context, vectors, kRelativesPerTermListed, kMostTermsSearched);
 }
 
 Matrix relatives_in(const Graph& earlier, const Graph& graph, const Matrix& relatives) {
@@ -84,12 +81,10 @@ Matrix relatives_in(const Graph& earlier, const Graph& graph, const Matrix& rela
   return lists;
 }
 
-ProductSum walk_of_lookalikes(const Matrix& lists, const std::shared_ptr<const SparseMatrix>& links) {
-  return borrow(shares_of_nearest(lists, kLookalikesPerTerm, 3), links);
-}
-
-ProductSum walk_of_relatives(const Matrix& lists, const std::shared_ptr<const SparseMatrix>& links) {
-  return borrow(shares_of_nearest(lists, kRelativesPerTerm, 2), links);
+std::array<ProductSum, kProductSums> borrowed_walks(const Matrix& lookalikes, const Matrix& relatives,
+                                                    const std::shared_ptr<const SparseMatrix>& links) {
+  return {borrow(shares_of_nearest(lookalikes, kLookalikesPerTerm, 3), links),
+          borrow(shares_of_nearest(relatives, kRelativesPerTerm, 2), links)};
 }
 
 }  // namespace forelink

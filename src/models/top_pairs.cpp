@@ -1,7 +1,8 @@
-#include "forecast/top_pairs.h"
+#include "models/top_pairs.h"
 
 #include <algorithm>
 
+#include "base/parallel.h"
 #include "base/random.h"
 
 namespace forelink {
@@ -29,6 +30,17 @@ std::vector<ScoredPair> TopPairs::sorted() const {
   auto pairs = heap_;
   std::ranges::sort(pairs, order_);
   return pairs;
+}
+
+std::vector<ScoredPair> TileScorer::top_pairs(const Context& context, const Graph& graph,
+                                              const TopSearch& search) const {
+  std::vector<TopPairs> tops(worker_count(context), TopPairs(search.count, search.order));
+  const auto offer = [&](const ScoredTile& tile, std::size_t worker) {
+    tops[worker].offer(tile, search.is_wanted);
+  };
+  sweep_pairs(context, search.step, graph, *this, search.rows, offer, search.prune_below);
+  for (const TopPairs& other : std::span(tops).subspan(1)) tops[0].merge(other);
+  return tops[0].sorted();
 }
 
 }  // namespace forelink

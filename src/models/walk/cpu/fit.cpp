@@ -1,5 +1,3 @@
-#include "models/walk/fit.h"
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -8,6 +6,7 @@
 #include "base/progress.h"
 #include "base/random.h"
 #include "compute/adam.h"
+#include "models/walk/cpu/engine.h"
 
 namespace forelink {
 namespace {
@@ -76,7 +75,6 @@ Network initial_network(const Rows& rows, std::size_t features, Random& random) 
   return network;
 }
 
-/// One thread's space for the gradient of a chunk.
 class ChunkPass {
  public:
   explicit ChunkPass(std::size_t features)
@@ -109,7 +107,7 @@ class ChunkPass {
   std::vector<float> slopes_;
 };
 
-/// Up from a 25th of the peak over the first 30% of the steps, and then down to nothing, along cosines.
+/// The rate rises from a 25th of the peak over the first 30% of the steps, then falls to zero, along cosines.
 double learning_rate(double done) {
   constexpr double kWarmUp = 0.3;
   const auto rise = [](double share) { return (1 - std::cos(std::numbers::pi * share)) / 2; };
@@ -119,8 +117,8 @@ double learning_rate(double done) {
 
 }  // namespace
 
-Network fit_network(const Context& context, const Examples& examples, std::uint64_t seed,
-                    std::optional<std::size_t> only_feature) {
+Network CpuWalkEngine::fit(const Context& context, const TrainingSet& examples, std::uint64_t seed,
+                           std::optional<std::size_t> only_feature) const {
   Rows rows;
   for (const auto& part : examples.parts) {
     for (std::size_t at = 0; at < part.size(); at += examples.width()) rows.push_back(&part[at]);

@@ -7,11 +7,6 @@
 
 namespace forelink {
 
-struct ScoredPair {
-  float score = 0;
-  Pair pair;
-};
-
 /// The order of a forecast: by falling score, with ties broken at random by the seed. It is total, so the
 /// best K of a set do not depend on the order in which they are met.
 class RankOrder {
@@ -28,7 +23,16 @@ class RankOrder {
   std::uint64_t seed_;
 };
 
-/// The best K pairs so far, in memory of K.
+/// Asks for the best `count` candidates (a, b) that are wanted. The other fields are as in `sweep_pairs`.
+struct TopSearch {
+  std::string step;
+  std::span<const TermId> rows;
+  std::size_t count;
+  RankOrder order;
+  std::function<bool(const ScoredPair&)> is_wanted;
+  float prune_below = 0;
+};
+
 class TopPairs {
  public:
   TopPairs(std::size_t count, RankOrder order) : count_(count), order_(order) {}
@@ -37,8 +41,7 @@ class TopPairs {
   [[nodiscard]] float threshold() const { return threshold_; }
   void offer(const ScoredPair& candidate);
 
-  /// Offers the tile's candidates for which `allows(candidate)` holds, asking only about those that could
-  /// enter.
+  /// Offers the tile's candidates for which `allows(candidate)` holds. It asks only if they could enter.
   template <typename Allows>
   void offer(const ScoredTile& tile, const Allows& allows) {
     int entering = 0;
@@ -51,13 +54,12 @@ class TopPairs {
   }
 
   void merge(const TopPairs& other);
-  /// The best first.
   [[nodiscard]] std::vector<ScoredPair> sorted() const;
 
  private:
   std::size_t count_;
   RankOrder order_;
-  /// With the worst on top.
+  /// The worst pair is on top.
   std::vector<ScoredPair> heap_;
   float threshold_ = std::numeric_limits<float>::lowest();
 };

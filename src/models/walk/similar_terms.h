@@ -1,10 +1,7 @@
 #pragma once
 
-#include <cstddef>
-
-#include "compute/matrix.h"
-#include "compute/walks.h"
 #include "graph/graph.h"
+#include "models/walk/walks.h"
 
 namespace forelink {
 
@@ -14,16 +11,15 @@ namespace forelink {
 /// `graph_vectors` are ordered by their singular values.
 Matrix find_lookalikes(const Context& context, const Matrix& graph_vectors);
 
-/// By `lineage_of` and by `descriptions`, the TF-IDF of the terms' texts.
+/// Compares terms by `lineage_of` and by `descriptions`, the TF-IDF of the terms' texts.
 Matrix find_relatives(const Context& context, const Graph& graph, const SparseMatrix& descriptions);
-/// By the user's own vectors.
 Matrix find_relatives(const Context& context, const Matrix& vectors);
 
-/// The lists of the terms of `graph`, for those of an earlier one.
+/// Renumbers the lists of `graph` for an earlier graph, and drops the terms that it lacks.
 Matrix relatives_in(const Graph& earlier, const Graph& graph, const Matrix& relatives);
 
-// K M + M K', where M is `links` and K holds each term's shares in its lenders.
-ProductSum walk_of_lookalikes(const Matrix& lists, const std::shared_ptr<const SparseMatrix>& links);
-ProductSum walk_of_relatives(const Matrix& lists, const std::shared_ptr<const SparseMatrix>& links);
+/// Returns K M + M K' for both lists, where M is `links` and a row of K weighs one term's similar terms.
+std::array<ProductSum, kProductSums> borrowed_walks(const Matrix& lookalikes, const Matrix& relatives,
+                                                    const std::shared_ptr<const SparseMatrix>& links);
 
 }  // namespace forelink

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "models/scorer.h"
+#include "models/trp/weights.h"
+#include "pu/mixture.h"
+#include "pu/risk.h"
+
+namespace forelink {
+
+/// A row of `of` lists the terms that one term aggregates in a layer, each once. `by` is its transpose.
+struct Neighbors {
+  const Pattern* of = nullptr;
+  const Pattern* by = nullptr;
+};
+
+struct SageInput {
+  const Matrix* features = nullptr;
+  std::array<Neighbors, 2> neighbors;
+};
+
+/// Pairs to train on. A pair counts in the loss from one window on, and is labeled from one window on.
+struct TrpBatch {
+  std::span<const Pair> pairs;
+  std::span<const std::uint8_t> counted_from;
+  std::span<const std::uint8_t> labeled_from;
+};
+
+struct TrpObjective {
+  Risk risk = Risk::kUpu;
+  double prior = 0;
+  /// The mixture is null while the prior is fixed.
+  const MixtureDraw* mixture = nullptr;
+  /// The weight with which the mixture's mean negative log-likelihood is added to the network's loss.
+  double elbo_weight = 0;
+};
+
+/// A batch's risk, summed over the windows, and the gradient that training follows.
+struct TrpLoss {
+  double risk = 0;
+  MixtureSums mixture{kTrpWidth};
+  TrpWeights gradient;
+};
+
+/// Runs Algorithm 1 and its gradient on one device. It owns a copy of the weights and every term's embedding
+/// in each window. No result depends on the number of threads.
+class TrpEngine : public TileScorer {
+ public:
+  /// Computes the embeddings. The windows must stay valid for as long as gradients are asked for.
+  virtual void encode(const Context& context, const TrpWeights& weights,
+                      std::span<const SageInput> windows) = 0;
+  /// Takes a stored model instead. Tiles are then scored as slope * logit + intercept.
+  virtual void load(const TrpWeights& weights, std::vector<Matrix> embeddings, float slope,
+                    float intercept) = 0;
+  /// Appends unlinked terms with these features to every window. Call `encode` before training again.
+  virtual void add_terms(const Context& context, const Matrix& features) = 0;
+  [[nodiscard]] virtual const Matrix& embeddings(std::size_t window) const = 0;
+
+  virtual TrpLoss loss(const Context& context, const TrpBatch& batch, const TrpObjective& objective) = 0;
+  /// Returns the encoder's gradient, given any loss's derivatives by the first window's embeddings.
+  virtual TrpWeights encoder_gradient(const Context& context, Matrix errors) = 0;
+
+  // These return each pair's logit, or its GRU state as a row, after the first `windows` windows.
+  [[nodiscard]] virtual std::vector<float> logits(const Context& context, std::span<const Pair> pairs,
+                                                  std::size_t windows) const = 0;
+  [[nodiscard]] virtual Matrix states(const Context& context, std::span<const Pair> pairs,
+                                      std::size_t windows) const = 0;
+};
+
+/// Throws if this build has no engine for the context's device.
+std::unique_ptr<TrpEngine> make_trp_engine(const Context& context);
+
+}  // namespace forelink
