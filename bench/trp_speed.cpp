@@ -46,8 +46,8 @@ struct RandomWindow {
   }
 
   Matrix features{kTerms, kFeatures};
-  Pattern of;
-  Pattern by;
+  SparsityPattern of;
+  SparsityPattern by;
 };
 
 void run() {

@@ -16,8 +16,10 @@ void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::siz
 #endif
 }
 
-Pattern transpose(const Pattern& pattern, std::size_t columns, std::vector<std::size_t>* sources) {
-  Pattern result{std::vector<std::size_t>(columns + 1), std::vector<std::uint32_t>(pattern.columns.size())};
+SparsityPattern transpose(const SparsityPattern& pattern, std::size_t columns,
+                          std::vector<std::size_t>* sources) {
+  SparsityPattern result{std::vector<std::size_t>(columns + 1),
+                         std::vector<std::uint32_t>(pattern.columns.size())};
   for (const auto column : pattern.columns) ++result.starts[column + 1];
   std::partial_sum(result.starts.begin(), result.starts.end(), result.starts.begin());
   if (sources != nullptr) sources->resize(pattern.columns.size());

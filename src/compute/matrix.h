@@ -85,7 +85,7 @@ class Matrix {
 };
 
 /// Where the entries of a sparse matrix are (CSR). Each row's columns ascend.
-struct Pattern {
+struct SparsityPattern {
   std::vector<std::size_t> starts{0};
   std::vector<std::uint32_t> columns;
 
@@ -98,13 +98,14 @@ struct Pattern {
 };
 
 struct SparseMatrix {
-  Pattern pattern;
+  SparsityPattern pattern;
   std::size_t columns = 0;
   std::vector<float> values;
 };
 
 /// Transposes a pattern. `sources`, if given, receives the index that each entry came from.
-Pattern transpose(const Pattern& pattern, std::size_t columns, std::vector<std::size_t>* sources = nullptr);
+SparsityPattern transpose(const SparsityPattern& pattern, std::size_t columns,
+                          std::vector<std::size_t>* sources = nullptr);
 SparseMatrix transpose(const SparseMatrix& matrix);
 Matrix transpose(MatrixView matrix);
 

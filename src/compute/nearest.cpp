@@ -74,9 +74,9 @@ Matrix nearest_rows(const Context& context, const Matrix& vectors, std::size_t c
 
 Matrix nearest_rows(const Context& context, const SparseMatrix& vectors, std::size_t count,
                     std::size_t most_rows) {
-  const Pattern& rows = vectors.pattern;
+  const SparsityPattern& rows = vectors.pattern;
   const SparseMatrix transposed = transpose(vectors);
-  const Pattern& columns = transposed.pattern;
+  const SparsityPattern& columns = transposed.pattern;
   Matrix result(rows.rows(), 2 * count);
   Matrix sums(worker_count(context), rows.rows());
   parallel_blocks(context, rows.rows(), kQueriesPerTask,

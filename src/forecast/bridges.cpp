@@ -11,7 +11,7 @@ BridgeFinder::BridgeFinder(const Context& context, const Graph& graph, const Ter
     : graph_(&graph), flaws_(&flaws), specificity_(link_specificity(LinkWeights(context, graph, Decay{}))) {}
 
 std::vector<BridgeFinder::Found> BridgeFinder::find(Pair pair, std::size_t sorted) const {
-  const Pattern& links = graph_->links();
+  const SparsityPattern& links = graph_->links();
   std::vector<Found> bridges;
   auto other = links.starts[pair.b];
   for (auto entry = links.starts[pair.a]; entry < links.starts[pair.a + 1]; ++entry) {

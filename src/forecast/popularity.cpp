@@ -23,7 +23,7 @@ std::size_t degree_bin(double degree) {
 }
 
 std::vector<Cell> cells_of(const Graph& graph, Month origin) {
-  const Pattern& links = graph.links();
+  const SparsityPattern& links = graph.links();
   std::vector<std::size_t> bins(graph.size(), kDegreeBins);
   std::vector<double> terms(kDegreeBins);
   std::vector<double> logs(kDegreeBins);

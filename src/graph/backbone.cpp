@@ -26,7 +26,7 @@ std::size_t affordable_links(const Graph& graph, std::size_t entries) {
 Backbone::Backbone(const Context& context, const Graph& graph, Decay decay, std::size_t max_links)
     : links_(std::shared_ptr<void>(), &graph.links()) {
   if (max_links == 0 || graph.size() == 0 || graph.degree(0) <= max_links) return;
-  const Pattern& all = graph.links();
+  const SparsityPattern& all = graph.links();
   const LinkWeights weights(context, graph, decay);
   // A link has the same strength from both ends. The low 32 bits break ties at random.
   const auto strength = [&](TermId term, std::size_t entry) {
@@ -47,7 +47,7 @@ Backbone::Backbone(const Context& context, const Graph& graph, Decay decay, std:
     }
   });
 
-  Pattern kept;
+  SparsityPattern kept;
   for (TermId term = 0; term < graph.size(); ++term) {
     for (auto entry = all.starts[term]; entry < all.starts[term + 1]; ++entry) {
       if (strength(term, entry) < std::min(weakest[term], weakest[all.columns[entry]])) continue;
@@ -56,7 +56,7 @@ Backbone::Backbone(const Context& context, const Graph& graph, Decay decay, std:
     }
     kept.end_row();
   }
-  links_ = std::make_shared<const Pattern>(std::move(kept));
+  links_ = std::make_shared<const SparsityPattern>(std::move(kept));
 }
 
 LinkWeights Backbone::select(LinkWeights weights) const {

@@ -21,12 +21,12 @@ class Backbone {
  public:
   Backbone(const Context& context, const Graph& graph, Decay decay, std::size_t max_links);
 
-  [[nodiscard]] const std::shared_ptr<const Pattern>& links() const { return links_; }
+  [[nodiscard]] const std::shared_ptr<const SparsityPattern>& links() const { return links_; }
   /// Keeps the weights of the backbone's links. Each term's strength remains that of all its links.
   [[nodiscard]] LinkWeights select(LinkWeights weights) const;
 
  private:
-  std::shared_ptr<const Pattern> links_;
+  std::shared_ptr<const SparsityPattern> links_;
   std::vector<std::size_t> graph_entries_;
 };
 

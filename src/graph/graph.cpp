@@ -18,14 +18,14 @@ constexpr Month kNever = std::numeric_limits<Month>::max();
 constexpr std::size_t kTermsPerTask = 32;
 
 /// Returns the papers in (after, until] that have a term with an id, with their terms renumbered by `ids`.
-Pattern select_papers(const Context& context, const Corpus& corpus, Month after, Month until,
-                      std::span<const TermId> ids, std::vector<std::uint32_t>* sources = nullptr) {
+SparsityPattern select_papers(const Context& context, const Corpus& corpus, Month after, Month until,
+                              std::span<const TermId> ids, std::vector<std::uint32_t>* sources = nullptr) {
   const std::size_t begin = papers_until(corpus.months, after);
   const std::size_t end = std::max(begin, papers_until(corpus.months, until));
   const std::size_t mentions = corpus.mentions.starts[end] - corpus.mentions.starts[begin];
   // The size includes the transpose, which the caller builds next.
   require_memory(context, "building the graph", (8 * mentions) + (16 * (end - begin)));
-  Pattern papers;
+  SparsityPattern papers;
   papers.columns.reserve(mentions);
   papers.starts.reserve(end - begin + 1);
   for (auto paper = begin; paper < end; ++paper) {
@@ -43,7 +43,7 @@ Pattern select_papers(const Context& context, const Corpus& corpus, Month after,
 
 /// Calls `visit(paper, terms)` for each paper. They lie far apart in memory, so it prefetches.
 template <typename Visit>
-void visit_papers(const Pattern& paper_terms, std::span<const std::uint32_t> papers, Visit visit) {
+void visit_papers(const SparsityPattern& paper_terms, std::span<const std::uint32_t> papers, Visit visit) {
   constexpr std::size_t kAhead = 8;
   for (std::size_t k = 0; k < papers.size(); ++k) {
     if (k + (2 * kAhead) < papers.size()) {
@@ -58,8 +58,8 @@ void visit_papers(const Pattern& paper_terms, std::span<const std::uint32_t> pap
 
 /// Calls `visit(term, partners)`, in parallel, with the terms that share `least` papers with it, in no order.
 template <typename Visit>
-void visit_partners(const Context& context, const Pattern& paper_terms, const Pattern& term_papers,
-                    std::size_t least, Visit visit) {
+void visit_partners(const Context& context, const SparsityPattern& paper_terms,
+                    const SparsityPattern& term_papers, std::size_t least, Visit visit) {
   const std::size_t terms = term_papers.rows();
   std::vector<std::vector<std::uint32_t>> counts_by(worker_count(context));
   Progress progress(context, "Linking terms", term_papers.columns.size());
@@ -86,7 +86,7 @@ void visit_partners(const Context& context, const Pattern& paper_terms, const Pa
 std::vector<std::size_t> degrees_of(const Context& context, const Corpus& corpus, Month cutoff) {
   std::vector<TermId> ids(corpus.terms.size());
   std::iota(ids.begin(), ids.end(), 0);
-  const Pattern papers = select_papers(context, corpus, -1, cutoff, ids);
+  const SparsityPattern papers = select_papers(context, corpus, -1, cutoff, ids);
   std::vector<std::size_t> degrees(ids.size());
   visit_partners(context, papers, transpose(papers, ids.size()), corpus.min_papers,
                  [&](TermId term, std::span<TermId> partners) { degrees[term] = partners.size(); });
@@ -208,7 +208,7 @@ std::vector<Pair> Graph::new_links(const Context& context, const Corpus& later, 
       ids[static_cast<std::size_t>(found - later.keys.begin())] = id;
   }
   least = std::max(least, corpus_->min_papers);
-  const Pattern papers =
+  const SparsityPattern papers =
       select_papers(context, later, corpus_->min_papers > 1 ? -1 : cutoff_, cutoff_ + horizon.months, ids);
   std::vector<std::vector<TermId>> gained(size());
   visit_partners(context, papers, transpose(papers, size()), least,

@@ -46,7 +46,7 @@ class Graph {
   [[nodiscard]] bool has_vectors() const;
 
   /// The links are symmetric. Values that belong to links are indexed like their entries.
-  [[nodiscard]] const Pattern& links() const { return links_; }
+  [[nodiscard]] const SparsityPattern& links() const { return links_; }
   [[nodiscard]] std::size_t link_count() const { return links_.columns.size() / 2; }
   [[nodiscard]] std::size_t degree(TermId id) const { return links_.row(id).size(); }
   [[nodiscard]] std::span<const Month> first_linked() const { return first_linked_; }
@@ -63,8 +63,8 @@ class Graph {
   [[nodiscard]] std::span<const std::uint32_t> records(std::size_t paper) const {
     return corpus_->records.row(corpus_papers_[paper]);
   }
-  [[nodiscard]] const Pattern& paper_terms() const { return paper_terms_; }
-  [[nodiscard]] const Pattern& term_papers() const { return term_papers_; }
+  [[nodiscard]] const SparsityPattern& paper_terms() const { return paper_terms_; }
+  [[nodiscard]] const SparsityPattern& term_papers() const { return term_papers_; }
   /// Counts the term's papers among the graph's first `end` papers.
   [[nodiscard]] double papers_before(TermId id, std::size_t end) const {
     return static_cast<double>(std::ranges::lower_bound(term_papers_.row(id), end) -
@@ -96,9 +96,9 @@ class Graph {
   std::vector<TermId> ids_;
   std::vector<std::uint32_t> corpus_papers_;
   std::vector<Month> months_;
-  Pattern paper_terms_;
-  Pattern term_papers_;
-  Pattern links_;
+  SparsityPattern paper_terms_;
+  SparsityPattern term_papers_;
+  SparsityPattern links_;
   std::vector<Month> first_linked_;
 };
 

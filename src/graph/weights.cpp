@@ -49,7 +49,7 @@ LinkWeights::LinkWeights(const Graph& graph)
 }
 
 std::vector<float> link_specificity(const LinkWeights& weights) {
-  const Pattern& links = *weights.links;
+  const SparsityPattern& links = *weights.links;
   const auto total = static_cast<float>(weights.total);
   std::vector<float> specificity(weights.values.size());
   for (TermId term = 0; term < links.rows(); ++term) {

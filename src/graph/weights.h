@@ -36,7 +36,7 @@ struct LinkWeights {
   explicit LinkWeights(const Graph& graph);
 
   /// The graph's links or some of them, and the weight of each.
-  const Pattern* links;
+  const SparsityPattern* links;
   std::vector<float> values;
   /// The strengths s are W's row sums, but at least 0.001. `total` is their sum S.
   std::vector<float> strengths;

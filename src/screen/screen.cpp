@@ -60,7 +60,7 @@ std::map<std::string, std::set<std::size_t>> find_labels(const Context& context,
 }
 
 void check_features(const Context& context, const ScreenInput& input) {
-  const Pattern& pattern = input.features.matrix.pattern;
+  const SparsityPattern& pattern = input.features.matrix.pattern;
   std::size_t blank = 0;
   for (std::size_t row = 0; row < pattern.rows(); ++row) blank += pattern.row(row).empty() ? 1 : 0;
   if (blank == pattern.rows()) {

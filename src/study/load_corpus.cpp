@@ -21,7 +21,7 @@ struct Papers {
     if (wanted == Texts::kWith) texts.push_back(std::move(paper.text));
   }
 
-  static void append(std::span<const std::uint32_t> row, Pattern& rows) {
+  static void append(std::span<const std::uint32_t> row, SparsityPattern& rows) {
     rows.columns.insert(rows.columns.end(), row.begin(), row.end());
     rows.end_row();
   }
@@ -33,8 +33,8 @@ struct Papers {
   };
 
   std::vector<Place> order;
-  Pattern terms;
-  Pattern records;
+  SparsityPattern terms;
+  SparsityPattern records;
   std::vector<std::uint64_t> lots;
   std::vector<std::string> texts;
 };

@@ -26,11 +26,11 @@ struct Corpus {
   /// Of each paper, ascending.
   std::vector<Month> months;
   /// Papers by terms. The row of a paper with too many terms is empty.
-  Pattern mentions;
+  SparsityPattern mentions;
   /// Each paper's title and abstract, or nothing at all.
   std::vector<std::string> texts;
   /// Papers by the ids of their records in the study.
-  Pattern records;
+  SparsityPattern records;
   /// How many papers two terms must share to be linked, in any graph of this corpus.
   std::size_t min_papers = 1;
   /// Whether terms were looked for in the texts.

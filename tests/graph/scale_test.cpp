@@ -45,7 +45,7 @@ TEST(Backbone, KeepsEachTermsStrongestLinksFromBothEnds) {
   const Graph graph({}, corpus, kEndOfTime);
   const LinkWeights all({}, graph, {});
   const Backbone backbone({}, graph, {}, 5);
-  const Pattern& kept = *backbone.links();
+  const SparsityPattern& kept = *backbone.links();
   const LinkWeights selected = backbone.select(all);
   const auto strength = [&](TermId a, TermId b) {
     return all.values[*graph.link(a, b)] / std::sqrt(all.strengths[a] * all.strengths[b]);

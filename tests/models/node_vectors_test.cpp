@@ -13,8 +13,8 @@ constexpr TermId kTerms = 60;
 constexpr TermId kGroups = 3;
 
 /// A term is linked to others of its own group alone, and to more of them in each window.
-Pattern window(std::uint64_t tenths) {
-  Pattern links;
+SparsityPattern window(std::uint64_t tenths) {
+  SparsityPattern links;
   for (TermId a = 0; a < kTerms; ++a, links.end_row()) {
     for (TermId b = a % kGroups; b < kTerms; b += kGroups) {
       const bool adjacent = std::max(a, b) - std::min(a, b) == kGroups;

@@ -41,7 +41,8 @@ void step_output(std::span<const float> hidden, std::span<float> output, float t
 }
 
 /// Walks with node2vec's p = 1 and q = 1/2: a step away from the previous term is twice as likely.
-std::vector<TermId> random_walk(const Pattern& links, TermId start, std::size_t length, Random& random) {
+std::vector<TermId> random_walk(const SparsityPattern& links, TermId start, std::size_t length,
+                                Random& random) {
   std::vector<TermId> walk{start};
   while (walk.size() < length) {
     const auto choices = links.row(walk.back());
@@ -55,7 +56,7 @@ std::vector<TermId> random_walk(const Pattern& links, TermId start, std::size_t 
 
 }  // namespace
 
-Matrix node2vec(const Context& context, const Pattern& links, std::uint64_t seed) {
+Matrix node2vec(const Context& context, const SparsityPattern& links, std::uint64_t seed) {
   constexpr std::size_t kWalks = 10;
   constexpr std::size_t kLength = 20;
   constexpr std::size_t kWindow = 5;
@@ -92,7 +93,7 @@ Matrix node2vec(const Context& context, const Pattern& links, std::uint64_t seed
   return with_unit_rows(std::move(vectors));
 }
 
-Matrix dyn_ae(const Context& context, std::span<const Pattern> windows, std::uint64_t seed) {
+Matrix dyn_ae(const Context& context, std::span<const SparsityPattern> windows, std::uint64_t seed) {
   constexpr std::size_t kLookBack = 2;
   constexpr std::size_t kEpochs = 10;
   constexpr int kTargets = 20;

@@ -9,8 +9,8 @@ namespace forelink {
 
 /// A row of `of` lists the terms that one term aggregates in a layer, each once. `by` is its transpose.
 struct Neighbors {
-  const Pattern* of = nullptr;
-  const Pattern* by = nullptr;
+  const SparsityPattern* of = nullptr;
+  const SparsityPattern* by = nullptr;
 };
 
 struct SageInput {

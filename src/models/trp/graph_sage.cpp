@@ -9,13 +9,14 @@
 
 namespace forelink {
 
-Matrix graph_sage(const Context& context, const Pattern& links, const Matrix& features, std::uint64_t seed) {
+Matrix graph_sage(const Context& context, const SparsityPattern& links, const Matrix& features,
+                  std::uint64_t seed) {
   constexpr std::size_t kSteps = 100;
   constexpr std::size_t kBatch = 4096;
   constexpr int kNegatives = 5;
   // The embeddings have length 1, so their products are stretched to reach the ends of the sigmoid.
   constexpr float kSharpness = 5;
-  Pattern all = links;
+  SparsityPattern all = links;
   all.starts.resize(features.rows() + 1, all.starts.back());
   const SageInput input{&features, {{{&all, &all}, {&all, &all}}}};
   TrpWeights weights(features.columns(), false);

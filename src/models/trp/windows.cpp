@@ -35,8 +35,8 @@ std::vector<Month> window_ends(const Graph& graph, Span horizon, Span length, st
   return ends;
 }
 
-Pattern links_until(const Graph& graph, Month end) {
-  Pattern links;
+SparsityPattern links_until(const Graph& graph, Month end) {
+  SparsityPattern links;
   for (TermId term = 0; term < graph.size(); ++term) {
     for (auto entry = graph.links().starts[term]; entry < graph.links().starts[term + 1]; ++entry) {
       if (graph.first_linked()[entry] <= end) links.columns.push_back(graph.links().columns[entry]);
@@ -84,8 +84,8 @@ TextSpace fit_space(const Context& context, const Graph& graph, std::uint64_t se
 /// Adds to each term the mean vector of its papers in [begin, end): that of the paper's text, or where it has
 /// none the mean description of its other terms.
 void add_contexts(const Context& context, const Graph& graph, const TextSpace& space,
-                  const Matrix& descriptions, std::size_t begin, std::size_t end, const Pattern& links,
-                  Matrix& features) {
+                  const Matrix& descriptions, std::size_t begin, std::size_t end,
+                  const SparsityPattern& links, Matrix& features) {
   const auto papers_of = [&](std::size_t term, std::size_t from, std::size_t to) {
     const auto papers = graph.term_papers().row(term);
     return std::span(std::ranges::lower_bound(papers, from), std::ranges::lower_bound(papers, to));
@@ -117,8 +117,8 @@ void add_contexts(const Context& context, const Graph& graph, const TextSpace& s
   }
 }
 
-Pattern sample_rows(const Pattern& links, std::size_t size, Random random) {
-  Pattern sample;
+SparsityPattern sample_rows(const SparsityPattern& links, std::size_t size, Random random) {
+  SparsityPattern sample;
   std::vector<std::size_t> places;
   for (std::size_t term = 0; term < links.rows(); ++term) {
     // Floyd's way to choose without replacement.
@@ -187,7 +187,7 @@ std::uint8_t Windows::first_labeled(Month linked) const {
 Neighborhoods::Neighborhoods(const Context& context, const Windows& windows, bool sampled, std::uint64_t seed)
     : samples_(sampled ? 2 * windows.count() : 0) {
   parallel_for(context, samples_.size(), [&](std::size_t k, std::size_t) {
-    const Pattern& links = windows.links[k / 2];
+    const SparsityPattern& links = windows.links[k / 2];
     samples_[k].first = sample_rows(links, kSampleSizes[k % 2], Random(derive_seed(seed, k)));
     samples_[k].second = transpose(samples_[k].first, links.rows());
   });

@@ -27,7 +27,7 @@ struct Windows {
   const Graph* graph;
   Span horizon;
   std::vector<Month> ends;
-  std::vector<Pattern> links;
+  std::vector<SparsityPattern> links;
   /// Each window has a row of `kLsiRank` features for each term.
   std::vector<Matrix> features;
   /// The month of each term's first link.
@@ -51,7 +51,7 @@ class Neighborhoods {
 
  private:
   /// A sample and its transpose, for each window and layer.
-  std::vector<std::pair<Pattern, Pattern>> samples_;
+  std::vector<std::pair<SparsityPattern, SparsityPattern>> samples_;
   std::vector<SageInput> inputs_;
 };
 

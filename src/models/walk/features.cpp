@@ -33,7 +33,7 @@ void set_channel(std::span<const float> links, std::size_t channel, Floats& valu
     values[(entry * kChannels) + channel] = links[entry];
 }
 
-std::vector<float> row_lengths(const Pattern& pattern, std::span<const float> values) {
+std::vector<float> row_lengths(const SparsityPattern& pattern, std::span<const float> values) {
   std::vector<float> lengths(pattern.rows());
   for (std::size_t i = 0; i < pattern.rows(); ++i) {
     double sum = 1e-18;
@@ -69,7 +69,7 @@ SparseMatrix link_profiles(const Context& context, const Graph& graph, Decay rec
 std::vector<float> set_walk_channel(const LinkWeights& weights, std::size_t channel, Floats& values) {
   std::vector<float> roots(weights.strengths);
   for (float& root : roots) root = std::sqrt(root);
-  const Pattern& links = *weights.links;
+  const SparsityPattern& links = *weights.links;
   for (TermId term = 0; term < links.rows(); ++term) {
     for (auto entry = links.starts[term]; entry < links.starts[term + 1]; ++entry) {
       values[(entry * kChannels) + channel] =
@@ -84,7 +84,7 @@ WalkFeatures::WalkFeatures(const Context& context, const Graph& graph, Span hori
   const auto damping = damp_surges(graph, horizon);
   const Decay recent = recent_decay(horizon, last_unit_share(graph, horizon.unit()), damping);
   const Backbone backbone(context, graph, recent, max_links);
-  const Pattern& links = *backbone.links();
+  const SparsityPattern& links = *backbone.links();
   require_memory(context, "walking the links", 3 * sizeof(float) * kChannels * links.columns.size());
   WalkMatrices& matrices = pairs.matrices;
   matrices = {backbone.links(), Floats(links.columns.size() * kChannels),

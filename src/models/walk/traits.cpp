@@ -87,7 +87,7 @@ Column share_of_papers(const Graph& graph, Decay decay) {
 }
 
 Column mean_of_neighbors(const SparseMatrix& profiles, const Column& values) {
-  const Pattern& links = profiles.pattern;
+  const SparsityPattern& links = profiles.pattern;
   Column means(values.size());
   for (std::size_t term = 0; term < means.size(); ++term) {
     double weight = 1e-12;

@@ -23,7 +23,7 @@ inline constexpr std::size_t kProductSums = 2;
 /// The symmetric matrices whose powers count walks. Those in `deep` are squared and cubed, and those in
 /// `shallow`, which may be empty, are only squared. Their values are at [entry * kChannels + channel].
 struct WalkMatrices {
-  std::shared_ptr<const Pattern> pattern;
+  std::shared_ptr<const SparsityPattern> pattern;
   Floats deep;
   Floats shallow;
   /// These further walks may have any pattern. An empty sum is zero.

@@ -127,7 +127,7 @@ class TrpGradient : public testing::TestWithParam<Case> {
 
   TrpWeights weights;
   std::array<Matrix, kWindows> features;
-  std::array<std::pair<Pattern, Pattern>, 2 * kWindows> patterns;
+  std::array<std::pair<SparsityPattern, SparsityPattern>, 2 * kWindows> patterns;
   std::array<SageInput, kWindows> inputs;
   std::array<Pair, kPairs> pairs;
   std::array<std::uint8_t, kPairs> counted_from{};

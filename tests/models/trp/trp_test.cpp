@@ -32,7 +32,7 @@ TEST_F(Trp, WindowsGrowAndTheLastRepeatsItsLabels) {
   const TrainingPairs pairs(windows, 0);
   for (std::size_t k = 0; k < pairs.pairs.size(); ++k) {
     for (std::size_t window = 0; window < windows.count(); ++window) {
-      const Pattern& next = windows.links[std::min(window + 1, windows.count() - 1)];
+      const SparsityPattern& next = windows.links[std::min(window + 1, windows.count() - 1)];
       ASSERT_EQ(window >= pairs.labeled_from[k],
                 std::ranges::binary_search(next.row(pairs.pairs[k].a), pairs.pairs[k].b));
     }

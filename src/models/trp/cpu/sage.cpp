@@ -22,7 +22,7 @@ MatrixView half_of(const Matrix& matrix, std::size_t half, std::size_t begin, st
   return {matrix.row(begin).data() + (half * kTrpHalf), end - begin, kTrpHalf, kTrpWidth, 1};
 }
 
-float mean_scale(const Pattern& neighbors, std::size_t term) {
+float mean_scale(const SparsityPattern& neighbors, std::size_t term) {
   return 1 / static_cast<float>(std::max<std::size_t>(neighbors.row(term).size(), 1));
 }
 
@@ -73,7 +73,7 @@ void Sage::forward(const Context& context, const SageInput& input, SageState& st
 void Sage::layer_forward(const Context& context, std::size_t layer, const SageInput& input,
                          SageState& state) {
   const Matrix& inputs = inputs_of(layer, input, state);
-  const Pattern& neighbors = *input.neighbors[layer].of;
+  const SparsityPattern& neighbors = *input.neighbors[layer].of;
   const Layer& weights = layers_[layer];
   SageState::Layer& saved = state.layers[layer];
   reshape(saved.out, inputs.rows(), kTrpWidth);
@@ -156,7 +156,7 @@ void Sage::start_backward(const Context& context, std::size_t layer, const SageI
 
 void Sage::finish_backward(const Context& context, std::size_t layer, const SageInput& input,
                            const SageState& state, const Matrix& errors, std::span<TrpWeights> sums) {
-  const Pattern& receivers = *input.neighbors[layer].by;
+  const SparsityPattern& receivers = *input.neighbors[layer].by;
   std::vector<Scratch> scratch(worker_count(context));
   std::vector<Matrix> sent_errors(worker_count(context), Matrix(kChunkRows, messages_.columns()));
   parallel_shares(context, errors.rows(), kChunkRows, sums.size(),

@@ -61,7 +61,7 @@ HWY_INLINE void push_to_block(const float* weights, Steps steps, float* out) {
 
 /// Adds the rows' squares, from column `first` on. Either way of pushing gives a sum the same terms in the
 /// same order, so a row's result does not depend on the rest of its block.
-void push_squares(const Pattern& pattern, const float* values, std::span<const std::uint32_t> rows,
+void push_squares(const SparsityPattern& pattern, const float* values, std::span<const std::uint32_t> rows,
                   std::uint32_t first, float* out) {
   constexpr std::uint32_t kDone = UINT32_MAX;
   // Each row's next entry, and the middle term there.
@@ -94,7 +94,7 @@ void push_squares(const Pattern& pattern, const float* values, std::span<const s
 /// One column of the cubes, in the layout of the squares.
 HWY_INLINE void pull_column(const WalkMatrices& matrices, const float* squares, std::size_t column,
                             float* out) {
-  const Pattern& pattern = *matrices.pattern;
+  const SparsityPattern& pattern = *matrices.pattern;
   Tile<1, kColumnFloats / kLanes> tile;
   tile.each([](std::size_t, std::size_t, Vec& sum) HWY_ATTR { sum = splat(0); });
   for (auto entry = pattern.starts[column]; entry < pattern.starts[column + 1]; ++entry) {
