@@ -36,6 +36,8 @@ MAY_KNOW_TRP = (
     "src/evaluate/paper/",
     "src/report/paper_",
 )
+FUNCTION = re.compile(r"^(?:\[\[\w+\]\] )?[a-zA-Z][\w:<>, *&]* (\w+)\(", re.MULTILINE)
+PRIVATE = re.compile(r"^namespace \{$.*?^\}  // namespace$", re.MULTILINE | re.DOTALL)
 ALIAS = re.compile(r"^(?:using (?:\w+::)+(\w+);|namespace (\w+) = .*)$", re.MULTILINE)
 
 
@@ -72,12 +74,23 @@ def repeated_conditions(text: str) -> Iterator[str]:
         outer.append(condition)
 
 
-def main() -> int:
-    faults = []
-    for path in sorted(path for folder in ("src", "tests") for path in Path(folder).rglob("*.[ch]*")):
-        if path.suffix not in (".cpp", ".h"):
+def clashing_names(texts: dict[Path, str]) -> Iterator[str]:
+    """In a unity build, a call to a private function could silently reach another of the same name."""
+    units: dict[tuple[str, ...], Path] = {}
+    for path, text in texts.items():
+        if "hwy/foreach_target.h" in text:
             continue
-        text = path.read_text(encoding="utf-8")
+        for name in set(FUNCTION.findall("".join(PRIVATE.findall(text)))):
+            other = units.setdefault((*path.parts[:2], name), path)
+            if other != path:
+                yield f"{path} has a private function '{name}', and so has {other}. Rename it."
+
+
+def main() -> int:
+    paths = [path for top in ("src", "tests") for path in sorted(Path(top).rglob("*"))]
+    texts = {path: path.read_text(encoding="utf-8") for path in paths if path.suffix in (".cpp", ".h")}
+    faults = list(clashing_names(texts))
+    for path, text in texts.items():
         found = [*repeated_conditions(text), *(unused_aliases(text) if path.suffix == ".cpp" else ())]
         if path.parts[0] == "src":
             found += faults_of_includes(path.as_posix(), text)

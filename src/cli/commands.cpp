@@ -11,9 +11,10 @@
 #include "base/safe_file.h"
 #include "base/text.h"
 #include "cli/completion.h"
-#include "output/tables.h"
 #include "cli/terminal.h"
+#include "compute/device.h"
 #include "forelink/report.h"
+#include "output/tables.h"
 #include "server/server.h"
 
 namespace forelink::cli {
@@ -29,6 +30,7 @@ class Runner {
         terminal_(arguments.quiet),
         context_(terminal_.reporting(arguments.context)),
         query_(arguments.predict) {
+    require_device(context_);
     limit_process_memory(context_);
     if (arguments.out) file_.emplace(*arguments.out);
     if (arguments.report) report_.emplace(*arguments.report);

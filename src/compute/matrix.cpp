@@ -16,8 +16,10 @@ void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::siz
 #endif
 }
 
-Pattern transpose(const Pattern& pattern, std::size_t columns, std::vector<std::size_t>* sources) {
-  Pattern result{std::vector<std::size_t>(columns + 1), std::vector<std::uint32_t>(pattern.columns.size())};
+SparsityPattern transpose(const SparsityPattern& pattern, std::size_t columns,
+                          std::vector<std::size_t>* sources) {
+  SparsityPattern result{std::vector<std::size_t>(columns + 1),
+                         std::vector<std::uint32_t>(pattern.columns.size())};
   for (const auto column : pattern.columns) ++result.starts[column + 1];
   std::partial_sum(result.starts.begin(), result.starts.end(), result.starts.begin());
   if (sources != nullptr) sources->resize(pattern.columns.size());
@@ -43,9 +45,7 @@ SparseMatrix transpose(const SparseMatrix& matrix) {
 Matrix transpose(MatrixView matrix) {
   Matrix result(matrix.columns, matrix.rows);
   for (std::size_t i = 0; i < matrix.rows; ++i) {
-    for (std::size_t j = 0; j < matrix.columns; ++j) {
-      result(j, i) = matrix.data[(i * matrix.row_stride) + (j * matrix.column_stride)];
-    }
+    for (std::size_t j = 0; j < matrix.columns; ++j) result(j, i) = matrix(i, j);
   }
   return result;
 }

@@ -9,8 +9,7 @@
 
 namespace forelink {
 
-/// A hint, for the whole huge pages inside a large array. Rows that are read at random then miss the TLB
-/// less.
+/// Asks the system to back a large array with huge pages, so that random reads miss the TLB less often.
 void ask_for_huge_pages(void* memory, std::size_t bytes);
 
 /// Starts arrays on a cache line, so that no vector load straddles two.
@@ -59,7 +58,7 @@ struct MatrixView {
   }
 };
 
-/// A dense matrix by rows, zero at first.
+/// A dense row-major matrix, which starts as zeros.
 class Matrix {
  public:
   Matrix() = default;
@@ -86,7 +85,7 @@ class Matrix {
 };
 
 /// Where the entries of a sparse matrix are (CSR). Each row's columns ascend.
-struct Pattern {
+struct SparsityPattern {
   std::vector<std::size_t> starts{0};
   std::vector<std::uint32_t> columns;
 
@@ -99,13 +98,14 @@ struct Pattern {
 };
 
 struct SparseMatrix {
-  Pattern pattern;
+  SparsityPattern pattern;
   std::size_t columns = 0;
   std::vector<float> values;
 };
 
-/// The pattern of the transpose. `sources`, if given, receives where each of its entries came from.
-Pattern transpose(const Pattern& pattern, std::size_t columns, std::vector<std::size_t>* sources = nullptr);
+/// Transposes a pattern. `sources`, if given, receives the index that each entry came from.
+SparsityPattern transpose(const SparsityPattern& pattern, std::size_t columns,
+                          std::vector<std::size_t>* sources = nullptr);
 SparseMatrix transpose(const SparseMatrix& matrix);
 Matrix transpose(MatrixView matrix);
 

@@ -37,7 +37,8 @@ Ranking search(const Context& context, const Ranker& ranker, const Scorer& score
   if (!shortlist) {
     if (ranker.prunes(scorer, query) && !query.prune)
       context.note(
-          "With over a billion pairs, those that promise least are passed over. --exact scores all.");
+          "With over a billion pairs, those with the weakest two-step walks are skipped. --exact scores "
+          "all.");
     if (query.prune.value_or(false) && scorer.is_costly())
       throw UsageError(
           "this model cannot tell which pairs to pass over. Use --shortlist 100000 in place of --prune.");

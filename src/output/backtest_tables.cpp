@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "output/tables.h"
 #include "forelink/report.h"
+#include "output/tables.h"
 
 namespace forelink {
 namespace {

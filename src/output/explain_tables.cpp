@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "output/tables.h"
 #include "forelink/report.h"
+#include "output/tables.h"
 
 namespace forelink {
 namespace {

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "compute/device.h"
 #include "forelink/report.h"
 #include "output/results.h"
 #include "python/bindings.h"
@@ -70,6 +71,7 @@ class Session {
   Session(Listener listener, const std::optional<fs::path>& path, bool create, const nb::dict& keywords)
       : study_(
             caller_.run(listener, [&, context = caller_.reporting(read_keywords(kInfo, keywords).context)] {
+              require_device(context);
               if (!path) return Study::temporary(context);
               return (create ? Study::open_or_create : Study::open)(*path, context);
             })) {}

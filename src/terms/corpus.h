@@ -26,11 +26,11 @@ struct Corpus {
   /// The month of each paper. The papers are sorted by it.
   std::vector<Month> months;
   /// Each paper has a row that lists its terms. The row is empty if the paper has too many.
-  Pattern mentions;
+  SparsityPattern mentions;
   /// Each paper's title and abstract, or nothing at all.
   std::vector<std::string> texts;
   /// Each paper has a row that lists the ids of its records in the study.
-  Pattern records;
+  SparsityPattern records;
   /// How many papers two terms must share to be linked, in any graph of this corpus.
   std::size_t min_papers = 1;
   /// Whether terms were looked for in the texts.

@@ -1,6 +1,6 @@
 // On macOS the 64-bit integers are `long long`, while `size_t` is `unsigned long`, so a call such as
-// `std::min(size, count)` that compiles on Linux may not compile there. Included before any other header, this
-// gives glibc the same types, for a check of the syntax alone.
+// `std::min(size, count)` that compiles on Linux may not compile there. Included before any other header,
+// this gives glibc the same types, for a check of the syntax alone.
 #pragma once
 
 #define _BITS_STDINT_INTN_H 1

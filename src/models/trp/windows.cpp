@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/parallel.h"
 #include "base/progress.h"
@@ -15,7 +14,7 @@
 namespace forelink {
 namespace {
 
-/// Of the papers' texts, so many are enough to fit the LSI space.
+/// The LSI space is fitted to a sample of at most this many papers.
 constexpr std::size_t kMostFittedTexts = 20'000;
 constexpr std::size_t kPapersPerPart = 8192;
 constexpr std::array<std::size_t, 2> kSampleSizes{20, 10};
@@ -26,19 +25,18 @@ std::vector<Month> window_ends(const Graph& graph, Span horizon, Span length, st
   for (Month end = graph.cutoff(); end >= first && ends.size() < most; end -= length.months)
     ends.insert(ends.begin(), end);
   if (ends.size() < 2 || ends[0] + horizon.months > graph.cutoff()) {
-    throw ShortHistory(
-        fmt::format("there are too few windows to train trp up to {}: with links from {} on, there {} {} of "
-                    "{}, and it needs two "
-                    "that end a horizon ({}) apart. Use a shorter --window or --horizon, more --windows, or "
-                    "add earlier papers.",
-                    format_cutoff(graph.cutoff()), format_cutoff(first), ends.size() == 1 ? "is" : "are",
-                    counted(ends.size(), "window"), describe_span(length), describe_span(horizon)));
+    throw ShortHistory(fmt::format(
+        "there are too few windows to train trp up to {}: with links from {} on, there {} {} of {}, and it "
+        "needs two that end a horizon ({}) apart. Use a shorter --window or --horizon, more --windows, or "
+        "add earlier papers.",
+        format_cutoff(graph.cutoff()), format_cutoff(first), ends.size() == 1 ? "is" : "are",
+        counted(ends.size(), "window"), describe_span(length), describe_span(horizon)));
   }
   return ends;
 }
 
-Pattern links_until(const Graph& graph, Month end) {
-  Pattern links;
+SparsityPattern links_until(const Graph& graph, Month end) {
+  SparsityPattern links;
   for (TermId term = 0; term < graph.size(); ++term) {
     for (auto entry = graph.links().starts[term]; entry < graph.links().starts[term + 1]; ++entry) {
       if (graph.first_linked()[entry] <= end) links.columns.push_back(graph.links().columns[entry]);
@@ -63,8 +61,7 @@ void check_growth(const Context& context, const Windows& windows) {
   }
 }
 
-/// Names alone seldom share a word. So without descriptions, a paper that has no text gives the list of its
-/// terms.
+/// Fits LSI. Names seldom share a word, so without descriptions a paper with no text gives its terms' names.
 TextSpace fit_space(const Context& context, const Graph& graph, std::uint64_t seed) {
   std::vector<std::string> texts;
   for (TermId term = 0; term < graph.size(); ++term) texts.push_back(describe(graph.term(term)));
@@ -87,8 +84,8 @@ TextSpace fit_space(const Context& context, const Graph& graph, std::uint64_t se
 /// Adds to each term the mean vector of its papers in [begin, end): that of the paper's text, or where it has
 /// none the mean description of its other terms.
 void add_contexts(const Context& context, const Graph& graph, const TextSpace& space,
-                  const Matrix& descriptions, std::size_t begin, std::size_t end, const Pattern& links,
-                  Matrix& features) {
+                  const Matrix& descriptions, std::size_t begin, std::size_t end,
+                  const SparsityPattern& links, Matrix& features) {
   const auto papers_of = [&](std::size_t term, std::size_t from, std::size_t to) {
     const auto papers = graph.term_papers().row(term);
     return std::span(std::ranges::lower_bound(papers, from), std::ranges::lower_bound(papers, to));
@@ -120,8 +117,8 @@ void add_contexts(const Context& context, const Graph& graph, const TextSpace& s
   }
 }
 
-Pattern sample_rows(const Pattern& links, std::size_t size, Random random) {
-  Pattern sample;
+SparsityPattern sample_rows(const SparsityPattern& links, std::size_t size, Random random) {
+  SparsityPattern sample;
   std::vector<std::size_t> places;
   for (std::size_t term = 0; term < links.rows(); ++term) {
     // Floyd's way to choose without replacement.
@@ -174,15 +171,12 @@ Windows::Windows(const Context& context, const Graph& cutoff_graph, Span forecas
   }
   space = fit_space(context, *graph, seed);
   const Matrix descriptions = features_by_description(context, space, terms);
-  const auto papers_until = [&](Month month) {
-    return static_cast<std::size_t>(std::ranges::upper_bound(graph->months(), month) -
-                                    graph->months().begin());
-  };
   for (std::size_t k = 0; k < count(); ++k) {
     progress.advance();
     Matrix& window = features.emplace_back(descriptions);
-    add_contexts(context, *graph, space, descriptions, k == 0 ? 0 : papers_until(ends[k - 1]),
-                 papers_until(ends[k]), links[k], window);
+    add_contexts(context, *graph, space, descriptions,
+                 k == 0 ? 0 : papers_until(graph->months(), ends[k - 1]),
+                 papers_until(graph->months(), ends[k]), links[k], window);
   }
 }
 
@@ -193,7 +187,7 @@ std::uint8_t Windows::first_labeled(Month linked) const {
 Neighborhoods::Neighborhoods(const Context& context, const Windows& windows, bool sampled, std::uint64_t seed)
     : samples_(sampled ? 2 * windows.count() : 0) {
   parallel_for(context, samples_.size(), [&](std::size_t k, std::size_t) {
-    const Pattern& links = windows.links[k / 2];
+    const SparsityPattern& links = windows.links[k / 2];
     samples_[k].first = sample_rows(links, kSampleSizes[k % 2], Random(derive_seed(seed, k)));
     samples_[k].second = transpose(samples_[k].first, links.rows());
   });

@@ -10,7 +10,7 @@
 namespace forelink::test {
 namespace {
 
-constexpr Span kHorizon{36};
+constexpr Span kTrpHorizon{36};
 
 class Trp : public testing::Test {
  protected:
@@ -21,18 +21,18 @@ class Trp : public testing::Test {
 
   Corpus corpus = random_corpus(60, 260, 1);
   Graph graph{{}, corpus, month_of(2011)};
-  TrainRequest request{kHorizon};
+  TrainRequest request{kTrpHorizon};
 };
 
 TEST_F(Trp, WindowsGrowAndTheLastRepeatsItsLabels) {
   request.trp.windows = 9;
-  const Windows windows({}, graph, kHorizon, request.trp, 0);
+  const Windows windows({}, graph, kTrpHorizon, request.trp, 0);
   ASSERT_THAT(windows.ends,
               testing::ElementsAre(month_of(2002), month_of(2005), month_of(2008), month_of(2011)));
   const TrainingPairs pairs(windows, 0);
   for (std::size_t k = 0; k < pairs.pairs.size(); ++k) {
     for (std::size_t window = 0; window < windows.count(); ++window) {
-      const Pattern& next = windows.links[std::min(window + 1, windows.count() - 1)];
+      const SparsityPattern& next = windows.links[std::min(window + 1, windows.count() - 1)];
       ASSERT_EQ(window >= pairs.labeled_from[k],
                 std::ranges::binary_search(next.row(pairs.pairs[k].a), pairs.pairs[k].b));
     }
@@ -46,7 +46,7 @@ TEST_F(Trp, WindowsGrowAndTheLastRepeatsItsLabels) {
 }
 
 TEST_F(Trp, AScoreIsSymmetricAndTheSameInEverySweep) {
-  const auto scorer = make_trp_scorer({}, graph, kHorizon, train_trp({}, graph, request).matrices);
+  const auto scorer = make_trp_scorer({}, graph, kTrpHorizon, train_trp({}, graph, request).matrices);
   std::size_t seen = 0;
   const Matrix row = score_rows({}, graph, *scorer, std::vector<TermId>{40});
   for (TermId other = 0; other < graph.size(); ++other) {
@@ -56,6 +56,14 @@ TEST_F(Trp, AScoreIsSymmetricAndTheSameInEverySweep) {
     ++seen;
   }
   EXPECT_EQ(seen, graph.size() - 1 - graph.degree(40));
+}
+
+TEST_F(Trp, ADeviceThatIsNotBuiltIsRefusedInTrainingAndInScoring) {
+  const Context cuda{.device = Device::kCuda};
+  const auto refusal = fails_with("this build has no CUDA back end. Use --device cpu.");
+  const Matrices matrices = train_trp({}, graph, request).matrices;
+  EXPECT_THAT([&] { train_trp(cuda, graph, request); }, refusal);
+  EXPECT_THAT([&] { make_trp_scorer(cuda, graph, kTrpHorizon, matrices); }, refusal);
 }
 
 TEST_F(Trp, AResumedRunEndsAsAnUnbrokenOneOnAnyThreads) {
