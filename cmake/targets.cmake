@@ -63,7 +63,8 @@ function(compile_by_folder target)
       continue()
     endif()
     file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
-    string(REGEX MATCH "^[a-z]+(/[a-z]+/)?" folder ${path})
+    # Each model is a unit of its own.
+    string(REGEX MATCH "^[a-z]+(/models/[a-z]+/|/[a-z]+/)?" folder ${path})
     # The command and its server share the heaviest headers.
     string(REPLACE src/server src/cli folder ${folder})
     string(MAKE_C_IDENTIFIER ${folder} group)

@@ -81,7 +81,7 @@ def clashing_names(texts: dict[Path, str]) -> Iterator[str]:
         if "hwy/foreach_target.h" in text:
             continue
         for name in set(FUNCTION.findall("".join(PRIVATE.findall(text)))):
-            other = units.setdefault((*path.parts[:2], name), path)
+            other = units.setdefault((*path.parent.parts[: 3 if "models" in path.parts else 2], name), path)
             if other != path:
                 yield f"{path} has a private function '{name}', and so has {other}. Rename it."
 

@@ -19,13 +19,13 @@ class Explanation:
 
     @property
     def probability(self) -> float | None:
-        """Of a co-mention within the horizon; None if the pair is linked already."""
+        """The chance of a co-mention within the horizon; None if the pair is linked already."""
         value: float | None = self.fields["probability"]
         return value
 
     @property
     def rank(self) -> int | None:
-        """Among all candidates, where the model can rank them all quickly."""
+        """The rank among all candidates, where the model can rank them all quickly."""
         value: int | None = self.fields["rank"]
         return value
 

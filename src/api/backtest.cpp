@@ -2,8 +2,6 @@
 
 #include "evaluate/paper/paper_backtest.h"
 #include "evaluate/strict/backtest.h"
-#include "evaluate/strict/term_record.h"
-#include "evaluate/strict/track_record.h"
 
 namespace forelink {
 

@@ -2,7 +2,6 @@
 
 #include <fstream>
 #include <iterator>
-#include <string_view>
 
 #include "base/embedded.h"
 #include "base/environment.h"

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
-#include "explain/check_pubmed.h"
 #include "explain/explain.h"
 #include "forecast/new_terms.h"
 #include "forecast/predict.h"

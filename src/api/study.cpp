@@ -1,8 +1,6 @@
 #include "forelink/study.h"
 
 #include "ingest/ingest.h"
-#include "ingest/merge.h"
-#include "ingest/study_info.h"
 #include "study/notes.h"
 
 namespace forelink {

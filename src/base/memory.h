@@ -11,7 +11,7 @@ namespace forelink {
 /// "350M" or "2.4G", rounded up: what `parse_memory` reads.
 std::string format_memory(std::size_t bytes);
 
-/// Of this process; zero where the system does not say.
+/// The memory that this process holds, or zero where the system does not say.
 std::size_t resident_bytes();
 
 /// Refuses a step for which the process would need `total` bytes in all.

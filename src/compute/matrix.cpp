@@ -1,7 +1,6 @@
 #include "compute/matrix.h"
 
 #include <cmath>
-#include <memory>
 #include <numeric>
 
 #include <sys/mman.h>

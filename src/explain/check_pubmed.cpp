@@ -1,4 +1,4 @@
-#include "explain/check_pubmed.h"
+#include "explain/explain.h"
 
 #include <fmt/format.h>
 

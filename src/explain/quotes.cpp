@@ -1,7 +1,6 @@
 #include "explain/quotes.h"
 
 #include <algorithm>
-#include <optional>
 
 #include "base/data_file.h"
 #include "base/text.h"

@@ -34,7 +34,8 @@ struct Past {
 class Hindsight {
  public:
   Hindsight(const Context& context, const Store& store, const ModelInfo& model);
-  /// Of two terms of a graph at the cut-off.
+  /// Marks the row with when the pair was linked. `then` is the graph at the cut-off, which numbers its
+  /// terms.
   void mark(const Graph& then, Pair pair, Hypothesis& row) const;
 
  private:

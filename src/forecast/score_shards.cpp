@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cstring>
 
 #include "base/hash.h"
@@ -14,9 +13,9 @@ namespace {
 
 constexpr std::string_view kMagic = "Forelink shard\n";
 
-/// It follows the magic, and the pairs follow it.
+/// A shard's file is `kMagic`, this header, and then the pairs.
 struct Header {
-  /// Of all that comes after it.
+  /// The checksum covers every byte after it.
   std::uint64_t checksum = 0;
   std::uint64_t job = 0;
   std::uint64_t number = 0;

@@ -1,4 +1,4 @@
-#include "ingest/merge.h"
+#include "ingest/ingest.h"
 
 #include <fmt/format.h>
 

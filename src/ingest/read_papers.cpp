@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <exception>
-#include <unordered_set>
 #include <utility>
 
 #include "base/progress.h"

@@ -1,4 +1,4 @@
-#include "ingest/study_info.h"
+#include "ingest/ingest.h"
 
 #include "graph/link_counter.h"
 #include "study/paper_scan.h"

@@ -1,8 +1,5 @@
 #include "output/tables.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"

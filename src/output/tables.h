@@ -1,8 +1,6 @@
 #pragma once
 
-#include <optional>
 #include <ostream>
-#include <string>
 
 #include "forelink/fetch.h"
 #include "forelink/screen.h"

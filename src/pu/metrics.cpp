@@ -1,6 +1,5 @@
 #include "pu/metrics.h"
 
-#include <algorithm>
 #include <vector>
 
 #include "pu/score_ladder.h"

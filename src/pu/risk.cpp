@@ -1,7 +1,6 @@
 #include "pu/risk.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "pu/linear.h"
 

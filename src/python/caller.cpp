@@ -1,7 +1,5 @@
 #include "python/caller.h"
 
-#include <utility>
-
 namespace forelink::python {
 
 namespace nb = nanobind;

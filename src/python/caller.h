@@ -3,7 +3,6 @@
 #include <nanobind/nanobind.h>
 
 #include <chrono>
-#include <cstddef>
 #include <exception>
 #include <string_view>
 #include <utility>

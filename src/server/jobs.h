@@ -18,7 +18,7 @@ class Jobs {
 
   /// False if one is running.
   bool start(std::function<void(const Context&)> work);
-  /// Of the running one, or else of the last.
+  /// Describes the running job, or else the last one.
   [[nodiscard]] Json status() const;
 
  private:

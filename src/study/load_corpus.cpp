@@ -1,7 +1,6 @@
 #include "study/load_corpus.h"
 
 #include <algorithm>
-#include <tuple>
 
 #include "base/memory.h"
 #include "base/progress.h"

@@ -1,7 +1,6 @@
 #include "study/paper_scan.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "base/hash.h"

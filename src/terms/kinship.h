@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "forelink/forecast.h"
 #include "terms/term.h"
 

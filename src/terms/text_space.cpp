@@ -1,8 +1,6 @@
 #include "terms/text_space.h"
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 
 #include "base/hash.h"
 #include "base/parallel.h"

@@ -1,7 +1,6 @@
 #include "terms/text_vectors.h"
 
 #include <algorithm>
-#include <cmath>
 #include <unordered_map>
 #include <unordered_set>
 

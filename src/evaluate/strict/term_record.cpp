@@ -1,7 +1,6 @@
-#include "evaluate/strict/term_record.h"
+#include "evaluate/strict/backtest.h"
 
 #include <algorithm>
-#include <cmath>
 #include <tuple>
 
 #include "base/random.h"

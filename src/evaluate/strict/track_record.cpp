@@ -1,4 +1,4 @@
-#include "evaluate/strict/track_record.h"
+#include "evaluate/strict/backtest.h"
 
 #include <fmt/format.h>
 
