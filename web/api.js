@@ -1,9 +1,11 @@
 /**
  * @typedef {{model: string, until: string, horizon: string, papers: number}} Model
  * @typedef {{name: string, papers: number, terms: number, first_year: number, last_year: number,
- *     years_estimated: boolean, kinds: string[], model: Model|null, problem: string|null}} Study
+ *     years_estimated: boolean, kinds: string[], model: Model|null, problem: string|null,
+ *     terms_from: string, notes: string[]}} Study
  * @typedef {{rank: number, term_a: string, term_b: string, probability: number, surprise: number,
- *     bridges: string[], novelty: string, pubmed: string, came_true?: boolean|null, outcome?: string}}
+ *     bridges: string[], novelty: string, pubmed: string, came_true?: boolean|null, outcome?: string,
+ *     background_papers?: number|null, background_year?: number|null}}
  * Hypothesis
  * @typedef {{term_a: string, term_b: string, note: string, pubmed: string}} SavedPair
  * @typedef {URLSearchParams|Record<string, string>} Query

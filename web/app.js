@@ -4,6 +4,7 @@ import {showHypotheses} from './hypotheses.js';
 import {showPair} from './pair.js';
 import {showRecord} from './record.js';
 import {showShortlist} from './shortlist.js';
+import {showTerms} from './terms.js';
 import {addFiles, showUpload} from './upload.js';
 
 /**
@@ -14,7 +15,7 @@ import {addFiles, showUpload} from './upload.js';
 /** @type {Map<string, View>} */
 const views = new Map([
   ['/', showHypotheses], ['/pair', showPair], ['/record', showRecord], ['/shortlist', showShortlist],
-  ['/add', showUpload]
+  ['/terms', showTerms], ['/add', showUpload]
 ]);
 const main = /** @type {HTMLElement} */ (document.getElementById('view'));
 let shownPath = '';

@@ -1,6 +1,6 @@
 import {address, call, changed, pairAddress} from './api.js';
 import {queryControls} from './controls.js';
-import {html, notice, outsideLink, percent, refill, times, waiting} from './dom.js';
+import {counted, html, notice, outsideLink, percent, refill, times, waiting} from './dom.js';
 import {star} from './shortlist.js';
 
 /** @typedef {import('./api.js').Hypothesis} Hypothesis */
@@ -36,6 +36,14 @@ function tableRow(row, query, saved) {
               `${row.term_a} ~ ${row.term_b}`),
           html(
               'div', {class: 'soft'}, row.novelty, ' \u00b7 ', outsideLink(row.pubmed, 'PubMed'),
+              Boolean(row.background_papers) &&
+                  [
+                    ' \u00b7 ',
+                    html(
+                        'b', {},
+                        `in the background: ${counted(Number(row.background_papers), 'paper')} since ${
+                            row.background_year}`)
+                  ],
               row.outcome && [' \u00b7 ', html('span', {class: row.came_true ? 'good' : ''}, row.outcome)])),
       html('td', {}, percent(row.probability), bar), html('td', {class: 'wide'}, times(row.surprise)),
       html('td', {class: 'wide soft'}, row.bridges.join('; ')),
@@ -122,7 +130,7 @@ export async function showHypotheses(root, query, study) {
   /** @type {{summary: string}[]} */
   const omissions = forecast.left_out;
   refill(
-      results, forecast.warnings.map(notice),
+      results, study.notes.map((note) => html('p', {class: 'soft'}, note)), forecast.warnings.map(notice),
       forecast.hindsight && html('p', {class: 'good'}, forecast.hindsight), record,
       table(forecast.hypotheses, query, saved, exports),
       html(

@@ -1,19 +1,21 @@
 import {address, call, changed, pairAddress} from './api.js';
 import {bridgeDrawing, timeline} from './charts.js';
 import {changer, yearSlider} from './controls.js';
-import {counted, html, outsideLink, refill, times, waiting} from './dom.js';
+import {counted, html, notice, outsideLink, refill, times, waiting} from './dom.js';
 import {star} from './shortlist.js';
 
 /**
  * @typedef {{year: number, pmid: string, doi: string, url: string, title: string, sentence: string,
- *     marks: number[][], therapy: boolean, harm: boolean}} Paper
+ *     marks: number[][], therapy: boolean, harm: boolean, study_type: string, effect: string, through:
+ * string[]}} Paper
  * @typedef {{papers: number, summary: string, cited: Paper[]}} Evidence
  * @typedef {{name: string, id: string, kinds: string[], description: string, papers: number, links: number,
- *     papers_by_year: Record<string, number>}} Term
+ *     papers_by_year: Record<string, number>, spellings: string[]}} Term
  * @typedef {{term: string, papers: number, with_a: Evidence, with_b: Evidence}} Bridge
  * @typedef {{term_a: string, term_b: string, probability: number, linked: boolean, pubmed: string,
  *     summary: string[], a: Term, b: Term, together: Evidence|null, all_bridges: number, bridges: Bridge[],
- *     drivers: {name: string, factor: number}[], model: import('./api.js').Model}} Explanation
+ *     drivers: {name: string, factor: number}[], model: import('./api.js').Model,
+ *     near_misses: (Evidence & {label: string})[], warnings: string[]}} Explanation
  */
 
 /** @param {Paper} paper */
@@ -29,12 +31,16 @@ function marked(paper) {
 /** @param {Paper} paper */
 function citation(paper) {
   const roles = [paper.therapy && 'therapy', paper.harm && 'harm'].filter(Boolean).join(' and ');
+  const type =
+      ['trial', 'review', ''].includes(paper.study_type) ? paper.study_type : `${paper.study_type} study`;
+  const labels = [type, paper.effect, paper.through.length > 0 && `on ${paper.through.join(' and ')}`];
   const isTitle = paper.sentence === paper.title;
   return html(
       'li', {}, paper.sentence ? marked(paper) : paper.title,
       html(
           'div', {class: 'soft'}, String(paper.year),
           paper.url && [' \u00b7 ', outsideLink(paper.url, paper.pmid ? `PMID ${paper.pmid}` : paper.doi)],
+          labels.flatMap((label) => label ? [' ', html('span', {class: 'tag'}, label)] : []),
           roles && [' \u00b7 ', html('b', {}, `indexed as ${roles}`)],
           paper.sentence && paper.title && !isTitle && ` \u00b7 ${paper.title}`));
 }
@@ -60,7 +66,11 @@ function termSummary(term, query) {
   const leads = changed(query, {a: '', b: '', bridges: '', papers: '', term: term.name});
   return html(
       'div', {}, html('h3', {}, html('a', {href: address('#/', leads)}, term.name)),
-      html('p', {class: 'soft'}, facts.join(' \u00b7 ')), html('p', {}, term.description));
+      html('p', {class: 'soft'}, facts.join(' \u00b7 ')), html('p', {}, term.description),
+      term.spellings.length > 0 &&
+          html(
+              'p', {class: 'soft'}, `Spelled: ${term.spellings.join('; ')}. `,
+              html('a', {href: address('#/terms', {term: term.name})}, 'Merge or split')));
 }
 
 /** @type {import('./app.js').View} */
@@ -84,7 +94,13 @@ export async function showPair(root, query, study) {
           'GraphML for Cytoscape'));
   const shown = pair.bridges.length;
   refill(
-      body, pair.summary.map((line) => html('p', {}, line)),
+      body, pair.warnings.map(notice), pair.summary.map((line) => html('p', {}, line)),
+      pair.near_misses.length > 0 &&
+          html(
+              'div', {id: 'near-misses'}, html('h2', {}, 'Near misses'),
+              html(
+                  'div', {class: 'columns'},
+                  pair.near_misses.map((miss) => side(html('b', {}, miss.label), miss)))),
       pair.together &&
           html('div', {class: 'together'}, html('h2', {}, 'Their papers together'), side('', pair.together)),
       html(

@@ -35,6 +35,12 @@ struct CitedPaper {
   /// These come from the MeSH qualifiers of the two terms.
   bool as_therapy = false;
   bool as_harm = false;
+  /// This is "trial", "review", "cell", "animal" or "human", or empty if nothing in the record tells.
+  std::string study_type = {};
+  /// This is "raises", "lowers" or "no effect" if `sentence` relates the two terms so, and otherwise empty.
+  std::string effect = {};
+  /// In a near miss, these are the terms that the paper has in place of the pair's.
+  std::vector<std::string> through = {};
 };
 
 /// The papers that two terms share.
@@ -48,6 +54,20 @@ struct Evidence {
   std::size_t as_harm = 0;
   /// The earliest paper comes first, and then those that say the most about the two terms.
   std::vector<CitedPaper> cited;
+  /// How many of the papers are separate reports: no review, and no second paper with the same title or
+  /// trial.
+  std::size_t independent = 0;
+  /// The latest 200 papers, counted by their `study_type` and by their `effect`.
+  std::map<std::string, std::size_t> study_types = {};
+  std::map<std::string, std::size_t> effects = {};
+};
+
+/// Papers that come close to linking an unlinked pair.
+struct NearMiss {
+  /// "text" if the papers name both terms but are not indexed with both, "narrower" if they have a term below
+  /// one of them in the tree, and "sibling" if they have a term with the same parent as one.
+  std::string kind;
+  Evidence evidence;
 };
 
 struct TermSummary {
@@ -58,6 +78,8 @@ struct TermSummary {
   std::size_t papers = 0;
   std::size_t links = 0;
   std::map<int, std::size_t> papers_by_year;
+  /// How the papers spell it, the commonest first.
+  std::vector<std::string> spellings = {};
 };
 
 struct Bridge {
@@ -93,6 +115,10 @@ struct Explanation {
   /// The strongest comes first.
   std::vector<Driver> drivers;
   bool looks_back = false;
+  /// The closest kind comes first. A kind without papers is absent.
+  std::vector<NearMiss> near_misses = {};
+  /// What the reader should know before trusting it, such as that the papers are all on one topic.
+  std::vector<std::string> warnings = {};
 };
 
 /// How the same query fared one horizon earlier, for terms that then had about as many papers.

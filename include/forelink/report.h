@@ -57,6 +57,9 @@ std::vector<std::string> describe_pair(const Explanation& explanation);
 std::string describe_evidence(const Evidence& evidence);
 /// "1984, PMID 123, indexed as harm".
 std::string describe_paper(const CitedPaper& paper);
+std::string describe_near_miss(const NearMiss& miss);
+/// Says what the background has on the pair: "in the background: 3 papers since 1998".
+std::string describe_background(const Hypothesis& row);
 std::string describe_driver(const Driver& driver);
 
 std::string describe_backtest(const BacktestWindow& backtest);

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 _BRIDGE = ["term", "id", "papers", "specificity"]
-_PAPER = ["year", "pmid", "doi", "url", "title", "sentence", "therapy", "harm"]
+_PAPER = ["year", "pmid", "doi", "url", "title", "sentence", "therapy", "harm", "study_type", "effect"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,10 +38,12 @@ class Explanation:
     def bridges(self) -> pd.DataFrame:
         """The terms that are linked to both, with how many papers each shares with either."""
         rows = [
-            [*(each[key] for key in _BRIDGE), each["with_a"]["papers"], each["with_b"]["papers"]]
+            [each[key] for key in _BRIDGE]
+            + [each[side][count] for count in ("papers", "independent") for side in ("with_a", "with_b")]
             for each in self.fields["bridges"]
         ]
-        return pd.DataFrame(rows, columns=[*_BRIDGE, "papers_with_a", "papers_with_b"])
+        counts = ["papers_with_a", "papers_with_b", "independent_with_a", "independent_with_b"]
+        return pd.DataFrame(rows, columns=[*_BRIDGE, *counts])
 
     @property
     def papers(self) -> pd.DataFrame:
@@ -58,6 +60,19 @@ class Explanation:
         return pd.DataFrame(rows, columns=["term", "with", *_PAPER])
 
     @property
+    def near_misses(self) -> pd.DataFrame:
+        """A row for each cited paper that comes close to linking the pair, with the `kind` of miss.
+
+        It names both terms in its "text", or has a "narrower" term or a "sibling", which `through` lists.
+        """
+        rows = [
+            [miss["kind"], paper["through"], *(paper[key] for key in _PAPER)]
+            for miss in self.fields["near_misses"]
+            for paper in miss["cited"]
+        ]
+        return pd.DataFrame(rows, columns=["kind", "through", *_PAPER])
+
+    @property
     def drivers(self) -> pd.DataFrame:
         """The factor by which each kind of evidence changes the odds of an ordinary pair."""
         return pd.DataFrame(self.fields["drivers"], columns=["name", "factor"])
@@ -66,6 +81,12 @@ class Explanation:
         return f"{self.fields['term_a']} ~ {self.fields['term_b']}: {self.summary}"
 
     def _repr_html_(self) -> str:
-        tables = [self.drivers, self.bridges, self.papers[["term", "with", "year", "url", "sentence"]]]
+        quoted = ["year", "url", "study_type", "effect", "sentence"]
+        tables = [
+            self.near_misses[["kind", "through", *quoted]],
+            self.drivers,
+            self.bridges,
+            self.papers[["term", "with", *quoted]],
+        ]
         shown = (table.to_html(index=False) for table in tables if len(table))
         return f"<p>{escape(repr(self))}</p>" + "".join(shown)

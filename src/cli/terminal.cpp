@@ -40,7 +40,10 @@ Context Terminal::reporting(Context context) {
   for (const int number : {SIGINT, SIGTERM}) (void)std::signal(number, note_interrupt);
   context.on_progress = [this](std::string_view step, double done) { show_progress(step, done); };
   context.on_note = [this](std::string_view text) { note(text); };
-  context.on_warning = [this](std::string_view text) { say(fmt::format("warning: {}", text)); };
+  context.on_warning = [this](std::string_view text) {
+    // Training and the query that follows it may have the same doubt.
+    if (warned_.emplace(text).second) say(fmt::format("warning: {}", text));
+  };
   context.cancelled = [] { return interrupted.load(); };
   return context;
 }

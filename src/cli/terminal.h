@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -33,6 +34,7 @@ class Terminal {
   bool quiet_;
   bool draws_bar_;
   bool bar_visible_ = false;
+  std::set<std::string> warned_;
   std::string step_;
   Clock::time_point started_;
   Clock::time_point drawn_;

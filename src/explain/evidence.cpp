@@ -3,21 +3,18 @@
 #include <algorithm>
 #include <iterator>
 #include <numeric>
+#include <set>
 
 #include "base/data_file.h"
 #include "base/text.h"
 #include "explain/quotes.h"
+#include "explain/study_type.h"
+#include "study/text_mentions.h"
 
 namespace forelink {
 namespace {
 
 constexpr std::size_t kMostRead = 200;
-
-std::vector<Term> entries_of(const Graph& graph, const std::vector<TermId>& ids) {
-  std::vector<Term> terms;
-  for (const TermId id : ids) terms.push_back(graph.term(id));
-  return terms;
-}
 
 void read_qualifiers(const Citation& citation, const Term& term, CitedPaper& paper) {
   static const DataMap kQualifiers = data_map("mesh/qualifier_meanings.tsv");
@@ -25,7 +22,8 @@ void read_qualifiers(const Citation& citation, const Term& term, CitedPaper& pap
   for (const auto& qualified : citation.qualified_terms) {
     const auto slash = qualified.rfind('/');
     const std::string heading = qualified.substr(0, slash);
-    if (fold_case(heading) != name && std::ranges::count(term.synonyms, heading) == 0) continue;
+    if (fold_case(heading) != name && !list_has(term.synonyms, heading) && !list_has(term.spellings, heading))
+      continue;
     const std::string qualifier = fold_case(qualified.substr(slash + 1));
     paper.as_therapy = paper.as_therapy || list_has(kQualifiers.at("therapy"), qualifier);
     paper.as_harm = paper.as_harm || list_has(kQualifiers.at("harm"), qualifier);
@@ -39,49 +37,84 @@ std::string url_of(const Citation& citation) {
 
 }  // namespace
 
-EvidenceFinder::EvidenceFinder(const Store& store, const Graph& graph, std::vector<TermId> terms,
-                               std::size_t most_cited)
-    : graph_(&graph),
-      terms_(std::move(terms)),
-      most_cited_(most_cited),
-      reader_(store),
-      dictionary_(entries_of(graph, terms_), {}, {}),
-      tagger_(dictionary_) {}
+std::vector<SharedPaper> shared_papers(const Graph& graph, TermId a, TermId b) {
+  std::vector<std::uint32_t> numbers;
+  std::ranges::set_intersection(graph.term_papers().row(a), graph.term_papers().row(b),
+                                std::back_inserter(numbers));
+  std::vector<SharedPaper> papers;
+  for (const auto number : numbers)
+    papers.push_back({graph.corpus_paper(number), graph.corpus_term(a), graph.corpus_term(b)});
+  return papers;
+}
 
-Evidence EvidenceFinder::of(std::uint32_t a, std::uint32_t b) {
-  std::vector<std::uint32_t> shared;
-  std::ranges::set_intersection(graph_->term_papers().row(terms_[a]), graph_->term_papers().row(terms_[b]),
-                                std::back_inserter(shared));
+CitedPaper EvidenceFinder::cite(const SharedPaper& shared, const Citation& citation) const {
+  CitedPaper paper{year_of(corpus_->months[shared.paper]),
+                   citation.pmid,
+                   citation.doi,
+                   url_of(citation),
+                   citation.title,
+                   "",
+                   {}};
+  for (const auto term : {shared.a, shared.b}) read_qualifiers(citation, corpus_->terms[term], paper);
+  std::vector<std::string> names;
+  for (const auto term : corpus_->mentions.row(shared.paper)) names.push_back(corpus_->terms[term].name);
+  paper.study_type = study_type_of(citation, names);
+  return paper;
+}
+
+Evidence EvidenceFinder::of(std::vector<SharedPaper> papers, std::span<const std::uint32_t> expected) {
   Evidence evidence;
-  if (shared.empty()) return evidence;
-  evidence.papers = shared.size();
-  evidence.first_year = year_of(graph_->months()[shared.front()]);
-  evidence.last_year = year_of(graph_->months()[shared.back()]);
-
+  if (papers.empty()) return evidence;
+  evidence.papers = evidence.independent = papers.size();
+  evidence.first_year = year_of(corpus_->months[papers.front().paper]);
+  evidence.last_year = year_of(corpus_->months[papers.back().paper]);
   // The earliest paper comes first, and then the others from the latest back.
-  std::reverse(shared.begin() + 1, shared.end());
-  shared.resize(std::min(shared.size(), std::max(kMostRead, most_cited_)));
-  std::vector<std::pair<int, std::size_t>> merits;
-  std::vector<CitedPaper> papers;
-  for (const auto number : shared) {
-    const Citation citation = reader_.read(graph_->records(number));
-    Quote quoted = quote(tagger_, paper_text(citation.title, citation.abstract), a, b);
-    CitedPaper& paper = papers.emplace_back(CitedPaper{year_of(graph_->months()[number]), citation.pmid,
-                                                       citation.doi, url_of(citation), citation.title,
-                                                       std::move(quoted.text), std::move(quoted.marks)});
-    for (const auto side : {a, b}) read_qualifiers(citation, dictionary_.terms()[side], paper);
+  std::reverse(papers.begin() + 1, papers.end());
+  papers.resize(std::min(papers.size(), std::max(kMostRead, most_cited_)));
+
+  std::vector<std::uint32_t> terms;
+  for (const SharedPaper& shared : papers) {
+    for (const auto term : {shared.a, shared.b}) {
+      if (std::ranges::count(terms, term) == 0) terms.push_back(term);
+    }
+  }
+  const auto place_of = [&](std::uint32_t term) {
+    return static_cast<std::uint32_t>(std::ranges::find(terms, term) - terms.begin());
+  };
+  std::vector<Term> entries;
+  for (const auto term : terms) entries.push_back(corpus_->terms[term]);
+  const Dictionary dictionary = dictionary_of(std::move(entries));
+  Tagger tagger(dictionary);
+
+  std::vector<std::tuple<int, bool, std::size_t>> merits;
+  std::vector<CitedPaper> read;
+  std::set<std::string> works;
+  for (const SharedPaper& shared : papers) {
+    const Citation citation = reader_.read(corpus_->records.row(shared.paper));
+    CitedPaper& paper = read.emplace_back(cite(shared, citation));
+    Quote quoted =
+        quote(tagger, paper_text(citation.title, citation.abstract), place_of(shared.a), place_of(shared.b));
+    std::tie(paper.sentence, paper.marks, paper.effect) = std::tie(quoted.text, quoted.marks, quoted.effect);
+    for (const auto term : {shared.a, shared.b}) {
+      if (std::ranges::count(expected, term) == 0) paper.through.push_back(corpus_->terms[term].name);
+    }
+    const std::string work = work_of(citation);
+    if (paper.study_type == "review" || (!work.empty() && !works.insert(work).second)) --evidence.independent;
+    if (!paper.study_type.empty()) ++evidence.study_types[paper.study_type];
+    if (!paper.effect.empty()) ++evidence.effects[paper.effect];
     evidence.with_qualifiers += citation.qualified_terms.empty() ? 0 : 1;
     evidence.as_therapy += paper.as_therapy ? 1 : 0;
     evidence.as_harm += paper.as_harm ? 1 : 0;
-    // Between equally good quotes, the paper with fewer other terms wins, since it is more about these two.
-    merits.emplace_back(merits.empty() ? INT32_MIN : -quoted.strength,
-                        graph_->paper_terms().row(number).size());
+    // Between equally good quotes, one that states an effect wins, and then the paper with fewer other terms,
+    // since it is more about these two.
+    merits.emplace_back(merits.empty() ? INT32_MIN : -quoted.strength, paper.effect.empty(),
+                        corpus_->mentions.row(shared.paper).size());
   }
-  std::vector<std::size_t> order(papers.size());
+  std::vector<std::size_t> order(read.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t k) { return merits[k]; });
   for (const auto k : std::span(order).first(std::min(order.size(), most_cited_)))
-    evidence.cited.push_back(std::move(papers[k]));
+    evidence.cited.push_back(std::move(read[k]));
   return evidence;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "forelink/explain.h"
@@ -9,21 +10,31 @@
 
 namespace forelink {
 
-/// Reads and quotes the papers that link a few terms. Their texts are tagged again, which also finds the
-/// sentences behind a heading.
+/// A paper of the corpus, and the two of its terms that are to be quoted, by their numbers in the corpus.
+struct SharedPaper {
+  std::uint32_t paper = 0;
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+};
+
+/// Returns the papers that have both terms, the oldest first.
+std::vector<SharedPaper> shared_papers(const Graph& graph, TermId a, TermId b);
+
+/// Reads and quotes papers. Their texts are tagged again, which also finds the sentences behind a heading.
 class EvidenceFinder {
  public:
-  EvidenceFinder(const Store& store, const Graph& graph, std::vector<TermId> terms, std::size_t most_cited);
-  /// Returns the evidence for two of the terms, which are given by their indices in the constructor's list.
-  Evidence of(std::uint32_t a, std::uint32_t b);
+  EvidenceFinder(const Store& store, const Corpus& corpus, std::size_t most_cited)
+      : corpus_(&corpus), most_cited_(most_cited), reader_(store) {}
+
+  /// The papers ascend. A cited paper names its two terms in `through` unless they are among `expected`.
+  Evidence of(std::vector<SharedPaper> papers, std::span<const std::uint32_t> expected);
 
  private:
-  const Graph* graph_;
-  std::vector<TermId> terms_;
+  CitedPaper cite(const SharedPaper& shared, const Citation& citation) const;
+
+  const Corpus* corpus_;
   std::size_t most_cited_;
   CitationReader reader_;
-  Dictionary dictionary_;
-  Tagger tagger_;
 };
 
 }  // namespace forelink

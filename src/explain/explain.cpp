@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "explain/evidence.h"
+#include "explain/near_misses.h"
+#include "forecast/history.h"
 #include "forelink/error.h"
 
 namespace forelink {
@@ -41,8 +42,8 @@ void add_scores(const Context& context, const Forecaster& forecaster, Pair pair,
 TermSummary summarize(const Graph& graph, TermId id) {
   const Term& term = graph.term(id);
   TermSummary summary{
-      term.name,        term.id, term.kinds, term.description, graph.term_papers().row(id).size(),
-      graph.degree(id), {}};
+      term.name,        term.id, term.kinds,    term.description, graph.term_papers().row(id).size(),
+      graph.degree(id), {},      term.spellings};
   for (const auto paper : graph.term_papers().row(id))
     ++summary.papers_by_year[year_of(graph.months()[paper])];
   return summary;
@@ -73,13 +74,22 @@ Explanation explain_pair(const Context& context, const Store& store, const Forec
   auto bridges = forecaster.bridges.find(pair, options.bridges);
   out.all_bridges = bridges.size();
   bridges.resize(std::min(bridges.size(), options.bridges));
-  std::vector<TermId> terms{pair.a, pair.b};
-  for (const auto& bridge : bridges) terms.push_back(bridge.term);
-  EvidenceFinder evidence(store, graph, terms, options.papers);
-  out.together = evidence.of(0, 1);
-  for (std::uint32_t k = 0; k < bridges.size(); ++k)
-    out.bridges.push_back({summarize(graph, bridges[k].term), bridges[k].specificity, evidence.of(0, k + 2),
-                           evidence.of(1, k + 2)});
+  // This reads the study too, so it comes before the finder begins its transaction.
+  const auto* uncounted =
+      out.hypothesis.probability ? &forecaster.uncounted.get(context, store, forecaster.corpus) : nullptr;
+  EvidenceFinder finder(store, forecaster.corpus, options.papers);
+  const auto evidence = [&](TermId a, TermId b) {
+    return finder.of(shared_papers(graph, a, b), std::array{graph.corpus_term(a), graph.corpus_term(b)});
+  };
+  out.together = evidence(pair.a, pair.b);
+  for (const auto& bridge : bridges)
+    out.bridges.push_back({summarize(graph, bridge.term), bridge.specificity, evidence(pair.a, bridge.term),
+                           evidence(pair.b, bridge.term)});
+  if (uncounted != nullptr)
+    out.near_misses = find_near_misses(forecaster.corpus, *uncounted, graph.corpus_term(pair.a),
+                                       graph.corpus_term(pair.b), finder);
+  if (const auto topic = dominant_topic(graph); topic == pair.a || topic == pair.b)
+    context.warn(out.warnings.emplace_back(describe_topic(graph, *topic)));
   return out;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/data_file.h"
 #include "base/text.h"
+#include "explain/effect.h"
 
 namespace forelink {
 namespace {
@@ -59,6 +60,16 @@ Quote quote(Tagger& tagger, std::string_view text, std::uint32_t a, std::uint32_
   if (result.strength == 1 && other != sentences.end()) {
     chosen.push_back(*other);
     result.strength = 2;
+  }
+  const Mention* previous = nullptr;
+  for (const Mention& each : mentions) {
+    if (each.begin < best.begin || each.end > best.end) continue;
+    if (previous != nullptr && previous->term != each.term && previous->end <= each.begin &&
+        result.effect.empty()) {
+      result.effect = effect_in(text.substr(best.begin, best.end - best.begin), previous->end - best.begin,
+                                each.begin - best.begin, each.end - best.begin);
+    }
+    previous = &each;
   }
   for (const Sentence& sentence : chosen) {
     if (!result.text.empty()) result.text += " \u2026 ";

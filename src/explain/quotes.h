@@ -15,6 +15,8 @@ struct Quote {
   std::vector<std::pair<std::size_t, std::size_t>> marks;
   /// 3 if one sentence names both terms, and otherwise how many of them the text names.
   int strength = 0;
+  /// What that one sentence says of the two; see `effect_in`.
+  std::string effect = {};
 };
 
 /// The shortest sentence of a `paper_text` that names two of the tagger's terms, or else the first for each.

@@ -14,6 +14,7 @@
 #include "forelink/forecast.h"
 #include "models/model.h"
 #include "study/stored_models.h"
+#include "study/text_mentions.h"
 
 namespace forelink {
 
@@ -69,6 +70,7 @@ class Forecaster {
   /// Only with `as_of`.
   std::optional<Hindsight> hindsight;
   Lazy<Census> census;
+  Lazy<UncountedMentions> uncounted;
   /// By the untrained walk, and by the model.
   std::array<Lazy<Past>, 2> pasts;
   /// Terms without links that the scorer has placed, numbered after the graph's.

@@ -92,21 +92,28 @@ void warn_of_stray_dates(const Context& context, const Graph& graph, Span horizo
                   format_cutoff(end)));
 }
 
-void warn_if_one_topic(const Context& context, const Graph& graph) {
-  const std::size_t papers = graph.months().size();
+std::optional<TermId> dominant_topic(const Graph& graph) {
   const auto papers_of = [&](TermId term) { return graph.term_papers().row(term).size(); };
   std::optional<TermId> topic;
   for (TermId term = 0; term < graph.size(); ++term) {
-    const bool dominates = 2 * papers_of(term) > papers && !is_check_tag(graph.term(term).name);
+    const bool dominates =
+        2 * papers_of(term) > graph.months().size() && !is_check_tag(graph.term(term).name);
     if (dominates && (!topic || papers_of(term) > papers_of(*topic))) topic = term;
   }
-  if (!topic) return;
-  context.warn(fmt::format(
+  return topic;
+}
+
+std::string describe_topic(const Graph& graph, TermId topic) {
+  const auto share = [](std::size_t part, std::size_t all) {
+    return percent(static_cast<double>(part) / static_cast<double>(all));
+  };
+  return fmt::format(
       "'{}' is in most of these papers ({}), and already linked to {} of the other terms. A download on one "
-      "topic "
-      "cannot yield leads for that topic: add papers on its neighboring subjects that do not mention it.",
-      graph.term(*topic).name, percent(static_cast<double>(papers_of(*topic)) / static_cast<double>(papers)),
-      percent(static_cast<double>(graph.degree(*topic)) / (graph.size() - 1))));
+      "topic cannot yield leads for that topic. Add papers on its neighboring subjects that do not mention "
+      "it: "
+      "run 'forelink fetch QUERY --expand --out FOLDER', and ingest that folder.",
+      graph.term(topic).name, share(graph.term_papers().row(topic).size(), graph.months().size()),
+      share(graph.degree(topic), graph.size() - 1));
 }
 
 }  // namespace forelink

@@ -34,8 +34,10 @@ void require_history(const Store& store, Timeline timeline, Span horizon);
 /// Warns if the last unit up to `end` has under half the papers of the one before.
 void warn_if_incomplete(const Context& context, const Corpus& corpus, Month end, Span horizon);
 
-/// Warns of any term but a check tag that is in most papers.
-void warn_if_one_topic(const Context& context, const Graph& graph);
+/// Returns the term that is in most of the papers, if there is one. Check tags do not count.
+std::optional<TermId> dominant_topic(const Graph& graph);
+/// Says why the papers cannot yield leads for that term, and what to do.
+std::string describe_topic(const Graph& graph, TermId topic);
 
 void warn_of_stray_dates(const Context& context, const Graph& graph, Span horizon);
 

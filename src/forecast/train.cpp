@@ -54,7 +54,7 @@ FreshModel train_model(const Context& context, const Store& store, const TrainOp
 
   const Graph graph(context, corpus, until);
   require_min_papers(graph, options.min_papers);
-  warn_if_one_topic(context, graph);
+  if (const auto topic = dominant_topic(graph)) context.warn(describe_topic(graph, *topic));
   warn_if_incomplete(context, corpus, until, horizon);
   warn_of_stray_dates(context, graph, horizon);
   const ModelInfo info{

@@ -60,9 +60,8 @@ class Graph {
   [[nodiscard]] std::string_view text(std::size_t paper) const {
     return corpus_->texts.empty() ? std::string_view() : corpus_->texts[corpus_papers_[paper]];
   }
-  [[nodiscard]] std::span<const std::uint32_t> records(std::size_t paper) const {
-    return corpus_->records.row(corpus_papers_[paper]);
-  }
+  /// The paper's number in the corpus.
+  [[nodiscard]] std::uint32_t corpus_paper(std::size_t paper) const { return corpus_papers_[paper]; }
   [[nodiscard]] const SparsityPattern& paper_terms() const { return paper_terms_; }
   [[nodiscard]] const SparsityPattern& term_papers() const { return term_papers_; }
   /// Counts the term's papers among the graph's first `end` papers.

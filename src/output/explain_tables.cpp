@@ -44,11 +44,16 @@ void write_prose(std::ostream& out, const Explanation& explanation) {
     out << '\n';
     cite(0, "Together", explanation.together);
   }
+  if (!explanation.near_misses.empty()) out << "\nNear misses:\n";
+  for (const NearMiss& miss : explanation.near_misses) cite(2, describe_near_miss(miss), miss.evidence);
+
   if (!explanation.drivers.empty()) out << "\nWhat drove the score, against an ordinary unlinked pair:\n";
   for (const Driver& driver : explanation.drivers) line(2, describe_driver(driver));
   out << "\nHistories:\n";
-  for (const TermSummary* term : {&explanation.a, &explanation.b})
+  for (const TermSummary* term : {&explanation.a, &explanation.b}) {
     line(2, history_of(*term, year_of(explanation.model.until)));
+    if (term->spellings.size() > 1) line(4, "Spelled: " + join(term->spellings, "; "));
+  }
   out << (explanation.all_bridges == 0
               ? "\nNo term is linked to both.\n"
               : fmt::format("\nThe most specific {} of {}:\n", explanation.bridges.size(),
@@ -64,10 +69,16 @@ void write_prose(std::ostream& out, const Explanation& explanation) {
 /// One for each cited paper.
 Json paper_rows(const Json& fields) {
   Json rows = Json::array();
-  const auto add = [&](const Json& bridge, const Json& side, const Json& evidence) {
+  const auto add = [&](const Json& bridge, const Json& side, const Json& evidence,
+                       const Json& near_miss = "") {
     for (const Json& paper : evidence.is_null() ? Json::array() : evidence["cited"]) {
       Json& row = rows.emplace_back(fields);
-      row.update({{"bridge", bridge}, {"side", side}, {"papers", evidence["papers"]}});
+      row.update({{"bridge", bridge},
+                  {"side", side},
+                  {"papers", evidence["papers"]},
+                  {"independent", evidence["independent"]},
+                  {"near_miss", near_miss},
+                  {"model", fields["model"]["model"]}});
       row.update(paper);
     }
   };
@@ -76,6 +87,7 @@ Json paper_rows(const Json& fields) {
     add(bridge["term"], fields["term_a"], bridge["with_a"]);
     add(bridge["term"], fields["term_b"], bridge["with_b"]);
   }
+  for (const Json& miss : fields["near_misses"]) add("", "", miss, miss["kind"]);
   return rows;
 }
 
@@ -92,7 +104,8 @@ void write_explanation(std::ostream& out, Format format, const Explanation& expl
     write_rows(
         out, format,
         split(
-            "term_a term_b probability rank bridge side papers year pmid doi url therapy harm title sentence",
+            "term_a term_b probability rank bridge side papers year pmid doi url therapy harm title sentence "
+            "independent study_type effect near_miss through model",
             ' '),
         paper_rows(explanation_fields(explanation)));
   }

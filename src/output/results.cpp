@@ -23,9 +23,12 @@ Json paper_fields(const CitedPaper& paper) {
   };
   Json marks = Json::array();
   for (const auto& [begin, end] : paper.marks) marks.push_back({characters(begin), characters(end)});
-  return {{"year", paper.year}, {"pmid", paper.pmid},          {"doi", paper.doi},
-          {"url", paper.url},   {"title", paper.title},        {"sentence", paper.sentence},
-          {"marks", marks},     {"therapy", paper.as_therapy}, {"harm", paper.as_harm}};
+  return {{"year", paper.year},     {"pmid", paper.pmid},
+          {"doi", paper.doi},       {"url", paper.url},
+          {"title", paper.title},   {"sentence", paper.sentence},
+          {"marks", marks},         {"therapy", paper.as_therapy},
+          {"harm", paper.as_harm},  {"study_type", paper.study_type},
+          {"effect", paper.effect}, {"through", paper.through}};
 }
 
 Json evidence_fields(const Evidence& evidence) {
@@ -38,6 +41,9 @@ Json evidence_fields(const Evidence& evidence) {
           {"with_qualifiers", evidence.with_qualifiers},
           {"therapy", evidence.as_therapy},
           {"harm", evidence.as_harm},
+          {"independent", evidence.independent},
+          {"study_types", evidence.study_types},
+          {"effects", evidence.effects},
           {"summary", describe_evidence(evidence)},
           {"cited", cited}};
 }
@@ -68,7 +74,8 @@ Json term_fields(const TermSummary& term) {
           {"description", term.description},
           {"papers", term.papers},
           {"links", term.links},
-          {"papers_by_year", counts_by_year(term.papers_by_year)}};
+          {"papers_by_year", counts_by_year(term.papers_by_year)},
+          {"spellings", term.spellings}};
 }
 
 Json study_fields(const StudyInfo& study) {
@@ -111,7 +118,8 @@ Json build_fields(const BuildInfo& build) {
           {"models", build.models},     {"formats", build.formats}};
 }
 
-Json hypothesis_fields(const Hypothesis& row, const ModelInfo& model, bool looks_back) {
+Json hypothesis_fields(const Hypothesis& row, const Forecast& forecast, bool with_note) {
+  const ModelInfo& model = forecast.model;
   Json fields{{"rank", or_null(row.rank)},
               {"term_a", row.term_a},
               {"term_b", row.term_b},
@@ -123,16 +131,23 @@ Json hypothesis_fields(const Hypothesis& row, const ModelInfo& model, bool looks
               {"novelty", row.probability ? describe_novelty(model) : row.note},
               {"pubmed", pubmed_search(row.term_a, row.term_b)}};
   if (row.pubmed_papers) fields["pubmed_papers"] = *row.pubmed_papers;
-  if (!looks_back) return fields;
-  fields["came_true"] = or_null(row.came_true);
-  fields["linked_in"] = row.linked_in ? Json(year_of(*row.linked_in)) : Json();
-  fields["outcome"] = row.probability ? describe_outcome(row) : "";
+  if (forecast.looks_back) {
+    fields["came_true"] = or_null(row.came_true);
+    fields["linked_in"] = row.linked_in ? Json(year_of(*row.linked_in)) : Json();
+    fields["outcome"] = row.probability ? describe_outcome(row) : "";
+  }
+  if (with_note) fields["note"] = row.note;
+  fields["model"] = model.name;
+  if (forecast.has_background) {
+    fields["background_papers"] = or_null(row.background_papers);
+    fields["background_year"] = or_null(row.background_year);
+  }
   return fields;
 }
 
 Json explanation_fields(const Explanation& explanation) {
   const Hypothesis& row = explanation.hypothesis;
-  Json fields = hypothesis_fields(row, explanation.model, explanation.looks_back);
+  Json fields = hypothesis_fields(row, {explanation.model, {}, {}, explanation.looks_back});
   Json bridges = Json::array();
   for (const Bridge& bridge : explanation.bridges) {
     bridges.push_back({{"term", bridge.term.name},
@@ -141,6 +156,11 @@ Json explanation_fields(const Explanation& explanation) {
                        {"specificity", bridge.specificity},
                        {"with_a", evidence_fields(bridge.with_a)},
                        {"with_b", evidence_fields(bridge.with_b)}});
+  }
+  Json near_misses = Json::array();
+  for (const NearMiss& miss : explanation.near_misses) {
+    near_misses.push_back({{"kind", miss.kind}, {"label", describe_near_miss(miss)}});
+    near_misses.back().update(evidence_fields(miss.evidence));
   }
   Json drivers = Json::array();
   for (const Driver& driver : explanation.drivers)
@@ -157,19 +177,19 @@ Json explanation_fields(const Explanation& explanation) {
                  {"together", evidence_fields(explanation.together)},
                  {"all_bridges", explanation.all_bridges},
                  {"bridges", bridges},
-                 {"model", model_fields(explanation.model)}});
+                 {"model", model_fields(explanation.model)},
+                 {"near_misses", near_misses},
+                 {"warnings", explanation.warnings}});
   return fields;
 }
 
 void write_forecast(std::ostream& out, Format format, const Forecast& forecast, bool with_notes) {
   Json rows = Json::array();
-  for (const Hypothesis& each : forecast.hypotheses) {
-    rows.push_back(hypothesis_fields(each, forecast.model, forecast.looks_back));
-    if (with_notes) rows.back()["note"] = each.note;
-  }
-  auto columns = keys_of(rows.empty() ? hypothesis_fields({}, forecast.model, forecast.looks_back) : rows[0]);
+  for (const Hypothesis& each : forecast.hypotheses)
+    rows.push_back(hypothesis_fields(each, forecast, with_notes));
+  auto columns = keys_of(rows.empty() ? hypothesis_fields({}, forecast) : rows[0]);
   if (format == Format::kTable) {
-    const auto hidden = split("novelty pubmed came_true linked_in bridges", ' ');
+    const auto hidden = split("novelty pubmed came_true linked_in bridges model", ' ');
     std::erase_if(columns, [&](const auto& name) { return std::ranges::count(hidden, name) > 0; });
     columns.emplace_back("bridges");
     for (Json& row : rows) {

@@ -15,7 +15,7 @@ Json paper_backtest_rows(const PaperBacktest& backtest);
 Json ingest_fields(const IngestSummary& summary);
 Json build_fields(const BuildInfo& build);
 Json term_fields(const TermSummary& term);
-Json hypothesis_fields(const Hypothesis& row, const ModelInfo& model, bool looks_back);
+Json hypothesis_fields(const Hypothesis& row, const Forecast& forecast, bool with_note = false);
 Json explanation_fields(const Explanation& explanation);
 
 /// `with_notes` adds the column that says why a pair has no probability. A table has only what fits a screen.

@@ -27,17 +27,13 @@ struct Loaded {
 };
 
 Json forecast_fields(const Forecast& forecast, bool with_notes) {
-  const auto row_of = [&](const Hypothesis& each) {
-    Json row = hypothesis_fields(each, forecast.model, forecast.looks_back);
-    if (with_notes) row["note"] = each.note;
-    return row;
-  };
-  Json fields{{"columns", keys_of(row_of({}))},
+  Json fields{{"columns", keys_of(hypothesis_fields({}, forecast, with_notes))},
               {"rows", Json::array()},
               {"model", model_fields(forecast.model)},
               {"meaning", describe_forecast(forecast.model)},
               {"left_out", Json::array()}};
-  for (const Hypothesis& each : forecast.hypotheses) fields["rows"].push_back(row_of(each));
+  for (const Hypothesis& each : forecast.hypotheses)
+    fields["rows"].push_back(hypothesis_fields(each, forecast, with_notes));
   for (const Omission& each : forecast.left_out) fields["left_out"].push_back(describe_omission(each));
   return fields;
 }

@@ -29,9 +29,8 @@ std::string marked(const CitedPaper& paper) {
   return html + escaped(sentence.substr(at));
 }
 
-std::string bridge_side(const std::string& term, const Evidence& evidence) {
-  std::string html =
-      fmt::format("<p>With {}: {}</p><ul>", escaped(term), escaped(describe_evidence(evidence)));
+std::string cited_papers(const std::string& label, const Evidence& evidence) {
+  std::string html = fmt::format("<p>{}: {}</p><ul>", escaped(label), escaped(describe_evidence(evidence)));
   for (const CitedPaper& paper : evidence.cited)
     html += fmt::format("<li>{} {}</li>", link(paper.url, describe_paper(paper)),
                         paper.sentence.empty() ? escaped(paper.title) : marked(paper));
@@ -57,17 +56,22 @@ std::string timeline(const Explanation& explanation) {
 }
 
 std::string evidence_of(const Explanation& explanation) {
-  std::string html = "<p>" + escaped(join(describe_pair(explanation), " ")) + "</p>" + timeline(explanation);
+  std::string html = "<p>" + escaped(join(describe_pair(explanation), " ")) + "</p>";
+  if (!explanation.near_misses.empty()) html += "<h3>Near misses</h3>";
+  for (const NearMiss& miss : explanation.near_misses)
+    html += cited_papers(describe_near_miss(miss), miss.evidence);
+  html += timeline(explanation);
   for (const Bridge& bridge : explanation.bridges)
     html += fmt::format("<h3>Bridge: {}</h3>{}{}", escaped(bridge.term.name),
-                        bridge_side(explanation.a.name, bridge.with_a),
-                        bridge_side(explanation.b.name, bridge.with_b));
+                        cited_papers("With " + explanation.a.name, bridge.with_a),
+                        cited_papers("With " + explanation.b.name, bridge.with_b));
   return html;
 }
 
 std::string novelty_cell(const Forecast& forecast, const Hypothesis& row) {
   if (!row.probability) return row.note;
   std::string text = describe_novelty(forecast.model);
+  if (forecast.has_background) text += "; " + describe_background(row);
   if (row.pubmed_papers) text += fmt::format("; {} in PubMed", grouped(*row.pubmed_papers));
   return forecast.looks_back ? text + "; " + describe_outcome(row) : text;
 }
@@ -94,6 +98,8 @@ std::string html_report(const ForecastReport& report) {
   Page page("Hypotheses for " + describe_window(forecast.model.until, forecast.model.horizon));
   page.paragraph(join(describe_forecast(forecast.model), " ") +
                  " A forecast does not say that a drug works.");
+  for (const std::string& warning : forecast.warnings)
+    page.markup("<p><b>Warning:</b> " + escaped(warning) + "</p>");
   if (!report.track_record.empty()) page.paragraph(join(report.track_record, " "));
   if (const auto hindsight = describe_hindsight(forecast)) page.paragraph(*hindsight);
   std::string table =

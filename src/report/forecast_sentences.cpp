@@ -19,6 +19,37 @@ constexpr std::array<std::string_view, kFilterNames.size()> kOmitted{
     "pair of a drug and its class",
     "pair of a term with three rows already"};
 
+/// "2 trials, 1 review", the commonest first.
+std::string describe_study_types(const std::map<std::string, std::size_t>& types) {
+  std::vector<std::pair<std::string, std::size_t>> sorted(types.begin(), types.end());
+  std::ranges::stable_sort(sorted, std::greater(), &std::pair<std::string, std::size_t>::second);
+  std::vector<std::string> parts;
+  for (const auto& [type, count] : sorted) {
+    const bool is_noun = type == "trial" || type == "review";
+    parts.push_back(is_noun ? counted(count, type)
+                            : fmt::format("{} {} {}", count, type, count == 1 ? "study" : "studies"));
+  }
+  return join(parts, ", ");
+}
+
+/// Says whether the pair is unlinked, and does not let that pass for "never named together".
+std::string describe_standing(const Explanation& explanation) {
+  const ModelInfo& model = explanation.model;
+  const std::string cutoff = format_cutoff(model.until);
+  const auto& misses = explanation.near_misses;
+  if (misses.empty() || misses[0].kind == "sibling")
+    return fmt::format("The pair is {} up to {}; other papers may already link it.", describe_novelty(model),
+                       cutoff);
+  const Evidence& closest = misses[0].evidence;
+  const bool is_one = closest.papers == 1;
+  return fmt::format(
+      "The pair may not be new: {} up to {}, the first from {}, {}. The model does not count that as a link.",
+      counted(closest.papers, "paper"), cutoff, closest.first_year,
+      misses[0].kind == "text"
+          ? fmt::format("already {} both terms", is_one ? "names" : "name")
+          : fmt::format("already {} it through a narrower term", is_one ? "links" : "link"));
+}
+
 std::string range_of(std::size_t from, std::size_t to) {
   return from == to ? counted(to, "paper") : fmt::format("{} to {} papers", grouped(from), grouped(to));
 }
@@ -36,7 +67,8 @@ std::vector<std::string> describe_forecast(const ModelInfo& model) {
       fmt::format("Each pair is {} up to {}; other papers may already link it.", describe_novelty(model),
                   format_cutoff(model.until)),
       fmt::format(
-          "The probability is that of {} in {}, whether as cure, as harm or in passing.",
+          "The probability, by the {} model, is that of {} in {}, whether as cure, as harm or in passing.",
+          model.name,
           model.min_papers > 1 ? "reaching " + counted(model.min_papers, "co-mention") : "a co-mention",
           describe_window(model.until, model.horizon))};
   if (model.expected_papers > 0) {
@@ -103,13 +135,14 @@ std::string describe_term_record(const TermRecord& record) {
 std::vector<std::string> describe_pair(const Explanation& explanation) {
   const Hypothesis& row = explanation.hypothesis;
   const ModelInfo& model = explanation.model;
-  if (!row.probability) return {fmt::format("The pair was {}, so there is nothing to forecast.", row.note)};
+  if (!row.probability)
+    return {fmt::format("The pair was {}, so the {} model has nothing to forecast.", row.note, model.name)};
   std::vector<std::string> lines{
-      fmt::format("The pair is {} up to {}; other papers may already link it.", describe_novelty(model),
-                  format_cutoff(model.until)),
-      fmt::format("The probability of a link in {}, whether as cure, as harm or in passing, is {}: {:.1f} "
+      describe_standing(explanation),
+      fmt::format("By the {} model, the probability of a link in {}, whether as cure, as harm or in passing, "
+                  "is {}: {:.1f} "
                   "times what the terms' popularity alone predicts.",
-                  describe_window(model.until, model.horizon), percent(*row.probability),
+                  model.name, describe_window(model.until, model.horizon), percent(*row.probability),
                   row.surprise.value_or(1)),
       fmt::format("Its rank is {} among the {} of {}{}.", grouped(explanation.rank_for_a),
                   counted(explanation.candidates_for_a, "candidate"), row.term_a,
@@ -124,6 +157,13 @@ std::vector<std::string> describe_pair(const Explanation& explanation) {
 std::string describe_evidence(const Evidence& evidence) {
   std::string text = fmt::format("{}, {}", counted(evidence.papers, "paper"), evidence.first_year);
   if (evidence.last_year > evidence.first_year) text += fmt::format("-{}", evidence.last_year);
+  if (evidence.independent < evidence.papers)
+    text += fmt::format(", {} independent", grouped(evidence.independent));
+  if (!evidence.study_types.empty()) text += "; " + describe_study_types(evidence.study_types);
+  std::vector<std::string> effects;
+  for (const auto& [effect, count] : evidence.effects)
+    effects.push_back(fmt::format("{} {} \"{}\"", count, count == 1 ? "says" : "say", effect));
+  if (!effects.empty()) text += "; " + join(effects, ", ");
   if (evidence.with_qualifiers == 0) return text;
   return text + fmt::format("; of {} with qualifiers, {} indexed as therapy and {} as harm",
                             evidence.with_qualifiers, evidence.as_therapy, evidence.as_harm);
@@ -132,9 +172,26 @@ std::string describe_evidence(const Evidence& evidence) {
 std::string describe_paper(const CitedPaper& paper) {
   std::string text = std::to_string(paper.year);
   if (!paper.url.empty()) text += paper.pmid.empty() ? ", DOI " + paper.doi : ", PMID " + paper.pmid;
+  if (!paper.study_type.empty())
+    text += ", " + paper.study_type +
+            (paper.study_type == "trial" || paper.study_type == "review" ? "" : " study");
+  if (!paper.through.empty()) text += ", on " + join(paper.through, " and ");
+  if (!paper.effect.empty()) text += fmt::format(", says \"{}\"", paper.effect);
   if (paper.as_therapy)
     return text + (paper.as_harm ? ", indexed as therapy and harm" : ", indexed as therapy");
   return paper.as_harm ? text + ", indexed as harm" : text;
+}
+
+std::string describe_near_miss(const NearMiss& miss) {
+  if (miss.kind == "text") return "Both named in the text";
+  return miss.kind == "narrower" ? "With a narrower term" : "With a sibling of one term";
+}
+
+std::string describe_background(const Hypothesis& row) {
+  if (!row.background_papers) return "the background lacks one of the terms";
+  if (!row.background_year) return "nor in the background";
+  return fmt::format("in the background: {} since {}", counted(*row.background_papers, "paper"),
+                     *row.background_year);
 }
 
 std::string describe_driver(const Driver& driver) {

@@ -39,17 +39,18 @@ std::string graphml(const Explanation& explanation) {
   };
   declare("node", "string", "name term_id kinds role");
   declare("node", "int", "term_papers");
-  declare("edge", "string", "interaction cited");
+  declare("edge", "string", "interaction cited model");
   declare("edge", "int", "papers first_year");
   declare("edge", "double", "probability");
   xml += "<graph id=\"forelink\" edgedefault=\"undirected\">\n" + node(0, explanation.a, "pair") +
          node(1, explanation.b, "pair");
   const std::string linked = data("interaction", "co-mention");
   const auto& probability = explanation.hypothesis.probability;
-  std::string edges = edge(
-      0, 1, explanation.together,
-      probability ? data("interaction", "forecast") + data("probability", fmt::format("{:.6g}", *probability))
-                  : linked);
+  std::string edges =
+      edge(0, 1, explanation.together,
+           probability ? data("interaction", "forecast") + data("model", explanation.model.name) +
+                             data("probability", fmt::format("{:.6g}", *probability))
+                       : linked);
   std::size_t number = 2;
   for (const Bridge& bridge : explanation.bridges) {
     xml += node(number, bridge.term, "bridge");

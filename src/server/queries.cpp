@@ -30,8 +30,7 @@ Json study_state(Workspace& workspace) {
 
 Json forecast_fields(const Forecast& forecast, const std::vector<std::string>& warnings) {
   Json rows = Json::array();
-  for (const Hypothesis& row : forecast.hypotheses)
-    rows.push_back(hypothesis_fields(row, forecast.model, forecast.looks_back));
+  for (const Hypothesis& row : forecast.hypotheses) rows.push_back(hypothesis_fields(row, forecast));
   Json left_out = Json::array();
   for (const Omission& each : forecast.left_out) {
     left_out.push_back({{"filter", kFilterNames[static_cast<std::size_t>(each.filter)]},

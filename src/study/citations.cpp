@@ -12,6 +12,10 @@ CitationReader::CitationReader(const Store& store)
       query_(store.database(), "SELECT * FROM records WHERE id = ?"),
       texts_(store.database()) {}
 
+bool CitationReader::has_texts() const {
+  return database_->number("SELECT 1 FROM texts WHERE title != '' OR abstract != '' LIMIT 1") != 0;
+}
+
 Citation CitationReader::read(std::span<const std::uint32_t> records) {
   Citation citation;
   for (const auto id : records) {
@@ -31,6 +35,7 @@ Citation CitationReader::read(std::span<const std::uint32_t> records) {
     keep_fuller(citation.title, text.title);
     keep_fuller(citation.abstract, text.abstract);
     std::ranges::move(split(text.qualified_terms, '\n'), std::back_inserter(citation.qualified_terms));
+    std::ranges::move(split(text.publication_types, '\n'), std::back_inserter(citation.publication_types));
   }
   query_.reset();
   return citation;

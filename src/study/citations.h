@@ -18,11 +18,14 @@ struct Citation {
   std::string abstract;
   /// Headings with a qualifier, such as "Magnesium/therapeutic use".
   std::vector<std::string> qualified_terms;
+  std::vector<std::string> publication_types;
 };
 
 class CitationReader {
  public:
   explicit CitationReader(const Store& store);
+  /// Whether any record of the study has a title or an abstract.
+  [[nodiscard]] bool has_texts() const;
   Citation read(std::span<const std::uint32_t> records);
 
  private:
