@@ -85,3 +85,23 @@ class Page(Case):
         page.click("a.pair", HOSTILE)
         page.element(".bridge", HOSTILE)
         self.assertEqual((page.texts("main img"), page.errors()), ([], []))
+
+    def test_terms_are_merged_split_and_restored(self):
+        page = self.browser
+        study = self.trained_study()
+        page.open(self.serve(study))
+        page.click("nav a", "Terms")
+        page.element("#concepts")
+        page.type("#search", "Term010" + ENTER)
+        page.element("h1", "Spellings of Term010")
+        page.element("#concepts td", "Term010")
+        page.type("#search", "Term200" + ENTER)
+        page.element("#decisions li", "Merged Term010; Term200")
+        self.assertIn("Term200", self.json("concepts", study, "Term010")[0]["spellings"])
+        page.click("#concepts button", "Term200")
+        page.element("#decisions li", "Split off Term200")
+        page.click("#decisions li:last-child button")
+        page.element("#concepts button", "Term200")
+        page.click("nav a", "Hypotheses")
+        page.element("a.pair")
+        self.assertEqual(page.errors(), [])
