@@ -109,7 +109,8 @@ class TermNamer {
       return character;
     };
     const std::size_t abstract_start = count_characters(record.title) + 1;
-    for (const Mention& mention : tagger_->tag(text)) {
+    const std::vector<std::string_view> headings(given.begin(), given.end());
+    for (const Mention& mention : tagger_->tag(text, headings)) {
       const Term& term = dictionary_->terms()[mention.term];
       const auto place = add(term.name, term.id, mention.certainty, record);
       if (!place) continue;

@@ -198,7 +198,11 @@ RecordWriter::Outcome RecordWriter::put(const Paper& paper) {
 
 RecordWriter::Outcome RecordWriter::put(const StoredRecord& record, Row row,
                                         const std::vector<std::uint32_t>* tags) {
-  const std::size_t text = tags != nullptr ? hash_text(row.text.title, hash_text(row.text.abstract)) : 0;
+  // The tags hold as long as the text and the headings that support them stay the same.
+  const auto tagged_parts = [](const Row& each) {
+    return std::pair(hash_text(each.text.title, hash_text(each.text.abstract)), each.spellings);
+  };
+  const auto before = tags != nullptr ? std::optional(tagged_parts(row)) : std::nullopt;
   Arrival arrival{std::string(record.key),
                   record.scheme,
                   (record.flags & StoredRecord::kHasTerms) != 0,
@@ -212,7 +216,7 @@ RecordWriter::Outcome RecordWriter::put(const StoredRecord& record, Row row,
     arrival.scheme = arrival.key.starts_with('#') ? IdScheme::kNone : scheme_of(arrival.key);
   }
   const Outcome outcome = put(arrival);
-  if (tags != nullptr && text == hash_text(arrival.row.text.title, hash_text(arrival.row.text.abstract)))
+  if (before && *before == tagged_parts(arrival.row))
     write_tags_.run_sealed(arrival.id, std::as_bytes(std::span(*tags)));
   return outcome;
 }

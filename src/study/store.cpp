@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "forelink/error.h"
+#include "terms/tagging/version.h"
 
 namespace forelink {
 namespace {
@@ -186,10 +187,11 @@ void Store::set_dictionary(std::int64_t fingerprint) const {
   set("dictionary", fingerprint);
 }
 bool Store::tags_are_current() const {
-  return number("tags_are_current") != 0;
+  // The setting holds the version of the tagger, so that the tags of another are found afresh.
+  return number("tags_are_current") == kTaggerVersion;
 }
 void Store::set_tags_current(bool current) const {
-  set("tags_are_current", current);
+  set("tags_are_current", current ? kTaggerVersion : 0);
 }
 
 std::uint64_t Store::revision() const {

@@ -81,14 +81,17 @@ void tag_records(const Context& context, const Store& store, const Dictionary& d
   struct Item {
     std::int64_t record = 0;
     std::string text;
+    std::vector<std::string_view> headings;
     std::vector<std::uint32_t> tags;
   };
+  const auto stored = read_spellings(store);
+  std::vector<std::uint32_t> given;
   std::vector<Tagger> taggers(worker_count(context), Tagger(dictionary));
   std::vector<std::uint32_t> spellings(dictionary.terms().size());
   Progress progress(context, "Tagging titles and abstracts",
                     static_cast<std::uint64_t>(store.database().number("SELECT max(id) FROM records")));
   Statement query(store.database(),
-                  fmt::format("SELECT texts.* FROM {} AND {} ORDER BY id", kWithText, condition));
+                  fmt::format("SELECT texts.*, spellings FROM {} AND {} ORDER BY id", kWithText, condition));
   bool more = query.next();
   const auto pass_on_and_refill = [&](std::vector<Item>& batch) {
     for (Item& item : batch) {
@@ -102,7 +105,13 @@ void tag_records(const Context& context, const Store& store, const Dictionary& d
     batch.clear();
     for (std::size_t bytes = 0; more && batch.size() < kBatch && bytes < 8 * kMebibyte; more = query.next()) {
       query.verify(kTextColumns);
-      batch.push_back({query.number(0), paper_text(query.text(2), query.text(3)), {}});
+      batch.push_back({query.number(0), paper_text(query.text(2), query.text(3)), {}, {}});
+      given.clear();
+      query.append_blob(kTextColumns + 1, given);
+      batch.back().headings.reserve(given.size());
+      for (const auto id : given) {
+        if (id < stored.size()) batch.back().headings.emplace_back(stored[id].name);
+      }
       bytes += batch.back().text.size();
     }
   };
@@ -113,7 +122,7 @@ void tag_records(const Context& context, const Store& store, const Dictionary& d
     parallel_for(context, 1 + blocks_in(batch.size(), kPerTask), [&](std::size_t task, std::size_t worker) {
       if (task == 0) return pass_on_and_refill(other);
       for (auto k = (task - 1) * kPerTask; k < std::min(batch.size(), task * kPerTask); ++k) {
-        for (const Mention& mention : taggers[worker].tag(batch[k].text))
+        for (const Mention& mention : taggers[worker].tag(batch[k].text, batch[k].headings))
           batch[k].tags.push_back(Tag{mention.term, mention.certainty}.packed());
         keep_surest(batch[k].tags);
       }

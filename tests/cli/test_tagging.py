@@ -51,6 +51,15 @@ class Tagging(Case):
                 self.run_program("ingest", study, *step)
             self.assertEqual(self.size(study), self.size("given"))
 
+    def test_headings_support_an_ambiguous_word_in_a_study_too(self):
+        vocabulary = "name\ttree_numbers\nShock\tC23.550.835\nShock, Surgical\tC23.550.835.775\nZinc\tD01.268\n"
+        flags = ("--vocab", self.write("v.tsv", vocabulary), "--terms-from", "text")
+        for terms, found in [([], ["Zinc"]), (["Shock, Surgical"], ["Zinc", "Shock"])]:
+            paper = {"id": "1", "year": 2001, "title": "Zinc and shock", "terms": terms}
+            self.assertEqual(self.papers([paper], *flags)[0]["terms"], found)
+            self.run_program("ingest", "study", "papers.jsonl", *flags)
+            self.assertEqual(self.size("study"), (len(found), len(found) - 1))
+
     def test_an_updated_text_is_tagged_again(self):
         vocabulary = ("--vocab", self.write("v.tsv", make_vocabulary()))
         for title, size in [("Term001 and Term002", (2, 1)), ("Term003, Term004, Term005", (3, 3))]:

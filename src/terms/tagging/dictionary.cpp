@@ -10,12 +10,11 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "terms/tagging/name_variants.h"
+#include "terms/tagging/version.h"
 
 namespace forelink {
 namespace {
 
-/// Raise this whenever the same dictionary would tag a text differently, so that studies are tagged again.
-constexpr std::uint64_t kTaggerVersion = 1;
 constexpr std::size_t kMostTokens = 24;
 /// A longer run of capitals is no acronym, but a word that a database wrote in upper case.
 constexpr std::size_t kMostAcronymLetters = 6;
@@ -24,14 +23,22 @@ constexpr std::size_t kMostAcronymLetters = 6;
 
 class Dictionary::Builder {
  public:
+  explicit Builder(bool is_biomedical) : is_biomedical_(is_biomedical) {}
+
   void add_term(const Term& term, std::uint32_t number, bool is_users) {
     // Indexers pass over the side effects and drugs that an abstract merely lists, so their silence does
     // not show that such a word means something else.
     const bool is_trusted = std::ranges::any_of(term.kinds, [](const auto& kind) {
       return kind == "disease" || kind == "chemical" || kind == "drug";
     });
-    const bool is_disease = std::ranges::count(term.kinds, "disease") > 0;
-    is_gene_ = std::ranges::count(term.kinds, "gene") > 0;
+    // "Acute Disease" and the other disease attributes name no organ's disease, so "acute injury" is no
+    // variant.
+    const bool has_variants =
+        list_has(term.kinds, "disease") && std::ranges::none_of(term.tree_numbers, [](const auto& each) {
+          return each.starts_with("C23.550.291");
+        });
+    is_gene_ = has_gene_symbols(term);
+    term_ = is_users ? nullptr : &term;
     const auto add_name = [&](const std::string& name, Origin origin) {
       const std::string direct = uninverted(name);
       // A permuted synonym such as "Pain, Back" is left out, since it would match a list of two things.
@@ -39,14 +46,18 @@ class Dictionary::Builder {
         add(name, number, origin, is_trusted);
       if (!direct.empty())
         add(direct, number, std::max(origin, is_users ? origin : Origin::kSynonym), is_trusted);
-      if (!is_disease || !direct.empty()) return;
+      if (!has_variants || !direct.empty()) return;
       for (const auto& variant : disease_variants(name)) add(variant, number, Origin::kVariant, true);
     };
     add_name(term.name, is_users ? Origin::kUser : Origin::kName);
     for (const auto& synonym : term.synonyms) add_name(synonym, is_users ? Origin::kUser : Origin::kSynonym);
     for (const auto& word : clinical_shorthand(term.name)) add(word, number, Origin::kShorthand, true);
     hash = hash_text(term.description, hash_text(term.id, hash));
-    hash += std::exchange(is_gene_, false) ? 1 : 0;
+    for (const auto* list : {&term.tree_numbers, &term.actions, &term.kinds}) {
+      for (const auto& each : *list) hash = hash_text(each, hash);
+    }
+    is_gene_ = false;
+    term_ = nullptr;
   }
 
   void add(std::string_view name, std::uint32_t term, Origin origin, bool is_trusted) {
@@ -72,11 +83,16 @@ class Dictionary::Builder {
     phrase.is_gene_symbol = is_gene_ && origin <= Origin::kName && tokens.size() == 1;
     phrase.is_numbered = (letters >= 3 || (letters == 1 && name.size() >= 3)) &&
                          std::ranges::any_of(tokens, &Token::is_number);
-    phrase.ends_in_capital_a = name.ends_with(" A");
+    if (tokens.size() > 1 && tokens.back().length == 1 && is_capital(name.back()))
+      phrase.final_capital = name.back();
     if (origin > Origin::kUser) phrase.certainty = certainty_of(name, tokens, phrase.is_acronym, is_trusted);
     // "ATP", "MRI" and "T3" are all some gene's alias.
     if (is_gene_ && origin > Origin::kName && name.size() <= (tokens.size() == 1 ? 3 : 2))
       phrase.certainty = Certainty::kEveryday;
+    if (term_ != nullptr) {
+      phrase.sense = sense_of(*term_, {name, tokens, origin == Origin::kName, phrase.is_acronym,
+                                       is_biomedical_ || origin == Origin::kShorthand});
+    }
     phrases.push_back(phrase);
     for (std::size_t size = 1; size < tokens.size(); ++size)
       beginnings.push_back(key_of(std::span(tokens).first(size)));
@@ -95,20 +111,26 @@ class Dictionary::Builder {
       if (is_everyday_acronym(name) || (all_function && tokens[0].capitals < 2)) return Certainty::kEveryday;
       return name.size() <= 3 ? Certainty::kOneWord : Certainty::kSure;
     }
-    if (all_function || (tokens.size() == 1 && tokens[0].word_class != WordClass::kOther))
+    // "After-Treatment" and "A Gene" are synonyms in MeSH.
+    const bool is_prose = tokens.size() == 2 && tokens[0].word_class == WordClass::kFunction &&
+                          (name.starts_with("A ") || tokens[1].word_class != WordClass::kOther);
+    if (all_function || is_prose || (tokens.size() == 1 && tokens[0].word_class != WordClass::kOther))
       return Certainty::kEveryday;
     return tokens.size() > 1 || is_trusted ? Certainty::kSure : Certainty::kOneWord;
   }
 
+  bool is_biomedical_;
   Tokenizer tokenizer_;
-  /// Whether the term whose names are being added is a gene.
+  /// The term whose names are being added. It is null for the user's own, which need no support.
+  const Term* term_ = nullptr;
   bool is_gene_ = false;
 };
 
 Dictionary::Dictionary(std::vector<Term> terms, std::span<const Term> extra,
                        std::span<const std::string> stop_list)
     : terms_(std::move(terms)) {
-  Builder builder;
+  // Terms that were learned from MeSH headings have no kinds, but one of them is this check tag.
+  Builder builder(std::ranges::any_of(terms_, [](const Term& term) { return term.name == "Humans"; }));
   std::unordered_map<std::string, std::uint32_t> named;
   for (std::uint32_t k = 0; k < terms_.size(); ++k) {
     builder.add_term(terms_[k], k, false);
@@ -127,7 +149,7 @@ Dictionary::Dictionary(std::vector<Term> terms, std::span<const Term> extra,
   phrases_ = std::move(builder.phrases);
   const auto order = [](const Phrase& each) {
     return std::tuple(each.key, each.origin, each.term, each.certainty, each.capitals, each.tokens,
-                      each.is_inverted);
+                      each.is_inverted, each.final_capital, each.sense);
   };
   std::ranges::sort(phrases_, {}, order);
   phrases_.erase(std::ranges::unique(phrases_, {}, order).begin(), phrases_.end());

@@ -5,18 +5,21 @@
 #include <string>
 #include <vector>
 
+#include "terms/tagging/senses.h"
 #include "terms/tagging/tokens.h"
 #include "terms/term.h"
 
 namespace forelink {
 
-/// How far the words of a mention alone show that its term is meant. The values are stored.
+/// How far the words of a mention and its context show that its term is meant. The values are stored.
 enum class Certainty : std::uint8_t {
   kSure = 0,
   /// One plain word or a short acronym, which counts unless the corpus's indexers say otherwise.
   kOneWord = 1,
-  /// An everyday word, which counts only if they vouch for it.
+  /// An everyday word, or an ambiguous one without support, which counts only if they vouch for it.
   kEveryday = 2,
+  /// An ambiguous word whose context shows another sense, as in "foot shock". It never counts.
+  kOtherSense = 3,
 };
 
 inline constexpr std::uint32_t kNoMeaning = UINT32_MAX;
@@ -43,8 +46,11 @@ class Dictionary {
     bool is_gene_symbol = false;
     /// Whether a mention may have a comma, as in "Diabetes Mellitus, Type 2".
     bool is_inverted = false;
-    /// Whether the name ends like "Vitamin A", which the words "vitamin a" do not mention.
-    bool ends_in_capital_a = false;
+    /// The letter that ends a name such as "Vitamin A" or "Cyclin G", or zero. The words "vitamin a" and
+    /// "cycling" mention neither.
+    char final_capital = 0;
+    /// The sense that the context must support, if the spelling has several.
+    SenseId sense = kUnambiguous;
   };
 
   struct Entry {

@@ -102,7 +102,11 @@ Tagger::Match Tagger::choose(const Dictionary::Entry& entry, std::size_t first, 
                             tokens_[end].word_class == WordClass::kOther && own.back().length > 2;
   const auto fits = [&](const Dictionary::Phrase& phrase) {
     if (spaces >= phrase.tokens || (has_comma && (!phrase.is_inverted || noun_follows))) return false;
-    if (phrase.ends_in_capital_a && own.back().length == 1 && own.back().capitals == 0) return false;
+    // "Genesis" is not "Genes, sis".
+    if (phrase.is_inverted && own.size() == 1) return false;
+    if (phrase.final_capital != 0 && !is_capital(text_[own.back().end - 1]) &&
+        (own.back().length == 1 ? phrase.final_capital == 'A' : own.size() == 1 && !phrase.is_numbered))
+      return false;
     if (!phrase.is_acronym) {
       // "CAT" is no cat.
       return own.size() > 1 || capitals < 2 || own[0].length > 5 || phrase.capitals != 1 || is_shouted(first);
@@ -125,7 +129,7 @@ Tagger::Match Tagger::choose(const Dictionary::Entry& entry, std::size_t first, 
     if (best != nullptr && phrase.origin >= Dictionary::Origin::kSynonym) return {end, kNoMeaning};
     if (best == nullptr || (phrase.capitals == capitals && best->capitals != capitals)) best = &phrase;
   }
-  return best != nullptr ? Match{end, best->term, best->certainty} : Match{};
+  return best != nullptr ? Match{end, best->term, best->certainty, best->sense} : Match{};
 }
 
 Tagger::Match Tagger::longest(std::size_t first, std::size_t limit) const {
@@ -163,36 +167,90 @@ Tagger::Match Tagger::defined(std::size_t first) const {
   return best;
 }
 
-std::uint32_t Tagger::meaning(std::size_t long_form, std::size_t first, std::size_t end) const {
+std::uint32_t Tagger::meaning(std::size_t long_first, std::size_t long_end, std::size_t first,
+                              std::size_t end) const {
   // The name may be longer than the words that gave the letters.
-  for (std::size_t start = long_form - std::min<std::size_t>(long_form, 3); start <= long_form; ++start) {
-    const Match whole = longest(start, first);
-    if (whole.end == first && whole.term != kNoMeaning) return whole.term;
+  for (std::size_t start = long_first - std::min<std::size_t>(long_first, 3); start <= long_first; ++start) {
+    const Match whole = longest(start, long_end);
+    if (whole.end == long_end && whole.term != kNoMeaning) return whole.term;
   }
   const Match usual = longest(first, end);
   if (usual.end != end || usual.term == kNoMeaning) return kNoMeaning;
   const Term& term = dictionary_->terms()[usual.term];
   const bool is_symbol = end - first > 1 && tokens_[end - 1].end - tokens_[first].begin > 3;
   const auto words =
-      text_.substr(tokens_[long_form].begin, tokens_[first - 1].end - tokens_[long_form].begin);
+      text_.substr(tokens_[long_first].begin, tokens_[long_end - 1].end - tokens_[long_first].begin);
   return is_symbol || agrees(term, words) ? usual.term : kNoMeaning;
+}
+
+/// Reads "MI (motivational interviewing)", where `first` is the token after the bracket. Brackets after an
+/// acronym mostly hold a remark, such as "AD (adjusted odds)", so each word must give one of its letters.
+void Tagger::read_long_form_in_brackets(std::size_t first) {
+  const std::size_t acronym_stop = tokens_[first - 1].end;
+  if (tokens_[first].begin != acronym_stop + 2 || !text_.substr(acronym_stop).starts_with(" (")) return;
+  std::size_t start = first - 1;
+  while (start > 0 && tokens_[start].gap == Gap::kNone) --start;
+  const auto own = tokens_.subspan(start, first - start);
+  const auto acronym = text_.substr(own[0].begin, acronym_stop - own[0].begin);
+  if (capitals_in(own) < 2 || acronym.size() > kLongestAcronym) return;
+
+  std::string_view letters = acronym;
+  std::size_t end = first;
+  for (bool is_closed = false; !is_closed; ++end) {
+    if (end == tokens_.size() || (end > first && tokens_[end].gap > Gap::kSpace)) return;
+    const Token& word = tokens_[end];
+    const auto letter = std::ranges::find(letters, lower_case(text_[word.begin]), lower_case);
+    const bool may_be_silent = word.word_class == WordClass::kFunction || word.gap <= Gap::kHyphen;
+    if (letter == letters.end() && !may_be_silent) return;
+    if (letter != letters.end() && word.word_class != WordClass::kFunction)
+      letters.remove_prefix(static_cast<std::size_t>(letter - letters.begin()) + 1);
+    is_closed = text_.substr(word.end).starts_with(')');
+  }
+  if (long_form_start(text_, tokens_.subspan(first, end - first), acronym) != 0) return;
+  const std::uint32_t term = meaning(first, end, start, first);
+  // "DA (dopamine)" is a definition, and "MI (mild)" is not.
+  if (end - first > 1 || (term != kNoMeaning && longest(first, end).term == term))
+    definitions_.push_back({key_of(own), capitals_in(own), term, own[0].begin});
 }
 
 void Tagger::read_definitions() {
   definitions_.clear();
   for (std::size_t first = 1; first < tokens_.size() && definitions_.size() < kMostDefinitions; ++first) {
-    const auto end = tokens_[first].gap == Gap::kBreak ? acronym_end(text_, tokens_, first) : std::nullopt;
-    if (!end) continue;
+    if (tokens_[first].gap != Gap::kBreak) continue;
+    const auto end = acronym_end(text_, tokens_, first);
+    if (!end) {
+      read_long_form_in_brackets(first);
+      continue;
+    }
     const auto own = tokens_.subspan(first, *end - first);
     const auto acronym = text_.substr(own[0].begin, own.back().end - own[0].begin);
     const auto long_form = long_form_start(text_, tokens_.first(first), acronym);
     if (!long_form) continue;
-    definitions_.push_back({key_of(own), capitals_in(own), meaning(*long_form, first, *end), own[0].begin});
+    definitions_.push_back(
+        {key_of(own), capitals_in(own), meaning(*long_form, first, first, *end), own[0].begin});
     // In "interleukin (IL)-6" the name goes on after the acronym.
     if (text_.substr(own.back().end).starts_with(")-")) {
       std::shift_left(own.begin(), tokens_.end(), static_cast<std::ptrdiff_t>(own.size()));
       tokens_ = tokens_.first(tokens_.size() - own.size());
     }
+  }
+}
+
+/// An ambiguous mention counts as an everyday word until `judge_senses` has seen it.
+Mention Tagger::mention_of(const Match& match, std::size_t first) {
+  const bool is_ambiguous = match.sense != kUnambiguous;
+  if (is_ambiguous) ambiguous_.push_back({match.term, first, match.end, match.sense, match.certainty});
+  return {match.term, tokens_[first].begin, tokens_[match.end - 1].end,
+          is_ambiguous ? Certainty::kEveryday : match.certainty};
+}
+
+void Tagger::judge_senses(std::span<const std::string_view> headings) {
+  judge_.judge({text_, tokens_, mentions_, headings}, ambiguous_);
+  for (const AmbiguousMention& each : ambiguous_) {
+    const auto mention = std::ranges::lower_bound(mentions_, tokens_[each.first].begin, {}, &Mention::begin);
+    if (mention != mentions_.end() && mention->begin == tokens_[each.first].begin &&
+        mention->term == each.term)
+      mention->certainty = each.certainty;
   }
 }
 
@@ -213,7 +271,7 @@ void Tagger::add_coordinated(std::size_t first, std::size_t end) {
     if (entry == nullptr || entry->count == 0) return;
     const auto& phrase = dictionary_->phrases(*entry)[0];
     if (phrase.term == kNoMeaning || phrase.tokens != end - first) return;
-    const Mention mention{phrase.term, tokens_[word].begin, tokens_[word].end, phrase.certainty};
+    const Mention mention = mention_of({word + 1, phrase.term, phrase.certainty, phrase.sense}, word);
     const auto place = std::ranges::upper_bound(mentions_, mention.begin, {}, &Mention::end);
     if (place == mentions_.end() || place->begin >= mention.end) {
       mentions_.insert(place, mention);
@@ -239,7 +297,7 @@ void Tagger::add_next_number(std::size_t first, std::size_t end) {
   const auto* entry = dictionary_->find(
       extend_key(key_of(tokens_.subspan(first, end - first - 1)), tokens_[end - 2], tokens_[end]));
   if (const Match match = entry != nullptr ? choose(*entry, first, end) : Match{}; match.term != kNoMeaning)
-    mentions_.push_back({match.term, tokens_[end].begin, tokens_[end].end, match.certainty});
+    mentions_.push_back(mention_of({end + 1, match.term, match.certainty, match.sense}, end));
 }
 
 /// Rules out most tokens without a branch that could be mispredicted.
@@ -259,12 +317,13 @@ void Tagger::find_starts() {
   starts_.resize(count);
 }
 
-const std::vector<Mention>& Tagger::tag(std::string_view text) {
+const std::vector<Mention>& Tagger::tag(std::string_view text, std::span<const std::string_view> headings) {
   text_ = text;
   tokens_ = tokenizer_.tokens(text);
   read_definitions();
   find_starts();
   mentions_.clear();
+  ambiguous_.clear();
   std::size_t taken = 0;
   for (const std::size_t first : starts_) {
     const Token& token = tokens_[first];
@@ -281,11 +340,12 @@ const std::vector<Mention>& Tagger::tag(std::string_view text) {
       continue;
     if (match.term != kNoMeaning) {
       add_coordinated(first, match.end);
-      mentions_.push_back({match.term, token.begin, tokens_[match.end - 1].end, match.certainty});
+      mentions_.push_back(mention_of(match, first));
       add_next_number(first, match.end);
     }
     taken = match.end;
   }
+  if (!ambiguous_.empty()) judge_senses(headings);
   return mentions_;
 }
 

@@ -7,17 +7,10 @@
 #include <vector>
 
 #include "terms/tagging/dictionary.h"
+#include "terms/tagging/mention.h"
+#include "terms/tagging/sense_judge.h"
 
 namespace forelink {
-
-struct Mention {
-  /// The term's index in the dictionary.
-  std::uint32_t term = 0;
-  /// Positions are in bytes.
-  std::uint32_t begin = 0;
-  std::uint32_t end = 0;
-  Certainty certainty = Certainty::kSure;
-};
 
 /// What is tagged of a paper, and what a mention's position refers to.
 inline std::string paper_text(std::string_view title, std::string_view abstract) {
@@ -27,10 +20,12 @@ inline std::string paper_text(std::string_view title, std::string_view abstract)
 /// Finds a dictionary's terms in text; docs/tagging.md has the rules. Each thread needs its own.
 class Tagger {
  public:
-  explicit Tagger(const Dictionary& dictionary) : dictionary_(&dictionary) {}
+  explicit Tagger(const Dictionary& dictionary) : dictionary_(&dictionary), judge_(dictionary) {}
 
-  /// Returns the mentions in order, without overlap. They last until the next call.
-  const std::vector<Mention>& tag(std::string_view text);
+  /// Returns the mentions in order, without overlap. They last until the next call. The paper's own
+  /// `headings` may support an ambiguous mention. One without support is returned too, with a lower
+  /// certainty.
+  const std::vector<Mention>& tag(std::string_view text, std::span<const std::string_view> headings = {});
 
  private:
   struct Match {
@@ -38,6 +33,7 @@ class Tagger {
     std::size_t end = 0;
     std::uint32_t term = kNoMeaning;
     Certainty certainty = Certainty::kSure;
+    SenseId sense = kUnambiguous;
   };
   /// An acronym that the text explains.
   struct Definition {
@@ -52,13 +48,19 @@ class Tagger {
   [[nodiscard]] Match defined(std::size_t first) const;
   [[nodiscard]] bool is_shouted(std::size_t token) const;
   void read_definitions();
+  void read_long_form_in_brackets(std::size_t first);
   void find_starts();
   [[nodiscard]] bool follows(std::string_view prefix, std::size_t token) const;
   void add_next_number(std::size_t first, std::size_t end);
   void add_coordinated(std::size_t first, std::size_t end);
-  [[nodiscard]] std::uint32_t meaning(std::size_t long_form, std::size_t first, std::size_t end) const;
+  /// Returns the term that the acronym from `first` to `end` means, given the tokens of its long form.
+  [[nodiscard]] std::uint32_t meaning(std::size_t long_first, std::size_t long_end, std::size_t first,
+                                      std::size_t end) const;
+  Mention mention_of(const Match& match, std::size_t first);
+  void judge_senses(std::span<const std::string_view> headings);
 
   const Dictionary* dictionary_;
+  SenseJudge judge_;
   Tokenizer tokenizer_;
   std::string_view text_;
   std::span<Token> tokens_;
@@ -66,6 +68,7 @@ class Tagger {
   /// The tokens at which a mention may begin.
   std::vector<std::uint32_t> starts_;
   std::vector<Mention> mentions_;
+  std::vector<AmbiguousMention> ambiguous_;
 };
 
 }  // namespace forelink

@@ -33,6 +33,7 @@ void WordUsage::count(std::span<const std::uint32_t> given, std::span<const std:
   if (given.empty()) return;
   for (const auto packed : tags) {
     const auto [term, certainty] = Tag::unpack(packed);
+    if (certainty == Certainty::kOtherSense) continue;
     const bool indexed = std::ranges::binary_search(given, term);
     const auto add = [&](Counts& counts) {
       counts = {counts.mentioned + 1, counts.indexed + (indexed ? 1 : 0)};
