@@ -54,6 +54,7 @@ TEST(Senses, AnAmbiguousWordNeedsSupportButIsStillReturned) {
   EXPECT_EQ(certainty_in("Ten patients went into shock.", "shock"), kSure);
   EXPECT_EQ(certainty_in("Roots showed hyperactivity in patients.", "hyperactivity"), kEveryday);
   EXPECT_EQ(certainty_in("Their hyperactivity and inattention.", "hyperactivity"), kSure);
+  EXPECT_EQ(certainty_in("Examplinol-induced hyperactivity in rats.", "hyperactivity"), kSure);
   EXPECT_EQ(certainty_in("Paint is a source of lead and cadmium.", "lead"), kOneWord);
 }
 
@@ -91,6 +92,10 @@ TEST(Senses, AGenesAliasThatCouldBeAWordNeedsSupport) {
   EXPECT_EQ(certainty_in("Mutations of strain K12.", "K12"), kEveryday);
   EXPECT_EQ(certainty_in("Slides were read by FISH.", "FISH"), kEveryday);
   EXPECT_EQ(certainty_in("The FISH protein.", "FISH"), kSure);
+  const std::vector<Term> symbols{{.name = "CAMP", .kinds = {"gene"}}, {.name = "CA1", .kinds = {"gene"}}};
+  EXPECT_EQ(certainty_in(symbols, "On CAMP.", "CAMP"), kSure);
+  EXPECT_EQ(certainty_in(symbols, "Signaling by cAMP.", "cAMP"), kEveryday);
+  EXPECT_EQ(certainty_in(symbols, "Genes of CA1 neurons.", "CA1"), kOtherSense);
   EXPECT_EQ(certainty_in("On VEGF.", "VEGF"), kSure);
   EXPECT_EQ(certainty_in("On p99.", "p99"), kOneWord);
 }

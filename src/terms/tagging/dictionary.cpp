@@ -83,9 +83,14 @@ class Dictionary::Builder {
     phrase.is_gene_symbol = is_gene_ && origin <= Origin::kName && tokens.size() == 1;
     phrase.is_numbered = (letters >= 3 || (letters == 1 && name.size() >= 3)) &&
                          std::ranges::any_of(tokens, &Token::is_number);
-    if (tokens.size() > 1 && tokens.back().length == 1 && is_capital(name.back()))
+    if (tokens.size() > 1 && tokens.back().gap == Gap::kSpace && tokens.back().length == 1 &&
+        is_capital(name.back()))
       phrase.final_capital = name.back();
     if (origin > Origin::kUser) phrase.certainty = certainty_of(name, tokens, phrase.is_acronym, is_trusted);
+    // MeSH has the synonyms "After-Treatment" and "A Gene".
+    if (origin > Origin::kName && tokens.size() == 2 && tokens[0].word_class == WordClass::kFunction &&
+        (name.starts_with("A ") || tokens[1].word_class != WordClass::kOther))
+      phrase.certainty = Certainty::kEveryday;
     // "ATP", "MRI" and "T3" are all some gene's alias.
     if (is_gene_ && origin > Origin::kName && name.size() <= (tokens.size() == 1 ? 3 : 2))
       phrase.certainty = Certainty::kEveryday;
@@ -111,10 +116,7 @@ class Dictionary::Builder {
       if (is_everyday_acronym(name) || (all_function && tokens[0].capitals < 2)) return Certainty::kEveryday;
       return name.size() <= 3 ? Certainty::kOneWord : Certainty::kSure;
     }
-    // "After-Treatment" and "A Gene" are synonyms in MeSH.
-    const bool is_prose = tokens.size() == 2 && tokens[0].word_class == WordClass::kFunction &&
-                          (name.starts_with("A ") || tokens[1].word_class != WordClass::kOther);
-    if (all_function || is_prose || (tokens.size() == 1 && tokens[0].word_class != WordClass::kOther))
+    if (all_function || (tokens.size() == 1 && tokens[0].word_class != WordClass::kOther))
       return Certainty::kEveryday;
     return tokens.size() > 1 || is_trusted ? Certainty::kSure : Certainty::kOneWord;
   }

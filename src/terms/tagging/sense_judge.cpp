@@ -93,7 +93,9 @@ const WordSet& SenseJudge::own_words(const AmbiguousMention& mention) {
 int SenseJudge::points_needed(const AmbiguousMention& mention) const {
   const Sense& sense = sense_by_id(mention.sense);
   const Token& token = paper_.tokens[mention.first];
-  if (token.capitals == 0) return sense.needed_in_lower_case;
+  // The small letter of "cAMP" is a prefix, so its capitals do not mark the gene CAMP.
+  const bool has_prefix = token.capitals + 1 == token.length && !is_capital(paper_.text[token.begin]);
+  if (token.capitals == 0 || has_prefix) return sense.needed_in_lower_case;
   const bool is_in_title_case =
       std::ranges::none_of(tokens_around(paper_.tokens, mention, 4), [](const Token& each) {
         return each.capitals == 0 && each.length > 3 && each.word_class != WordClass::kFunction;
@@ -131,14 +133,19 @@ int SenseJudge::nearby_points(const AmbiguousMention& mention) {
                     count(sense.topic->foreign_words, 3) -
                     (is_in_compound(mention, sense.topic->foreign_words) ? 2 : 0);
   const auto& terms = dictionary_->terms();
+  const std::uint32_t modifier_end = tokens_around(paper_.tokens, mention, 2).front().end;
+  static const std::vector<std::string> kCauses{"drug"};
   int companion = 0;
   for (auto other = std::ranges::lower_bound(paper_.mentions, nearby.front().begin, {}, &Mention::begin);
-       other != paper_.mentions.end() && other->begin < nearby.back().end && companion < 3; ++other) {
+       other != paper_.mentions.end() && other->begin < nearby.back().end; ++other) {
     if (other->certainty > Certainty::kOneWord) continue;
     if (relation_between(terms[mention.term], terms[other->term]) != TermRelation::kNone) {
-      companion = 3;
+      companion = std::max(companion, 3);
     } else if (is_of_any_kind(terms[other->term], sense.topic->companion_kinds)) {
-      companion = 2;
+      // A drug is often named as the cause: "cisplatin toxicity", "amphetamine-induced hyperactivity".
+      const bool is_cause = other->end >= modifier_end && other->begin < paper_.tokens[mention.first].begin &&
+                            is_of_any_kind(terms[other->term], kCauses);
+      companion = std::max(companion, is_cause ? 4 : 2);
     }
   }
   return words + companion + (2 * count(sense.topic->cues, 1));

@@ -125,17 +125,18 @@ const Sense& sense_by_id(SenseId id) {
 }
 
 SenseId sense_of(const Term& term, const TermSpelling& spelling) {
-  if (has_gene_symbols(term)) return sense_of_gene_spelling(term, spelling);
+  const bool is_gene = has_gene_symbols(term);
   const SenseTable& table = sense_table();
-  const bool may_be_listed = !spelling.is_acronym && spelling.tokens.size() <= 2;
-  const auto listed = may_be_listed ? table.by_key.find(key_of(spelling.tokens)) : table.by_key.end();
-  if (listed == table.by_key.end()) return sense_of_drug_synonym(term, spelling);
-  for (const SenseId id : listed->second) {
-    const SenseTopic& topic = *table.senses[id].topic;
-    if (topic.name == "brand" && spelling.is_name) continue;
-    if (term.kinds.empty() ? spelling.is_biomedical : is_of_any_kind(term, topic.kinds)) return id;
+  const bool may_be_listed = (is_gene || !spelling.is_acronym) && spelling.tokens.size() <= 2;
+  if (const auto listed = may_be_listed ? table.by_key.find(key_of(spelling.tokens)) : table.by_key.end();
+      listed != table.by_key.end()) {
+    for (const SenseId id : listed->second) {
+      const SenseTopic& topic = *table.senses[id].topic;
+      if ((topic.name == "brand" && spelling.is_name) || (topic.name == "gene") != is_gene) continue;
+      if (term.kinds.empty() ? spelling.is_biomedical : is_of_any_kind(term, topic.kinds)) return id;
+    }
   }
-  return sense_of_drug_synonym(term, spelling);
+  return is_gene ? sense_of_gene_spelling(term, spelling) : sense_of_drug_synonym(term, spelling);
 }
 
 bool is_of_any_kind(const Term& term, std::span<const std::string> kinds) {

@@ -105,7 +105,7 @@ Tagger::Match Tagger::choose(const Dictionary::Entry& entry, std::size_t first, 
     // "Genesis" is not "Genes, sis".
     if (phrase.is_inverted && own.size() == 1) return false;
     if (phrase.final_capital != 0 && !is_capital(text_[own.back().end - 1]) &&
-        (own.back().length == 1 ? phrase.final_capital == 'A' : own.size() == 1 && !phrase.is_numbered))
+        (own.back().length == 1 ? phrase.final_capital == 'A' : own.size() == 1 && own[0].length > 4))
       return false;
     if (!phrase.is_acronym) {
       // "CAT" is no cat.
