@@ -127,7 +127,7 @@ TEST(Senses, WordsThatOnlyLookLikeANameAreNoMention) {
   const std::vector<Term> terms{
       {.name = "Cyclin G"},
       {.name = "Genes, sis"},
-      {.name = "After-Treatment"},
+      {.name = "Aftercare", .synonyms = {"After-Treatment"}},
       {.name = "Acute Disease", .tree_numbers = {"C23.550.291.125"}, .kinds = {"disease"}}};
   for (const auto* words : {"cycling", "genesis", "acute injury"})
     EXPECT_EQ(certainty_in(terms, words, words), std::nullopt) << words;

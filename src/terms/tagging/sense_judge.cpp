@@ -125,15 +125,15 @@ bool SenseJudge::is_in_compound(const AmbiguousMention& mention, const WordSet& 
 int SenseJudge::nearby_points(const AmbiguousMention& mention) {
   const Sense& sense = sense_by_id(mention.sense);
   const auto nearby = tokens_around(paper_.tokens, mention, kNearbyTokens);
+  const auto closest = tokens_around(paper_.tokens, mention, 2);
   const auto count = [&](const WordSet& set, int most) {
     return count_different(nearby, set, paper_.tokens[mention.first].hash, most);
   };
-  const int words = (3 * count(sense.signs_for, 2)) + (is_in_compound(mention, sense.signs_for) ? 2 : 0) +
+  const int words = (3 * count(sense.signs_for, 2)) + (2 * count_different(closest, sense.signs_for, 0, 1)) +
                     (2 * count(own_words(mention), 2)) - (2 * count(sense.signs_against, 2)) -
                     count(sense.topic->foreign_words, 3) -
                     (is_in_compound(mention, sense.topic->foreign_words) ? 2 : 0);
   const auto& terms = dictionary_->terms();
-  const std::uint32_t modifier_end = tokens_around(paper_.tokens, mention, 2).front().end;
   static const std::vector<std::string> kCauses{"drug"};
   int companion = 0;
   for (auto other = std::ranges::lower_bound(paper_.mentions, nearby.front().begin, {}, &Mention::begin);
@@ -143,7 +143,8 @@ int SenseJudge::nearby_points(const AmbiguousMention& mention) {
       companion = std::max(companion, 3);
     } else if (is_of_any_kind(terms[other->term], sense.topic->companion_kinds)) {
       // A drug is often named as the cause: "cisplatin toxicity", "amphetamine-induced hyperactivity".
-      const bool is_cause = other->end >= modifier_end && other->begin < paper_.tokens[mention.first].begin &&
+      const bool is_cause = other->end >= closest.front().end &&
+                            other->begin < paper_.tokens[mention.first].begin &&
                             is_of_any_kind(terms[other->term], kCauses);
       companion = std::max(companion, is_cause ? 4 : 2);
     }

@@ -86,9 +86,11 @@ bool looks_like_a_word(std::string_view word) {
 SenseId sense_of_gene_spelling(const Term& term, const TermSpelling& spelling) {
   const auto& shapes = sense_table().by_shape;
   const auto tokens = spelling.tokens;
-  // "Q10" and "B12" label many things, but "p53" is how proteins are named.
-  if (!spelling.is_name && tokens.size() == 2 && tokens[0].length == 1 && tokens[1].is_number &&
-      lower_case(spelling.text[0]) != 'p')
+  // "Q10" and "cell 2" label many things, but "p53" is how proteins are named.
+  const bool is_label = tokens[0].length == 1
+                            ? lower_case(spelling.text[0]) != 'p'
+                            : tokens[0].capitals == 0 && tokens[0].word_class != WordClass::kOther;
+  if (!spelling.is_name && tokens.size() == 2 && is_label && tokens[1].is_number)
     return shapes.at("<gene code>");
   const std::size_t capitals = tokens[0].capitals;
   if (tokens.size() > 1 || spelling.text.size() < 4 || (capitals > 1 && capitals < spelling.text.size()))
