@@ -52,7 +52,9 @@ class Tagging(Case):
             self.assertEqual(self.size(study), self.size("given"))
 
     def test_headings_support_an_ambiguous_word_in_a_study_too(self):
-        vocabulary = "name\ttree_numbers\nShock\tC23.550.835\nShock, Surgical\tC23.550.835.775\nZinc\tD01.268\n"
+        vocabulary = (
+            "name\ttree_numbers\nShock\tC23.550.835\nShock, Surgical\tC23.550.835.775\nZinc\tD01.268\n"
+        )
         flags = ("--vocab", self.write("v.tsv", vocabulary), "--terms-from", "text")
         for terms, found in [([], ["Zinc"]), (["Shock, Surgical"], ["Zinc", "Shock"])]:
             paper = {"id": "1", "year": 2001, "title": "Zinc and shock", "terms": terms}
