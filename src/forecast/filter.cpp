@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "base/text.h"
+#include "forecast/stand_ins.h"
 #include "forelink/error.h"
 #include "terms/generic.h"
 #include "terms/kinship.h"
@@ -101,6 +102,7 @@ TermFlaws::TermFlaws(const Graph& graph) : flaws_(graph.size()) {
     }
   }
   for (const TermId category : find_categories(graph)) flaws_[category] |= bit(Filter::kGeneric);
+  for (const TermId heading : find_stand_ins(graph)) flaws_[heading] |= bit(Filter::kGeneric);
   for (const TermId hub : find_hubs(graph)) flaws_[hub] |= bit(Filter::kHubs);
 }
 

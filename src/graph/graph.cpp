@@ -234,6 +234,11 @@ std::uint64_t Graph::fingerprint() const {
   hash = hash_values(std::span(paper_terms_.columns), hash);
   for (TermId id = 0; id < size(); ++id) {
     hash = hash_text(term(id).description, hash_text(term(id).name, hash));
+    // The walk model reads the kinds. Those that the tree alone implies are left out, so that a stored model
+    // stays valid unless they differ.
+    if (term(id).kinds != inferred_kinds(term(id))) {
+      for (const auto& kind : term(id).kinds) hash = hash_text(kind, hash);
+    }
     if (!term(id).vector.empty()) hash = hash_values(std::span(term(id).vector), hash);
   }
   for (std::size_t paper = 0; paper < months_.size(); ++paper) {

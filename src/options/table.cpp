@@ -99,7 +99,7 @@ std::vector<Section> make_table() {
 
     {"Reading", kReads, kReading, {
       {"vocab", path(AT(ingest.vocabularies), kIn),
-       "MeSH, OBO, MRCONSO, a table of terms, a list or vectors; mesh for the fetched MeSH"},
+       "MeSH, OBO, MRCONSO, a table of terms, a list or vectors; mesh for the fetched MeSH, genes for human genes"},
       {"extra-terms", path(AT(ingest.extra_terms), kIn), "Terms of your own, which are always tagged"},
       {"stop-list", path(AT(ingest.stop_lists), kIn), "Terms and phrases to leave out, one on each line"},
       {"terms-from", choice(AT(ingest.terms_from), {"given", "text", "both"}),

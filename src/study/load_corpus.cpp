@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/progress.h"
+#include "study/guess_kinds.h"
 #include "study/paper_scan.h"
 
 namespace forelink {
@@ -78,6 +79,7 @@ Corpus load(const Context& context, const Store& store, ScanOptions options, std
     if (papers.order.size() % 65'536 == 0) require_memory(context, "loading the papers", 0);
   });
   arrange(context, papers, corpus);
+  guess_kinds(store, options.learned_by, corpus);
   corpus.min_papers = min_papers;
   return corpus;
 }

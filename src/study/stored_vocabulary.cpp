@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "terms/kinds.h"
 #include "terms/vocabulary.h"
 
 namespace forelink {
@@ -15,8 +16,9 @@ constexpr std::string_view kFields =
     "key, id, name, description, synonyms, tree_numbers, kinds, semantic_types, actions, vector, role, "
     "checksum";
 constexpr int kRoleColumn = 10;
+constexpr int kKindsColumn = 6;
 
-/// Reads a row that begins with `kFields`.
+/// Reads a row that begins with `kFields`. An entry without stated kinds gets its `inferred_kinds`.
 Term entry_from(const Statement& row) {
   row.verify(kRoleColumn + 1);
   const auto list = [&](int column) { return split(row.text(column), '\n'); };
@@ -25,11 +27,18 @@ Term entry_from(const Statement& row) {
              .synonyms = list(4),
              .description = std::string(row.text(3)),
              .tree_numbers = list(5),
-             .kinds = list(6),
+             .kinds = list(kKindsColumn),
              .semantic_types = list(7),
              .actions = list(8)};
   row.append_blob(9, entry.vector);
+  if (entry.kinds.empty()) entry.kinds = inferred_kinds(entry);
   return entry;
+}
+
+/// Stated kinds are stored after an empty line. Older studies lack that mark and hold inferred kinds too, so
+/// there a kind counts as stated if inference would not have given it.
+bool has_stated_kinds(const Statement& row, const Term& entry) {
+  return row.text(kKindsColumn).starts_with('\n') || entry.kinds != inferred_kinds(entry);
 }
 
 }  // namespace
@@ -45,9 +54,9 @@ void StoredVocabulary::add(const std::vector<Term>& entries, Role role) {
     const auto list = [](const std::vector<std::string>& items) { return join(items, "\n"); };
     // An extra term adds to an entry, and never replaces it.
     insert.run_sealed((role == Role::kExtra ? "\n" : "") + vocabulary_key(entry), entry.id, entry.name,
-                      entry.description, list(entry.synonyms), list(entry.tree_numbers), list(entry.kinds),
-                      list(entry.semantic_types), list(entry.actions), std::as_bytes(std::span(entry.vector)),
-                      static_cast<int>(role));
+                      entry.description, list(entry.synonyms), list(entry.tree_numbers),
+                      (entry.kinds.empty() ? "" : "\n") + list(entry.kinds), list(entry.semantic_types),
+                      list(entry.actions), std::as_bytes(std::span(entry.vector)), static_cast<int>(role));
   }
   index_.reset();
   Statement update(database, "UPDATE spellings SET entry = ?, checksum = ? WHERE id = ?");
@@ -113,6 +122,7 @@ std::unordered_map<std::int64_t, Term> read_entries(const Store& store, std::vec
       if (tree.with(action).next())
         std::ranges::copy(entry_from(tree).tree_numbers, std::back_inserter(entry.class_numbers));
     }
+    if (!has_stated_kinds(query, entry)) entry.kinds = kinds_of_entry(entry);
   }
   return entries;
 }

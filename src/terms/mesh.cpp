@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "read/tagged.h"
 #include "read/xml.h"
+#include "terms/kinds.h"
+#include "terms/substances.h"
 #include "terms/vocabulary_formats.h"
 
 namespace forelink {
@@ -131,12 +133,15 @@ void join_mesh_entries(VocabularyEntries& entries) {
         term.tree_numbers.push_back(join({number, id}, "."));
     }
     if (!term.tree_numbers.empty()) term.kinds.clear();
-    if (!term.kinds.empty() && !term.actions.empty()) term.kinds.insert(term.kinds.begin(), "drug");
+    if (term.kinds != std::vector<std::string>{"chemical"}) continue;
+    // Without its headings, only a substance's name and classes tell more.
+    if (kinds_by_name(term.name) == std::vector<std::string>{"gene"}) {
+      term.kinds.insert(term.kinds.begin(), "gene");
+    } else if (const NameWords parts(term.name); !parts.words.empty() && is_medicine(term, parts)) {
+      term.kinds.insert(term.kinds.begin(), "drug");
+    }
   }
   std::erase_if(entries.terms, [](const Term& term) { return term.name.empty(); });
-  for (Term& term : entries.terms) {
-    if (term.kinds.empty()) term.kinds = inferred_kinds(term);
-  }
 }
 
 }  // namespace forelink

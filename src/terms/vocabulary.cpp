@@ -12,6 +12,7 @@
 #include "read/inputs.h"
 #include "read/table.h"
 #include "read/values.h"
+#include "terms/known_genes.h"
 #include "terms/vocabulary_formats.h"
 
 namespace forelink {
@@ -48,6 +49,10 @@ std::vector<Term> read_table(const Context& context, TextStream& text) {
     columns["description"] = table.find({"name"});
   }
 
+  // The table that `fetch --mesh` writes has this header. Older copies hold inferred kinds in it.
+  const bool is_fetched_mesh =
+      join(table.header(), " ") == "id name synonyms tree_numbers description semantic_types actions kinds";
+
   std::vector<Term> entries;
   std::vector<std::string> synonym_cells;
   std::vector<std::size_t> skipped;
@@ -66,6 +71,7 @@ std::vector<Term> read_table(const Context& context, TextStream& text) {
     entry.actions = split_list(cell("actions"));
     entry.kinds = split_list(cell("kind"));
     std::ranges::transform(entry.kinds, entry.kinds.begin(), fold_case);
+    if (is_fetched_mesh && entry.kinds == inferred_kinds(entry)) entry.kinds.clear();
     synonym_cells.emplace_back(cell("synonyms"));
   }
   if (entries.empty()) {
@@ -158,8 +164,15 @@ const std::string& vocabulary_key(const Term& entry) {
 
 std::vector<Term> read_vocabularies(const Context& context, const std::vector<std::filesystem::path>& paths) {
   std::vector<Document> documents;
-  for (const InputFile& file : list_inputs(paths, {}))
-    std::ranges::move(documents_in(file.path), std::back_inserter(documents));
+  for (const auto& path : paths) {
+    std::error_code ignored;
+    if (path == "genes" && !std::filesystem::is_regular_file(path, ignored)) {
+      std::ranges::move(bundled_genes(), std::back_inserter(documents));
+      continue;
+    }
+    for (const InputFile& file : list_inputs({path}, {}))
+      std::ranges::move(documents_in(file.path), std::back_inserter(documents));
+  }
   return read_vocabulary_documents(context, documents);
 }
 

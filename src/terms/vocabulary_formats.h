@@ -38,7 +38,7 @@ bool is_vector_line(std::string_view line);
 void read_vectors(TextStream& text, VocabularyEntries& entries);
 
 /// Joins what refers to another entry: a tree file's numbers, drug classes, and mapped headings, under which
-/// a supplementary concept takes its place in the tree. Then infers the kinds.
+/// a supplementary concept takes its place in the tree.
 void join_mesh_entries(VocabularyEntries& entries);
 
 }  // namespace forelink

@@ -95,9 +95,9 @@ TEST(Vocabulary, ReadsListsAndInfersKinds) {
                              folder.write("b.csv", "symbol,name,kind\nTP53,tumor protein p53,Gene\n")});
   ASSERT_EQ(entries.size(), 3U);
   EXPECT_THAT(entries[0].synonyms, ElementsAre("a; b"));
-  EXPECT_THAT(entries[0].kinds, ElementsAre("disease", "psychology"));
+  EXPECT_THAT(inferred_kinds(entries[0]), ElementsAre("disease", "psychology"));
   EXPECT_THAT(entries[1].synonyms, ElementsAre("ASA", "Acid, Acetylsalicylic"));
-  EXPECT_THAT(entries[1].kinds, ElementsAre("drug", "chemical"));
+  EXPECT_THAT(inferred_kinds(entries[1]), ElementsAre("drug", "chemical"));
   EXPECT_EQ(entries[2].name + ": " + entries[2].description + ": " + entries[2].kinds[0],
             "TP53: tumor protein p53: gene");
   EXPECT_THAT([&] { read_vocabularies({}, {folder.write("c.csv", "x,y\n1,2\n")}); },
