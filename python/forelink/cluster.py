@@ -48,7 +48,10 @@ def ingest(
     """
     given = keywords(options, ReadOptions)
     for name in given.keys() & {"vocab", "extra_terms", "stop_list"}:
-        given[name] = [path if path in ("mesh", "genes") and not Path(path).is_file() else str(Path(path).absolute()) for path in paths(given[name])]
+        given[name] = [
+            path if path in ("mesh", "genes") and not Path(path).is_file() else str(Path(path).absolute())
+            for path in paths(given[name])
+        ]
     inputs = [Path(path).absolute() for path in paths(files)]
     own = _file_of(study)
     if any(own.is_relative_to(path) for path in inputs):

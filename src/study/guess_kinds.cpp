@@ -44,6 +44,13 @@ void guess_kinds(const Store& store, Month learned_by, Corpus& corpus) {
     // A term that is its own id is the node of an edge list, whose name may be any code.
     if (!term.kinds.empty() || is_placed_in_mesh(term) || term.name == term.id) continue;
     term.kinds = kinds_by_name(term.name);
+    // An abbreviation may show nothing where its long form does. A gene's symbol is too often another's
+    // alias.
+    for (const auto& synonym : term.synonyms) {
+      if (!term.kinds.empty()) break;
+      term.kinds = kinds_by_name(synonym);
+      std::erase(term.kinds, "gene");
+    }
     if (term.kinds.empty()) unknown.push_back(&term);
   }
   // Only headings have qualifiers, and with MeSH as the vocabulary they all have their kinds.

@@ -82,11 +82,11 @@ bool is_generic(const Term& term) {
   // A term that is its own id is the node of an edge list, whose name may be any code.
   const bool is_symbol =
       term.name.size() < 3 || (term.name.size() < 7 && std::ranges::count_if(term.name, is_capital) > 1);
-  if (is("gene") || (is_symbol && term.name == term.id)) return false;
+  if (is_symbol && (is("gene") || term.name == term.id)) return false;
   const NameWords parts(term.name);
   if (parts.words.empty()) return false;
   if (const auto listed = kNames.label(parts.forms); !listed.empty()) return listed != "subject";
-  if (is("drug")) return false;
+  if (is("drug") || is("gene")) return false;
 
   const bool is_in_mesh = !term.tree_numbers.empty() && is_mesh_tree_number(term.tree_numbers[0]);
   if (is_in_mesh && std::ranges::none_of(term.tree_numbers, is_subject)) return true;

@@ -12,11 +12,11 @@ namespace {
 
 /// Whether a heading in MeSH's tree of diseases is a model, an attribute or a measurement.
 bool is_no_disease(const Term& entry, const NameWords& parts) {
+  if (listed_kind(parts) == "disease") return false;
   if (listed_kind(parts) == "phenotype" || parts.words.back() == "experimental") return true;
   // "Death, Sudden, Cardiac" lies under Death, and among the heart's diseases too.
   return std::ranges::all_of(entry.tree_numbers, [](const std::string& number) {
-    return !(number.starts_with('C') || number.starts_with("F03")) ||
-           lies_in({.tree_numbers = {number}}, "no disease");
+    return !(number.starts_with('C') || number.starts_with("F03")) || branch_meaning(number) == "no disease";
   });
 }
 
@@ -76,8 +76,9 @@ std::vector<std::string> kinds_by_qualifiers(const std::string& name, const Qual
     // The body's own substances are now and then tried as a therapy, and classes and families are no drugs.
     std::size_t all = 0;
     for (const auto& [qualifier, count] : counts) all += count;
-    if (5 * therapies >= all && !is_plural_name(parts) && !is_generic({.name = name}))
-      return {"drug", "chemical"};
+    Term heading;
+    heading.name = name;
+    if (5 * therapies >= all && !is_plural_name(parts) && !is_generic(heading)) return {"drug", "chemical"};
     return {"chemical"};
   }
   if (count_of("technique") > 0) return {"technique"};

@@ -51,7 +51,10 @@ class KnownGenes {
         if (std::ranges::any_of(alias, is_digit) && std::ranges::count_if(alias, is_letter) >= 3)
           symbols_.push_back(hash_text(letters_and_digits(alias)));
       }
-      if (const auto key = full_name_key(next_cell()); key != 0) full_names_.push_back(key);
+      // A remark may follow the name, as in "acetylcholinesterase (Yt blood group)".
+      const auto name = next_cell();
+      const auto key = full_name_key(name.ends_with(')') ? name.substr(0, name.rfind(" (")) : name);
+      if (key != 0) full_names_.push_back(key);
     }
     std::ranges::sort(symbols_);
     std::ranges::sort(full_names_);

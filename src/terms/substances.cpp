@@ -10,9 +10,7 @@ namespace forelink {
 namespace {
 
 bool has_branch_meaning(const std::vector<std::string>& numbers, std::string_view meaning) {
-  static const AffixRules kBranches("kinds/branches.tsv");
-  return std::ranges::any_of(numbers,
-                             [&](const auto& number) { return kBranches.branch_label(number) == meaning; });
+  return std::ranges::any_of(numbers, [&](const auto& number) { return branch_meaning(number) == meaning; });
 }
 
 /// `description` must be in lower case.
@@ -69,6 +67,11 @@ std::string_view ending_kind(std::string_view word) {
   return kEndings.ending_label(word);
 }
 
+std::string_view branch_meaning(std::string_view tree_number) {
+  static const AffixRules kBranches("kinds/branches.tsv");
+  return kBranches.branch_label(tree_number);
+}
+
 bool lies_in(const Term& term, std::string_view meaning) {
   return has_branch_meaning(term.tree_numbers, meaning);
 }
@@ -93,7 +96,7 @@ bool is_medicine(const Term& term, const NameWords& parts) {
   if (const auto listed = listed_kind(parts); !listed.empty()) return listed == "drug";
   const auto is_class = [](const std::string& number) { return number.starts_with("D27"); };
   if (std::ranges::any_of(term.tree_numbers, is_class) && !term.id.starts_with('C')) return false;
-  if (lies_in(term, "reagent")) return false;
+  if (is_reagent(term, parts)) return false;
   // MeSH gives the body's own proteins a class for what they do in the body.
   if (lies_in(term, "protein")) {
     const std::string description = fold_case(term.description);

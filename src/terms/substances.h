@@ -18,7 +18,10 @@ std::string_view word_role(const std::string& form);
 /// The label that data/kinds/endings.tsv gives a word.
 std::string_view ending_kind(std::string_view word);
 
-/// Whether the term has a place in a branch to which data/kinds/branches.tsv gives this meaning.
+/// The label that data/kinds/branches.tsv gives a tree number.
+std::string_view branch_meaning(std::string_view tree_number);
+
+/// Whether the term has a place in a branch of this meaning.
 bool lies_in(const Term& term, std::string_view meaning);
 
 /// Whether the name alone shows a medicine, by a stem, a salt or a word such as "vaccine".
