@@ -73,7 +73,7 @@ class KnownGenes {
 };
 
 /// Whether the text is written as a symbol is, with a number or several capitals, and is no ordinary word.
-bool looks_like_symbol(std::string_view text) {
+bool has_symbol_shape(std::string_view text) {
   if (text.size() < 3 || text.find(' ') != kNotFound) return false;
   if (std::ranges::any_of(text, is_digit)) return is_letter(text[0]);
   return std::ranges::count_if(text, is_capital) > 1 && !is_everyday_acronym(text) &&
@@ -86,7 +86,7 @@ bool is_known_gene(std::string_view name) {
   for (const std::string_view tail : {" protein", " Protein", " gene", " Gene"}) {
     if (name.ends_with(tail)) name.remove_suffix(tail.size());
   }
-  return looks_like_symbol(name) && kGenes.has_symbol(name);
+  return has_symbol_shape(name) && kGenes.has_symbol(name);
 }
 
 }  // namespace

@@ -10,12 +10,14 @@ class Kinds(Case):
         The papers after the cut-off spell the terms as `later` does.
         """
         papers = make_papers(count=900, terms=60)
+        rows = ["id,year,mesh\n"]
         for paper in papers:
             own = later if later and paper["year"] > 2008 else names
             spelled = {f"Term{k:03}": name for k, name in enumerate(own)}
-            paper["mesh"] = [spelled.get(term, term) for term in paper.pop("terms")]
-        self.write("p.jsonl", papers)
-        self.run_program("ingest", "s", "p.jsonl", *options)
+            headings = ";".join(spelled.get(term, term) for term in paper["terms"])
+            rows.append(f"{paper['id']},{paper['year']},{headings}\n")
+        self.write("p.csv", "".join(rows))
+        self.run_program("ingest", "s", "p.csv", *options)
         self.run_program("train", "s", *WINDOW)
         return [self.json("explain", "s", name.split("/")[0], "Term040")["a"]["kinds"] for name in names]
 
