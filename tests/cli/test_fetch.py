@@ -125,7 +125,7 @@ class Fetch(Case):
             ),
         }
         with gzip.open(self.json("fetch", "--mesh")["vocabulary"], "rt") as table:
-            self.assertIn("C1\tFoo syndrome\t\tC23.C1\t\t\t\tdisease\n", table.read())
+            self.assertIn("C1\tFoo syndrome\t\tC23.C1\t\t\t\t\n", table.read())
         self.assertEqual(self.json("papers", paper, "--vocab", "mesh")["term_ids"], ["C1", "D1"])
         self.server.files = {}
         self.run_program("fetch", "--mesh")
