@@ -111,7 +111,7 @@ if(FORELINK_FUZZ)
   add_executable(forelink_fuzz ${parsers} tests/fuzz/entry.cpp tests/fuzz/targets.cpp)
   target_include_directories(forelink_fuzz PRIVATE include src tests)
   target_compile_options(forelink_fuzz PRIVATE -fsanitize=fuzzer -Wno-deprecated-declarations)
-  target_link_libraries(forelink_fuzz PRIVATE -fsanitize=fuzzer data_files
+  target_link_libraries(forelink_fuzz PRIVATE -fsanitize=fuzzer data_files example_files
     fmt::fmt pugixml::pugixml simdjson::simdjson ZLIB::ZLIB PkgConfig::ForelinkUtf8proc PkgConfig::ForelinkZip)
 endif()
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "forelink/backtest.h"
+#include "forelink/concepts.h"
 #include "forelink/context.h"
 #include "forelink/error.h"
 #include "forelink/explain.h"
@@ -74,6 +75,17 @@ class Study {
   IngestSummary merge(const std::vector<std::filesystem::path>& paths);
   [[nodiscard]] StudyInfo info() const;
 
+  /// Lists terms with their spellings, the term with the most papers first.
+  [[nodiscard]] std::vector<Concept> concepts(const ConceptOptions& options = {}) const;
+  /// Makes the terms one, under the name of the first. After this or a split, the next query trains its model
+  /// again. Both throw if the study takes its terms as given.
+  TermDecision merge_terms(const std::vector<std::string>& names);
+  /// Makes a spelling a term of its own.
+  TermDecision split_term(const std::string& spelling);
+  /// Returns the user's merges and splits, the oldest first.
+  [[nodiscard]] std::vector<TermDecision> term_decisions() const;
+  void undo_term_decision(std::int64_t number);
+
   /// Trains a model and stores it in place of any with the same name. If the same training of "trp" was
   /// interrupted, it goes on from the last epoch.
   ModelInfo train(const TrainOptions& options = {});
@@ -110,11 +122,13 @@ class Study {
   void check_pubmed(const Forecaster& forecaster, std::span<Hypothesis> rows,
                     const PubmedOptions& options = {}) const;
 
-  [[nodiscard]] std::vector<SavedPair> shortlist() const;
+  /// Pairs are listed and found under their terms' current names, however they were spelled when they were
+  /// saved. With a loaded model, these three need not load the papers to learn those names.
+  [[nodiscard]] std::vector<SavedPair> shortlist(const Forecaster* forecaster = nullptr) const;
   /// Adds the pair, or replaces its note.
-  void save(const SavedPair& pair);
+  void save(const SavedPair& pair, const Forecaster* forecaster = nullptr);
   /// Returns false if the pair was not on the shortlist.
-  bool remove(const TermPair& pair);
+  bool remove(const TermPair& pair, const Forecaster* forecaster = nullptr);
 
   [[nodiscard]] Backtest backtest(const BacktestOptions& options = {}) const;
   [[nodiscard]] PaperBacktest backtest_paper(const PaperBacktestOptions& options = {}) const;

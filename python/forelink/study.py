@@ -1,6 +1,7 @@
 """One file of papers, terms and trained models."""
 
 import json
+import operator
 import os
 import tempfile
 import threading
@@ -130,6 +131,43 @@ class Study:
         """The numbers of `papers`, `terms` and `links`, the `papers_by_year`, `models` and settings."""
         with self._call() as (session, listener):
             return dict(json.loads(session.info(listener)))
+
+    def concepts(self, term: str | None = None, *, until: Date | None = None) -> pd.DataFrame:
+        """List the terms that have several `spellings`, the one with the most `papers` first.
+
+        Args:
+            term: Asks for the one term with this spelling, synonym or id.
+            until: Shows the terms as they were at this cut-off.
+        """
+        given = texts("concepts", {"term": term, "until": until})
+        with self._call() as (session, listener):
+            rows = json.loads(session.concepts(listener, given))
+        return pd.DataFrame(rows, columns=["name", "id", "kinds", "papers", "spellings"])
+
+    def merge_terms(self, *names: str | Iterable[str]) -> dict[str, Any]:
+        """Make several terms one, under the name of the first, and return the decision with its `number`.
+
+        The study remembers this, and the next query trains its model again.
+        """
+        listed = [name for each in names for name in ([each] if isinstance(each, str) else each)]
+        with self._call() as (session, listener):
+            return dict(json.loads(session.merge_terms(listener, listed)))
+
+    def split_term(self, spelling: str) -> dict[str, Any]:
+        """Make a spelling a term of its own, and return the decision with its `number`."""
+        with self._call() as (session, listener):
+            return dict(json.loads(session.split_term(listener, spelling)))
+
+    def term_decisions(self) -> pd.DataFrame:
+        """List your merges and splits, the oldest first."""
+        with self._call() as (session, listener):
+            rows = json.loads(session.term_decisions(listener))
+        return pd.DataFrame(rows, columns=["number", "decision", "spellings"])
+
+    def undo_term_decision(self, number: int) -> None:
+        """Take back the merge or split with this number."""
+        with self._call() as (session, listener):
+            session.undo_term_decision(listener, operator.index(number))
 
     def train(
         self,

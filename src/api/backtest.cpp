@@ -2,14 +2,17 @@
 
 #include "evaluate/paper/paper_backtest.h"
 #include "evaluate/strict/backtest.h"
+#include "forecast/renewal.h"
 
 namespace forelink {
 
 Backtest Study::backtest(const BacktestOptions& options) const {
+  renew_tags(context_, *store_);
   return backtest_strictly(context_, *store_, options);
 }
 
 PaperBacktest Study::backtest_paper(const PaperBacktestOptions& options) const {
+  renew_tags(context_, *store_);
   return forelink::backtest_paper(context_, *store_, options);
 }
 

@@ -1,7 +1,6 @@
 #include "forelink/study.h"
 
 #include "ingest/ingest.h"
-#include "study/notes.h"
 
 namespace forelink {
 namespace {
@@ -46,18 +45,6 @@ StudyInfo Study::info() const {
 
 std::uint64_t Study::revision() const {
   return store_->revision();
-}
-
-std::vector<SavedPair> Study::shortlist() const {
-  return read_shortlist(*store_);
-}
-
-void Study::save(const SavedPair& pair) {
-  save_pair(*store_, pair);
-}
-
-bool Study::remove(const TermPair& pair) {
-  return remove_pair(*store_, pair);
 }
 
 }  // namespace forelink

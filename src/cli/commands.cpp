@@ -14,6 +14,7 @@
 #include "cli/terminal.h"
 #include "compute/device.h"
 #include "forelink/report.h"
+#include "output/concept_rows.h"
 #include "output/tables.h"
 #include "server/server.h"
 
@@ -50,6 +51,9 @@ class Runner {
       case kIngest:
       case kMerge:
         ingest();
+        break;
+      case kConcepts:
+        concepts();
         break;
       case kTrain:
         show(write_model, open().train(arguments_->train));
@@ -147,6 +151,21 @@ class Runner {
     show(write_ingest, summary, info);
     out().flush();
     if (const auto warning = describe_incomplete_year(info)) context_.warn(*warning);
+  }
+
+  void concepts() {
+    Study study = open();
+    const Arguments& given = *arguments_;
+    if (given.decision_to_undo) study.undo_term_decision(*given.decision_to_undo);
+    if (given.decision_to_undo || given.lists_decisions) return show(write_decisions, study.term_decisions());
+    if (given.terms_to_merge.empty() && !given.spelling_to_split)
+      return show(write_concepts, study.concepts(given.concepts));
+    const TermDecision decision = given.spelling_to_split ? study.split_term(*given.spelling_to_split)
+                                                          : study.merge_terms(given.terms_to_merge);
+    show(write_decisions, std::vector{decision});
+    out().flush();
+    terminal_.note(
+        fmt::format("The next query trains its model again. --undo {} takes this back.", decision.number));
   }
 
   /// Beside the result if that is for people, and otherwise on standard error.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "forecast/renewal.h"
 #include "forelink/error.h"
 #include "models/baselines.h"
 #include "study/load_corpus.h"
@@ -16,6 +17,7 @@ constexpr std::size_t kBridgesShown = 3;
 
 /// A stored model comes without its matrices.
 FreshModel load_or_train(const Context& context, const Store& store, const ModelChoice& choice) {
+  renew_tags(context, store);
   TrainOptions options{.model = choice.model.value_or("walk"), .until = choice.as_of, .horizon = {}};
   const auto models = list_models(store);
   const bool is_stored = std::ranges::any_of(
@@ -24,10 +26,8 @@ FreshModel load_or_train(const Context& context, const Store& store, const Model
     StoredModel stored = choose_model(store, choice.model);
     const ModelInfo& info = stored.info;
     if (choice.as_of.value_or(info.until) == info.until &&
-        choice.min_papers.value_or(info.min_papers) == info.min_papers) {
-      Corpus corpus = load_corpus(context, store, info.until, find_model(info.name).texts, info.min_papers);
-      return {std::move(stored), std::move(corpus), {}};
-    }
+        choice.min_papers.value_or(info.min_papers) == info.min_papers)
+      return load_or_renew(context, store, std::move(stored));
     options = options_of(info);
     options.until = choice.as_of.value_or(info.until);
   }
@@ -104,7 +104,6 @@ Forecaster::Forecaster(const Context& context, const Store& store, FreshModel so
                     info.name, store.name(), cause, format_cutoff(info.until), format_span(info.horizon),
                     info.min_papers > 1 ? fmt::format(" --min-papers {}", info.min_papers) : ""));
   };
-  if (model.version != kind.version) throw stale("another version of Forelink trained it");
   if (model.fingerprint != graph.fingerprint())
     throw stale(fmt::format("the papers or terms up to {} have changed since it was trained",
                             format_cutoff(info.until)));

@@ -4,11 +4,13 @@
 
 #include "base/text.h"
 #include "forecast/history.h"
+#include "forecast/renewal.h"
 #include "forelink/error.h"
 #include "models/model.h"
 #include "options/model_settings.h"
 #include "study/load_corpus.h"
 #include "study/stored_models.h"
+#include "study/term_decisions.h"
 
 namespace forelink {
 
@@ -41,6 +43,7 @@ FreshModel train_model(const Context& context, const Store& store, const TrainOp
   constexpr std::size_t kFewExamples = 200;
   const Model& model = find_model(options.model);
   check_model_settings(context, options, {options.model});
+  const std::uint64_t rules = term_rules(store);
   Corpus corpus =
       load_corpus(context, store, options.until.value_or(kEndOfTime), model.texts, options.min_papers);
   const Timeline timeline = require_links(store, corpus, options.until);
@@ -60,7 +63,7 @@ FreshModel train_model(const Context& context, const Store& store, const TrainOp
   const ModelInfo info{
       options.model,      until, horizon,           options.seed, corpus.months.size(), graph.size(),
       graph.link_count(), 0,     options.min_papers};
-  StoredModel stored{info, model.version, graph.fingerprint()};
+  StoredModel stored{info, model.version, graph.fingerprint(), rules};
   stored.info.options = options;
   const Checkpoint checkpoint(store, stored);
   const TrainRequest request = request_of(options, horizon);
@@ -76,6 +79,7 @@ FreshModel train_model(const Context& context, const Store& store, const TrainOp
 }
 
 ModelInfo train_and_store(const Context& context, const Store& store, const TrainOptions& options) {
+  renew_tags(context, store);
   const FreshModel fresh = train_model(context, store, options, true);
   save_model(store, fresh.stored, fresh.matrices);
   Checkpoint(store, fresh.stored).drop();

@@ -86,9 +86,9 @@ class TermNamer {
       : source_(store.settings().terms_from),
         vocabulary_(&vocabulary),
         stopped_(source_ == TermsFrom::kGiven ? std::vector<std::string>() : stop_list(store)) {
+    if (source_ != TermsFrom::kGiven) corpus_ = load_corpus(context, store);
     if (!has_tags(store)) return;
     tagger_.emplace(dictionary_.emplace(dictionary_as_of(store, vocabulary, kEndOfTime)));
-    usage_ = load_corpus(context, store).learned_usage;
   }
   TermNamer(const TermNamer&) = delete;
   TermNamer& operator=(const TermNamer&) = delete;
@@ -132,8 +132,18 @@ class TermNamer {
     Term term;
     term.name = std::move(own_name);
     term.id = entry != nullptr && !entry->id.empty() ? entry->id : id;
-    const auto learned = usage_.find(key);
-    if (certainty > (learned != usage_.end() ? learned->second : Certainty::kOneWord) || stopped_.names(term))
+    if (const auto joined = corpus_.joined_keys.find(key);
+        joined != corpus_.joined_keys.end() && !stopped_.names(term)) {
+      key = joined->second;
+      const auto place = std::ranges::lower_bound(corpus_.keys, key);
+      if (place == corpus_.keys.end() || *place != key) return std::nullopt;
+      const Term& whole = corpus_.terms[static_cast<std::size_t>(place - corpus_.keys.begin())];
+      term.name = whole.name;
+      term.id = whole.id;
+    }
+    const auto learned = corpus_.learned_usage.find(key);
+    if (certainty > (learned != corpus_.learned_usage.end() ? learned->second : Certainty::kOneWord) ||
+        stopped_.names(term))
       return std::nullopt;
     const auto [found, is_new] = keys_.emplace(std::move(key), record.terms.size());
     if (is_new) {
@@ -148,7 +158,7 @@ class TermNamer {
   StopList stopped_;
   std::optional<Dictionary> dictionary_;
   std::optional<Tagger> tagger_;
-  std::map<std::string, Certainty> usage_;
+  Corpus corpus_;
   std::unordered_map<std::string, std::size_t> keys_;
 };
 

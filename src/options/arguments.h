@@ -23,6 +23,7 @@ struct Arguments {
   PaperBacktestOptions backtest;
   ScreenOptions screen;
   FetchOptions fetch;
+  ConceptOptions concepts;
 
   // `read_arguments` copies these into the structs above.
   std::optional<std::vector<std::string>> terms;
@@ -36,6 +37,10 @@ struct Arguments {
   std::optional<std::filesystem::path> pairs_file;
   std::optional<std::filesystem::path> candidates_file;
   TermPair pair;
+  std::vector<std::string> terms_to_merge;
+  std::optional<std::string> spelling_to_split;
+  std::optional<std::int64_t> decision_to_undo;
+  bool lists_decisions = false;
   std::optional<Shard> shard;
   std::filesystem::path example_folder = "forelink-example";
   std::string shell;

@@ -12,10 +12,11 @@
 namespace forelink {
 namespace {
 
-constexpr std::array<CommandInfo, 14> kCommandTable{{
+constexpr std::array<CommandInfo, 15> kCommandTable{{
     {kDiscover, "discover", "Read papers, train and forecast, in one step"},
     {kIngest, "ingest", "Add papers and vocabularies to a study"},
     {kMerge, "merge", "Add other studies, or the shards of an ingest, to a study"},
+    {kConcepts, "concepts", "Show which spellings are one term, or merge and split terms"},
     {kTrain, "train", "Learn how the study's links have grown"},
     {kPredict, "predict", "Rank the pairs that are not linked yet"},
     {kExplain, "explain", "Show the evidence for a pair"},
@@ -59,7 +60,7 @@ std::vector<Section> make_table() {
   constexpr OptionTraits kRequired{.is_positional = true, .is_required = true};
 
   return {
-    {"", kIngest | kMerge | kTrain | kPredict | kExplain | kServe | kBacktest, kCommandLineOnly, {study(kRequired)}},
+    {"", kIngest | kMerge | kConcepts | kTrain | kPredict | kExplain | kServe | kBacktest, kCommandLineOnly, {study(kRequired)}},
     {"", kInfo, kCommandLineOnly, {study({.is_positional = true})}},
     {"Options", kDiscover, kCommandLineOnly, {study({})}},
     {"", kDiscover | kPapers, kCommandLineOnly, {inputs(true)}},
@@ -73,6 +74,18 @@ std::vector<Section> make_table() {
       {"folder", path(AT(example_folder), kPlain, "FOLDER"), "Where the files go", {.is_positional = true}}}},
     {"", kCompletion, kCommandLineOnly, {
       {"shell", word(AT(shell), {"bash", "zsh", "fish"}), "As in: source <(forelink completion bash)", kRequired}}},
+
+    {"Concepts", kConcepts, kConceptChoice, {
+      {"term", text(AT(concepts.term), "TERM"), "A spelling, synonym or id (default: every term with several spellings)",
+       {.is_positional = true}},
+      {"until", cutoff(AT(concepts.until)), "Show the terms as they were at this cut-off"}}},
+    {"Concepts", kConcepts, kCommandLineOnly, {
+      {"merge", text(AT(terms_to_merge), "TERM"), "Make these terms one, under the name of the first",
+       {.takes_many = true, .excludes = "term until split undo decisions"}},
+      {"split", text(AT(spelling_to_split), "SPELLING"), "Make this spelling a term of its own",
+       {.excludes = "term until undo decisions"}},
+      {"decisions", toggle(AT(lists_decisions)), "List your merges and splits", {.excludes = "term until"}},
+      {"undo", whole(AT(decision_to_undo), 1), "Take back the merge or split with this number", {.excludes = "term until"}}}},
 
     {"Screening", kScreen, kCommandLineOnly, {
       {"positives", path(AT(screen.positives), kIn), "Papers known to be relevant, or svmlight rows",

@@ -27,6 +27,7 @@ enum Command : std::uint16_t {
   kPapers = 1U << 11U,
   kExample = 1U << 12U,
   kCompletion = 1U << 13U,
+  kConcepts = 1U << 14U,
 };
 
 struct CommandInfo {
@@ -48,6 +49,7 @@ enum Scope : std::uint16_t {
   kExplaining = 1U << 7U,
   kTesting = 1U << 8U,
   kScreening = 1U << 9U,
+  kConceptChoice = 1U << 10U,
 };
 inline constexpr unsigned kEveryScope = ~0U;
 

@@ -38,10 +38,10 @@ void translate(const std::exception_ptr& failure, void* /*payload*/) {
 
 /// The rows of the option table that Python takes, by command.
 std::string keyword_table() {
-  const std::map<Scope, std::string> scopes{{kRunning, "running"},       {kReading, "reading"},
-                                            {kTraining, "training"},     {kModelChoice, "model_choice"},
-                                            {kNewTerms, "new_terms"},    {kQuery, "query"},
-                                            {kExplaining, "explaining"}, {kTesting, "testing"}};
+  const std::map<Scope, std::string> scopes{
+      {kRunning, "running"},          {kReading, "reading"},    {kTraining, "training"},
+      {kModelChoice, "model_choice"}, {kNewTerms, "new_terms"}, {kQuery, "query"},
+      {kExplaining, "explaining"},    {kTesting, "testing"},    {kConceptChoice, "concepts"}};
   Json table;
   for (const CommandInfo& command : command_table()) {
     for (const auto& [section, option] : rows_for(command.command)) {

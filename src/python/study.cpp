@@ -9,6 +9,7 @@
 
 #include "compute/device.h"
 #include "forelink/report.h"
+#include "output/concept_rows.h"
 #include "output/results.h"
 #include "python/bindings.h"
 #include "python/caller.h"
@@ -88,6 +89,28 @@ class Session {
 
   std::string info(Listener listener) {
     return answer(listener, [&] { return study_fields(study_.info()); });
+  }
+
+  std::string concepts(Listener listener, const nb::dict& keywords) {
+    return answer(listener, [&, options = read_keywords(kConcepts, keywords).concepts] {
+      return concept_rows(study_.concepts(options));
+    });
+  }
+
+  std::string merge_terms(Listener listener, const std::vector<std::string>& names) {
+    return answer(listener, [&] { return decision_fields(study_.merge_terms(names)); });
+  }
+
+  std::string split_term(Listener listener, const std::string& spelling) {
+    return answer(listener, [&] { return decision_fields(study_.split_term(spelling)); });
+  }
+
+  std::string term_decisions(Listener listener) {
+    return answer(listener, [&] { return decision_rows(study_.term_decisions()); });
+  }
+
+  void undo_term_decision(Listener listener, std::int64_t number) {
+    caller_.run(listener, [&] { study_.undo_term_decision(number); });
   }
 
   std::uint64_t revision(Listener listener) {
@@ -192,6 +215,11 @@ void bind_study(nb::module_& module) {
       .def("ingest", &Session::ingest)
       .def("merge", &Session::merge)
       .def("info", &Session::info)
+      .def("concepts", &Session::concepts)
+      .def("merge_terms", &Session::merge_terms)
+      .def("split_term", &Session::split_term)
+      .def("term_decisions", &Session::term_decisions)
+      .def("undo_term_decision", &Session::undo_term_decision)
       .def("revision", &Session::revision)
       .def("train", &Session::train)
       .def("load", &Session::load)

@@ -91,9 +91,10 @@ void ingest(Context context, Workspace& workspace, const Upload& upload, bool is
   }
 }
 
-Json shortlist_rows(const Workspace& workspace) {
+Json shortlist_rows(Workspace& workspace) {
   Json rows = Json::array();
-  for (const SavedPair& each : workspace.exists() ? workspace.open({}).shortlist() : std::vector<SavedPair>())
+  if (!workspace.exists()) return rows;
+  for (const SavedPair& each : workspace.open({}).shortlist(workspace.forecaster_if_any().get()))
     rows.push_back({{"term_a", each.term_a},
                     {"term_b", each.term_b},
                     {"note", each.note},
@@ -122,12 +123,13 @@ void add_shortlist(httplib::Server& server, Workspace& workspace) {
     SavedPair pair{parameters.required("a"), parameters.required("b"), ""};
     Decoder().decode(note, true, pair.note);
     if (pair.term_a == pair.term_b) throw UsageError("a pair needs two terms.");
-    workspace.open({}).save(pair);
+    workspace.open({}).save(pair, workspace.forecaster_if_any().get());
     send(response, shortlist_rows(workspace));
   });
   server.Delete("/api/shortlist", [&](const Request& request, Response& response) {
     const Parameters parameters(request, "a b");
-    if (!workspace.open({}).remove({parameters.required("a"), parameters.required("b")}))
+    if (!workspace.open({}).remove({parameters.required("a"), parameters.required("b")},
+                                   workspace.forecaster_if_any().get()))
       throw Refusal(404, "the pair is not on the shortlist.");
     send(response, shortlist_rows(workspace));
   });

@@ -30,6 +30,11 @@ std::optional<std::string> Parameters::text(const std::string& name) const {
   return found->second[0];
 }
 
+std::vector<std::string> Parameters::texts(const std::string& name) const {
+  const auto found = given_.find(name);
+  return found != given_.end() ? found->second : std::vector<std::string>();
+}
+
 std::string Parameters::required(const std::string& name) const {
   if (auto value = text(name)) return *value;
   throw UsageError(fmt::format("{} needs the parameter '{}'.", request_->path, name));

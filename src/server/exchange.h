@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "options/read.h"
 #include "output/rows.h"
@@ -30,6 +31,8 @@ class Parameters {
   [[nodiscard]] const Arguments& arguments() const { return arguments_; }
   /// An empty one counts as absent.
   [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
+  /// Returns all the values of a parameter that may be repeated.
+  [[nodiscard]] std::vector<std::string> texts(const std::string& name) const;
   [[nodiscard]] std::string required(const std::string& name) const;
   /// One of the words, of which the first is the default.
   [[nodiscard]] std::string choice(const std::string& name, std::string_view words) const;

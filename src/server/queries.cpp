@@ -17,11 +17,13 @@ Json study_state(Workspace& workspace) {
              {"papers", 0},
              {"model", nullptr},
              {"kinds", Json::array()},
+             {"notes", Json::array()},
              {"problem", nullptr}};
   try {
     state.update(study_fields(workspace.open(workspace.context()).info()));
     const auto forecaster = workspace.forecaster({});
     state.update({{"model", model_fields(model_of(*forecaster))}, {"kinds", kinds_of(*forecaster)}});
+    state["notes"] = workspace.notes();
   } catch (const Untrained& problem) {
     state["problem"] = problem.what();
   }
@@ -72,7 +74,11 @@ void hypotheses(Workspace& workspace, const Request& request, Response& response
     context.on_warning = [&](std::string_view text) { warnings.emplace_back(text); };
     const Study study = workspace.open(context);
     const Forecast forecast = study.predict(*forecaster, options);
-    if (format == "json") return compact(forecast_fields(forecast, warnings));
+    if (format == "json") {
+      Json fields = forecast_fields(forecast, warnings);
+      fields["notes"] = workspace.notes();
+      return compact(fields);
+    }
     if (format == "html")
       return html_report(
           gather_report(study, *forecaster, forecast, track_record_of(study, *forecaster, options)));

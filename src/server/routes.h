@@ -9,6 +9,7 @@ namespace forelink::server {
 // docs/server.md has the routes, which are stable.
 
 void add_queries(httplib::Server& server, Workspace& workspace);
+void add_concepts(httplib::Server& server, Workspace& workspace);
 void add_changes(httplib::Server& server, Workspace& workspace, Jobs& jobs);
 
 }  // namespace forelink::server

@@ -129,6 +129,7 @@ void serve(const Context& context, const ServeOptions& options,
   add_guards(server, options.max_upload_mebibytes << 20U);
   add_page(server);
   add_queries(server, workspace);
+  add_concepts(server, workspace);
   add_changes(server, workspace, jobs);
 
   // The library's own options would let two servers share a port, and only five clients wait.

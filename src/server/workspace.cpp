@@ -40,11 +40,43 @@ std::shared_ptr<const Forecaster> Workspace::forecaster(const ModelChoice& choic
   const std::string key = fmt::format("{} {} {} {}", study.revision(), choice.model.value_or(""),
                                       choice.as_of.value_or(0), choice.min_papers.value_or(0));
   if (!choice.model && !choice.as_of && !choice.min_papers)
-    return usual_.get(key, [&] { return study.load(choice); });
+    return usual_.get(key, [&] { return load(choice); });
   return others_.get(key, [&] {
     const std::scoped_lock lock(heavy_work_);
-    return study.load(choice);
+    return choice.as_of || choice.min_papers ? study.load(choice) : load(choice);
   });
+}
+
+std::shared_ptr<const Forecaster> Workspace::load(const ModelChoice& choice) {
+  const std::scoped_lock lock(loading_);
+  std::vector<std::string> notes;
+  Context context = context_;
+  context.on_note = [&](std::string_view text) { notes.emplace_back(text); };
+  const Study study = open(context);
+  auto loaded = study.load(choice);
+  if (!notes.empty()) {
+    const std::uint64_t revision = study.revision();
+    const std::scoped_lock noting(noting_);
+    notes_ = std::move(notes);
+    noted_revision_ = revision;
+  }
+  return loaded;
+}
+
+std::shared_ptr<const Forecaster> Workspace::forecaster_if_any() {
+  try {
+    return forecaster({});
+  } catch (const Untrained&) {
+    return nullptr;
+  } catch (const ShortHistory&) {
+    return nullptr;
+  }
+}
+
+std::vector<std::string> Workspace::notes() {
+  const std::uint64_t revision = open(context_).revision();
+  const std::scoped_lock lock(noting_);
+  return revision == noted_revision_ ? notes_ : std::vector<std::string>();
 }
 
 std::string Workspace::remembered(const std::string& key, const std::function<std::string()>& make,

@@ -8,6 +8,7 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <vector>
 
 #include "forelink/study.h"
 
@@ -69,6 +70,11 @@ class Workspace {
   [[nodiscard]] Study open(Context context) const;
 
   std::shared_ptr<const Forecaster> forecaster(const ModelChoice& choice);
+  /// Returns the model that was trained last, or null if there is none that can answer.
+  std::shared_ptr<const Forecaster> forecaster_if_any();
+  /// What loading a stored model had to say, such as that it was trained again. It lasts until the study
+  /// changes.
+  std::vector<std::string> notes();
   /// What `make` gives for this key. Heavy work takes every core, and so waits for any other.
   std::string remembered(const std::string& key, const std::function<std::string()>& make,
                          bool is_heavy = true);
@@ -76,10 +82,17 @@ class Workspace {
   void warm();
 
  private:
+  std::shared_ptr<const Forecaster> load(const ModelChoice& choice);
+
   Context context_;
   std::filesystem::path path_;
   std::atomic<bool> is_being_made_ = false;
   std::mutex heavy_work_;
+  /// Stored models are loaded one at a time, so that one that is out of date is trained only once.
+  std::mutex loading_;
+  std::mutex noting_;
+  std::vector<std::string> notes_;
+  std::uint64_t noted_revision_ = 0;
   /// The model of the study, and a few of other years.
   Cache<Forecaster> usual_{1};
   Cache<Forecaster> others_{3};

@@ -5,6 +5,7 @@
 
 #include "study/record_writer.h"
 #include "study/stored_record.h"
+#include "study/term_decisions.h"
 #include "terms/tagging/word_usage.h"
 
 namespace forelink {
@@ -49,6 +50,8 @@ void StudyCopier::copy_terms(const Store& source) {
     }
     replace_stop_list(*target_, lines);
   }
+  auto decisions = read_decisions_on_terms(source);
+  add_decisions_on_terms(*target_, decisions);
   if (source.has_own_settings()) target_->save(source.settings());
 }
 

@@ -1,10 +1,11 @@
 #include "study/corpus_terms.h"
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
-#include <unordered_map>
 #include <utility>
 
+#include "base/data_file.h"
 #include "terms/stop_list.h"
 
 namespace forelink {
@@ -12,47 +13,12 @@ namespace {
 
 constexpr std::uint32_t kDropped = UINT32_MAX;
 
-struct Spelling {
-  std::string key;
-  std::string name;
-  std::string source_id;
-  const Term* entry = nullptr;
-  std::uint32_t id = 0;
-  std::size_t uses = 0;
-};
-
-/// The spellings that the papers use. Those with one key are one term, and the first of them names it.
-std::vector<Spelling> spellings_in_use(const Store& store, std::span<const StoredSpelling> stored,
-                                       std::span<const CorpusTerms::Use> uses, bool as_given,
-                                       std::unordered_map<std::int64_t, Term>& entries) {
-  std::vector<std::uint32_t> used;
-  std::vector<std::int64_t> rows;
-  for (std::uint32_t id = 1; id < uses.size(); ++id) {
-    if (uses[id].given == 0 && !uses[id].surest_tag) continue;
-    used.push_back(id);
-    rows.push_back(stored[id].entry);
-  }
-  entries = read_entries(store, rows);
-  std::vector<Spelling> spellings;
-  for (const auto id : used) {
-    const Term* entry = stored[id].entry != 0 ? &entries.at(stored[id].entry) : nullptr;
-    auto [name, key] = name_term(stored[id].name, stored[id].source_id, entry, as_given);
-    spellings.push_back({std::move(key), std::move(name), stored[id].source_id, entry, id, uses[id].given});
-  }
-  std::ranges::sort(spellings, {}, [](const Spelling& each) {
-    const std::string_view entry_id = each.entry != nullptr ? each.entry->id : std::string_view();
-    return std::tuple(std::string_view(each.key), each.entry == nullptr, each.source_id.empty(), ~each.uses,
-                      std::string_view(each.name), entry_id, std::string_view(each.source_id));
-  });
-  return spellings;
-}
-
 }  // namespace
 
 CorpusTerms::CorpusTerms(const Store& store)
     : store_(&store), source_(store.settings().terms_from), spellings_(read_spellings(store)) {}
 
-CorpusTerms::Use& CorpusTerms::use_of(std::uint32_t spelling) {
+SpellingUse& CorpusTerms::use_of(std::uint32_t spelling) {
   if (spelling == 0 || spelling >= spellings_.size())
     store_->database().fail_damaged("a record names a term that is not there");
   if (spelling >= uses_.size()) uses_.resize(spellings_.size());
@@ -60,7 +26,7 @@ CorpusTerms::Use& CorpusTerms::use_of(std::uint32_t spelling) {
 }
 
 void CorpusTerms::count(Numbers given, Numbers tags) {
-  for (const auto id : given) ++use_of(id).given;
+  for (const auto id : given) use_of(id).is_given = true;
   for (const auto packed : tags) {
     const auto [id, certainty] = Tag::unpack(packed);
     auto& surest = use_of(id).surest_tag;
@@ -68,20 +34,25 @@ void CorpusTerms::count(Numbers given, Numbers tags) {
   }
 }
 
-void CorpusTerms::join_spellings(Corpus& corpus) {
-  std::unordered_map<std::int64_t, Term> entries;
-  term_of_.resize(uses_.size());
-  for (Spelling& spelling :
-       spellings_in_use(*store_, spellings_, uses_, source_ == TermsFrom::kGiven, entries)) {
-    if (corpus.keys.empty() || corpus.keys.back() != spelling.key) {
-      corpus.keys.push_back(std::move(spelling.key));
-      Term& term = corpus.terms.emplace_back(spelling.entry != nullptr ? *spelling.entry : Term{});
-      if (!term.name.empty() && term.name != spelling.name) term.synonyms.push_back(term.name);
-      term.name = std::move(spelling.name);
-      if (term.id.empty()) term.id = std::move(spelling.source_id);
-    }
-    term_of_[spelling.id] = static_cast<std::uint32_t>(corpus.terms.size() - 1);
+void CorpusTerms::count_known(Numbers given, Numbers tags, Numbers symbols) {
+  for (const auto id : given) {
+    SpellingUse& use = use_of(id);
+    use.is_known = true;
+    ++use.given_papers;
   }
+  for (const auto packed : tags) {
+    const auto [id, certainty] = Tag::unpack(packed);
+    SpellingUse& use = use_of(id);
+    use.is_known = true;
+    use.tagged_papers += certainty <= Certainty::kOneWord ? 1 : 0;
+  }
+  for (const auto symbol : symbols) ++symbols_.uses()[symbol].papers;
+}
+
+void CorpusTerms::join_spellings(Corpus& corpus) {
+  auto [terms, senses] = join_into_terms(*store_, spellings_, uses_, symbols_.uses(), corpus);
+  term_of_ = std::move(terms);
+  symbols_.set_senses(std::move(senses));
   if (corpus.is_tagged) usage_.emplace(corpus.terms);
 }
 
@@ -95,11 +66,44 @@ CorpusTerms::Numbers CorpusTerms::joined_tags(Numbers tags) {
   return tags_;
 }
 
-void CorpusTerms::learn(Numbers given, Numbers tags) {
+void CorpusTerms::learn(Numbers given, Numbers tags, Numbers symbols) {
   given_.clear();
   for (const auto id : given) given_.push_back(term_of_[id]);
   std::ranges::sort(given_);
   usage_->count(given_, joined_tags(tags));
+  for (const auto packed : tags_) {
+    if (Tag::unpack(packed).certainty <= Certainty::kOneWord) given_.push_back(Tag::unpack(packed).term);
+  }
+  std::ranges::sort(given_);
+  symbols_.learn(symbols, given_);
+}
+
+/// Each spelling is also a synonym, so that it finds its term and is marked in quotes.
+void CorpusTerms::list_spellings(Corpus& corpus) {
+  std::vector<std::tuple<std::uint32_t, std::string_view, std::size_t>> uses;
+  for (std::size_t id = 1; id < uses_.size(); ++id) {
+    const std::size_t papers =
+        std::max(source_ == TermsFrom::kText ? 0 : uses_[id].given_papers, uses_[id].tagged_papers);
+    if (papers > 0) uses.emplace_back(term_of_[id], spellings_[id].name, papers);
+  }
+  for (std::uint32_t k = 0; k < symbols_.uses().size(); ++k) {
+    const SymbolUse& use = symbols_.uses()[k];
+    if (use.papers > 0 && symbols_.term_of(k) != kNoConcept)
+      uses.emplace_back(symbols_.term_of(k), use.symbol, use.papers);
+  }
+  std::ranges::sort(uses);
+  for (std::size_t k = 1; k < uses.size(); ++k) {
+    auto& [term, name, papers] = uses[k - 1];
+    if (term == std::get<0>(uses[k]) && name == std::get<1>(uses[k]))
+      std::get<2>(uses[k]) += std::exchange(papers, 0);
+  }
+  std::ranges::stable_sort(uses, std::greater(), [](const auto& use) { return std::get<2>(use); });
+  for (const auto& [number, name, papers] : uses) {
+    if (papers == 0) break;
+    Term& term = corpus.terms[number];
+    term.spellings.emplace_back(name);
+    if (name != term.name && !list_has(term.synonyms, name)) term.synonyms.emplace_back(name);
+  }
 }
 
 void CorpusTerms::settle(Corpus& corpus) {
@@ -110,10 +114,17 @@ void CorpusTerms::settle(Corpus& corpus) {
   }
   std::vector<bool> is_used(corpus.terms.size());
   for (std::size_t id = 1; id < uses_.size(); ++id) {
-    const auto& [given, surest_tag] = uses_[id];
-    if ((given > 0 && source_ != TermsFrom::kText) || (surest_tag && *surest_tag <= accepted_[term_of_[id]]))
+    const SpellingUse& use = uses_[id];
+    if ((use.is_given && source_ != TermsFrom::kText) ||
+        (use.surest_tag && *use.surest_tag <= accepted_[term_of_[id]]))
       is_used[term_of_[id]] = true;
   }
+  symbols_.settle();
+  for (std::uint32_t k = 0; k < symbols_.uses().size(); ++k) {
+    if (symbols_.uses()[k].papers > 0 && symbols_.term_of(k) != kNoConcept)
+      is_used[symbols_.term_of(k)] = true;
+  }
+  list_spellings(corpus);
 
   const StopList stopped(stop_list(*store_));
   numbers_.assign(corpus.terms.size(), kDropped);
@@ -130,14 +141,23 @@ void CorpusTerms::settle(Corpus& corpus) {
   corpus.keys.resize(count);
 }
 
-std::size_t CorpusTerms::number(Numbers given, Numbers tags, std::vector<std::uint32_t>& terms) {
+std::size_t CorpusTerms::number(Numbers given, Numbers tags, Numbers symbols,
+                                std::vector<std::uint32_t>& terms) {
   terms.clear();
   for (const auto id : source_ == TermsFrom::kText ? Numbers() : given)
     terms.push_back(numbers_[term_of_[id]]);
   std::size_t everyday = 0;
-  for (const auto packed : tags.empty() ? tags : joined_tags(tags)) {
+  const Numbers joined = tags.empty() ? tags : joined_tags(tags);
+  for (const auto packed : joined) {
     const auto [term, certainty] = Tag::unpack(packed);
     certainty <= accepted_[term] ? terms.push_back(numbers_[term]) : void(++everyday);
+  }
+  for (const auto symbol : symbols) {
+    // Where the tagger has met the term in this text, its judgment stands.
+    const std::uint32_t term = symbols_.term_of(symbol);
+    if (term != kNoConcept &&
+        !std::ranges::binary_search(joined, term, {}, [](auto packed) { return Tag::unpack(packed).term; }))
+      terms.push_back(numbers_[term]);
   }
   std::ranges::sort(terms);
   terms.erase(std::ranges::unique(terms).begin(), terms.end());

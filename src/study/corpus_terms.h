@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "study/corpus_symbols.h"
+#include "study/join_spellings.h"
 #include "study/spellings.h"
 #include "terms/corpus.h"
 #include "terms/tagging/word_usage.h"
@@ -14,7 +16,8 @@ namespace forelink {
 
 /// Turns what papers name into a corpus's terms: it joins spellings, and leaves out everyday words and the
 /// stop list. The papers pass by three times, so that none is held. Its methods are called in their order
-/// here. `given` holds the ids of a paper's own spellings, and `tags` its packed `Tag`s.
+/// here. `given` holds the ids of a paper's own spellings, `tags` its packed `Tag`s, and `symbols` the
+/// numbers of the symbols in its text.
 class CorpusTerms {
  public:
   using Numbers = std::span<const std::uint32_t>;
@@ -23,31 +26,30 @@ class CorpusTerms {
 
   /// The spellings are indexed by id. Tagging may add to them.
   std::vector<StoredSpelling>& spellings() { return spellings_; }
+  std::vector<SymbolUse>& symbols() { return symbols_.uses(); }
 
   void count(Numbers given, Numbers tags);
+  /// Counts what the records up to the cut-off say of a paper. Concepts are learned from that alone.
+  void count_known(Numbers given, Numbers tags, Numbers symbols);
   void join_spellings(Corpus& corpus);
   /// Learns how words are used. Call it only for papers that may be learned from.
-  void learn(Numbers given, Numbers tags);
+  void learn(Numbers given, Numbers tags, Numbers symbols);
   /// Leaves the corpus with its final terms.
   void settle(Corpus& corpus);
   /// Fills `terms` with a paper's, ascending. Returns how many of its tags were everyday words.
-  std::size_t number(Numbers given, Numbers tags, std::vector<std::uint32_t>& terms);
-
-  struct Use {
-    /// How often the spelling is a paper's own term.
-    std::size_t given = 0;
-    std::optional<Certainty> surest_tag;
-  };
+  std::size_t number(Numbers given, Numbers tags, Numbers symbols, std::vector<std::uint32_t>& terms);
 
  private:
-  Use& use_of(std::uint32_t spelling);
+  SpellingUse& use_of(std::uint32_t spelling);
+  void list_spellings(Corpus& corpus);
   /// Maps the tags from spellings to terms, and keeps one for each term.
   Numbers joined_tags(Numbers tags);
 
   const Store* store_;
   TermsFrom source_;
   std::vector<StoredSpelling> spellings_;
-  std::vector<Use> uses_;
+  std::vector<SpellingUse> uses_;
+  CorpusSymbols symbols_;
   /// The term of each spelling, as numbered before any term is dropped.
   std::vector<std::uint32_t> term_of_;
   std::optional<WordUsage> usage_;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "forelink/error.h"
 
@@ -14,12 +15,20 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "A study's blobs are little-endian.");
 
 constexpr int kBusyWaitMilliseconds = 15'000;
+constexpr int kBriefWaitMilliseconds = 200;
 constexpr std::size_t kCacheKibibytes = 32'768;
+
+/// The study is whole, but cannot be written to now.
+class Unwritable : public Error {
+ public:
+  using Error::Error;
+};
 
 }  // namespace
 
 Database::Database(const std::string& path, bool create, const Context& context)
     : name_(path.empty() ? "the temporary study" : path),
+      patience_milliseconds_(kBusyWaitMilliseconds),
       cancelled_(context.cancelled),
       handle_(nullptr, &sqlite3_close_v2) {
   // Even a reader asks to write, so that it can undo what a killed writer left half done. SQLite falls
@@ -42,8 +51,9 @@ Database::Database(const std::string& path, bool create, const Context& context)
 
 int Database::wait_for_lock(void* database, int tries) {
   constexpr int kStepMilliseconds = 10;
-  const auto& cancelled = static_cast<Database*>(database)->cancelled_;
-  if (tries * kStepMilliseconds >= kBusyWaitMilliseconds || (cancelled && cancelled())) return 0;
+  const Database& own = *static_cast<Database*>(database);
+  if (tries * kStepMilliseconds >= own.patience_milliseconds_ || (own.cancelled_ && own.cancelled_()))
+    return 0;
   sqlite3_sleep(kStepMilliseconds);
   return 1;
 }
@@ -66,9 +76,22 @@ std::size_t Database::changes() const {
   return static_cast<std::size_t>(sqlite3_changes(handle()));
 }
 
+bool Database::try_writing(const std::function<void()>& work) const {
+  const int usual = std::exchange(patience_milliseconds_, kBriefWaitMilliseconds);
+  const std::shared_ptr<void> restore(nullptr, [&](void*) { patience_milliseconds_ = usual; });
+  try {
+    work();
+    return true;
+  } catch (const Unwritable&) {
+    return false;
+  }
+}
+
 void Database::fail(int code) const {
   const std::string_view detail = sqlite3_errmsg(handle());
-  const auto error = [&](std::string_view problem) { return Error(fmt::format("{} {}", name_, problem)); };
+  const auto error = [&](std::string_view problem) {
+    return Unwritable(fmt::format("{} {}", name_, problem));
+  };
   switch (code) {
     case SQLITE_NOTADB:
       fail_not_a_study();

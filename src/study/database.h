@@ -32,6 +32,10 @@ class Database {
   [[nodiscard]] std::int64_t last_row_id() const;
   [[nodiscard]] std::size_t changes() const;
 
+  /// Runs work that may be left undone. It returns false if the study is read-only, if the disk is full, or
+  /// if another program keeps the study locked for more than a moment.
+  bool try_writing(const std::function<void()>& work) const;
+
   /// What messages call the study.
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] sqlite3* handle() const { return handle_.get(); }
@@ -45,6 +49,7 @@ class Database {
   static int wait_for_lock(void* database, int tries);
 
   std::string name_;
+  mutable int patience_milliseconds_;
   std::function<bool()> cancelled_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
 };

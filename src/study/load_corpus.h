@@ -12,8 +12,8 @@ namespace forelink {
 Corpus load_corpus(const Context& context, const Store& store, Month until = kEndOfTime,
                    Texts texts = Texts::kWithout, std::size_t min_papers = 1);
 
-/// The papers by which a forecast from `cutoff` is judged: those up to `until`, but tagged as they would have
-/// been with what was known by the cut-off.
+/// The papers by which a forecast from `cutoff` is judged: those up to `until`, but tagged and joined into
+/// concepts with what was known by the cut-off. Each term of the cut-off keeps its key.
 Corpus load_outcome(const Context& context, const Store& store, Month cutoff, Month until);
 
 }  // namespace forelink

@@ -1,6 +1,7 @@
 #include "study/paper_scan.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "base/hash.h"
@@ -10,6 +11,7 @@
 #include "study/corpus_terms.h"
 #include "study/duplicate_filter.h"
 #include "study/stored_record.h"
+#include "study/symbols.h"
 #include "study/tags.h"
 
 namespace forelink {
@@ -25,7 +27,7 @@ struct Draft {
     month_known = month_known || other.month_known;
     retracted = retracted || other.retracted;
     tie_breaker += other.tie_breaker;
-    for (const auto list : {&Draft::given, &Draft::tags, &Draft::records})
+    for (const auto list : {&Draft::given, &Draft::tags, &Draft::symbols, &Draft::records})
       (this->*list).insert((this->*list).end(), (other.*list).begin(), (other.*list).end());
     if (std::pair(other.text.size(), std::string_view(other.text)) >
         std::pair(text.size(), std::string_view(text)))
@@ -39,19 +41,21 @@ struct Draft {
   std::uint64_t tie_breaker = 0;
   std::vector<std::uint32_t> given;
   std::vector<std::uint32_t> tags;
+  std::vector<std::uint32_t> symbols;
   std::vector<std::uint32_t> records;
   std::string text;
 };
 
 /// A draft, without its text, in the form in which it is spooled.
 struct Waiting {
-  static constexpr std::size_t kHead = 5;
+  static constexpr std::size_t kHead = 6;
 
   static void pack(const Draft& draft, std::vector<std::uint32_t>& row) {
-    row = {static_cast<std::uint32_t>(draft.month), static_cast<std::uint32_t>(draft.tie_breaker >> 32U),
-           static_cast<std::uint32_t>(draft.tie_breaker), static_cast<std::uint32_t>(draft.given.size()),
-           static_cast<std::uint32_t>(draft.tags.size())};
-    for (const auto* list : {&draft.given, &draft.tags, &draft.records})
+    row = {
+        static_cast<std::uint32_t>(draft.month),       static_cast<std::uint32_t>(draft.tie_breaker >> 32U),
+        static_cast<std::uint32_t>(draft.tie_breaker), static_cast<std::uint32_t>(draft.given.size()),
+        static_cast<std::uint32_t>(draft.tags.size()), static_cast<std::uint32_t>(draft.symbols.size())};
+    for (const auto* list : {&draft.given, &draft.tags, &draft.symbols, &draft.records})
       row.insert(row.end(), list->begin(), list->end());
   }
 
@@ -60,12 +64,14 @@ struct Waiting {
         tie_breaker((std::uint64_t{row[1]} << 32U) + row[2]),
         given(row.subspan(kHead, row[3])),
         tags(row.subspan(kHead + row[3], row[4])),
-        records(row.subspan(kHead + row[3] + row[4])) {}
+        symbols(row.subspan(kHead + row[3] + row[4], row[5])),
+        records(row.subspan(kHead + row[3] + row[4] + row[5])) {}
 
   Month month;
   std::uint64_t tie_breaker;
   Numbers given;
   Numbers tags;
+  Numbers symbols;
   Numbers records;
 };
 
@@ -85,7 +91,7 @@ class PaperScan {
     terms_.join_spellings(corpus_);
     if (corpus_.is_tagged) {
       replay("Judging the tags", [&](const Waiting& paper, std::size_t) {
-        if (paper.month <= options_.learned_by) terms_.learn(paper.given, paper.tags);
+        if (paper.month <= options_.learned_by) terms_.learn(paper.given, paper.tags, paper.symbols);
       });
     }
     terms_.settle(corpus_);
@@ -93,7 +99,7 @@ class PaperScan {
     const std::size_t max_terms = store_->settings().max_terms;
     std::vector<std::uint32_t> terms;
     replay("Naming the terms", [&](const Waiting& paper, std::size_t number) {
-      corpus_.everyday_mentions += terms_.number(paper.given, paper.tags, terms);
+      corpus_.everyday_mentions += terms_.number(paper.given, paper.tags, paper.symbols, terms);
       corpus_.papers_without_terms += terms.empty() ? 1 : 0;
       corpus_.papers_over_max_terms += terms.size() > max_terms ? 1 : 0;
       if (terms.size() > max_terms) terms.clear();
@@ -109,6 +115,8 @@ class PaperScan {
     const Database& database = store_->database();
     const DuplicateFilter duplicates(database);
     TextReader texts(database);
+    std::optional<SymbolReader> symbols;
+    if (corpus_.is_tagged) symbols.emplace(*store_);
     RecordCursor cursor(database);
     Progress progress(*context_, "Loading papers", cursor.count());
     std::size_t seen = 0;
@@ -126,14 +134,19 @@ class PaperScan {
       draft.given.clear();
       record.append_spellings(draft.given);
       draft.tags.assign(tags.begin(), tags.end());
+      if (symbols) symbols->read(record.id, draft.symbols, terms_.symbols());
       draft.records.assign(1, static_cast<std::uint32_t>(record.id));
       if (options_.texts == Texts::kWith) {
         const StoredText text = texts.read(record);
         draft.text = text.title + (text.title.empty() || text.abstract.empty() ? "" : " ") + text.abstract;
       }
-      if (!duplicates.may_have_duplicate(identity)) return keep(draft);
-      held_.push_back(draft);
-      identities_.push_back(identity);
+      if (duplicates.may_have_duplicate(identity)) {
+        held_.push_back(draft);
+        identities_.push_back(identity);
+      } else {
+        count_if_known(draft);
+        keep(draft);
+      }
     };
 
     bool more = cursor.next();
@@ -149,15 +162,30 @@ class PaperScan {
 
   void join_duplicates() {
     const auto roots = group_records(std::exchange(identities_, {}));
-    for (std::size_t k = 0; k < held_.size(); ++k) {
-      if (roots[k] != k) held_[roots[k]].join(held_[k]);
-    }
+    // A paper's later records are joined last, so that no concept is learned from them.
+    std::vector<Draft> papers(held_.size());
+    const auto join_records = [&](bool later) {
+      for (std::size_t k = 0; k < held_.size(); ++k) {
+        const Month month = held_[k].month;
+        if (later != (month != kEndOfTime && month > options_.learned_by)) continue;
+        papers[roots[k]].join(held_[k]);
+        held_[k] = {};
+      }
+    };
+    join_records(false);
+    for (const Draft& paper : papers) count_if_known(paper);
+    join_records(true);
     for (std::size_t k = 0; k < held_.size(); ++k) {
       if (roots[k] != k) continue;
-      std::ranges::sort(held_[k].records);
-      keep(held_[k]);
+      std::ranges::sort(papers[k].records);
+      keep(papers[k]);
     }
     held_ = {};
+  }
+
+  void count_if_known(const Draft& paper) {
+    if (paper.month != kEndOfTime && paper.month <= options_.learned_by && !paper.retracted)
+      terms_.count_known(paper.given, paper.tags, paper.symbols);
   }
 
   void keep(Draft& paper) {

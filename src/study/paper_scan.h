@@ -24,7 +24,7 @@ struct ScannedPaper {
 
 struct ScanOptions {
   Month until = kEndOfTime;
-  /// The dictionary and the usage of words are learned only from the papers up to this month.
+  /// The dictionary, the concepts and the usage of words are learned only from the papers up to this month.
   Month learned_by = kEndOfTime;
   Texts texts = Texts::kWithout;
   /// Whether the papers wait on disk while their terms are settled. Only the terms, and records that may be

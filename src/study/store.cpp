@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 #include "base/hash.h"
 #include "forelink/error.h"
-#include "terms/tagging/version.h"
+#include "terms/concepts.h"
+#include "terms/tagging/dictionary.h"
 
 namespace forelink {
 namespace {
@@ -14,7 +17,7 @@ namespace fs = std::filesystem;
 /// These are the bytes "FLNK".
 constexpr std::int64_t kApplicationId = 0x464C4E4B;
 
-/// docs/architecture.md explains the tables.
+/// These are the tables of format 1. docs/architecture.md explains them.
 constexpr auto kSchema = R"sql(
 CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL, checksum INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE files (
@@ -58,6 +61,23 @@ CREATE TABLE checkpoint (
   checksum INTEGER NOT NULL, floats BLOB NOT NULL);
 )sql";
 
+/// Each takes a study from one format to the next. A new study goes through them all.
+constexpr std::array<const char*, kStudyFormatVersion - 1> kMigrations{R"sql(
+CREATE TABLE symbols (record INTEGER PRIMARY KEY REFERENCES records, lines TEXT NOT NULL, checksum INTEGER NOT NULL);
+CREATE TRIGGER symbols_go_with_tags AFTER DELETE ON tags BEGIN DELETE FROM symbols WHERE record = old.record; END;
+CREATE TABLE term_decisions (
+  id INTEGER PRIMARY KEY AUTOINCREMENT, kind INTEGER NOT NULL, spellings TEXT NOT NULL, checksum INTEGER NOT NULL,
+  UNIQUE (kind, spellings));
+ALTER TABLE models ADD COLUMN term_rules INTEGER NOT NULL DEFAULT 0;
+)sql"};
+
+void run_migrations(const Database& database, std::int64_t format) {
+  for (; format < kStudyFormatVersion; ++format) {
+    database.execute(kMigrations.at(static_cast<std::size_t>(format - 1)));
+    database.execute(fmt::format("PRAGMA user_version = {}", format + 1));
+  }
+}
+
 /// Whether the study has to be created. Throws if it cannot be opened as asked.
 bool is_new(const fs::path& path, Store::Mode mode) {
   std::error_code ignored;
@@ -81,6 +101,12 @@ bool is_blank(const Database& database) {
 
 }  // namespace
 
+std::int64_t tags_version() {
+  // The fingerprint of an empty dictionary is that of the tagger itself.
+  static const std::uint64_t kVersion = Dictionary({}, {}, {}).fingerprint() + kConceptsVersion;
+  return static_cast<std::int64_t>(kVersion);
+}
+
 Store::Store(const fs::path& path, Mode mode, const Context& context)
     : path_(path),
       created_(is_new(path, mode)),
@@ -92,8 +118,8 @@ Store::Store(const fs::path& path, Mode mode, const Context& context)
     Transaction transaction(database_, Transaction::Mode::kWrite);
     if (is_blank(database_)) {
       database_.execute(kSchema);
-      database_.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplicationId,
-                                    kStudyFormatVersion));
+      database_.execute(fmt::format("PRAGMA application_id = {}", kApplicationId));
+      run_migrations(database_, 1);
     }
     transaction.commit();
   }
@@ -108,10 +134,27 @@ Store::Store(const fs::path& path, Mode mode, const Context& context)
                     name(), version, kStudyFormatVersion));
   }
   if (database_.number("PRAGMA user_version") < 1) database_.fail_damaged("it has no format version");
-  // SQLite would read the missing end of the last page as zeros.
+  require_whole();
+  if (!is_migrated()) database_.try_writing([&] { migrate(); });
+}
+
+bool Store::is_migrated() const {
+  return database_.number("PRAGMA user_version") >= kStudyFormatVersion;
+}
+
+void Store::migrate() const {
+  if (is_migrated()) return;
+  Transaction transaction(database_, Transaction::Mode::kWrite);
+  run_migrations(database_, database_.number("PRAGMA user_version"));
+  transaction.commit();
+}
+
+/// SQLite would read the missing end of the last page as zeros.
+void Store::require_whole() const {
+  std::error_code ignored;
   const Transaction snapshot(database_, Transaction::Mode::kRead);
   const auto bytes = database_.number("PRAGMA page_count") * database_.number("PRAGMA page_size");
-  if (!path.empty() && fs::file_size(path, ignored) < static_cast<std::uintmax_t>(bytes) &&
+  if (!path_.empty() && fs::file_size(path_, ignored) < static_cast<std::uintmax_t>(bytes) &&
       database_.number("SELECT journal_mode = 'wal' FROM pragma_journal_mode") == 0)
     database_.fail_damaged("its end is missing");
 }
@@ -187,11 +230,25 @@ void Store::set_dictionary(std::int64_t fingerprint) const {
   set("dictionary", fingerprint);
 }
 bool Store::tags_are_current() const {
-  // The setting holds the version of the tagger, so that the tags of another are found afresh.
-  return number("tags_are_current") == kTaggerVersion;
+  return number("tags_are_current") == tags_version();
 }
 void Store::set_tags_current(bool current) const {
-  set("tags_are_current", current ? kTaggerVersion : 0);
+  set("tags_are_current", current ? tags_version() : 0);
+}
+bool Store::tags_are_outdated() const {
+  return number("tags_are_current") != 0 && !tags_are_current();
+}
+std::uint64_t Store::symbols_version() const {
+  return static_cast<std::uint64_t>(number("symbols_version"));
+}
+void Store::set_symbols_version(std::uint64_t version) const {
+  set("symbols_version", version);
+}
+std::uint64_t Store::decisions_hash() const {
+  return static_cast<std::uint64_t>(number("term_decisions"));
+}
+void Store::set_decisions_hash(std::uint64_t hash) const {
+  set("term_decisions", hash);
 }
 
 std::uint64_t Store::revision() const {

@@ -11,7 +11,10 @@
 namespace forelink {
 
 /// A change to the schema raises this, and adds a migration and a fixture under tests/data.
-inline constexpr int kStudyFormatVersion = 1;
+inline constexpr int kStudyFormatVersion = 2;
+
+/// Tells the tags that this Forelink stores from those of any other version.
+std::int64_t tags_version();
 
 struct StudySettings {
   TermsFrom terms_from = TermsFrom::kBoth;
@@ -44,6 +47,11 @@ class Store {
   [[nodiscard]] const std::string& name() const { return database_.name(); }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
+  /// Whether the study has the current format. Opening migrates it, unless it is read-only or locked.
+  [[nodiscard]] bool is_migrated() const;
+  /// Brings the study to the current format, in one transaction. Call it before writing to a newer table.
+  void migrate() const;
+
   [[nodiscard]] StudySettings settings() const;
   void save(const StudySettings& settings) const;
   /// Whether the user ever gave the study any settings.
@@ -59,6 +67,14 @@ class Store {
   /// This is false from a change of records or vocabulary until the texts have been tagged again.
   [[nodiscard]] bool tags_are_current() const;
   void set_tags_current(bool current) const;
+  /// Whether the tags were complete, but another version of Forelink found them.
+  [[nodiscard]] bool tags_are_outdated() const;
+  /// The `kConceptsVersion` that found the stored symbols.
+  [[nodiscard]] std::uint64_t symbols_version() const;
+  void set_symbols_version(std::uint64_t version) const;
+  /// A hash of the user's merges and splits, which is zero without any.
+  [[nodiscard]] std::uint64_t decisions_hash() const;
+  void set_decisions_hash(std::uint64_t hash) const;
   /// Changes with the papers, terms, settings or models, but not with notes.
   [[nodiscard]] std::uint64_t revision() const;
   /// Returns the month of the latest record, or zero if none has a date.
@@ -68,6 +84,7 @@ class Store {
   [[nodiscard]] std::int64_t outside_changes() const;
 
  private:
+  void require_whole() const;
   [[nodiscard]] std::int64_t number(std::string_view name) const;
   template <typename Value>
   void set(std::string_view name, const Value& value) const;

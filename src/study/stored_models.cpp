@@ -1,6 +1,9 @@
 #include "study/stored_models.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <optional>
 
 #include "base/hash.h"
 #include "options/model_settings.h"
@@ -46,17 +49,17 @@ Matrices read_matrices(const Database& database, const std::string& source, cons
   return matrices;
 }
 
-}  // namespace
-
-void save_model(const Store& store, const StoredModel& model, const std::map<std::string, Matrix>& matrices) {
-  const Database& database = store.database();
+/// Without a place, the model comes after all others.
+void write_model_rows(const Database& database, std::optional<std::int64_t> place, const StoredModel& model,
+                      const Matrices& matrices) {
   const ModelInfo& info = model.info;
-  Transaction transaction(database, Transaction::Mode::kWrite);
   for (const std::string table : {"matrices", "model_settings"}) {
     Statement(database, "DELETE FROM " + table + " WHERE model = (SELECT id FROM models WHERE name = ?)")
         .run(info.name);
   }
-  Statement(database, "REPLACE INTO models VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+  Statement(database,
+            fmt::format("REPLACE INTO models VALUES ({}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {})",
+                        place ? std::to_string(*place) : "NULL", static_cast<std::int64_t>(model.term_rules)))
       .run_sealed(info.name, info.until, info.horizon.months, info.seed, info.papers, info.terms, info.links,
                   info.examples, model.version, model.fingerprint, info.min_papers, info.max_links,
                   info.expected_papers);
@@ -65,15 +68,47 @@ void save_model(const Store& store, const StoredModel& model, const std::map<std
   for (const auto& [name, value] : stored_settings(info)) {
     Statement(database, "INSERT INTO model_settings VALUES (?, ?, ?)").run(id, name, value);
   }
+}
+
+/// Returns the row of a model that is still as it was read.
+std::optional<std::int64_t> row_of_model(const Database& database, const StoredModel& model) {
+  Statement query(database, "SELECT id FROM models WHERE id = ? AND fingerprint = ? AND version = ?");
+  return query.with(model.row, model.fingerprint, model.version).next() ? std::optional(model.row)
+                                                                        : std::nullopt;
+}
+
+}  // namespace
+
+void save_model(const Store& store, const StoredModel& model, const std::map<std::string, Matrix>& matrices) {
+  store.migrate();
+  Transaction transaction(store.database(), Transaction::Mode::kWrite);
+  write_model_rows(store.database(), std::nullopt, model, matrices);
   transaction.commit();
+}
+
+void replace_model(const Store& store, const StoredModel& old, const StoredModel& model,
+                   const std::map<std::string, Matrix>& matrices) {
+  store.migrate();
+  Transaction transaction(store.database(), Transaction::Mode::kWrite);
+  if (const auto row = row_of_model(store.database(), old))
+    write_model_rows(store.database(), row, model, matrices);
+  transaction.commit();
+}
+
+void confirm_model(const Store& store, const StoredModel& model, std::uint64_t term_rules) {
+  store.migrate();
+  Statement(store.database(), "UPDATE models SET term_rules = ? WHERE id = ? AND fingerprint = ?")
+      .run(term_rules, model.row, model.fingerprint);
 }
 
 std::vector<StoredModel> list_models(const Store& store) {
   std::vector<StoredModel> models;
-  Statement query(store.database(),
-                  "SELECT name, until, horizon, seed, papers, terms, links, examples, version, fingerprint, "
-                  "min_papers, max_links, expected_papers, checksum, id "
-                  "FROM models ORDER BY id DESC");
+  Statement query(
+      store.database(),
+      fmt::format("SELECT name, until, horizon, seed, papers, terms, links, examples, version, fingerprint, "
+                  "min_papers, max_links, expected_papers, checksum, id, {} "
+                  "FROM models ORDER BY id DESC",
+                  store.is_migrated() ? "term_rules" : "0"));
   while (query.next()) {
     query.verify(13);
     ModelInfo info{.name = std::string(query.text(0)),
@@ -89,7 +124,8 @@ std::vector<StoredModel> list_models(const Store& store) {
                    .expected_papers = query.count(12)};
     if (info.horizon.months <= 0) store.database().fail_damaged("a model has no horizon");
     read_settings(store.database(), query.number(14), info);
-    models.push_back({info, static_cast<int>(query.number(8)), query.count(9)});
+    models.push_back(
+        {info, static_cast<int>(query.number(8)), query.count(9), query.count(15), query.number(14)});
   }
   return models;
 }

@@ -17,10 +17,21 @@ struct StoredModel {
   int version = 0;
   /// The fingerprint of the graph that it saw.
   std::uint64_t fingerprint = 0;
+  /// The `term_rules` that made that graph, or zero for a model of format 1.
+  std::uint64_t term_rules = 0;
+  /// Its row in the study, if it was read from there.
+  std::int64_t row = 0;
 };
 
 /// Replaces any model of the same name, in one transaction.
 void save_model(const Store& store, const StoredModel& model, const std::map<std::string, Matrix>& matrices);
+
+/// Stores a model that was trained again in the place of `old`, so that it does not count as the one trained
+/// last. It does nothing if another program has replaced `old` since.
+void replace_model(const Store& store, const StoredModel& old, const StoredModel& model,
+                   const std::map<std::string, Matrix>& matrices);
+/// Records that these rules give the same graph as the model saw.
+void confirm_model(const Store& store, const StoredModel& model, std::uint64_t term_rules);
 
 /// The one trained last comes first.
 std::vector<StoredModel> list_models(const Store& store);

@@ -11,6 +11,8 @@
 #include "base/text.h"
 #include "read/limits.h"
 #include "study/stored_record.h"
+#include "study/symbols.h"
+#include "terms/concept_clues.h"
 #include "terms/corpus.h"
 #include "terms/tagging/phrase_mining.h"
 #include "terms/tagging/tagger.h"
@@ -140,12 +142,14 @@ bool has_tags(const Store& store) {
 
 Dictionary dictionary_as_of(const Store& store, StoredVocabulary& vocabulary, Month until) {
   const auto entries = vocabulary.entries(Role::kVocabulary);
-  return {entries.empty() ? learn_terms(store, until) : std::vector<Term>(entries.begin(), entries.end()),
+  return {with_bare_names(entries.empty() ? learn_terms(store, until)
+                                          : std::vector<Term>(entries.begin(), entries.end())),
           vocabulary.entries(Role::kExtra), stop_list(store)};
 }
 
 void update_tags(const Context& context, const Store& store, StoredVocabulary& vocabulary) {
   const Database& database = store.database();
+  store.migrate();
   Transaction transaction(database, Transaction::Mode::kWrite);
   if (!has_tags(store) || store.tags_are_current()) return;
   SpellingWriter spellings(store, vocabulary);
@@ -160,6 +164,7 @@ void update_tags(const Context& context, const Store& store, StoredVocabulary& v
       [&](std::int64_t record, std::span<const std::uint32_t> tags) {
         add.run_sealed(record, std::as_bytes(tags));
       });
+  update_symbols(context, store);
   store.set_dictionary(fingerprint);
   store.set_tags_current(true);
   transaction.commit();

@@ -23,6 +23,8 @@ struct Corpus {
   /// What identifies each term across dates, ascending. Its name may change with the papers' spelling.
   std::vector<std::string> keys;
   std::vector<Term> terms;
+  /// For the key that `name_term` gives to each part of a concept that has several, the concept's key.
+  std::map<std::string, std::string> joined_keys;
   /// The month of each paper. The papers are sorted by it.
   std::vector<Month> months;
   /// Each paper has a row that lists its terms. The row is empty if the paper has too many.

@@ -23,6 +23,8 @@ struct Term {
   std::vector<float> vector = {};
   /// The tree numbers of its `actions`, which are filled in only in a corpus.
   std::vector<std::string> class_numbers = {};
+  /// How the papers up to the cut-off spell the term, the commonest first. Only a corpus fills this in.
+  std::vector<std::string> spellings = {};
 };
 
 /// The text by which a model knows a term.

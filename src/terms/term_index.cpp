@@ -11,12 +11,22 @@
 namespace forelink {
 namespace {
 
-enum class Match : std::uint8_t { kNameAndId, kName, kId, kFoldedName, kSynonym, kFoldedSynonym, kNone };
+enum class Match : std::uint8_t {
+  kNameAndId,
+  kName,
+  kId,
+  kSpelling,
+  kFoldedName,
+  kSynonym,
+  kFoldedSynonym,
+  kNone
+};
 
 Match match(const Term& term, std::string_view text, const std::string& folded, std::string_view id) {
   const bool same_id = !term.id.empty() && (term.id == id || fold_case(term.id) == folded);
   if (term.name == text) return same_id ? Match::kNameAndId : Match::kName;
   if (same_id) return Match::kId;
+  if (std::ranges::find(term.spellings, text) != term.spellings.end()) return Match::kSpelling;
   if (fold_case(term.name) == folded) return Match::kFoldedName;
   if (std::ranges::find(term.synonyms, text) != term.synonyms.end()) return Match::kSynonym;
   return std::ranges::find(term.synonyms, folded, fold_case) != term.synonyms.end() ? Match::kFoldedSynonym

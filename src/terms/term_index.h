@@ -17,9 +17,9 @@ class TermIndex {
  public:
   explicit TermIndex(std::span<const Term> terms);
 
-  /// The terms that match best, in order. An exact name beats an id, an id beats a name in another case,
-  /// any name beats a synonym, and that a spelling with the same `plain_name`. `id` is what a record gave
-  /// beside the text, if anything.
+  /// The terms that match best, in order. An exact name beats an id, and then come one of a term's
+  /// `spellings`, a name in another case, a synonym, and a text with the same `plain_name`. `id` is what a
+  /// record gave beside the text, if anything.
   [[nodiscard]] std::vector<std::uint32_t> matches(std::string_view text, std::string_view id = {}) const;
   /// The one term that a record means. A synonym of several terms means none.
   [[nodiscard]] std::optional<std::uint32_t> resolve(std::string_view text, std::string_view id) const;

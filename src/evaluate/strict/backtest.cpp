@@ -59,7 +59,7 @@ class RollingTest {
         options_(&options),
         models_(checked_models(context, options)),
         all_(load_corpus(context, store)),
-        is_tagged_(all_.is_tagged) {}
+        terms_depend_on_cutoff_(all_.is_tagged || !all_.joined_keys.empty()) {}
 
   Backtest run() {
     const auto [until, horizon] = choose_window(*context_, *store_, all_, *options_);
@@ -91,7 +91,7 @@ class RollingTest {
     const BacktestOptions& options = *options_;
     Texts texts = options.export_split ? Texts::kWith : Texts::kWithout;
     for (const auto& name : models_) texts = std::max(texts, find_model(name).texts);
-    if (is_tagged_) all_ = load_outcome(context, *store_, until, until + horizon.months);
+    if (terms_depend_on_cutoff_) all_ = load_outcome(context, *store_, until, until + horizon.months);
     all_.min_papers = options.min_papers;
     const Corpus past = load_corpus(context, *store_, until, texts, options.min_papers);
     const Graph graph(context, past, until);
@@ -163,7 +163,7 @@ class RollingTest {
   std::vector<std::string> models_;
   /// The papers that tell what came true.
   Corpus all_;
-  bool is_tagged_;
+  bool terms_depend_on_cutoff_;
   /// By row, and then by cut-off.
   std::vector<std::vector<Trial>> trials_;
 };

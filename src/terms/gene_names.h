@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/lazy.h"
+#include "terms/name_forms.h"
+
+namespace forelink {
+
+/// The symbols, aliases and full names of the bundled table of human genes. Threads may share it.
+class GeneNames {
+ public:
+  struct Gene {
+    std::string_view symbol;
+    /// The aliases are joined by "|".
+    std::string_view aliases;
+    std::string_view full_name;
+  };
+
+  /// The table is read on the first call.
+  static const GeneNames& bundled();
+
+  // Each of these returns null unless exactly one gene fits.
+
+  /// Takes a symbol in any case, and with any hyphens: "Trem-2".
+  [[nodiscard]] const Gene* with_symbol(std::string_view symbol) const;
+  /// An alias that only adds a number to the symbol, as "ApoE4" does, names a variant and fits no gene.
+  [[nodiscard]] const Gene* with_alias(std::string_view alias) const;
+  [[nodiscard]] const Gene* with_full_name(Signature name) const;
+
+ private:
+  /// Hashes with their genes, sorted.
+  using Index = std::vector<std::pair<std::uint64_t, const Gene*>>;
+  struct AliasIndex : Index {
+    explicit AliasIndex(const std::vector<Gene>& genes);
+  };
+  struct NameIndex : Index {
+    explicit NameIndex(const std::vector<Gene>& genes);
+  };
+
+  GeneNames();
+
+  std::string table_;
+  std::vector<Gene> genes_;
+  Index symbols_;
+  Lazy<AliasIndex> aliases_;
+  Lazy<NameIndex> full_names_;
+};
+
+/// Whether a gene's symbol mostly means something else, as "CAT" and "cAMP" do.
+bool is_ambiguous_symbol(std::string_view symbol);
+
+}  // namespace forelink
