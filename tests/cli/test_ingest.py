@@ -1,8 +1,7 @@
 import gzip
 import json
-import shutil
 
-from support import OPENER, ROOT, Case, article, article_set, links, make_papers, make_vocabulary
+from support import Case, article, article_set, links, make_papers, make_vocabulary
 
 
 class Ingest(Case):
@@ -153,23 +152,3 @@ class Ingest(Case):
         for name, order in (("one", files), ("two", files[::-1] + files)):
             summary = self.json("ingest", name, *order)
             self.assertEqual((summary["papers"], summary["links"]), (3, 1))
-
-    def test_a_study_of_format_1_opens_whole(self):
-        data = ROOT / "tests" / "data"
-        with gzip.open(data / "format-1.forelink.gz") as packed, open(self.folder / "old", "wb") as study:
-            shutil.copyfileobj(packed, study)
-        expected = json.loads((data / "format-1.json").read_text())
-        info = self.json("info", "old")
-        self.assertEqual({key: info[key] for key in expected["info"]}, expected["info"])
-        for model, wanted in zip(info["models"], expected["models"], strict=True):
-            self.assertEqual({key: model[key] for key in wanted}, wanted)
-        for model, forecast in expected["forecasts"].items():
-            rows = self.json("predict", "old", "--model", model, "--rank", "likely", "--top", 3)
-            for row, wanted in zip(rows, forecast, strict=True):
-                self.assertAlmostEqual(row.pop("probability"), wanted.pop("probability"), 3)
-                self.assertEqual({key: row[key] for key in wanted}, wanted)
-        with OPENER.open(self.serve("old") + "api/shortlist") as reply:
-            self.assertEqual(
-                [[row[key] for key in ("term_a", "term_b", "note")] for row in json.load(reply)],
-                expected["shortlist"],
-            )

@@ -224,3 +224,19 @@ def test_plots_show_the_figures_and_leave_names_as_text(study):
     plt.close("all")
     assert "<img" not in explanation._repr_html_()
     assert set(explanation.papers["with"]) == set(explanation.bridges["term"])
+
+
+def test_terms_are_merged_and_split_and_the_next_query_answers(files, caplog):
+    with forelink.Study() as study, caplog.at_level("INFO", "forelink"):
+        study.ingest(files[0], vocab=files[1])
+        study.train(**SPLIT)
+        study.predict("Term011")
+        assert study.concepts().empty
+        assert study.merge_terms("Term010", "Term011")["number"] == 1
+        assert set(study.predict("Term011")["term_a"]) == {"Term010"}
+        assert "Trained the walk model again" in caplog.text
+        assert sorted(study.concepts("Term011", until=2008)["spellings"][0]) == ["Term010", "Term011"]
+        study.split_term("Term011")
+        assert set(study.predict("Term011")["term_a"]) == {"Term011"}
+        study.undo_term_decision(2)
+        assert list(study.term_decisions()["decision"]) == ["merge"]

@@ -1,0 +1,78 @@
+"""Writes the test study of the current format to tests/data, with what the program prints for it.
+
+Run it after `make`, once for each new format: python3 scripts/make_fixture.py
+The study of a released format is never made again.
+"""
+
+import gzip
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+from urllib.request import Request
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "cli"))
+from support import OPENER, PROGRAM, ROOT, make_papers, make_vocabulary
+
+TEXT = "Alias3 binds Term005 (TM5), and Trem2 binds TM5."
+TRAINING = ("--until", 2008, "--horizon", 3, "--seed", 7)
+ROW_KEYS = ("rank", "term_a", "term_b", "id_a", "id_b", "probability", "bridges")
+
+
+def run(*arguments: object) -> Any:
+    command = [PROGRAM, *map(str, arguments), "--format", "json", "--quiet"]
+    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+
+def fill(study: Path) -> None:
+    papers = make_papers(300, 40)
+    papers[0]["terms"] += ["TREM2 protein, human", "Trem2 protein, mouse"]
+    papers[1] |= {"title": "A paper with text", "abstract": TEXT}
+    inputs, vocabulary = study.with_name("papers.jsonl"), study.with_name("vocabulary.tsv")
+    inputs.write_text("".join(json.dumps(paper) + "\n" for paper in papers))
+    vocabulary.write_text(make_vocabulary(40))
+    run("ingest", study, inputs, "--vocab", vocabulary, "--max-terms", 50)
+    run("concepts", study, "--merge", "Term010", "Term011", "Term012")
+    run("concepts", study, "--split", "Term012")
+    run("train", study, *TRAINING)
+    run("train", study, *TRAINING, "--model", "trp", "--risk", "pn", "--windows", 3, "--epochs", 3)
+
+
+def save_pair(study: Path) -> list[list[str]]:
+    with subprocess.Popen(
+        [PROGRAM, "serve", study, "--port", "0"], stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            address = next(iter(server.stdout or [])).split()[1]
+            request = Request(address + "api/shortlist?a=Term011&b=Term030", b"A note", method="PUT")
+            with OPENER.open(request) as reply:
+                return [[row["term_a"], row["term_b"], row["note"]] for row in json.load(reply)]
+        finally:
+            server.terminate()
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        study = Path(folder) / "study"
+        fill(study)
+        shortlist = save_pair(study)
+        info = run("info", study)
+        number, models = info.pop("format_version"), info.pop("models")
+        forecasts = {
+            model: [
+                {key: row[key] for key in ROW_KEYS}
+                for row in run("predict", study, "--model", model, "--rank", "likely", "--top", 3)
+            ]
+            for model in ("walk", "trp")
+        }
+        expected = {"info": info, "models": models, "forecasts": forecasts, "shortlist": shortlist}
+        expected["decisions"] = run("concepts", study, "--decisions")
+        data = ROOT / "tests" / "data"
+        (data / f"format-{number}.forelink.gz").write_bytes(gzip.compress(study.read_bytes(), mtime=0))
+        (data / f"format-{number}.json").write_text(json.dumps(expected, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main()
