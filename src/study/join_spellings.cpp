@@ -20,7 +20,7 @@ struct Spelling {
   std::string name;
   std::string_view written;
   std::string_view source_id;
-  const Term* entry = nullptr;
+  Term* entry = nullptr;
   /// Zero if only a decision of the user has the spelling.
   std::uint32_t id = 0;
   ConceptMember::Use use = ConceptMember::Use::kOnlyInDecision;
@@ -66,7 +66,7 @@ class SpellingJoiner {
     }
     entries_ = read_entries(*store_, rows);
     for (const auto id : used) {
-      const Term* entry = stored[id].entry != 0 ? &entries_.at(stored[id].entry) : nullptr;
+      Term* entry = stored[id].entry != 0 ? &entries_.at(stored[id].entry) : nullptr;
       auto [name, key] = name_term(stored[id].name, stored[id].source_id, entry, as_given_);
       spellings_.push_back({std::move(key), std::move(name), stored[id].name, stored[id].source_id, entry, id,
                             uses_[id].is_known ? ConceptMember::Use::kByCutoff : ConceptMember::Use::kLater,
@@ -129,7 +129,8 @@ class SpellingJoiner {
         // The node of an edge list is its own id.
         member.stays_apart = each.split_by != 0 || (each.entry == nullptr && each.written == each.source_id);
         Term& term = member.term;
-        if (each.entry != nullptr) term = *each.entry;
+        // Only as given can two members have one entry.
+        if (each.entry != nullptr) term = as_given_ ? Term(*each.entry) : std::move(*each.entry);
         if (!term.name.empty() && term.name != each.name) term.synonyms.push_back(term.name);
         term.name = each.name;
         if (term.id.empty()) term.id = each.source_id;

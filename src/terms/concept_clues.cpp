@@ -82,12 +82,16 @@ NamedGene gene_by_synonyms(const Term& term, NameForms& forms) {
   if (!is_protein || head.ends_with('s')) return nullptr;
   std::set<NamedGene> named;
   for (const std::string& synonym : term.synonyms) {
+    if (synonym.find(", ") != kNotFound) continue;
     const std::string_view stem = without_head_noun(synonym);
     named.insert(gene_by_full_name(synonym, forms));
     if (stem.size() >= 4 && looks_like_symbol(stem)) named.insert(gene_by_plain_symbol(stem));
   }
   named.erase(nullptr);
-  return named.size() == 1 ? *named.begin() : nullptr;
+  if (named.size() != 1) return nullptr;
+  // "Hexokinase" is the family of hexokinase 1, even if it lists no other member.
+  const std::string_view family = without_member_number((*named.begin())->full_name);
+  return !family.empty() && forms.signature(family) == forms.signature(term.name) ? nullptr : *named.begin();
 }
 
 void read_stem(std::string_view name, NameForms& forms, ConceptClues& clues) {

@@ -79,6 +79,16 @@ class ConceptSets {
   std::vector<Set> sets_;
 };
 
+/// The first three and the last two letters of a name, without case or a final "s".
+std::uint64_t ends_of(std::string_view name) {
+  if (name.ends_with('s')) name.remove_suffix(1);
+  if (name.size() < 3) return 0;
+  std::uint64_t ends = 0;
+  for (const char c : {name[0], name[1], name[2], name[name.size() - 2], name.back()})
+    ends = (ends << 8U) | static_cast<unsigned char>(lower_case(c));
+  return ends;
+}
+
 class ConceptJoiner {
  public:
   ConceptJoiner(std::span<ConceptMember> members, std::span<const SymbolUse> symbols)
@@ -192,12 +202,18 @@ class ConceptJoiner {
       std::uint32_t& known = index.try_emplace(name, k).first->second;
       if (name == 0 || (known != kNoConcept && sets_.root(known) != sets_.root(k))) known = kNoConcept;
     };
-    const bool has_texts = !symbols_.empty();
+    // Few synonyms are any paper's long form, and their ends rule the others out cheaply.
+    std::unordered_set<std::uint64_t> wanted;
+    for (const SymbolUse& use : symbols_) {
+      if (use.papers == 0 || use.long_form.empty()) continue;
+      wanted.insert({ends_of(use.long_form), ends_of(without_member_number(use.long_form))});
+    }
     for (const auto k : members) {
       for (const Signature signature : clues_[k].signatures) add(named_, signature, k);
-      if (!has_texts || clues_[k].kind != ConceptClues::Kind::kHeading) continue;
+      if (wanted.empty() || clues_[k].kind != ConceptClues::Kind::kHeading) continue;
       for (const std::string& synonym : members_[k].term.synonyms) {
-        if (synonym.find(", ") == kNotFound) add(by_synonym_, forms_.signature(synonym), k);
+        if (wanted.contains(ends_of(synonym)) && synonym.find(", ") == kNotFound)
+          add(by_synonym_, forms_.signature(synonym), k);
       }
     }
   }
@@ -205,9 +221,15 @@ class ConceptJoiner {
   /// Returns the same member for all the names of a set, so that they vote together.
   std::uint32_t concept_named(std::string_view name) {
     const Signature signature = forms_.signature(name);
-    for (const auto* index : {&named_, &by_synonym_}) {
-      const auto found = index->find(signature);
-      if (found != index->end()) return found->second == kNoConcept ? kNoConcept : sets_.root(found->second);
+    const auto root_of = [&](std::uint32_t member) {
+      return member == kNoConcept ? member : sets_.root(member);
+    };
+    if (const auto found = named_.find(signature); found != named_.end()) return root_of(found->second);
+    if (const auto found = by_synonym_.find(signature); found != by_synonym_.end()) {
+      // "Hexokinase 2" is a synonym of Hexokinase, but only one member of that family.
+      const std::string_view family = without_member_number(name);
+      const std::uint32_t named = root_of(found->second);
+      return !family.empty() && concept_named(family) == named ? kNoConcept : named;
     }
     const std::string_view stem = without_head_noun(name);
     return !stem.empty() && forms_.is_named_by_greek_letter(stem) ? concept_named(stem) : kNoConcept;

@@ -87,6 +87,8 @@ bool NameForms::is_named_by_greek_letter(std::string_view name) {
 }
 
 bool spells_greek_letter(std::string_view word) {
+  // Every name ends in one of these letters, which rules out most words at once.
+  if (word.empty() || std::string_view("aiuon").find(lower_case(word.back())) == kNotFound) return false;
   return std::ranges::any_of(kGreekLetters, [&](auto letter) {
     return word.size() == letter.size() && ends_in_any_case(word, letter);
   });
@@ -109,6 +111,18 @@ std::string_view without_head_noun(std::string_view name) {
     if (name[gap] == ' ' || name[gap] == '-') return name.substr(0, gap);
   }
   return {};
+}
+
+std::string_view without_member_number(std::string_view name) {
+  const std::size_t gap = name.find_last_of(" -");
+  if (gap == kNotFound || gap + 1 == name.size()) return {};
+  const std::string_view last = name.substr(gap + 1);
+  const bool is_number = last.size() == 1 || (last.size() <= 3 && is_digit(last[0])) ||
+                         last.find_first_not_of("IV") == kNotFound;
+  if (!is_number) return {};
+  name = name.substr(0, gap);
+  constexpr std::string_view kType = " type";
+  return ends_in_any_case(name, kType) ? name.substr(0, name.size() - kType.size()) : name;
 }
 
 }  // namespace forelink

@@ -44,4 +44,8 @@ bool looks_like_symbol(std::string_view word);
 /// an empty view.
 std::string_view without_head_noun(std::string_view name);
 
+/// Returns "hexokinase" for "hexokinase 2", and likewise without a last "A", "II" or "type 1". Any other name
+/// gives an empty view.
+std::string_view without_member_number(std::string_view name);
+
 }  // namespace forelink

@@ -48,6 +48,19 @@ std::string with_greek_spelled(std::string_view text) {
   return latin;
 }
 
+/// If the last words of the clause begin with the letters, one each, returns where they begin. That finds all
+/// of "combined oral contraceptive (COC)", though its last word alone has the letters.
+std::size_t start_of_initials(std::string_view letters, std::string_view clause) {
+  std::size_t start = kNotFound;
+  for (; !letters.empty(); letters.remove_suffix(1)) {
+    if (start == 0) return kNotFound;
+    if (start != kNotFound) clause = clause.substr(0, start - 1);
+    start = clause.find_last_of(" -") + 1;
+    if (start == clause.size() || lower_case(clause[start]) != lower_case(letters.back())) return kNotFound;
+  }
+  return start;
+}
+
 /// Returns the words at the end of `before` that the symbol stands for, or nothing. Its letters and digits
 /// must occur in them in order, the first at the start of a word.
 std::string long_form_of(std::string_view symbol, std::string_view before) {
@@ -78,6 +91,7 @@ std::string long_form_of(std::string_view symbol, std::string_view before) {
     // The last word must give a letter, or "dopamine uptake (DA)" would be a definition.
     if (k + 1 == wanted.size() && at < last_word) return {};
   }
+  at = std::min(at, start_of_initials(wanted, clause));
   // A prefix belongs to the name: "beta-amyloid precursor protein (APP)".
   while (at > 0 && clause[at - 1] != ' ' && clause[at - 1] != '/') --at;
   std::string long_form = clause.substr(at);

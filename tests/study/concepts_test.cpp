@@ -22,6 +22,8 @@ TEST(TextSymbols, DefinitionsAreReadAndPartsOfLongerNamesAreNot) {
               IsEmpty());
   EXPECT_THAT(find_symbols("In dopamine release (DA) and with presenilin 2 (PS)"),
               Contains(TextSymbol{"PS", ""}));
+  EXPECT_THAT(find_symbols("a combined oral contraceptive (COC)"),
+              ElementsAre(TextSymbol{"COC", "combined oral contraceptive"}));
   EXPECT_THAT(find_symbols("cut short \xCE"), IsEmpty());
 }
 
@@ -123,6 +125,13 @@ TEST_F(JoinedConcepts, AnAbbreviationJoinsOnlyFromItsDefinitionOnAndWhileItHasOn
   EXPECT_EQ(joined.papers, 4U);
   EXPECT_THAT(joined.spellings, ElementsAre("GLF", "glorp factor"));
   EXPECT_EQ(term("GLF").name, "GLF");
+}
+
+TEST_F(JoinedConcepts, AMemberThatTheVocabularyListsUnderItsFamilyStaysApart) {
+  add_each({"Hexokinase", "HK2 protein, human"});
+  add(2000, {"Filler"}, "We blocked hexokinase 2 (HK2).");
+  ingest("H1\tHexokinase\tHexokinase 2\tD08.811.913\t\n");
+  EXPECT_NE(term("HK2 protein, human").name, "Hexokinase");
 }
 
 TEST_F(JoinedConcepts, ASymbolThatMostlyComesWithoutItsConceptIsNoMention) {
