@@ -4,14 +4,19 @@
 
 #include "base/data_file.h"
 #include "base/text.h"
+#include "terms/gene_names.h"
 #include "terms/tagging/words.h"
 
 namespace forelink {
 
 TermName name_term(std::string_view spelling, std::string_view id, const Term* entry, bool as_given) {
   if (as_given || (entry == nullptr && spelling == id)) return {std::string(spelling), std::string(spelling)};
-  return entry != nullptr ? TermName{entry->name, entry->name}
-                          : TermName{std::string(spelling), plain_name(spelling)};
+  if (entry != nullptr) return {entry->name, entry->name};
+  // The gene GAPDHS is no plural of GAPDH.
+  const bool is_no_plural = spelling.size() >= 5 && spelling.ends_with('S') &&
+                            std::ranges::all_of(spelling, is_capital) &&
+                            GeneNames::bundled().with_symbol(spelling) != nullptr;
+  return {std::string(spelling), is_no_plural ? fold_case(spelling) : plain_name(spelling)};
 }
 
 bool is_mesh_tree_number(std::string_view number) {

@@ -2,9 +2,7 @@
 
 import gzip
 import json
-import os
 import sqlite3
-import unittest
 from contextlib import closing
 from typing import Any
 
@@ -81,10 +79,12 @@ class Formats(Case):
             writer.execute("BEGIN IMMEDIATE")
             self.check_answers_unmigrated()
 
-    @unittest.skipIf(os.geteuid() == 0, "root may write to any file")
     def test_a_read_only_study_of_format_1_answers(self) -> None:
         self.unpack(1)
-        (self.folder / "old").chmod(0o444)
+        # Permissions would not bind root. SQLite also only reads a file whose write version is too new.
+        with open(self.folder / "old", "r+b") as study:
+            study.seek(18)
+            study.write(b"\x03")
         self.check_answers_unmigrated()
         self.refuses(["concepts", "old", "--merge", "Term001", "Term002"], "read-only")
 

@@ -93,6 +93,8 @@ TEST_F(JoinedConcepts, RelativesAndLookalikesStayApart) {
                                        "Milk, Human",
                                        "GNAS",
                                        "GNA",
+                                       "GAPDH",
+                                       "GAPDHS",
                                        "C++",
                                        "C#"};
   add_each(apart);
