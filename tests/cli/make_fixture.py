@@ -1,19 +1,17 @@
 """Writes the test study of the current format to tests/data, with what the program prints for it.
 
-Run it after `make`, once for each new format: python3 scripts/make_fixture.py
+Run it after `make`, once for each new format: python3 tests/cli/make_fixture.py
 The study of a released format is never made again.
 """
 
 import gzip
 import json
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 from urllib.request import Request
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "cli"))
 from support import OPENER, PROGRAM, ROOT, make_papers, make_vocabulary
 
 TEXT = "Alias3 binds Term005 (TM5), and Trem2 binds TM5."
