@@ -5,6 +5,8 @@
 
 #include <sys/mman.h>
 
+#include <memory>
+
 namespace forelink {
 
 void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
