@@ -1,11 +1,10 @@
 #include "compute/matrix.h"
 
-#include <cmath>
-#include <numeric>
-
 #include <sys/mman.h>
 
+#include <cmath>
 #include <memory>
+#include <numeric>
 
 namespace forelink {
 
