@@ -11,6 +11,10 @@ const FILTERS = {
   siblings: 'siblings',
   classes: 'a drug\u2019s class',
   repeats: 'over three rows a term',
+  implied: 'links of narrower terms',
+  thin: 'terms with under three papers',
+  crowd: 'over five rows a story',
+  background: 'links of the background',
 };
 let showsMore = false;
 

@@ -70,7 +70,7 @@ enum class Rank : std::uint8_t {
   kLikely,
 };
 
-/// What a useful ranking leaves out: first terms, then pairs. docs/hypotheses.md has the rules.
+/// What a useful ranking leaves out. docs/hypotheses.md has the rules.
 enum class Filter : std::uint8_t {
   kCheckTags,
   kGeneric,
@@ -80,10 +80,15 @@ enum class Filter : std::uint8_t {
   kSiblings,
   kClasses,
   kRepeats,
+  kImplied,
+  kThin,
+  kCrowd,
+  kBackground,
 };
 
-inline constexpr std::array<std::string_view, 8> kFilterNames{"check-tags", "generic",  "hubs",    "synonyms",
-                                                              "ancestors",  "siblings", "classes", "repeats"};
+inline constexpr std::array<std::string_view, 12> kFilterNames{
+    "check-tags", "generic", "hubs",    "synonyms", "ancestors", "siblings",
+    "classes",    "repeats", "implied", "thin",     "crowd",     "background"};
 
 /// Reads a list such as "hubs,siblings". Throws `UsageError`.
 std::set<Filter> parse_filters(std::string_view list);
@@ -125,7 +130,14 @@ struct PredictOptions : ModelChoice {
   /// Whether "walk" skips the pairs with the weakest two-step walks, which loses about 1% of the top. By
   /// default it does so beyond a billion pairs.
   std::optional<bool> prune = {};
+  /// A second, wider study. A pair that its papers link by the cut-off is left out, or else marked.
+  std::optional<std::filesystem::path> background = {};
 };
+
+/// Throws unless `background` is a study that can be read, and another one than `study`.
+void check_background(const std::filesystem::path& background, const std::filesystem::path& study);
+/// Returns a text that changes whenever the background's file does, for a cache's key.
+std::string background_version(const std::filesystem::path& background);
 
 struct TermPair {
   std::string a;
@@ -145,7 +157,7 @@ struct Hypothesis {
   std::optional<double> probability;
   /// The probability over what the two terms' numbers of links alone predict.
   std::optional<double> surprise;
-  /// Terms linked to both, the most specific tie first.
+  /// Terms linked to both. Those with several papers on each side come first, and then the most specific.
   std::vector<std::string> bridges;
   /// Why there is no probability.
   std::string note;
@@ -155,6 +167,10 @@ struct Hypothesis {
   std::optional<bool> came_true;
   /// After `Study::check_pubmed`: PubMed's papers with both terms, up to the cut-off.
   std::optional<std::size_t> pubmed_papers;
+  /// The background's papers with both terms, up to the cut-off, and the year of the first. The count is
+  /// absent if there is no background, or it does not know one of the terms.
+  std::optional<std::size_t> background_papers = {};
+  std::optional<int> background_year = {};
 };
 
 /// What one filter left out: terms, or pairs that would have ranked above the last row.
@@ -162,6 +178,8 @@ struct Omission {
   Filter filter = Filter::kHubs;
   std::size_t count = 0;
   std::vector<std::string> examples;
+  /// `Filter::kGeneric` leaves out both terms and pairs. This many of its `count` are pairs.
+  std::size_t generic_pairs = 0;
 };
 
 struct Forecast {
@@ -170,6 +188,8 @@ struct Forecast {
   std::vector<Omission> left_out = {};
   /// Whether the rows are marked with what came true.
   bool looks_back = false;
+  /// Whether the rows were looked up in a background.
+  bool has_background = false;
 };
 
 /// The address of a PubMed search for papers with both terms.

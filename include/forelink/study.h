@@ -111,8 +111,8 @@ class Study {
   /// Combines all the shards of a query into the forecast that `predict` would give without them.
   [[nodiscard]] Forecast predict(const Forecaster& forecaster, const PredictOptions& options,
                                  std::span<const ScoredShard> shards) const;
-  [[nodiscard]] Forecast predict_pairs(const Forecaster& forecaster,
-                                       const std::vector<TermPair>& pairs) const;
+  [[nodiscard]] Forecast predict_pairs(const Forecaster& forecaster, const std::vector<TermPair>& pairs,
+                                       const std::optional<std::filesystem::path>& background = {}) const;
   [[nodiscard]] Explanation explain(const Forecaster& forecaster, const TermPair& names,
                                     const ExplainOptions& options) const;
   /// The query needs a term. With `by_model`, the first call trains a model. Throws `ShortHistory`.

@@ -206,13 +206,17 @@ class Study:
             return _forecast_frame(session.predict(listener, self._load(session, listener, given), given))
 
     def predict_pairs(
-        self, pairs: pd.DataFrame | Iterable[tuple[str, str]], **options: Unpack[PairOptions]
+        self, pairs: pd.DataFrame | Iterable[tuple[str, str]], *, background: StrPath | None = None, **options: Unpack[PairOptions]
     ) -> pd.DataFrame:
-        """A row for each pair, in order. One that is no candidate has a `note` in place of a probability."""
-        given, rows = texts("predict", keywords(options, PairOptions)), _inputs.pairs(pairs)
+        """A row for each pair, in order. One that is no candidate has a `note` in place of a probability.
+
+        With `background`, the path of a wider study, each row tells how many of its papers have both terms.
+        """
+        given = texts("predict", keywords(options, PairOptions) | {"background": background})
+        rows = _inputs.pairs(pairs)
         with self._call() as (session, listener):
             return _forecast_frame(
-                session.predict_pairs(listener, self._load(session, listener, given), rows)
+                session.predict_pairs(listener, self._load(session, listener, given), rows, given)
             )
 
     def score_shard(self, shard: str, **query: Unpack[Query]) -> bytes:

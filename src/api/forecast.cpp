@@ -27,6 +27,7 @@ Forecast Study::predict(const PredictOptions& options) const {
 }
 
 Forecast Study::predict(const Forecaster& forecaster, const PredictOptions& options) const {
+  if (options.background) check_background(*options.background, store_->path());
   return forelink::predict(context_, forecaster, options);
 }
 
@@ -37,6 +38,7 @@ ScoredShard Study::score_shard(const Forecaster& forecaster, const PredictOption
 
 Forecast Study::predict(const Forecaster& forecaster, const PredictOptions& options,
                         std::span<const ScoredShard> shards) const {
+  if (options.background) check_background(*options.background, store_->path());
   return predict_from_shards(context_, forecaster, options, shards);
 }
 
@@ -45,8 +47,10 @@ Forecast Study::predict_pairs(const std::vector<TermPair>& pairs, const std::opt
   return predict_pairs(*load({model}, new_terms), pairs);
 }
 
-Forecast Study::predict_pairs(const Forecaster& forecaster, const std::vector<TermPair>& pairs) const {
-  return forelink::predict_pairs(context_, forecaster, pairs);
+Forecast Study::predict_pairs(const Forecaster& forecaster, const std::vector<TermPair>& pairs,
+                              const std::optional<std::filesystem::path>& background) const {
+  if (background) check_background(*background, store_->path());
+  return forelink::predict_pairs(context_, forecaster, pairs, background);
 }
 
 Explanation Study::explain(const TermPair& pair, const ExplainOptions& options) const {

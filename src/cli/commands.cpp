@@ -36,6 +36,7 @@ class Runner {
     if (arguments.out) file_.emplace(*arguments.out);
     if (arguments.report) report_.emplace(*arguments.report);
     if (arguments.summary) summary_.emplace(*arguments.summary);
+    if (query_.background) check_background(*query_.background, arguments.study.value_or(""));
     if (arguments.pairs_file) pairs_ = read_pairs(*arguments.pairs_file);
     if (arguments.candidates_file) {
       if (!query_.candidates) query_.candidates.emplace();
@@ -66,11 +67,13 @@ class Runner {
         explain();
         break;
       case kServe:
-        server::serve(
-            context_, {arguments_->study.value_or(""), arguments_->port, arguments_->max_upload_mebibytes},
-            [](const std::string& address) {
-              std::cout << "Open " << address << " in your browser. Ctrl-C stops it.\n" << std::flush;
-            });
+        server::serve(context_,
+                      {arguments_->study.value_or(""), arguments_->port, arguments_->max_upload_mebibytes,
+                       query_.background},
+                      [](const std::string& address) {
+                        std::cout << "Open " << address << " in your browser. Ctrl-C stops it.\n"
+                                  << std::flush;
+                      });
         break;
       case kBacktest:
         arguments_->paper_protocol
@@ -211,7 +214,7 @@ class Runner {
   }
 
   [[nodiscard]] Forecast forecast_by(const Study& study, const Forecaster& forecaster) const {
-    if (pairs_) return study.predict_pairs(forecaster, *pairs_);
+    if (pairs_) return study.predict_pairs(forecaster, *pairs_, query_.background);
     if (arguments_->parts.empty()) return study.predict(forecaster, query_);
     std::vector<ScoredShard> shards;
     for (const auto& path : arguments_->parts) {

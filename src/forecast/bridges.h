@@ -13,17 +13,23 @@ class BridgeFinder {
     TermId term = 0;
     /// The product of the two links' specificities. It is small for a term that is linked to everything.
     float specificity = 0;
+    /// Whether each of the two links rests on several papers.
+    bool is_corroborated = false;
   };
 
   BridgeFinder(const Context& context, const Graph& graph, const TermFlaws& flaws);
 
-  /// Returns all bridges. The first `sorted` are ordered by specificity, generic terms and check tags last.
+  /// Returns all bridges. The first `sorted` are in order: generic terms and check tags come last, then those
+  /// that rest on one paper, and otherwise the more specific comes first.
   [[nodiscard]] std::vector<Found> find(Pair pair, std::size_t sorted) const;
+  /// Returns the best few, which a row of a forecast lists.
+  [[nodiscard]] std::vector<TermId> listed(Pair pair) const;
 
  private:
   const Graph* graph_;
   const TermFlaws* flaws_;
   std::vector<float> specificity_;
+  std::vector<bool> has_several_papers_;
 };
 
 }  // namespace forelink

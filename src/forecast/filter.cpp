@@ -10,7 +10,6 @@
 #include "forecast/stand_ins.h"
 #include "forelink/error.h"
 #include "terms/generic.h"
-#include "terms/kinship.h"
 
 namespace forelink {
 namespace {
@@ -100,6 +99,7 @@ TermFlaws::TermFlaws(const Graph& graph) : flaws_(graph.size()) {
     } else if (is_generic(graph.term(id))) {
       flaws_[id] = bit(Filter::kGeneric);
     }
+    if (graph.term_papers().row(id).size() < kFewestTermPapers) flaws_[id] |= bit(Filter::kThin);
   }
   for (const TermId category : find_categories(graph)) flaws_[category] |= bit(Filter::kGeneric);
   for (const TermId heading : find_stand_ins(graph)) flaws_[heading] |= bit(Filter::kGeneric);
@@ -109,6 +109,7 @@ TermFlaws::TermFlaws(const Graph& graph) : flaws_(graph.size()) {
 void Omissions::add(Filter filter, const Term& a, const Term* b) {
   Omission& omission = by_filter_[static_cast<std::size_t>(filter)];
   omission.filter = filter;
+  if (filter == Filter::kGeneric && b != nullptr) ++omission.generic_pairs;
   if (++omission.count <= kExamples)
     omission.examples.push_back(b != nullptr ? a.name + " ~ " + b->name : a.name);
 }
@@ -118,13 +119,6 @@ std::vector<Omission> Omissions::list() const {
   std::ranges::copy_if(by_filter_, std::back_inserter(some),
                        [](const Omission& each) { return each.count > 0; });
   return some;
-}
-
-std::optional<Filter> kinship(const Query& query, const Term& a, const Term& b) {
-  for (const Filter reason : {Filter::kAncestors, Filter::kSiblings, Filter::kClasses, Filter::kSynonyms}) {
-    if (query.applies(reason) && are_kin(a, b, reason)) return reason;
-  }
-  return std::nullopt;
 }
 
 PairFilter::PairFilter(const Graph& graph, const TermFlaws& flaws, const Query& query) {
@@ -146,7 +140,9 @@ PairFilter::PairFilter(const Graph& graph, const TermFlaws& flaws, const Query& 
   for (TermId id = 0; id < graph.size(); ++id) {
     if (is_named(id)) continue;
     if (has_terms && query.listed) exclude(id);
-    for (const Filter flaw : {Filter::kCheckTags, Filter::kGeneric, Filter::kHubs}) {
+    for (const Filter flaw : {Filter::kCheckTags, Filter::kGeneric, Filter::kHubs, Filter::kThin}) {
+      // The hubs of a kind that was asked for, such as the field's main disease, are what the user came for.
+      if (flaw == Filter::kHubs && !query.types.empty()) continue;
       if (!admits(id) || !query.applies(flaw) || !flaws.has(id, flaw)) continue;
       omissions_.add(flaw, graph.term(id));
       exclude(id);

@@ -10,6 +10,9 @@
 
 namespace forelink {
 
+/// A term with fewer papers is thin.
+inline constexpr std::size_t kFewestTermPapers = 3;
+
 /// A query's options, with its terms found in a graph.
 struct Query : PredictOptions {
   /// The terms that are asked about as one.
@@ -18,21 +21,23 @@ struct Query : PredictOptions {
   std::optional<std::vector<TermId>> listed = {};
 
   [[nodiscard]] bool applies(Filter filter) const { return rank == Rank::kUseful && !keep.contains(filter); }
+  /// Whether the user left it open what the pairs are about, by naming no term and no kind.
+  [[nodiscard]] bool is_open() const { return terms.empty() && !listed && types.empty(); }
 };
 
 /// Which terms of a graph a useful ranking leaves out.
 class TermFlaws {
  public:
   explicit TermFlaws(const Graph& graph);
-  /// For a check tag, a generic term, or a hub: one of the 2% with the most papers. Terms tied with the last
-  /// of those count too, unless that would more than double them.
+  /// For a check tag, a generic term, a thin term, or a hub: one of the 2% with the most papers. Terms tied
+  /// with the last of those count too, unless that would more than double them.
   [[nodiscard]] bool has(TermId term, Filter flaw) const { return (flaws_[term] & bit(flaw)) != 0; }
 
  private:
-  static std::uint8_t bit(Filter flaw) {
-    return static_cast<std::uint8_t>(1U << static_cast<unsigned>(flaw));
+  static std::uint16_t bit(Filter flaw) {
+    return static_cast<std::uint16_t>(1U << static_cast<unsigned>(flaw));
   }
-  std::vector<std::uint8_t> flaws_;
+  std::vector<std::uint16_t> flaws_;
 };
 
 /// Counts what was left out, and keeps the first few of each kind.
@@ -44,9 +49,6 @@ class Omissions {
  private:
   std::array<Omission, kFilterNames.size()> by_filter_;
 };
-
-/// The first reason for which the query leaves out a pair of these terms.
-std::optional<Filter> kinship(const Query& query, const Term& a, const Term& b);
 
 /// The candidates that a query admits by their terms alone. A term that it asks about always is.
 class PairFilter {

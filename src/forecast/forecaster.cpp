@@ -13,8 +13,6 @@
 namespace forelink {
 namespace {
 
-constexpr std::size_t kBridgesShown = 3;
-
 /// A stored model comes without its matrices.
 FreshModel load_or_train(const Context& context, const Store& store, const ModelChoice& choice) {
   renew_tags(context, store);
@@ -94,7 +92,7 @@ Forecaster::Forecaster(const Context& context, const Store& store, FreshModel so
       graph(context, corpus, model.info.until),
       finder(corpus, graph),
       ranker(graph, model.info.horizon, model.info.seed),
-      bridges(context, graph, ranker.flaws()) {
+      bridges(ranker.bridges(context)) {
   const ModelInfo& info = model.info;
   const Model& kind = find_model(info.name);
   const auto stale = [&](std::string_view cause) {
@@ -127,9 +125,7 @@ Hypothesis Forecaster::describe(const ScoredPair& candidate) const {
   row.probability = probability_of(candidate.score);
   if (std::max(a, b) >= graph.size()) return row;
   row.surprise = ranker.surprise(candidate);
-  const auto found = bridges.find(candidate.pair, kBridgesShown);
-  for (std::size_t k = 0; k < std::min(found.size(), kBridgesShown); ++k)
-    row.bridges.push_back(term(found[k].term).name);
+  for (const TermId bridge : bridges.listed(candidate.pair)) row.bridges.push_back(term(bridge).name);
   if (hindsight) hindsight->mark(graph, candidate.pair, row);
   return row;
 }

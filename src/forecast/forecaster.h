@@ -65,7 +65,7 @@ class Forecaster {
   Graph graph;
   TermFinder finder;
   Ranker ranker;
-  BridgeFinder bridges;
+  const BridgeFinder& bridges;
   std::unique_ptr<Scorer> scorer;
   /// Only with `as_of`.
   std::optional<Hindsight> hindsight;

@@ -65,8 +65,7 @@ void add_new_terms(const Context& context, const Store& store, std::span<const N
   }
 }
 
-std::vector<ScoredPair> rank_new_terms(const Context& context, const Forecaster& forecaster,
-                                       const PredictOptions& options) {
+Ranking rank_new_terms(const Context& context, const Forecaster& forecaster, const PredictOptions& options) {
   const Graph& graph = forecaster.graph;
   const auto end = static_cast<TermId>(graph.size() + forecaster.new_terms.size());
   // Past the last term if the options name none.
@@ -87,11 +86,9 @@ std::vector<ScoredPair> rank_new_terms(const Context& context, const Forecaster&
     for (TermId b = 0; b < end; ++b) {
       const bool is_known = b < graph.size();
       if ((!is_known && b <= a) || (focus != end && a != focus && b != focus)) continue;
-      const bool passes = (is_known ? filter.admits(b) : options.types.empty()) &&
-                          !kinship(query, forecaster.term(a), forecaster.term(b));
       if (b == focus) {
         pairs.push_back({b, a});
-      } else if (passes) {
+      } else if (is_known ? filter.admits(b) : options.types.empty()) {
         pairs.push_back({a, b});
       }
     }
@@ -101,14 +98,26 @@ std::vector<ScoredPair> rank_new_terms(const Context& context, const Forecaster&
   for (std::size_t k = 0; k < pairs.size(); ++k) ranked[k] = {scores[k], pairs[k]};
   std::ranges::sort(ranked, RankOrder(forecaster.model.info.seed));
 
-  std::vector<ScoredPair> chosen;
+  // A new term has no bridges, so its rows cannot crowd.
+  const auto background = forecaster.ranker.background(context, options.background);
+  const PairFlaws& flaws = forecaster.ranker.pair_flaws();
+  Ranking ranking{{}, filter.omissions()};
   std::vector<int> rows_of(graph.size());
-  for (const ScoredPair& each : ranked) {
-    const bool capped = query.applies(Filter::kRepeats) && each.pair.b < graph.size() &&
-                        ++rows_of[each.pair.b] > kMostRowsPerTerm;
-    if (chosen.size() < options.top && !capped) chosen.push_back(each);
+  for (std::size_t k = 0; k < ranked.size() && ranking.pairs.size() < options.top; ++k) {
+    const auto [a, b] = ranked[k].pair;
+    const bool is_known = b < graph.size();
+    std::optional<Filter> reason;
+    // If `a` is known, the user named both terms.
+    if (a >= graph.size()) {
+      reason = flaws.first(query, forecaster.term(a), forecaster.term(b),
+                           is_known ? std::optional(b) : std::nullopt, background.get());
+    }
+    if (!reason && is_known && query.applies(Filter::kRepeats) && ++rows_of[b] > kMostRowsPerTerm)
+      reason = Filter::kRepeats;
+    reason ? ranking.left_out.add(*reason, forecaster.term(a), &forecaster.term(b))
+           : ranking.pairs.push_back(ranked[k]);
   }
-  return chosen;
+  return ranking;
 }
 
 }  // namespace forelink

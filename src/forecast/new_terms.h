@@ -15,7 +15,6 @@ void add_new_terms(const Context& context, const Store& store, std::span<const N
 
 /// The best pairs that have one of the forecaster's new terms, which is `a` unless the options name another
 /// term.
-std::vector<ScoredPair> rank_new_terms(const Context& context, const Forecaster& forecaster,
-                                       const PredictOptions& options);
+Ranking rank_new_terms(const Context& context, const Forecaster& forecaster, const PredictOptions& options);
 
 }  // namespace forelink

@@ -25,13 +25,24 @@ constexpr std::size_t kFailuresExplained = 5;
 /// As a hypothesis, and then as the fields that are written.
 constexpr std::size_t kBytesPerRow = 3'000;
 
-/// One hypothesis for each pair, in order and without its rank.
+void mark_background(const Background* background, const Term& a, const Term& b, Hypothesis& row) {
+  if (const auto shared = background != nullptr ? background->shared(a, b) : std::nullopt) {
+    row.background_papers = shared->papers;
+    row.background_year = shared->first_year;
+  }
+}
+
+/// One hypothesis for each pair, in order and without its rank. `background` may be null.
 std::vector<Hypothesis> describe_pairs(const Context& context, const Forecaster& forecaster,
-                                       std::span<const ScoredPair> pairs) {
+                                       std::span<const ScoredPair> pairs, const Background* background) {
   require_memory(context, "listing " + counted(pairs.size(), "row"), kBytesPerRow * pairs.size());
   std::vector<Hypothesis> hypotheses(pairs.size());
   parallel_blocks(context, pairs.size(), 256, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (auto k = begin; k < end; ++k) hypotheses[k] = forecaster.describe(pairs[k]);
+    for (auto k = begin; k < end; ++k) {
+      hypotheses[k] = forecaster.describe(pairs[k]);
+      mark_background(background, forecaster.term(pairs[k].pair.a), forecaster.term(pairs[k].pair.b),
+                      hypotheses[k]);
+    }
   });
   return hypotheses;
 }
@@ -39,8 +50,10 @@ std::vector<Hypothesis> describe_pairs(const Context& context, const Forecaster&
 Forecast forecast_of(const Context& context, const Forecaster& forecaster, const PredictOptions& options,
                      const Ranking& ranking) {
   const auto& ranked = ranking.pairs;
-  Forecast forecast{forecaster.model.info, describe_pairs(context, forecaster, ranked),
-                    ranking.left_out.list(), forecaster.hindsight.has_value()};
+  const auto background = forecaster.ranker.background(context, options.background);
+  if (background) background->report_coverage(context);
+  Forecast forecast{forecaster.model.info, describe_pairs(context, forecaster, ranked, background.get()),
+                    ranking.left_out.list(), forecaster.hindsight.has_value(), background != nullptr};
   for (std::size_t k = 0; k < ranked.size(); ++k) forecast.hypotheses[k].rank = k + 1;
   if (ranked.empty() && options.top > 0) {
     const bool filtered =
@@ -64,6 +77,8 @@ std::pair<Query, std::uint64_t> sharded_query(const Context& context, const Fore
   // Two spellings of one query have the same shards.
   arguments.predict.prune = forecaster.ranker.prunes(*forecaster.scorer, query);
   arguments.predict.candidates.reset();
+  // Only the merge reads the background.
+  arguments.predict.background.reset();
   const auto listed = query.listed.value_or(std::vector<TermId>());
   const std::uint64_t job = hash_text(describe_values(kPredict, kQuery, arguments),
                                       hash_values(std::span(listed), hash_training(forecaster.model)));
@@ -129,7 +144,7 @@ Forecast predict(const Context& context, const Forecaster& forecaster, const Pre
     warn_of_linked(context, forecaster.graph, query);
     ranking = search(context, forecaster.ranker, *forecaster.scorer, model.horizon, query, options.shortlist);
   } else {
-    ranking.pairs = rank_new_terms(context, forecaster, options);
+    ranking = rank_new_terms(context, forecaster, options);
   }
   return forecast_of(context, forecaster, options, ranking);
 }
@@ -152,14 +167,17 @@ Forecast predict_from_shards(const Context& context, const Forecaster& forecaste
 }
 
 Forecast predict_pairs(const Context& context, const Forecaster& forecaster,
-                       const std::vector<TermPair>& pairs) {
+                       const std::vector<TermPair>& pairs,
+                       const std::optional<std::filesystem::path>& background_path) {
   const Graph& graph = forecaster.graph;
   const TermFinder& finder = forecaster.finder;
   const auto find = [&](const std::string& text) {
     const auto added = forecaster.find_new(text);
     return added ? TermFinder::Found{&forecaster.term(*added), added} : finder.find(text);
   };
-  Forecast forecast{forecaster.model.info, {}, {}, forecaster.hindsight.has_value()};
+  const auto background = forecaster.ranker.background(context, background_path);
+  if (background) background->report_coverage(context);
+  Forecast forecast{forecaster.model.info, {}, {}, forecaster.hindsight.has_value(), background != nullptr};
   std::vector<Pair> candidates;
   std::vector<std::size_t> rows;
   std::vector<std::string> unknown;
@@ -172,6 +190,8 @@ Forecast predict_pairs(const Context& context, const Forecaster& forecaster,
     std::tie(row.term_b, row.id_b) =
         b.term != nullptr ? std::pair(b.term->name, b.term->id) : std::pair(text_b, std::string());
     row.note = objection(graph, a, b);
+    if (!row.note.empty() && a.term != nullptr && b.term != nullptr && a.term != b.term)
+      mark_background(background.get(), *a.term, *b.term, row);
     if (!a.id || !b.id) {
       unknown.push_back(a.id ? text_b : text_a);
     } else if (row.note.empty()) {
@@ -188,7 +208,7 @@ Forecast predict_pairs(const Context& context, const Forecaster& forecaster,
   const auto scores = forecaster.scorer->score_pairs(context, candidates);
   std::vector<ScoredPair> scored(candidates.size());
   for (std::size_t k = 0; k < candidates.size(); ++k) scored[k] = {scores[k], candidates[k]};
-  auto described = describe_pairs(context, forecaster, scored);
+  auto described = describe_pairs(context, forecaster, scored, background.get());
   std::vector<std::size_t> order(scored.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, RankOrder(forecast.model.seed), [&](std::size_t k) { return scored[k]; });

@@ -16,6 +16,7 @@ ScoredShard score_shard(const Context& context, const Forecaster& forecaster, co
 Forecast predict_from_shards(const Context& context, const Forecaster& forecaster,
                              const PredictOptions& options, std::span<const ScoredShard> shards);
 Forecast predict_pairs(const Context& context, const Forecaster& forecaster,
-                       const std::vector<TermPair>& pairs);
+                       const std::vector<TermPair>& pairs,
+                       const std::optional<std::filesystem::path>& background_path);
 
 }  // namespace forelink

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "forecast/pruning.h"
+#include "forecast/stories.h"
 
 namespace forelink {
 namespace {
@@ -18,34 +19,61 @@ std::size_t pool_size(std::size_t rows) {
   return std::clamp<std::size_t>(200 * rows, 20'000, std::max<std::size_t>(rows, 2'000'000));
 }
 
-/// Accepts pairs in order, but skips closely related terms and terms that already have their share of rows.
+/// Accepts pairs in order, but skips flawed ones, and those whose term or story has its share of rows.
 class Spreader {
  public:
-  Spreader(const Graph& graph, const Query& query, PairFilter own)
-      : filter(std::move(own)),
+  Spreader(const Context& context, const Ranker& ranker, const Query& query)
+      : filter(ranker.graph(), ranker.flaws(), query),
         ranking{{}, filter.omissions()},
-        graph_(&graph),
+        graph_(&ranker.graph()),
         query_(&query),
-        rows_(graph.size()) {}
+        flaws_(query.rank == Rank::kUseful ? &ranker.pair_flaws() : nullptr),
+        background_(query.applies(Filter::kBackground) ? ranker.background(context, query.background)
+                                                       : nullptr),
+        rows_(graph_->size()) {
+    if (query.applies(Filter::kCrowd)) stories_.emplace(*graph_, ranker.bridges(context), query, filter);
+  }
+  Spreader(const Spreader&) = delete;
+  Spreader& operator=(const Spreader&) = delete;
 
-  void offer(const ScoredPair& each) {
+  /// Whether the pair has no flaw. If it has one, it is counted as left out.
+  bool passes(Pair pair) {
+    const auto flaw = flaws_ != nullptr ? flaws_->first(*query_, pair, background_.get()) : std::nullopt;
+    if (flaw) leave_out(*flaw, pair);
+    return !flaw;
+  }
+
+  /// Takes a pair that has no flaw as the next row, if its terms and its stories have room.
+  void add(const ScoredPair& each) {
     const auto [a, b] = each.pair;
-    std::optional<Filter> reason = Filter::kRepeats;
-    if (filter.admits(each.pair)) reason = kinship(*query_, graph_->term(a), graph_->term(b));
-    if (reason) return ranking.left_out.add(*reason, graph_->term(a), &graph_->term(b));
-    ranking.pairs.push_back({each.score, filter.oriented(each.pair)});
+    const bool is_chosen_by_user = !query_->terms.empty() && filter.is_named(b);
+    if (stories_ && !is_chosen_by_user && !stories_->try_add(each.pair))
+      return leave_out(Filter::kCrowd, each.pair);
+    ranking.pairs.push_back(each);
     for (const TermId term : {a, b}) {
       if (++rows_[term] == kMostRowsPerTerm && query_->applies(Filter::kRepeats) && !filter.is_named(term))
         filter.exclude(term);
     }
   }
 
+  void offer(const ScoredPair& each) {
+    if (!filter.admits(each.pair)) return leave_out(Filter::kRepeats, each.pair);
+    if (passes(each.pair)) add({each.score, filter.oriented(each.pair)});
+  }
+
   PairFilter filter;
   Ranking ranking;
 
  private:
+  void leave_out(Filter reason, Pair pair) {
+    ranking.left_out.add(reason, graph_->term(pair.a), &graph_->term(pair.b));
+  }
+
   const Graph* graph_;
   const Query* query_;
+  const PairFlaws* flaws_;
+  std::shared_ptr<const Background> background_;
+  std::optional<Stories> stories_;
   std::vector<int> rows_;
 };
 
@@ -86,8 +114,9 @@ std::uint64_t Ranker::pairs_to_score(const Query& query) const {
   return pairs;
 }
 
-Ranking Ranker::rank_partners(const Query& query, MatrixView scores) const {
-  const PairFilter filter(*graph_, flaws_, query);
+Ranking Ranker::rank_partners(const Context& context, const Query& query, MatrixView scores) const {
+  Spreader spreader(context, *this, query);
+  const PairFilter& filter = spreader.filter;
   std::vector<ScoredPair> pool;
   for (TermId partner = 0; partner < graph_->size(); ++partner) {
     if (!filter.admits(partner)) continue;
@@ -102,21 +131,23 @@ Ranking Ranker::rank_partners(const Query& query, MatrixView scores) const {
   // A heap, since few of the partners are ever looked at.
   const auto is_worse = [&](const ScoredPair& x, const ScoredPair& y) { return order_(y, x); };
   std::ranges::make_heap(pool, is_worse);
-  const std::size_t wanted = query.sort == Sort::kSurprise ? std::max(query.top, kLikelyPartners) : query.top;
-  Ranking ranking{{}, filter.omissions()};
-  for (; !pool.empty() && ranking.pairs.size() < wanted; pool.pop_back()) {
-    std::ranges::pop_heap(pool, is_worse);
-    const TermId partner = pool.back().pair.b;
-    const bool is_kin = !filter.is_named(partner) && std::ranges::any_of(query.terms, [&](TermId term) {
-      const auto reason = kinship(query, graph_->term(term), graph_->term(partner));
-      if (reason) ranking.left_out.add(*reason, graph_->term(term), &graph_->term(partner));
-      return reason.has_value();
-    });
-    if (!is_kin) ranking.pairs.push_back(pool.back());
+  const auto& chosen = spreader.ranking.pairs;
+  // Surprise reorders the likeliest partners, so they are gathered before any becomes a row.
+  const std::size_t batch_size = query.sort == Sort::kSurprise ? std::max(query.top, kLikelyPartners) : 1;
+  while (!pool.empty() && chosen.size() < query.top) {
+    std::vector<ScoredPair> batch;
+    for (; !pool.empty() && batch.size() < batch_size; pool.pop_back()) {
+      std::ranges::pop_heap(pool, is_worse);
+      const TermId partner = pool.back().pair.b;
+      const auto goes_with = [&](TermId term) { return spreader.passes({term, partner}); };
+      if (filter.is_named(partner) || std::ranges::all_of(query.terms, goes_with))
+        batch.push_back(pool.back());
+    }
+    if (query.sort == Sort::kSurprise) sort_by_surprise(batch);
+    for (std::size_t k = 0; k < batch.size() && chosen.size() < query.top; ++k) spreader.add(batch[k]);
+    if (query.sort == Sort::kSurprise) break;
   }
-  if (query.sort == Sort::kSurprise) sort_by_surprise(ranking.pairs);
-  ranking.pairs.resize(std::min(ranking.pairs.size(), query.top));
-  return ranking;
+  return std::move(spreader.ranking);
 }
 
 bool Ranker::prunes(const Scorer& scorer, const Query& query) const {
@@ -139,9 +170,9 @@ std::vector<ScoredPair> Ranker::sweep_shard(const Context& context, const Scorer
 Ranking Ranker::rank(const Context& context, const Scorer& scorer, const Query& query,
                      std::optional<std::vector<ScoredPair>> swept) const {
   if (!query.terms.empty())
-    return rank_partners(query, score_rows(context, *graph_, scorer, query.terms).view());
+    return rank_partners(context, query, score_rows(context, *graph_, scorer, query.terms).view());
   const auto top = static_cast<std::size_t>(std::min<std::uint64_t>(query.top, graph_->candidate_count()));
-  Spreader spreader(*graph_, query, PairFilter(*graph_, flaws_, query));
+  Spreader spreader(context, *this, query);
   const auto& chosen = spreader.ranking.pairs;
   // If a pool runs out, the next sweep goes on below it, and without the terms that have no rows left.
   std::optional<ScoredPair> last;

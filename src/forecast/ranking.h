@@ -1,6 +1,10 @@
 #pragma once
 
+#include "base/lazy.h"
+#include "forecast/background.h"
+#include "forecast/bridges.h"
 #include "forecast/filter.h"
+#include "forecast/pair_flaws.h"
 #include "forecast/popularity.h"
 #include "forelink/shard.h"
 #include "models/top_pairs.h"
@@ -30,7 +34,7 @@ class Ranker {
                                                     const Query& query, Shard shard) const;
   [[nodiscard]] bool prunes(const Scorer& scorer, const Query& query) const;
   /// Ranks the partners of the query's terms, given their rows of `score_rows`.
-  [[nodiscard]] Ranking rank_partners(const Query& query, MatrixView scores) const;
+  [[nodiscard]] Ranking rank_partners(const Context& context, const Query& query, MatrixView scores) const;
   /// Counts the pairs that one sweep scores, links included.
   [[nodiscard]] std::uint64_t pairs_to_score(const Query& query) const;
 
@@ -39,6 +43,15 @@ class Ranker {
   }
   [[nodiscard]] const Graph& graph() const { return *graph_; }
   [[nodiscard]] const TermFlaws& flaws() const { return flaws_; }
+  [[nodiscard]] const PairFlaws& pair_flaws() const { return pair_flaws_.get(*graph_); }
+  [[nodiscard]] const BridgeFinder& bridges(const Context& context) const {
+    return bridges_.get(context, *graph_, flaws_);
+  }
+  /// Returns that study's papers up to the graph's cut-off, or null without a path.
+  [[nodiscard]] std::shared_ptr<const Background> background(
+      const Context& context, const std::optional<std::filesystem::path>& path) const {
+    return backgrounds_.get(context, path, *graph_);
+  }
   [[nodiscard]] const RankOrder& order() const { return order_; }
 
  private:
@@ -54,6 +67,9 @@ class Ranker {
   TermFlaws flaws_;
   Popularity popularity_;
   RankOrder order_;
+  Lazy<PairFlaws> pair_flaws_;
+  Lazy<BridgeFinder> bridges_;
+  BackgroundCache backgrounds_;
 };
 
 }  // namespace forelink

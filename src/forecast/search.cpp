@@ -48,7 +48,7 @@ Ranking search(const Context& context, const Ranker& ranker, const Scorer& score
   }
   Query wide = query;
   wide.top = *shortlist;
-  wide.keep.insert(Filter::kRepeats);
+  wide.keep.insert({Filter::kRepeats, Filter::kCrowd, Filter::kBackground});
   wide.sort = Sort::kProbability;
   std::vector<Pair> pairs;
   for (const auto& [score, pair] : ranker.rank(context, *decayed_walk(context, graph, horizon), wide).pairs) {

@@ -95,6 +95,18 @@ std::vector<std::size_t> degrees_of(const Context& context, const Corpus& corpus
 
 }  // namespace
 
+std::size_t count_shared(std::span<const std::uint32_t> first, std::span<const std::uint32_t> second,
+                         std::size_t most) {
+  if (first.size() > second.size()) std::swap(first, second);
+  std::size_t count = 0;
+  auto rest = second.begin();
+  for (const auto number : first) {
+    rest = std::lower_bound(rest, second.end(), number);
+    if (rest == second.end() || (*rest == number && ++count == most)) break;
+  }
+  return count;
+}
+
 template <typename Visit>
 void Graph::visit_link_papers(const Context& context, Visit visit) const {
   std::vector<std::vector<std::size_t>> entries_by(worker_count(context));
@@ -162,6 +174,17 @@ std::optional<TermId> Graph::find(const std::string& key) const {
   const auto found = std::ranges::equal_range(corpus_->keys, key);
   return found.empty() ? std::nullopt
                        : find(static_cast<std::uint32_t>(found.begin() - corpus_->keys.begin()));
+}
+
+std::vector<const Term*> Graph::unlinked_terms() const {
+  std::vector<const Term*> terms;
+  std::vector<std::size_t> papers(ids_.size());
+  const SparsityPattern& mentions = corpus_->mentions;
+  const std::size_t end = mentions.starts[papers_until(corpus_->months, cutoff_)];
+  for (const auto term : std::span(mentions.columns).first(end)) {
+    if (ids_[term] == kNoTerm && ++papers[term] == min_papers()) terms.push_back(&corpus_->terms[term]);
+  }
+  return terms;
 }
 
 bool Graph::has_vectors() const {

@@ -19,6 +19,10 @@ inline std::size_t papers_until(std::span<const Month> months, Month month) {
   return static_cast<std::size_t>(std::ranges::upper_bound(months, month) - months.begin());
 }
 
+/// Counts the numbers that two ascending lists share, but stops at `most`.
+std::size_t count_shared(std::span<const std::uint32_t> first, std::span<const std::uint32_t> second,
+                         std::size_t most = SIZE_MAX);
+
 /// Records which terms had shared a paper, or the corpus's `min_papers`, by a cut-off.
 /// It shows nothing later, and never changes.
 ///
@@ -41,6 +45,11 @@ class Graph {
   /// Returns nothing for a term of the corpus that has no link yet.
   [[nodiscard]] std::optional<TermId> find(std::uint32_t corpus_term) const;
   [[nodiscard]] std::optional<TermId> find(const std::string& key) const;
+
+  /// How many papers two terms must share to be linked.
+  [[nodiscard]] std::size_t min_papers() const { return corpus_->min_papers; }
+  /// Returns the corpus's terms that have no link, although they have `min_papers` papers by the cut-off.
+  [[nodiscard]] std::vector<const Term*> unlinked_terms() const;
 
   /// Whether some term has a vector of the user's.
   [[nodiscard]] bool has_vectors() const;

@@ -75,6 +75,8 @@ void complete(Command command, bool names_model, Arguments& arguments) {
 
 std::vector<std::string> names_on(Front front, const Option& option) {
   const OptionTraits& traits = option.traits;
+  // A request must never make the server open a file.
+  if (front == Front::kServer && option.value.role != Value::Role::kPlain) return {};
   if (traits.is_positional) return {std::string(option.name)};
   if (front == Front::kPython && !traits.keyword.empty()) return {std::string(traits.keyword)};
   std::vector names{spelled(front, option.name)};

@@ -175,6 +175,7 @@ std::vector<Section> make_table() {
       {"rank", choice(AT(predict.rank), {"useful", "likely"}),
        "useful leaves out what goes without saying; likely leaves out nothing"},
       {"keep", filters(AT(predict.keep)), "Turn off these filters of --rank useful"},
+      {"background", path(AT(predict.background), kIn, "STUDY"), "Leave out the pairs that this wider study links by the cut-off"},
       {"sort", choice(AT(predict.sort), {"probability", "surprise"}),
        "surprise is the probability over what popularity alone predicts"},
       {"shortlist", whole(AT(predict.shortlist), 1, INT64_MAX), "Score only so many pairs, chosen by an untrained walk",
@@ -241,6 +242,7 @@ std::vector<Section> make_table() {
 
     {"Options", kServe, kCommandLineOnly, {
       {"port", whole(AT(port), 0, UINT16_MAX), "The port on 127.0.0.1; 0 takes any that is free"},
+      {"background", path(AT(predict.background), kIn, "STUDY"), "In every query, leave out the pairs that this wider study links"},
       {"max-upload", whole(AT(max_upload_mebibytes), 1, 1'000'000), "The largest upload, in MiB"}}},
 
     {"General", kWrites & ~unsigned{kScreen | kExplain}, kCommandLineOnly, {format("", "")}},

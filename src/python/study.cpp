@@ -132,11 +132,13 @@ class Session {
   }
 
   std::string predict_pairs(Listener listener, const Loaded& model,
-                            const std::vector<std::pair<std::string, std::string>>& names) {
+                            const std::vector<std::pair<std::string, std::string>>& names,
+                            const nb::dict& keywords) {
     std::vector<TermPair> pairs;
     for (const auto& [a, b] : names) pairs.push_back({a, b});
-    return answer(listener,
-                  [&] { return forecast_fields(study_.predict_pairs(*model.forecaster, pairs), true); });
+    return answer(listener, [&, background = read_keywords(kPredict, keywords).predict.background] {
+      return forecast_fields(study_.predict_pairs(*model.forecaster, pairs, background), true);
+    });
   }
 
   nb::bytes score_shard(Listener listener, const Loaded& model, const nb::dict& keywords,

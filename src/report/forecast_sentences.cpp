@@ -16,8 +16,12 @@ constexpr std::array<std::string_view, kFilterNames.size()> kOmitted{
     "pair of near-synonyms",
     "pair of a term and its ancestor",
     "pair of siblings",
-    "pair of a drug and its class",
-    "pair of a term with three rows already"};
+    "pair of a drug and its class, a classmate or what the class is known for",
+    "pair of a term with three rows already",
+    "pair already linked through narrower terms",
+    "thinly studied term",
+    "pair of a story with five rows already",
+    "pair already linked in the background"};
 
 /// "2 trials, 1 review", the commonest first.
 std::string describe_study_types(const std::map<std::string, std::size_t>& types) {
@@ -81,8 +85,10 @@ std::vector<std::string> describe_forecast(const ModelInfo& model) {
 
 std::string describe_omission(const Omission& omission) {
   std::string noun(kOmitted[static_cast<std::size_t>(omission.filter)]);
-  if (omission.count != 1) noun.insert(noun.starts_with("pair") ? 4 : noun.size(), "s");
-  return fmt::format("{} {} ({}{})", grouped(omission.count), noun, join(omission.examples, "; "),
+  const std::size_t count = omission.count - omission.generic_pairs;
+  if (count != 1) noun.insert(noun.starts_with("pair") ? 4 : noun.size(), "s");
+  if (omission.generic_pairs > 0) noun += " and " + counted(omission.generic_pairs, "generic pair");
+  return fmt::format("{} {} ({}{})", grouped(count), noun, join(omission.examples, "; "),
                      omission.count > omission.examples.size() ? "; ..." : "");
 }
 

@@ -61,6 +61,7 @@ std::vector<std::string> track_record_of(const Study& study, const Forecaster& f
 void hypotheses(Workspace& workspace, const Request& request, Response& response) {
   const Parameters parameters(request, "format", kPredict, kModelChoice | kQuery);
   PredictOptions options = parameters.arguments().predict;
+  options.background = workspace.background();
   const std::string format = parameters.choice("format", "json csv html");
   const auto forecaster = workspace.forecaster(options);
   const bool is_quick = options.term && format != "html";
@@ -116,7 +117,8 @@ void terms(Workspace& workspace, const Request& request, Response& response) {
 // Too short a history is an answer to these two, and no fault of the request.
 
 void term_record(Workspace& workspace, const Request& request, Response& response) {
-  const PredictOptions options = Parameters(request, "", kPredict, kModelChoice | kQuery).arguments().predict;
+  PredictOptions options = Parameters(request, "", kPredict, kModelChoice | kQuery).arguments().predict;
+  options.background = workspace.background();
   try {
     const TermRecord record =
         workspace.open(workspace.context()).term_record(*workspace.forecaster(options), options, true);

@@ -122,7 +122,7 @@ void serve(const Context& context, const ServeOptions& options,
            const std::function<void(const std::string&)>& on_ready) {
   // A browser that leaves must not end the program.
   (void)std::signal(SIGPIPE, SIG_IGN);
-  Workspace workspace(context, options.study);
+  Workspace workspace(context, options.study, options.background);
   Jobs jobs(workspace);
   httplib::Server server;
   server.new_task_queue = [] { return new httplib::ThreadPool(kWorkers); };

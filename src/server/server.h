@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "forelink/context.h"
@@ -15,6 +16,8 @@ struct ServeOptions {
   /// Zero takes any that is free.
   int port = 0;
   std::uint64_t max_upload_mebibytes = 0;
+  /// Every query is checked against this study. A request cannot name one.
+  std::optional<std::filesystem::path> background = {};
 };
 
 /// Answers on loopback until the context cancels. `on_ready` is given the page's address.

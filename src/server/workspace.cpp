@@ -4,7 +4,9 @@
 
 namespace forelink::server {
 
-Workspace::Workspace(const Context& context, std::filesystem::path study) : path_(std::move(study)) {
+Workspace::Workspace(const Context& context, std::filesystem::path study,
+                     std::optional<std::filesystem::path> background)
+    : path_(std::move(study)), background_(std::move(background)) {
   context_.threads = context.threads;
   context_.device = context.device;
   context_.cancelled = context.cancelled;
@@ -81,7 +83,8 @@ std::vector<std::string> Workspace::notes() {
 
 std::string Workspace::remembered(const std::string& key, const std::function<std::string()>& make,
                                   bool is_heavy) {
-  return *answers_.get(fmt::format("{} {}", open(context_).revision(), key), [&] {
+  const std::string background = background_ ? background_version(*background_) : "";
+  return *answers_.get(fmt::format("{} {} {}", open(context_).revision(), background, key), [&] {
     std::unique_lock lock(heavy_work_, std::defer_lock);
     if (is_heavy) lock.lock();
     return std::make_shared<const std::string>(make());

@@ -7,6 +7,7 @@
 #include <list>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -57,13 +58,15 @@ class Cache {
 class Workspace {
  public:
   /// Throws if the file is there and is no study.
-  Workspace(const Context& context, std::filesystem::path study);
+  Workspace(const Context& context, std::filesystem::path study,
+            std::optional<std::filesystem::path> background);
 
   /// False also while `change` is making the study, which may yet fail and remove it.
   [[nodiscard]] bool exists() const;
   /// Runs the work on the study, which is made if need be.
   void change(Context context, const std::function<void(Study&)>& work);
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] const std::optional<std::filesystem::path>& background() const { return background_; }
   /// With no callbacks but `cancelled`.
   [[nodiscard]] const Context& context() const { return context_; }
   /// A connection for one request. Throws `Untrained` if there is no study yet.
@@ -86,6 +89,7 @@ class Workspace {
 
   Context context_;
   std::filesystem::path path_;
+  std::optional<std::filesystem::path> background_;
   std::atomic<bool> is_being_made_ = false;
   std::mutex heavy_work_;
   /// Stored models are loaded one at a time, so that one that is out of date is trained only once.

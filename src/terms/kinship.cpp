@@ -56,6 +56,13 @@ bool is_synonym(const Term& a, const Term& b) {
   return is_listed || has_name(plain_words(a.name), plain_words(b.name));
 }
 
+/// Returns the row of data/words/drug_stems.tsv that fits the name, or null.
+const Names* stem_row(const std::string& name) {
+  static const auto kStems = data_rows("words/drug_stems.tsv");
+  const auto row = std::ranges::find_if(kStems, [&](const auto& each) { return name.ends_with(each[0]); });
+  return row == kStems.end() ? nullptr : &*row;
+}
+
 /// MeSH lists only some of a drug's classes, so those next to them in the tree count too.
 bool is_in_class(const Term& drug, const Term& group) {
   if (!group.id.empty() && std::ranges::count(drug.actions, group.id) > 0) return true;
@@ -63,17 +70,41 @@ bool is_in_class(const Term& drug, const Term& group) {
       any_two(group.tree_numbers, drug.class_numbers, is_below) ||
       any_two(drug.class_numbers, group.tree_numbers, are_siblings))
     return true;
-  static const auto kStems = data_rows("words/drug_stems.tsv");
-  const auto stem =
-      std::ranges::find_if(kStems, [&](const auto& row) { return drug.name.ends_with(row[0]); });
+  const Names* stem = stem_row(drug.name);
   const bool may_be_class = group.tree_numbers.empty()
                                 ? group.name.ends_with('s')
                                 : std::ranges::max(group.tree_numbers).starts_with("D27");
-  return stem != kStems.end() && may_be_class &&
+  return stem != nullptr && may_be_class &&
          any_two(split(stem->at(1), '|'), plain_words(group.name), [](auto x, auto y) { return x == y; });
 }
 
+bool are_classmates(const Term& a, const Term& b) {
+  const Names* stem = stem_row(a.name);
+  return (stem != nullptr && stem == stem_row(b.name)) ||
+         any_two(a.actions, b.actions, [](auto x, auto y) { return x == y; });
+}
+
 }  // namespace
+
+std::vector<std::string> classes_of(const Term& term) {
+  if (!term.actions.empty() || !term.tree_numbers.empty()) return term.actions;
+  const Names* stem = stem_row(term.name);
+  return stem != nullptr ? Names{"-" + stem->at(0)} : Names();
+}
+
+bool is_medicine(const Term& term) {
+  return std::ranges::count(term.kinds, "drug") > 0 ||
+         std::ranges::any_of(term.tree_numbers,
+                             [](const auto& number) { return is_below(number, "D27.505"); });
+}
+
+bool is_aspect_of_body(const Term& term) {
+  return !term.tree_numbers.empty() && std::ranges::all_of(term.tree_numbers, [](const std::string& number) {
+    const bool can_be_given = number.starts_with("G07.203") || number.starts_with("G11.427.410.698.277");
+    return is_mesh_tree_number(number) && !can_be_given &&
+           (number[0] == 'A' || number[0] == 'G' || number.starts_with("F01") || number.starts_with("F02"));
+  });
+}
 
 bool is_subtype(const Term& term, const Term& ancestor) {
   return any_two(term.tree_numbers, ancestor.tree_numbers, is_below);
@@ -88,7 +119,7 @@ bool are_kin(const Term& a, const Term& b, Filter reason) {
     case Filter::kSiblings:
       return any_two(a.tree_numbers, b.tree_numbers, are_siblings);
     case Filter::kClasses:
-      return is_in_class(a, b) || is_in_class(b, a);
+      return is_in_class(a, b) || is_in_class(b, a) || are_classmates(a, b);
     default:
       return false;
   }

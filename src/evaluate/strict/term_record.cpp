@@ -56,7 +56,7 @@ TermRecord term_record(const Context& context, const Forecaster& forecaster, con
     ++record.terms;
     query.terms = {peers[row]};
     for (const auto& [score, pair] :
-         past.ranker.rank_partners(query, scores.view().slice(row, row + 1)).pairs) {
+         past.ranker.rank_partners(context, query, scores.view().slice(row, row + 1)).pairs) {
       ++record.listed;
       record.came_true +=
           now.link(*now.find(past.graph.corpus_term(pair.a)), *now.find(past.graph.corpus_term(pair.b))) ? 1

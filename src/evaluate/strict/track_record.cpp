@@ -21,6 +21,7 @@ TrackRecord track_record(const Context& context, const Store& store, const Predi
         "a new term has no past. 'forelink backtest --protocol paper' shows how other new terms "
         "fared.");
   }
+  if (options.background) check_background(*options.background, store.path());
   ModelInfo model = choose_model(store, options.model).info;
   model.until = options.as_of.value_or(model.until);
   const Month until = model.until - model.horizon.months;
