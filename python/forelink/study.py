@@ -206,7 +206,11 @@ class Study:
             return _forecast_frame(session.predict(listener, self._load(session, listener, given), given))
 
     def predict_pairs(
-        self, pairs: pd.DataFrame | Iterable[tuple[str, str]], *, background: StrPath | None = None, **options: Unpack[PairOptions]
+        self,
+        pairs: pd.DataFrame | Iterable[tuple[str, str]],
+        *,
+        background: StrPath | None = None,
+        **options: Unpack[PairOptions],
     ) -> pd.DataFrame:
         """A row for each pair, in order. One that is no candidate has a `note` in place of a probability.
 

@@ -77,6 +77,7 @@ TEST_P(Ranking, UsefulIsThePlainOrderFilteredAndCapped) {
   std::vector<int> rows(graph.size());
   std::vector<Pair> expected;
   for (const auto [a, b] : pairs_of(all)) {
+    if (std::min(graph.term_papers().row(a).size(), graph.term_papers().row(b).size()) < 3) continue;
     if (hubs[a] || hubs[b] || graph.corpus_term(a) / 4 == graph.corpus_term(b) / 4 || rows[a] == 3 ||
         rows[b] == 3)
       continue;
@@ -84,10 +85,11 @@ TEST_P(Ranking, UsefulIsThePlainOrderFilteredAndCapped) {
     ++rows[b];
     expected.push_back({a, b});
   }
-  EXPECT_EQ(ranked({.top = 100'000, .rank = Rank::kUseful}), expected);
+  const auto keep = parse_filters("crowd");
+  EXPECT_EQ(ranked({.top = 100'000, .rank = Rank::kUseful, .keep = keep}), expected);
   // With degree product, this many rows use up the first pool.
   expected.resize(500);
-  EXPECT_EQ(ranked({.top = 500, .rank = Rank::kUseful}), expected);
+  EXPECT_EQ(ranked({.top = 500, .rank = Rank::kUseful, .keep = keep}), expected);
 }
 
 TEST_P(Ranking, NothingBindsTheTermThatWasAskedAbout) {
@@ -96,14 +98,24 @@ TEST_P(Ranking, NothingBindsTheTermThatWasAskedAbout) {
   const auto pairs = ranked({.terms = {hub}, .kinds = {"Drugs"}, .top = 30, .rank = Rank::kUseful});
   ASSERT_EQ(pairs.size(), 30U);
   for (const auto [a, b] : pairs) {
-    EXPECT_TRUE(a == hub && !hubs[b] && !graph.link(a, b) && graph.term(b).kinds[0] == "drug");
+    EXPECT_TRUE(a == hub && !graph.link(a, b) && graph.term(b).kinds[0] == "drug");
   }
   EXPECT_EQ(ranked({.terms = {hub}, .top = SIZE_MAX}).size(), graph.size() - 1 - graph.degree(hub));
 }
 
+TEST_P(Ranking, TheHubsOfAKindThatWasAskedForStay) {
+  Asked asked{.kinds = {"drug", "disease"}, .top = 50, .rank = Rank::kUseful};
+  const auto pairs = ranked(asked);
+  const auto hubs = find_hubs();
+  EXPECT_TRUE(std::ranges::any_of(pairs, [&](Pair pair) { return hubs[pair.a] || hubs[pair.b]; }));
+  asked.keep = {Filter::kHubs};
+  EXPECT_EQ(ranked(asked), pairs);
+}
+
 TEST_P(Ranking, WithEveryFilterOffUsefulIsLikely) {
-  EXPECT_EQ(ranked({.top = 300, .rank = Rank::kUseful, .keep = parse_filters("hubs, siblings,Repeats")}),
-            ranked({.top = 300}));
+  EXPECT_EQ(
+      ranked({.top = 300, .rank = Rank::kUseful, .keep = parse_filters("hubs, siblings,Repeats,thin,crowd")}),
+      ranked({.top = 300}));
 }
 
 TEST_P(Ranking, AGroupHasEachUnlinkedPartnerOnceAtItsBest) {

@@ -9,6 +9,8 @@ TEST(Sentences, OmissionsAgreeInNumber) {
   EXPECT_EQ(describe_omission({Filter::kHubs, 1200, {"Pain", "Fever"}}), "1,200 hubs (Pain; Fever; ...)");
   EXPECT_EQ(describe_omission({Filter::kSiblings, 2, {"A ~ B", "C ~ D"}}),
             "2 pairs of siblings (A ~ B; C ~ D)");
+  EXPECT_EQ(describe_omission({Filter::kGeneric, 3, {"Europe"}, 2}),
+            "1 generic term and 2 generic pairs (Europe; ...)");
 }
 
 TEST(Sentences, HindsightTellsLateLinksAndOpenWindowsApart) {
