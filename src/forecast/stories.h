@@ -8,12 +8,12 @@
 
 namespace forelink {
 
-/// Keeps one story from filling the first rows of a list. A story is the rows that list one bridge, or the
-/// rows that pair two medicines. The arguments must outlive it.
+/// Keeps one story from filling the first rows of a list. A story is the rows that list one bridge. Another
+/// is that of medicines in general: the rows that pair two medicines, or have a whole class of them. The
+/// arguments must outlive it.
 class Stories {
  public:
-  Stories(const Graph& graph, const BridgeFinder& bridges, const Query& query, const PairFilter& filter)
-      : graph_(&graph), bridges_(&bridges), query_(&query), filter_(&filter) {}
+  Stories(const Graph& graph, const BridgeFinder& bridges, const Query& query, const PairFilter& filter);
 
   /// Counts the pair as the next row, unless one of its stories has its share of rows already.
   [[nodiscard]] bool try_add(Pair pair);
@@ -24,11 +24,12 @@ class Stories {
 
   const Graph* graph_;
   const BridgeFinder* bridges_;
-  const Query* query_;
   const PairFilter* filter_;
   std::size_t rows_ = 0;
   std::size_t refused_ = 0;
-  std::size_t medicine_rows_ = 0;
+  bool limits_medicines_;
+  /// Counts the pairs of that story that became rows or were refused.
+  std::size_t medicine_pairs_ = 0;
   std::map<TermId, std::size_t> rows_by_bridge_;
 };
 

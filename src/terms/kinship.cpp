@@ -92,14 +92,18 @@ std::vector<std::string> classes_of(const Term& term) {
   return stem != nullptr ? Names{"-" + stem->at(0)} : Names();
 }
 
-bool is_medicine(const Term& term) {
-  return std::ranges::count(term.kinds, "drug") > 0 ||
-         std::ranges::any_of(term.tree_numbers,
+bool is_drug_class(const Term& term) {
+  return std::ranges::any_of(term.tree_numbers,
                              [](const auto& number) { return is_below(number, "D27.505"); });
+}
+
+bool is_medicine(const Term& term) {
+  return list_has(term.kinds, "drug") || is_drug_class(term);
 }
 
 bool is_aspect_of_body(const Term& term) {
   return !term.tree_numbers.empty() && std::ranges::all_of(term.tree_numbers, [](const std::string& number) {
+    // These are the branches of diet and of exercise.
     const bool can_be_given = number.starts_with("G07.203") || number.starts_with("G11.427.410.698.277");
     return is_mesh_tree_number(number) && !can_be_given &&
            (number[0] == 'A' || number[0] == 'G' || number.starts_with("F01") || number.starts_with("F02"));

@@ -19,6 +19,9 @@ bool is_subtype(const Term& term, const Term& ancestor);
 /// not know the drug, the stem of its name, such as "-olol".
 std::vector<std::string> classes_of(const Term& term);
 
+/// Whether the term is one of MeSH's pharmacological classes, such as "Anticonvulsants".
+bool is_drug_class(const Term& term);
+
 /// Whether the term is a drug or a class of drugs.
 bool is_medicine(const Term& term);
 

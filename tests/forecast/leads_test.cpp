@@ -192,6 +192,9 @@ TEST_F(Leads, PairsOfMedicinesAreOneStoryUnlessAskedFor) {
     define({.name = b, .kinds = {"drug"}});
     establish({a, b});
   }
+  define({.name = "Blockers", .tree_numbers = {"D27.505.519.625"}});
+  establish({"Blockers", "Gout"});
+  offered.push_back({"Blockers", "Gout"});
   EXPECT_THAT(rows(offered), SizeIs(5));
   PredictOptions options;
   options.types = {"drug"};
