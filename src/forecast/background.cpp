@@ -12,7 +12,7 @@ namespace forelink {
 namespace {
 
 Corpus load_background(const Context& context, const std::filesystem::path& path, Month cutoff) {
-  return load_corpus(context, Store(path, Store::Mode::kOpen, context), cutoff);
+  return load_corpus(context, Store(path, Store::Mode::kRead, context), cutoff);
 }
 
 }  // namespace
@@ -26,7 +26,7 @@ void check_background(const std::filesystem::path& background, const std::filesy
                     background.string()));
   }
   try {
-    const Store store(background, Store::Mode::kOpen);
+    const Store store(background, Store::Mode::kRead);
   } catch (const Error& problem) {
     throw Error(
         fmt::format("--background takes a second study, made by forelink ingest: {}", problem.what()));

@@ -87,7 +87,7 @@ bool is_new(const fs::path& path, Store::Mode mode) {
         fmt::format("{} is a folder, not a study. The study is one file, and comes first.", path.string()));
   }
   const bool missing = status.type() == fs::file_type::not_found;
-  if (missing && mode == Store::Mode::kOpen) {
+  if (missing && mode != Store::Mode::kOpenOrCreate) {
     throw Error(fmt::format("{0} does not exist. Check the path, or create it: forelink ingest {0} PAPERS",
                             path.string()));
   }
@@ -135,7 +135,7 @@ Store::Store(const fs::path& path, Mode mode, const Context& context)
   }
   if (database_.number("PRAGMA user_version") < 1) database_.fail_damaged("it has no format version");
   require_whole();
-  if (!is_migrated()) database_.try_writing([&] { migrate(); });
+  if (mode != Mode::kRead && !is_migrated()) database_.try_writing([&] { migrate(); });
 }
 
 bool Store::is_migrated() const {

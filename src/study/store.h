@@ -35,7 +35,8 @@ struct ShardMark {
 /// write some of its tables.
 class Store {
  public:
-  enum class Mode : std::uint8_t { kOpen, kOpenOrCreate };
+  /// `kRead` opens a study without bringing it to the current format.
+  enum class Mode : std::uint8_t { kOpen, kOpenOrCreate, kRead };
 
   /// An empty path gives a temporary study.
   Store(const std::filesystem::path& path, Mode mode, const Context& context = {});

@@ -19,6 +19,7 @@ TermMatcher::TermMatcher(std::span<const Term> terms) : terms_(terms) {
   for (std::uint32_t k = 0; k < terms.size(); ++k) {
     if (!terms[k].id.empty()) by_id_[terms[k].id].push_back(k);
     by_name_[plain_name(terms[k].name)].push_back(k);
+    for (const auto& spelling : terms[k].spellings) by_name_[plain_name(spelling)].push_back(k);
     for (const auto& synonym : terms[k].synonyms) by_synonym_[plain_name(synonym)].push_back(k);
   }
   // A name of nothing but punctuation has no plain form.
@@ -38,6 +39,7 @@ std::vector<std::uint32_t> TermMatcher::same_as(const Term& term) const {
   };
   add(by_id_, term.id);
   add(by_name_, plain_name(term.name));
+  for (const auto& spelling : term.spellings) add(by_name_, plain_name(spelling));
   // The alias of one gene is often the symbol of another, so aliases are a last resort.
   if (found.empty() || std::ranges::count(term.kinds, "gene") == 0) {
     for (const auto& synonym : term.synonyms) add(by_name_, plain_name(synonym));

@@ -16,9 +16,9 @@ class TermMatcher {
  public:
   explicit TermMatcher(std::span<const Term> terms);
 
-  /// Returns the terms that mean the same, in ascending order: those with its id, and those whose name is a
-  /// spelling of its name or of a synonym. Failing these, it returns the one term that lists its name as a
-  /// synonym. Two different ids from one database never match, unless the names are identical.
+  /// Returns the terms that mean the same, in ascending order: those with its id, and those that the papers
+  /// spell like it or like one of its synonyms. Failing these, it returns the one term that lists its name as
+  /// a synonym. Two different ids from one database never match, unless the names are identical.
   [[nodiscard]] std::vector<std::uint32_t> same_as(const Term& term) const;
 
  private:

@@ -226,6 +226,7 @@ TEST(TermMatcher, FindsATermByIdNameSynonymOrSpelling) {
   EXPECT_THAT(matcher.same_as({.name = "Infarct", .id = "D01", .synonyms = {"Heart Attack"}}),
               ElementsAre(0, 1));
   EXPECT_THAT(matcher.same_as({.name = "tumor"}), ElementsAre(2));
+  EXPECT_THAT(matcher.same_as({.name = "Neoplasms", .spellings = {"Tumor"}}), ElementsAre(2));
   EXPECT_THAT(matcher.same_as({.name = "paracetamol"}), ElementsAre(3));
   EXPECT_THAT(matcher.same_as({.name = "Other", .id = "D03", .synonyms = {"Acetaminophen"}}), IsEmpty());
   EXPECT_THAT(matcher.same_as({.name = "ABC1", .synonyms = {"XYZ2"}, .kinds = {"gene"}}), ElementsAre(4));
