@@ -45,7 +45,7 @@ test-install: wheel
 
 sanitize:
 	@scripts/install-packages build test
-	$(call configure,build-sanitize,-DFORELINK_TESTS=ON -DFORELINK_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug)
+	$(call configure,build-sanitize,-DFORELINK_TESTS=ON -DFORELINK_SANITIZE=ON -DCMAKE_BUILD_TYPE=None)
 	@cmake --build build-sanitize -j $(JOBS)
 	@ctest --test-dir build-sanitize -j $(JOBS) --output-on-failure --label-exclude plain_build \
 		--exclude-regex TrpGradient.AgreesWithFiniteDifferences
@@ -105,6 +105,7 @@ bench-screen: build $(VENV)/bench.txt
 reference: $(VENV)/torch.txt
 	$(VENV)/bin/python tests/models/trp/trp_reference.py > tests/data/trp_reference.txt
 
+# clang-tidy finds OpenMP's header in version 19's folder, since only one version of it can be installed.
 lint: $(VENV)/lint.txt $(VENV)/test.txt
 	@scripts/install-packages build test lint
 	$(CONFIGURE_ALL)
@@ -119,7 +120,9 @@ lint: $(VENV)/lint.txt $(VENV)/test.txt
 	shellcheck .ci/run scripts/check-install scripts/install-packages
 	@cmake -S . -B build-lint -G Ninja --log-level=WARNING -DFORELINK_TESTS=ON -DFORELINK_PYTHON=ON \
 		-DPython_EXECUTABLE=$(abspath $(VENV))/bin/python -DFORELINK_PRECOMPILE=OFF -DCMAKE_BUILD_TYPE=None
-	run-clang-tidy-19 -p build-lint -quiet -j $(JOBS) > build-lint/tidy.log 2>&1 || { cat build-lint/tidy.log; exit 1; }
+	$$(command -v run-clang-tidy-22 || echo run-clang-tidy-19) -p build-lint -quiet -j $(JOBS) \
+		-extra-arg=-idirafter/usr/lib/llvm-19/lib/clang/19/include > build-lint/tidy.log 2>&1 \
+		|| { cat build-lint/tidy.log; exit 1; }
 
 format: $(VENV)/lint.txt
 	@scripts/install-packages lint

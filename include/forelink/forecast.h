@@ -190,6 +190,9 @@ struct Forecast {
   bool looks_back = false;
   /// Whether the rows were looked up in a background.
   bool has_background = false;
+  /// What a reader of the rows should know, such as that the papers are all on one topic. Each was also
+  /// given to `Context::on_warning`.
+  std::vector<std::string> warnings = {};
 };
 
 /// The address of a PubMed search for papers with both terms.

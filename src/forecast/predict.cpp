@@ -11,6 +11,7 @@
 #include "base/shard_roll.h"
 #include "base/text.h"
 #include "forecast/forecaster.h"
+#include "forecast/history.h"
 #include "forecast/new_terms.h"
 #include "forecast/score_shards.h"
 #include "forecast/search.h"
@@ -47,6 +48,14 @@ std::vector<Hypothesis> describe_pairs(const Context& context, const Forecaster&
   return hypotheses;
 }
 
+/// Whether the query could have had a row with the term.
+bool could_list(const Forecaster& forecaster, const PredictOptions& options, TermId term) {
+  if (!options.term || !options.candidates) return true;
+  const auto is_term = [&](const std::string& name) { return forecaster.finder.find(name).id == term; };
+  return is_term(*options.term) || std::ranges::any_of(options.group, is_term) ||
+         std::ranges::any_of(*options.candidates, is_term);
+}
+
 Forecast forecast_of(const Context& context, const Forecaster& forecaster, const PredictOptions& options,
                      const Ranking& ranking) {
   const auto& ranked = ranking.pairs;
@@ -55,6 +64,8 @@ Forecast forecast_of(const Context& context, const Forecaster& forecaster, const
   Forecast forecast{forecaster.model.info, describe_pairs(context, forecaster, ranked, background.get()),
                     ranking.left_out.list(), forecaster.hindsight.has_value(), background != nullptr};
   for (std::size_t k = 0; k < ranked.size(); ++k) forecast.hypotheses[k].rank = k + 1;
+  if (const auto topic = dominant_topic(forecaster.graph); topic && could_list(forecaster, options, *topic))
+    context.warn(forecast.warnings.emplace_back(describe_topic(forecaster.graph, *topic)));
   if (ranked.empty() && options.top > 0) {
     const bool filtered =
         !(options.term && options.candidates) && (options.rank == Rank::kUseful || !options.types.empty());
@@ -181,6 +192,7 @@ Forecast predict_pairs(const Context& context, const Forecaster& forecaster,
   std::vector<Pair> candidates;
   std::vector<std::size_t> rows;
   std::vector<std::string> unknown;
+  const auto topic = dominant_topic(graph);
   for (const auto& [text_a, text_b] : pairs) {
     const auto a = find(text_a);
     const auto b = find(text_b);
@@ -190,6 +202,8 @@ Forecast predict_pairs(const Context& context, const Forecaster& forecaster,
     std::tie(row.term_b, row.id_b) =
         b.term != nullptr ? std::pair(b.term->name, b.term->id) : std::pair(text_b, std::string());
     row.note = objection(graph, a, b);
+    if (topic && (a.id == topic || b.id == topic) && forecast.warnings.empty())
+      context.warn(forecast.warnings.emplace_back(describe_topic(graph, *topic)));
     if (!row.note.empty() && a.term != nullptr && b.term != nullptr && a.term != b.term)
       mark_background(background.get(), *a.term, *b.term, row);
     if (!a.id || !b.id) {
