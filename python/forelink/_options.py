@@ -14,6 +14,7 @@ from ._inputs import names, paths
 
 _TABLE: dict[str, dict[str, dict[str, str]]] = json.loads(_native.keyword_table())
 _CLASSES: dict[str, tuple[type, ...]] = {"bool": (bool, np.bool_), "int": (Integral,), "float": (Real,)}
+_CLASSES |= dict.fromkeys(("Date", "Span", "Size"), (object,))
 
 Texts = dict[str, list[bytes]]
 
@@ -42,8 +43,8 @@ def _texts(name: str, kind: str, value: Any) -> list[bytes]:
         return [os.fsencode(path) for path in paths(value)]
     if kind == "Names":
         return [each.encode() for each in names(value)]
-    if not isinstance(value, _CLASSES.get(kind, (object,) if kind in ("Date", "Span", "Size") else (str,))):
+    if not issubclass(type(value), _CLASSES.get(kind, (str,))):
         raise TypeError(f"{name} cannot be {value!r}.")
-    return [
-        str(int(value) if kind in ("bool", "int") else float(value) if kind == "float" else value).encode()
-    ]
+    if kind in ("bool", "int", "float"):
+        value = float(value) if kind == "float" else int(value)
+    return [str(value).encode()]

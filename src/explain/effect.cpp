@@ -59,7 +59,12 @@ std::string effect_in(std::string_view sentence, std::size_t first_end, std::siz
   // "A and B lowered C" relates neither term to the other.
   if (!between.empty() && (between.back() == "and" || between.back() == "or")) return "";
   if (trim(sentence.substr(0, second_begin)).ends_with(',')) return "";
+  // A lone comma begins another clause, where two enclose an aside.
+  if (std::ranges::count(gap, ',') == 1) return "";
   auto effects = effects_among(words, gap_begin, gap_end);
+  // A word far from the second term is about something else, as in "A raised the pulse of the old rats with
+  // B".
+  if (effects_among(words, gap_end - std::min(between.size(), kReach + 1), gap_end).empty()) effects.clear();
   // "Inhibition of A by B" and "no effect of A on B" have their word before the pair.
   if (effects.empty() && between.size() == 1 && (between[0] == "by" || between[0] == "on")) {
     const auto of = std::find(words.rend() - static_cast<std::ptrdiff_t>(gap_begin), words.rend(), "of");

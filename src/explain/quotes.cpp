@@ -48,7 +48,9 @@ std::vector<Sentence> sentences_of(std::string_view text, const std::vector<Ment
 
 Quote quote(Tagger& tagger, std::string_view text, std::uint32_t a, std::uint32_t b) {
   auto mentions = tagger.tag(text);
-  std::erase_if(mentions, [&](const Mention& each) { return (each.term != a && each.term != b) || each.certainty == Certainty::kOtherSense; });
+  std::erase_if(mentions, [&](const Mention& each) {
+    return (each.term != a && each.term != b) || each.certainty == Certainty::kOtherSense;
+  });
   auto sentences = sentences_of(text, mentions, a);
   if (sentences.empty()) return {};
   const Sentence best = std::ranges::min(sentences, {}, [](const Sentence& each) {

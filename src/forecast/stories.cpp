@@ -13,17 +13,37 @@ constexpr std::size_t kSpreadRows = 20;
 constexpr std::size_t kMostRowsPerStory = 5;
 /// After so many refusals the field has no other story, and searching on could take a sweep of every pair.
 constexpr std::size_t kMostRefusals = 10'000;
-/// Medicines in general are a wide story, so their limit gives way much sooner.
-constexpr std::size_t kMostMedicinePairs = 100;
+/// The broad rows are a wide story, so their limit gives way much sooner.
+constexpr std::size_t kMostBroadPairs = 200;
 
-bool is_mostly_medicines(const Graph& graph) {
-  std::size_t medicines = 0;
-  for (TermId id = 0; id < graph.size(); ++id) medicines += is_medicine(graph.term(id)) ? 1 : 0;
-  return 2 * medicines > graph.size();
+/// Whether an experiment can give, block or measure it: one substance or gene, and no class of them.
+bool is_agent(const Term& term) {
+  return !is_drug_class(term) && std::ranges::any_of(term.kinds, [](const std::string& kind) {
+    return kind == "drug" || kind == "chemical" || kind == "gene";
+  });
 }
 
-bool is_about_medicines_in_general(const Term& a, const Term& b) {
-  return (is_medicine(a) && is_medicine(b)) || is_drug_class(a) || is_drug_class(b);
+/// MeSH's branch A holds the parts of the body, of which A11 is the cells and their parts.
+bool is_organ(const Term& term) {
+  return !term.tree_numbers.empty() && std::ranges::all_of(term.tree_numbers, [](const std::string& number) {
+    return is_mesh_tree_number(number) && number[0] == 'A' && !number.starts_with("A11");
+  });
+}
+
+/// The limit makes sense only where a fair share of the terms are agents, and most are not medicines.
+bool has_specific_pairs(const Graph& graph) {
+  std::size_t medicines = 0;
+  std::size_t agents = 0;
+  for (TermId id = 0; id < graph.size(); ++id) {
+    medicines += is_medicine(graph.term(id)) ? 1 : 0;
+    agents += is_agent(graph.term(id)) ? 1 : 0;
+  }
+  return 2 * medicines <= graph.size() && 10 * agents >= graph.size();
+}
+
+bool is_broad(const Term& a, const Term& b) {
+  return (is_medicine(a) && is_medicine(b)) || is_drug_class(a) || is_drug_class(b) || is_organ(a) ||
+         is_organ(b) || !(is_agent(a) || is_agent(b));
 }
 
 }  // namespace
@@ -33,7 +53,7 @@ Stories::Stories(const Graph& graph, const BridgeFinder& bridges, const Query& q
     : graph_(&graph),
       bridges_(&bridges),
       filter_(&filter),
-      limits_medicines_(query.is_open() && !is_mostly_medicines(graph)) {}
+      limits_broad_rows_(query.is_open() && has_specific_pairs(graph)) {}
 
 bool Stories::goes_with_named(TermId bridge, Pair pair) const {
   return std::ranges::any_of(std::array{pair.a, pair.b}, [&](TermId term) {
@@ -52,9 +72,9 @@ bool Stories::try_add(Pair pair) {
     ++refused_;
     return false;
   }
-  if (limits_medicines_ && is_about_medicines_in_general(graph_->term(pair.a), graph_->term(pair.b))) {
-    ++medicine_pairs_;
-    if (medicine_pairs_ > kMostRowsPerStory && medicine_pairs_ <= kMostMedicinePairs) return false;
+  if (limits_broad_rows_ && is_broad(graph_->term(pair.a), graph_->term(pair.b))) {
+    ++broad_pairs_;
+    if (broad_pairs_ > kMostRowsPerStory && broad_pairs_ <= kMostBroadPairs) return false;
   }
   ++rows_;
   for (const TermId bridge : listed) ++rows_by_bridge_[bridge];

@@ -9,8 +9,8 @@
 namespace forelink {
 
 /// Keeps one story from filling the first rows of a list. A story is the rows that list one bridge. Another
-/// is that of medicines in general: the rows that pair two medicines, or have a whole class of them. The
-/// arguments must outlive it.
+/// is that of the broad rows, which pair two medicines, have a whole class of them or an organ, or name no
+/// substance or gene. The arguments must outlive it.
 class Stories {
  public:
   Stories(const Graph& graph, const BridgeFinder& bridges, const Query& query, const PairFilter& filter);
@@ -27,9 +27,9 @@ class Stories {
   const PairFilter* filter_;
   std::size_t rows_ = 0;
   std::size_t refused_ = 0;
-  bool limits_medicines_;
+  bool limits_broad_rows_;
   /// Counts the pairs of that story that became rows or were refused.
-  std::size_t medicine_pairs_ = 0;
+  std::size_t broad_pairs_ = 0;
   std::map<TermId, std::size_t> rows_by_bridge_;
 };
 

@@ -7,7 +7,7 @@
 #include "options/values.h"
 
 /// Names a member of `Arguments`, with its type.
-#define AT(member) +[](Arguments& arguments) -> auto& { return arguments.member; }
+#define AT(member) (+[](Arguments& arguments) -> auto& { return arguments.member; })
 
 namespace forelink {
 namespace {

@@ -39,7 +39,7 @@ void assign(T& member, const std::vector<Item>& items) {
     assign(member.emplace(), items);
   } else if constexpr (List<T>) {
     member.clear();
-    for (const Item& item : items) member.insert(member.end(), static_cast<typename T::value_type>(item));
+    for (const Item& item : items) member.insert(member.end(), static_cast<std::iter_value_t<T>>(item));
   } else {
     member = static_cast<T>(items.back());
   }
@@ -60,8 +60,8 @@ std::vector<Item> items_of(const T& member) {
 
 /// Completes a value. `parse` gives nothing for a text that is not allowed, and `print` undoes it.
 template <typename Item, typename T>
-Value tie(Member<T> member, Value value, std::function<std::optional<Item>(const std::string&)> parse,
-          std::function<std::string(const Item&)> print) {
+Value tie(Member<T> member, Value value, const std::function<std::optional<Item>(const std::string&)>& parse,
+          const std::function<std::string(const Item&)>& print) {
   if (is_list<T>()) value.count = Value::Count::kRepeated;
   value.read = [=](Arguments& arguments, std::span<const std::string> texts) -> const std::string* {
     std::vector<Item> items;

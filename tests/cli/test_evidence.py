@@ -2,7 +2,17 @@ import math
 from xml.etree import ElementTree
 
 from mock_pubmed import MockPubmed
-from support import HOSTILE, WINDOW, Case, article_set, links, make_papers, pair_of, papers_with_text
+from support import (
+    HOSTILE,
+    WINDOW,
+    Case,
+    article_set,
+    links,
+    make_papers,
+    pair_of,
+    papers_with_text,
+    tsv_rows,
+)
 
 
 def qualified(pmid, term, other, qualifier, abstract):
@@ -165,7 +175,5 @@ class Evidence(Case):
             done = self.run_program(
                 "predict", study, "--top", 2, "--check-pubmed", "--format", "tsv", env=server.environment
             )
-            self.assertEqual(
-                [line.split("\t")[-1] for line in done.stdout.splitlines()], ["pubmed_papers", "1", "0"]
-            )
+            self.assertEqual([row["pubmed_papers"] for row in tsv_rows(done.stdout)], ["1", "0"])
         self.assertEqual([request["datetype"] for request in server.requests], ["pdat"] * 2)

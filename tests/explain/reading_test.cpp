@@ -29,7 +29,8 @@ TEST(Effect, IsLeftOpenWhereTheSentenceDoesNotSay) {
   for (const char* sentence :
        {"Xa and Yb lowered pressure.", "We asked whether Xa reduces Yb.", "Does Xa raise Yb?",
         "The effect of Xa on Yb.", "Xa raised pulse but Yb fell.", "Xa blocked the increase in Yb.",
-        "Xa reduced Yb-induced pain.", "Xa reduced pain and Yb reduced nausea.", "Xa is a kind of Yb."})
+        "Xa reduced Yb-induced pain.", "Xa reduced pain and Yb reduced nausea.", "Xa is a kind of Yb.",
+        "In Xa, raised pulses marked Yb.", "Xa raised the pulse of the old rats with Yb."})
     EXPECT_EQ(effect_between(sentence), "") << sentence;
 }
 

@@ -201,6 +201,22 @@ TEST_F(Leads, PairsOfMedicinesAreOneStoryUnlessAskedFor) {
   EXPECT_THAT(rows(offered, options), SizeIs(8));
 }
 
+TEST_F(Leads, RowsWithoutAnAgentOrWithAnOrganAreOneStory) {
+  std::vector<TermPair> offered;
+  for (int k = 0; k < 8; ++k) {
+    const std::string gene = fmt::format("GN{}", k);
+    const std::string other = fmt::format("Xyz{}osis", k);
+    define({.name = gene, .kinds = {"gene"}});
+    establish({gene, other});
+    offered.push_back({other, "Zyxitis"});
+  }
+  define({.name = "Spleen", .tree_numbers = {"A10.549.700"}});
+  establish({"Zyxitis", "Spleen"});
+  offered.insert(offered.end(), {{"GN0", "Spleen"}, {"GN1", "Zyxitis"}});
+  EXPECT_EQ(rows(offered), (std::vector{0, 1, 2, 3, 4, 9}));
+  EXPECT_EQ(rows(offered, keeping("crowd")).size(), offered.size());
+}
+
 TEST_F(Leads, ABridgeOfSeveralPapersComesBeforeAMoreSpecificOne) {
   add_papers(1, {"Zinc", "Oncein"});
   add_papers(5, {"Gout", "Oncein"});
