@@ -16,8 +16,10 @@ struct TypeRule {
 
 std::vector<TypeRule> read_type_rules() {
   std::vector<TypeRule> rules;
-  for (const auto& row : data_rows("words/study_types.tsv"))
-    rules.push_back({row[0], row[1], split(row[2], '|')});
+  for (const auto& row : data_rows("words/study_types.tsv")) {
+    const auto words = split(row[0], ' ');
+    rules.push_back({words.front(), words.back(), split(row[1], '|')});
+  }
   return rules;
 }
 

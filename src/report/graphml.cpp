@@ -46,11 +46,11 @@ std::string graphml(const Explanation& explanation) {
          node(1, explanation.b, "pair");
   const std::string linked = data("interaction", "co-mention");
   const auto& probability = explanation.hypothesis.probability;
-  std::string edges =
-      edge(0, 1, explanation.together,
-           probability ? data("interaction", "forecast") + data("model", explanation.model.name) +
-                             data("probability", fmt::format("{:.6g}", *probability))
-                       : linked);
+  std::string edges = edge(0, 1, explanation.together,
+                           probability ? data("interaction", "forecast") +
+                                             data("probability", fmt::format("{:.6g}", *probability)) +
+                                             data("model", explanation.model.name)
+                                       : linked);
   std::size_t number = 2;
   for (const Bridge& bridge : explanation.bridges) {
     xml += node(number, bridge.term, "bridge");

@@ -47,7 +47,7 @@ Trial trial_with(double precision) {
   return trial;
 }
 
-TEST(Leads, AreTakenOverTheBestBaselineResampleByResample) {
+TEST(LeadOverBaselines, IsTakenOverTheBestResampleByResample) {
   std::vector trials{trial_with(0.75), trial_with(0.25), trial_with(0.5)};
   set_leads(trials, std::span(trials).subspan(1));
   EXPECT_EQ((std::array{trials[0].row.lead, trials[1].row.lead, trials[2].row.lead}),
