@@ -7,6 +7,7 @@
 #include "base/data_file.h"
 #include "base/text.h"
 #include "terms/tagging/name_variants.h"
+#include "terms/tagging/senses.h"
 #include "terms/text_symbols.h"
 
 namespace forelink {
@@ -73,13 +74,13 @@ std::string_view without_own_abbreviation(std::string_view name) {
   return std::ranges::any_of(find_symbols(name), defines_it) ? name.substr(0, bracket) : name;
 }
 
-/// MeSH lists a family's members among its synonyms, so a plural heading is never taken for one of them.
+/// MeSH lists a family's members among its synonyms, so a plural heading is not taken for one of them.
 NamedGene gene_by_synonyms(const Term& term, NameForms& forms) {
   const bool is_protein = std::ranges::any_of(term.tree_numbers, [](const std::string& number) {
     return number.starts_with("D12.776") || number.starts_with("D12.644") || number.starts_with("D08.811");
   });
   const std::string_view head = std::string_view(term.name).substr(0, term.name.find(','));
-  if (!is_protein || head.ends_with('s')) return nullptr;
+  if (!is_protein) return nullptr;
   std::set<NamedGene> named;
   for (const std::string& synonym : term.synonyms) {
     if (synonym.find(", ") != kNotFound) continue;
@@ -89,9 +90,24 @@ NamedGene gene_by_synonyms(const Term& term, NameForms& forms) {
   }
   named.erase(nullptr);
   if (named.size() != 1) return nullptr;
+  if (head.ends_with('s')) {
+    // "Progranulins" is the granulin precursor, but "Actins" is more than actin beta.
+    std::string_view product = (*named.begin())->full_name;
+    if (product.ends_with(" precursor")) product = product.substr(0, product.rfind(' '));
+    return fold_case(head).ends_with(std::string(product) + "s") ? *named.begin() : nullptr;
+  }
   // "Hexokinase" is the family of hexokinase 1, even if it lists no other member.
   const std::string_view family = without_member_number((*named.begin())->full_name);
   return !family.empty() && forms.signature(family) == forms.signature(term.name) ? nullptr : *named.begin();
+}
+
+/// Adds what authors write for a heading, unless that has other senses, and reads "Crohn's" as the disease.
+void add_usual_names(const Term& term, std::string_view name, NameForms& forms, ConceptClues& clues) {
+  if (!clues.is_authority() && (name.ends_with("'s") || name.ends_with("\u2019s")))
+    clues.signatures.push_back(forms.signature(std::string(name) + " disease"));
+  for (const std::string& usual : clinical_shorthand(term.name)) {
+    if (!has_other_senses(usual)) clues.signatures.push_back(forms.signature(usual));
+  }
 }
 
 void read_stem(std::string_view name, NameForms& forms, ConceptClues& clues) {
@@ -128,6 +144,7 @@ ConceptClues clues_of(const Term& term, bool has_entry, NameForms& forms) {
     clues.kind = ClueKind::kLongName;
   }
   clues.signatures.push_back(forms.signature(name));
+  add_usual_names(term, name, forms, clues);
   clues.gene = term.tree_numbers.empty() ? gene_by_plain_symbol(name) : nullptr;
   clues.gene_is_by_symbol = clues.gene != nullptr;
   if (clues.gene != nullptr && !clues.is_authority()) clues.kind = ClueKind::kSymbol;

@@ -49,9 +49,16 @@ bool is_everyday_form(const std::string& form) {
   return word_class(form) != WordClass::kOther;
 }
 
+/// Whether the name spells a tool's acronym out, as Clustered Regularly Interspaced ... does.
+bool spells_out_a_tool(const NameWords& parts) {
+  std::string initials;
+  for (const auto& word : parts.words) initials += word[0];
+  return initials.size() >= 5 && generic_role(initials) == "tool";
+}
+
 bool names_a_tool(const NameWords& parts) {
-  return generic_role(parts.forms[parts.head]) == "head" || generic_role(parts.forms.back()) == "head" ||
-         generic_ending(parts) == "method" ||
+  return spells_out_a_tool(parts) || generic_role(parts.forms[parts.head]) == "head" ||
+         generic_role(parts.forms.back()) == "head" || generic_ending(parts) == "method" ||
          std::ranges::any_of(parts.forms, [](const auto& form) { return generic_role(form) == "tool"; });
 }
 

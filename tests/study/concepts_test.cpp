@@ -68,6 +68,21 @@ TEST_F(JoinedConcepts, SymbolsRecordsAndHeadingsOfOneThingAreOneTerm) {
   EXPECT_EQ(term("IL10 protein, human").name, "Interleukin-10");
 }
 
+TEST_F(JoinedConcepts, AHeadingHasTheKeywordsThatAuthorsUseForIt) {
+  add_each({"Kidney Diseases", "nephropathy", "Crohn Disease", "Crohn's", "Muscle Rigidity", "rigidity"});
+  ingest();
+  EXPECT_EQ(term("nephropathy").name, "Kidney Diseases");
+  EXPECT_EQ(term("Crohn's").papers, 2);
+  EXPECT_EQ(term("rigidity").papers, 1);
+}
+
+TEST_F(JoinedConcepts, APluralHeadingIsAGeneOnlyIfItHasNoOtherMember) {
+  add_each({"Progranulins", "GRN protein, human", "Actins", "ACTB protein, human"});
+  ingest("D1\tProgranulins\tGranulin Precursor\tD12.776.467\t\nD2\tActins\tbeta-Actin\tD12.776.210\t\n");
+  EXPECT_EQ(term("GRN protein, human").name, "Progranulins");
+  EXPECT_EQ(term("Actins").papers, 1);
+}
+
 TEST_F(JoinedConcepts, RelativesAndLookalikesStayApart) {
   const std::vector<std::string> apart{"APOE protein, human",
                                        "ApoE4",

@@ -140,6 +140,36 @@ TEST(Tagger, DoubtsEverydayWordsUnlessTheUserNamesThem) {
   EXPECT_EQ(tags(Dictionary(terms, terms_of("lead"), stopped), text), "hope=Hope?; lead=Lead");
 }
 
+TEST(Tagger, ASymbolThatIsAWordKeepsItsCapitalsInALongerName) {
+  const auto* terms = "Rhombotin|TWIST Protein";
+  EXPECT_EQ(tags(terms, "the TWIST protein"), "TWIST protein=Rhombotin");
+  EXPECT_EQ(tags(terms, "the Twist protein"), "Twist protein=Rhombotin");
+  EXPECT_EQ(tags(terms, "forces that twist proteins. Forces That Twist Proteins"), "");
+}
+
+TEST(Tagger, AGrowthFactorsReceptorIsNotTheFactor) {
+  const Dictionary dictionary({{.name = "Stem Cell Factor", .tree_numbers = {"D12.644.276.374"}},
+                               {.name = "Notch1", .tree_numbers = {"D12.776.543"}}},
+                              {}, {});
+  EXPECT_EQ(tags(dictionary, "the stem cell factor receptor and the Notch1 receptor"), "Notch1=Notch1");
+  EXPECT_EQ(tags(dictionary, "stem cell factor, receptors"), "stem cell factor=Stem Cell Factor");
+}
+
+TEST(WordUsage, OneAuthorsKeywordDoesNotMakeATermOfAWord) {
+  const std::vector<Term> terms{{.name = "Landscapes"}, {.name = "ferroptosis"}, {.name = "zorbimab"}, {}};
+  std::vector<std::uint32_t> mentioned;
+  for (std::uint32_t term = 0; term < 3; ++term) mentioned.push_back(Tag{term, Certainty::kOneWord}.packed());
+  for (const bool are_learned : {true, false}) {
+    WordUsage usage(terms, are_learned);
+    usage.count(std::vector<std::uint32_t>{0, 1, 2}, mentioned);
+    usage.count(std::vector<std::uint32_t>{1}, mentioned);
+    for (int paper = 0; paper < 12; ++paper) usage.count(std::vector<std::uint32_t>{3}, mentioned);
+    EXPECT_EQ(usage.accepted(0), are_learned ? Certainty::kSure : Certainty::kOneWord);
+    EXPECT_EQ(usage.accepted(1), Certainty::kOneWord);
+    EXPECT_EQ(usage.accepted(2), Certainty::kOneWord);
+  }
+}
+
 TEST(WordUsage, FollowsTheIndexers) {
   std::vector<Term> terms(5);
   terms[4].id = "HGNC:1";

@@ -81,6 +81,9 @@ class Dictionary::Builder {
     phrase.is_acronym = letters <= kMostAcronymLetters &&
                         (is_gene_ || (phrase.capitals > 0 && (has_acronym || longest <= 2)));
     phrase.is_gene_symbol = is_gene_ && origin <= Origin::kName && tokens.size() == 1;
+    phrase.opens_with_symbol = tokens.size() == 2 && tokens[1].gap == Gap::kSpace && tokens[0].length >= 3 &&
+                               tokens[0].capitals >= tokens[0].length && tokens[1].capitals <= 1 &&
+                               !tokens[1].is_number && tokens[1].word_class != WordClass::kOther;
     phrase.is_numbered = (letters >= 3 || (letters == 1 && name.size() >= 3)) &&
                          std::ranges::any_of(tokens, &Token::is_number);
     if (tokens.size() > 1 && tokens.back().gap == Gap::kSpace && tokens.back().length == 1 &&

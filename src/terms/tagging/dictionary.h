@@ -44,6 +44,8 @@ class Dictionary {
     bool is_numbered = false;
     /// A gene's own symbol, which from four letters on may also be written "mTOR" or "Kras".
     bool is_gene_symbol = false;
+    /// A symbol and one more word, as in "LIGHT Protein", which "light protein" does not mention.
+    bool opens_with_symbol = false;
     /// Whether a mention may have a comma, as in "Diabetes Mellitus, Type 2".
     bool is_inverted = false;
     /// The letter that ends a name such as "Vitamin A" or "Cyclin G", or zero. The words "vitamin a" and

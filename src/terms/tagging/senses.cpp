@@ -141,6 +141,11 @@ SenseId sense_of(const Term& term, const TermSpelling& spelling) {
   return is_gene ? sense_of_gene_spelling(term, spelling) : sense_of_drug_synonym(term, spelling);
 }
 
+bool has_other_senses(std::string_view word) {
+  Tokenizer tokenizer;
+  return sense_table().by_key.contains(key_of(tokenizer.tokens(word)));
+}
+
 bool is_of_any_kind(const Term& term, std::span<const std::string> kinds) {
   return std::ranges::any_of(kinds, [&](const std::string& kind) {
     return list_has(term.kinds, kind) || (!term.actions.empty() && kind == "drug");

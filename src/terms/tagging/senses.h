@@ -73,6 +73,9 @@ struct TermSpelling {
 /// Returns the sense that a mention of the spelling must be shown to have, or `kUnambiguous`.
 SenseId sense_of(const Term& term, const TermSpelling& spelling);
 
+/// Whether data/senses/words.tsv lists the word, for any topic.
+bool has_other_senses(std::string_view word);
+
 /// Whether the term has one of the kinds. Anything with a pharmacological class counts as a drug here.
 bool is_of_any_kind(const Term& term, std::span<const std::string> kinds);
 

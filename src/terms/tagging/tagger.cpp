@@ -107,6 +107,9 @@ Tagger::Match Tagger::choose(const Dictionary::Entry& entry, std::size_t first, 
     if (phrase.final_capital != 0 && !is_capital(text_[own.back().end - 1]) &&
         (own.back().length == 1 ? phrase.final_capital == 'A' : own.size() == 1 && own[0].length > 4))
       return false;
+    // A symbol may be written "Myc protein", but in "Light Protein" the capitals are those of a title.
+    if (phrase.opens_with_symbol && own[0].capitals < 2 && own[0].capitals <= own.back().capitals)
+      return false;
     if (!phrase.is_acronym) {
       // "CAT" is no cat.
       return own.size() > 1 || capitals < 2 || own[0].length > 5 || phrase.capitals != 1 || is_shouted(first);
@@ -288,6 +291,16 @@ bool Tagger::follows(std::string_view prefix, std::size_t token) const {
   return std::ranges::equal(text_.substr(tokens_[token - 1].begin, prefix.size()), prefix, {}, lower_case);
 }
 
+/// A growth factor's receptor is another protein, though the vocabulary may not have it in these words.
+bool Tagger::names_its_receptor(const Match& match) const {
+  if (match.end == tokens_.size() || tokens_[match.end].gap > Gap::kSpace) return false;
+  const auto next = text_.substr(tokens_[match.end].begin);
+  return (next.starts_with("receptor") || next.starts_with("Receptor")) &&
+         std::ranges::any_of(dictionary_->terms()[match.term].tree_numbers, [](const std::string& number) {
+           return number.starts_with("D12.644.276.");  // Intercellular Signaling Peptides and Proteins
+         });
+}
+
 /// Adds the second gene of "BRCA1/2".
 void Tagger::add_next_number(std::size_t first, std::size_t end) {
   if (end - first < 2 || end == tokens_.size() || !tokens_[end - 1].is_number || !tokens_[end].is_number ||
@@ -338,7 +351,7 @@ const std::vector<Mention>& Tagger::tag(std::string_view text, std::span<const s
     if (match.end == 0 || follows("non", first) ||
         (follows("anti", first) && match.end == first + 1 && token.capitals < 2))
       continue;
-    if (match.term != kNoMeaning) {
+    if (match.term != kNoMeaning && !names_its_receptor(match)) {
       add_coordinated(first, match.end);
       mentions_.push_back(mention_of(match, first));
       add_next_number(first, match.end);

@@ -51,6 +51,7 @@ class Tagger {
   void read_long_form_in_brackets(std::size_t first);
   void find_starts();
   [[nodiscard]] bool follows(std::string_view prefix, std::size_t token) const;
+  [[nodiscard]] bool names_its_receptor(const Match& match) const;
   void add_next_number(std::size_t first, std::size_t end);
   void add_coordinated(std::size_t first, std::size_t end);
   /// Returns the term that the acronym from `first` to `end` means, given the tokens of its long form.

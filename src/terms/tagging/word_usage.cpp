@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "terms/kinds.h"
+
 namespace forelink {
 namespace {
 
@@ -12,6 +14,9 @@ constexpr double kLeastExpected = 8;
 constexpr double kTooRare = 0.1;
 constexpr double kVouchedFor = 0.75;
 
+constexpr std::uint64_t kFewestKeywordMentions = 10;
+constexpr std::uint64_t kMostMentionsPerKeyword = 20;
+
 }  // namespace
 
 void keep_surest(std::vector<std::uint32_t>& tags) {
@@ -20,7 +25,8 @@ void keep_surest(std::vector<std::uint32_t>& tags) {
              tags.end());
 }
 
-WordUsage::WordUsage(std::span<const Term> terms) : counts_(terms.size()) {
+WordUsage::WordUsage(std::span<const Term> terms, bool are_learned)
+    : terms_(terms), are_learned_(are_learned), counts_(terms.size()) {
   std::unordered_map<std::string, std::size_t> prefixes;
   for (const Term& term : terms)
     vocabulary_of_.push_back(
@@ -43,13 +49,24 @@ void WordUsage::count(std::span<const std::uint32_t> given, std::span<const std:
   }
 }
 
+/// One author's keyword "Trajectories" must not make a term of every use of that word. Its first use as a
+/// keyword is no evidence, since that is why the dictionary has it.
+bool WordUsage::is_stray_keyword(std::uint32_t term) const {
+  const Counts& word = counts_[term].first;
+  const Term& named = terms_[term];
+  return are_learned_ && word.mentioned >= kFewestKeywordMentions &&
+         kMostMentionsPerKeyword * word.indexed < word.mentioned + kMostMentionsPerKeyword &&
+         named.id.empty() && named.kinds.empty() && kinds_by_name(named.name).empty();
+}
+
 Certainty WordUsage::accepted(std::uint32_t term) const {
   const Counts& usual = usual_[vocabulary_of_[term]];
   const double rate = static_cast<double>(usual.indexed) / static_cast<double>(usual.mentioned + 1);
   const auto expected = [&](const Counts& counts) { return rate * static_cast<double>(counts.mentioned); };
   const auto& [word, everyday] = counts_[term];
-  if (expected(word) >= kLeastExpected && static_cast<double>(word.indexed) < kTooRare * expected(word))
-    return Certainty::kSure;
+  const bool is_too_rare =
+      expected(word) >= kLeastExpected && static_cast<double>(word.indexed) < kTooRare * expected(word);
+  if (is_too_rare || is_stray_keyword(term)) return Certainty::kSure;
   return static_cast<double>(everyday.indexed) >= kVouchedFor * std::max(expected(everyday), kLeastExpected)
              ? Certainty::kEveryday
              : Certainty::kOneWord;

@@ -26,8 +26,8 @@ void keep_surest(std::vector<std::uint32_t>& tags);
 class WordUsage {
  public:
   /// A term is compared with those whose ids begin alike, since indexers may use one vocabulary and not
-  /// another.
-  explicit WordUsage(std::span<const Term> terms);
+  /// another. `are_learned` says that the dictionary holds the papers' own keywords, and no vocabulary.
+  explicit WordUsage(std::span<const Term> terms, bool are_learned = false);
 
   /// `given` ascends, and `tags`, which are packed, name each term once.
   void count(std::span<const std::uint32_t> given, std::span<const std::uint32_t> tags);
@@ -39,6 +39,10 @@ class WordUsage {
     std::uint64_t mentioned = 0;
     std::uint64_t indexed = 0;
   };
+  [[nodiscard]] bool is_stray_keyword(std::uint32_t term) const;
+
+  std::span<const Term> terms_;
+  bool are_learned_;
   /// Each term has counts for its one-word mentions and for its everyday mentions.
   std::vector<std::pair<Counts, Counts>> counts_;
   std::vector<std::size_t> vocabulary_of_;
