@@ -41,7 +41,7 @@ bool DrugClasses::inherits(const Term& drug, std::optional<TermId> own, TermId p
     const std::size_t classmates =
         members.size() - (own && std::ranges::binary_search(members, *own) ? 1 : 0);
     const std::size_t linked = count_shared(members, graph_->links().row(partner));
-    return linked >= kFewestLinkedClassmates && 2 * linked > classmates;
+    return linked >= kFewestLinkedClassmates && 4 * linked >= 3 * classmates;
   });
 }
 

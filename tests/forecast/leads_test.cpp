@@ -134,8 +134,8 @@ TEST_F(Leads, ADrugInheritsWhatItsClassIsKnownFor) {
     define({.name = name, .kinds = {"drug"}, .actions = {"D1"}});
   establish({"Newex", "Oldex", "Midex", "Farex", "Angina", "Tremor", "Gout"});
   add_papers(3, {"Blockers", "Angina"});
-  add_papers(2, {"Oldex", "Midex", "Tremor"});
-  add_papers(1, {"Blockers", "Oldex", "Gout"});
+  add_papers(2, {"Oldex", "Midex", "Farex", "Tremor"});
+  add_papers(1, {"Blockers", "Oldex", "Midex", "Gout"});
   const std::vector<TermPair> offered{
       {"Newex", "Angina"}, {"Newex", "Tremor"}, {"Newex", "Farex"}, {"Newex", "Gout"}};
   EXPECT_THAT(rows(offered), ElementsAre(3));
