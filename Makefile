@@ -32,12 +32,12 @@ test: $(VENV)/test.txt
 	@cmake --build build -j $(JOBS)
 	@ctest --test-dir build -j $(JOBS) --output-on-failure
 
-# The wheel in dist/ carries the libraries that it needs.
+# The wheel in dist/ carries the libraries that it needs. With CMake's own choice of compiler, ccache has its objects.
 wheel: $(VENV)/wheel.txt
 	@scripts/install-packages build
 	@rm -rf build-wheel dist
-	CMAKE_ARGS="$(CMAKE_FLAGS)" $(VENV)/bin/python -m pip wheel --quiet --no-deps --wheel-dir build-wheel \
-		--config-settings build-dir=build-wheel .
+	CXX="$${CXX:-c++}" CMAKE_ARGS="$(CMAKE_FLAGS)" $(VENV)/bin/python -m pip wheel --quiet --no-deps \
+		--wheel-dir build-wheel --config-settings build-dir=build-wheel .
 	PATH="$(abspath $(VENV))/bin:$$PATH" auditwheel repair --wheel-dir dist build-wheel/*.whl
 
 test-install: wheel

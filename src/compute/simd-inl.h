@@ -58,6 +58,10 @@ template <std::size_t Rows, std::size_t Width>
 struct Tile {
   Vec sums[Rows][Width];
 
+  // On Arm, g++ compiles a defaulted constructor without the instruction set that the vectors' own need.
+  // NOLINTNEXTLINE(modernize-use-equals-default, cppcoreguidelines-pro-type-member-init)
+  HWY_INLINE Tile() {}
+
   /// Calls `visit(row, column, sum)`, where `column` counts floats.
   template <typename Visit>
   HWY_INLINE void each(Visit visit) {

@@ -12,6 +12,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 get_filename_component(PROJECT_SOURCE_DIR ../../.. ABSOLUTE)
 include(${PROJECT_SOURCE_DIR}/cmake/targets.cmake)
 find_package(Eigen3 REQUIRED)
+add_compile_options(-Wno-restrict)
 add_subdirectory(/usr/src/googletest googletest EXCLUDE_FROM_ALL SYSTEM)
 
 sources_in(sources base compute graph models pu terms)
