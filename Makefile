@@ -3,7 +3,8 @@ FORELINK_SHARED ?= ../shared
 export FORELINK_SHARED := $(abspath $(FORELINK_SHARED))
 VENV := .venv
 FUZZ_SECONDS ?= 600
-AARCH64_TESTS ?= *
+# The tests that train whole models are slow under qemu. AARCH64_TESTS='*' runs them too.
+AARCH64_TESTS ?= Dense.*:Svd.*:Network.*:Nearest.*:PackedMatrix.*:Walk.*:*.AgreesWithPyTorch/*
 CLANG_FORMAT_FILES = $(shell find bench include src tests web -name '*.cpp' -o -name '*.h' -o -name '*.js')
 
 .PHONY: build demo test wheel test-install test-libcxx test-aarch64 sanitize fuzz bench bench-rolling bench-scale bench-hypotheses bench-inputs bench-trp bench-screen reference lint format example clean
