@@ -49,8 +49,9 @@ sources_in(command_sources cli server)
 sources_in(python_sources python)
 
 # The libraries that the code calls. Eigen and xxHash are only headers.
-set(libraries CURL::libcurl fmt::fmt OpenMP::OpenMP_CXX pugixml::pugixml simdjson::simdjson SQLite::SQLite3
-  ZLIB::ZLIB PkgConfig::ForelinkHighway PkgConfig::ForelinkUtf8proc PkgConfig::ForelinkZip)
+set(reader_libraries fmt::fmt LibXml2::LibXml2 pugixml::pugixml simdjson::simdjson ZLIB::ZLIB PkgConfig::ForelinkArchive
+  PkgConfig::ForelinkFreexl PkgConfig::ForelinkIcu PkgConfig::ForelinkUtf8proc PkgConfig::ForelinkZip)
+set(libraries CURL::libcurl OpenMP::OpenMP_CXX SQLite::SQLite3 PkgConfig::ForelinkHighway ${reader_libraries})
 add_library(forelink_settings INTERFACE)
 target_include_directories(forelink_settings INTERFACE include src)
 target_link_libraries(forelink_settings INTERFACE ${libraries} Eigen3::Eigen PkgConfig::Xxhash)
@@ -107,12 +108,13 @@ endforeach()
 if(FORELINK_FUZZ)
   set(parsers ${hot_sources} ${cold_sources})
   list(FILTER parsers INCLUDE REGEX "/src/(base/|read/|fetch/replies|terms/)")
-  list(FILTER parsers EXCLUDE REGEX "/src/(base/parallel|base/memory|terms/text_)")
-  add_executable(forelink_fuzz ${parsers} tests/fuzz/entry.cpp tests/fuzz/targets.cpp)
+  list(FILTER parsers EXCLUDE REGEX "/src/(base/parallel|base/memory|terms/text_space|terms/text_vectors)")
+  add_executable(forelink_fuzz ${parsers} ${PROJECT_SOURCE_DIR}/tests/fuzz/entry.cpp
+    ${PROJECT_SOURCE_DIR}/tests/fuzz/targets.cpp)
+  compile_by_folder(forelink_fuzz OPTIMIZE 1)
   target_include_directories(forelink_fuzz PRIVATE include src tests)
   target_compile_options(forelink_fuzz PRIVATE -O1 -fsanitize=fuzzer -Wno-deprecated-declarations)
-  target_link_libraries(forelink_fuzz PRIVATE -fsanitize=fuzzer data_files example_files
-    fmt::fmt pugixml::pugixml simdjson::simdjson ZLIB::ZLIB PkgConfig::ForelinkUtf8proc PkgConfig::ForelinkZip)
+  target_link_libraries(forelink_fuzz PRIVATE -fsanitize=fuzzer data_files example_files ${reader_libraries})
 endif()
 
 if(FORELINK_PYTHON)

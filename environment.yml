@@ -14,10 +14,14 @@ dependencies:
   - cpp-httplib
   - eigen
   - fmt
+  - freexl
+  - icu
+  - libarchive
   - libcurl
   - libhwy
   - libsqlite
   - libutf8proc
+  - libxml2-devel
   - libzip
   - nlohmann_json
   - pugixml

@@ -1,14 +1,17 @@
-"""Measures the tagger on BC5CDR, and the ingest of PubMed XML beside Python's ElementTree."""
+"""Measures the tagger on BC5CDR, the ingest of PubMed XML beside Python's ElementTree, and how costs grow."""
 
 import argparse
 import csv
 import gzip
 import json
+import os
 import random
+import resource
+import shutil
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -143,6 +146,70 @@ def measure_ingest(megabytes: int, repeats: int, lean: bool, report: Report) -> 
     report.at_most("memory, MB", f"{memory:.0f}", memory, 1000)
 
 
+def ingest_seconds(folder: Path, source: Path, repeats: int, start: Path | None = None) -> tuple[float, float]:
+    """The least wall time and the least CPU time of an ingest into a new study, or into a copy of `start`."""
+    study, walls, cpus = folder / "study", [], []
+    for _ in range(repeats):
+        study.unlink(missing_ok=True)
+        if start:
+            shutil.copy(start, study)
+            os.sync()
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        walls.append(run(PROGRAM, "ingest", study, source).seconds)
+        cpus.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+    return min(walls), min(cpus)
+
+
+def write_records(path: Path, records: Iterable[dict[str, Any]]) -> Path:
+    with path.open("w", encoding="utf-8") as lines:
+        lines.writelines(json.dumps(record) + "\n" for record in records)
+    return path
+
+
+def measure_long_table(folder: Path, repeats: int, report: Report) -> None:
+    for label, papers in (("more papers", None), ("more terms a paper", 20)):
+        seconds = []
+        for rows in (50_000, 500_000):
+            count = papers or rows // 10
+            lines = (f"p{k % count},2001,t{(k // count + k % count) % 30_000}\n" for k in range(rows))
+            (folder / "long.csv").write_text("id,year,term\n" + "".join(lines))
+            seconds.append(ingest_seconds(folder, folder / "long.csv", repeats)[1])
+        ratio = seconds[1] / seconds[0]
+        text = f"{ratio:.1f} ({seconds[1]:.2f} s of CPU against {seconds[0]:.2f} s)"
+        report.at_most(f"10 x rows, {label}", text, ratio, 12)
+
+
+def measure_growth(repeats: int, report: Report) -> None:
+    with gzip.open(PAPERS, "rt", encoding="utf-8") as lines:
+        real = [json.loads(line) for line in lines]
+    papers = [
+        real[k % len(real)] | {"id": str(k + 1), "title": f"{real[k % len(real)].get('title', '')} {k}"}
+        for k in range(100_010)
+    ]
+    print("How the cost of an ingest grows")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        measure_long_table(folder, repeats, report)
+
+        (folder / "files").mkdir()
+        for paper in papers[:5000]:
+            write_records(folder / "files" / paper["id"], [paper])
+        many = ingest_seconds(folder, folder / "files", repeats)[0]
+        one = ingest_seconds(folder, write_records(folder / "one", papers[:5000]), repeats)[0]
+        report.at_most("5,000 files, extra seconds", f"{many - one:.1f} ({many:.1f} s against {one:.1f} s)", many - one, 10)
+
+        for label, has_terms in (("keywords", True), ("only texts", False)):
+            own = [{key: value for key, value in paper.items() if has_terms or key != "terms"} for paper in papers]
+            for paper in own[-10:] if has_terms else []:
+                paper["terms"] = [*paper["terms"], f"new keyword {paper['id']}"]
+            first = ingest_seconds(folder, write_records(folder / "first", own[:-10]), repeats)
+            start = (folder / "study").replace(folder / "start")
+            added = ingest_seconds(folder, write_records(folder / "ten", own[-10:]), repeats, start)
+            for clock, part, whole in zip(("wall", "CPU"), added, first, strict=True):
+                text = f"{part / whole:.3f} ({part:.2f} s against {whole:.2f} s)"
+                report.at_most(f"10 more, {label}, {clock}", text, part / whole, 0.1)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--split", choices=("train", "dev"), default="dev")
@@ -152,6 +219,7 @@ def main() -> None:
     report = Report()
     if is_present(MESH):
         measure_tagger(args.split, report)
+        measure_growth(args.repeats, report)
         for lean in (False, True) if args.megabytes else ():
             measure_ingest(args.megabytes, args.repeats, lean, report)
     report.finish()

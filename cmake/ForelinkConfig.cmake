@@ -2,10 +2,13 @@
 # also links the libraries below.
 
 include(CMakeFindDependencyMacro)
-foreach(forelink_needs CURL fmt OpenMP PkgConfig pugixml simdjson SQLite3 ZLIB)
+foreach(forelink_needs CURL fmt LibXml2 OpenMP PkgConfig pugixml simdjson SQLite3 ZLIB)
   find_dependency(${forelink_needs})
 endforeach()
+pkg_check_modules(ForelinkArchive REQUIRED QUIET IMPORTED_TARGET libarchive)
+pkg_check_modules(ForelinkFreexl REQUIRED QUIET IMPORTED_TARGET freexl)
 pkg_check_modules(ForelinkHighway REQUIRED QUIET IMPORTED_TARGET libhwy)
+pkg_check_modules(ForelinkIcu REQUIRED QUIET IMPORTED_TARGET icu-i18n icu-uc)
 pkg_check_modules(ForelinkUtf8proc REQUIRED QUIET IMPORTED_TARGET libutf8proc)
 pkg_check_modules(ForelinkZip REQUIRED QUIET IMPORTED_TARGET libzip)
 

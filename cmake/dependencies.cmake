@@ -1,29 +1,34 @@
 # Finds every library, and names all that are missing at once, since pip shows little of a failed build.
 
 if(APPLE)
-  # Apple's compiler has OpenMP's pragmas but not its library, which Homebrew keeps outside the usual folders.
-  execute_process(COMMAND brew --prefix libomp OUTPUT_VARIABLE homebrew_openmp OUTPUT_STRIP_TRAILING_WHITESPACE)
-  list(APPEND CMAKE_PREFIX_PATH ${homebrew_openmp})
+  # Apple's compiler has OpenMP's pragmas but not its library. Homebrew keeps that and two others outside the usual folders.
+  foreach(formula icu4c libarchive libomp)
+    execute_process(COMMAND brew --prefix ${formula} OUTPUT_VARIABLE formula_folder OUTPUT_STRIP_TRAILING_WHITESPACE)
+    list(APPEND CMAKE_PREFIX_PATH ${formula_folder})
+  endforeach()
 endif()
 
 set(missing "")
-foreach(package CLI11 CURL Eigen3 fmt nlohmann_json OpenMP PkgConfig pugixml simdjson SQLite3 ZLIB)
+foreach(package CLI11 CURL Eigen3 fmt LibXml2 nlohmann_json OpenMP PkgConfig pugixml simdjson SQLite3 ZLIB)
   find_package(${package} QUIET)
   if(NOT ${package}_FOUND)
     list(APPEND missing ${package})
   endif()
 endforeach()
 
-macro(find_module prefix module)
-  pkg_check_modules(${prefix} QUIET IMPORTED_TARGET ${module})
+macro(find_module prefix)
+  pkg_check_modules(${prefix} QUIET IMPORTED_TARGET ${ARGN})
   if(NOT ${prefix}_FOUND)
-    list(APPEND missing ${module})
+    list(APPEND missing ${ARGN})
   endif()
 endmacro()
 
 if(PkgConfig_FOUND)
-  # Projects that use the installed library get these three targets too, so they carry its name.
+  # Projects that use the installed library get these targets too, so they carry its name.
+  find_module(ForelinkArchive libarchive)
+  find_module(ForelinkFreexl freexl)
   find_module(ForelinkHighway libhwy)
+  find_module(ForelinkIcu icu-i18n icu-uc)
   find_module(ForelinkUtf8proc libutf8proc)
   find_module(ForelinkZip libzip)
   find_module(Xxhash libxxhash)

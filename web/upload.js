@@ -81,7 +81,7 @@ export async function showUpload(root, _query, study) {
       root, html('h1', {}, 'Add papers'),
       html(
           'p', {},
-          'Use an export from PubMed (its format \u201cPubMed\u201d), Scopus, Web of Science, Embase, a reference manager or a spreadsheet, ',
+          'Use an export from PubMed (its format \u201cPubMed\u201d), Scopus, Web of Science, Embase, Ovid, Cochrane, a reference manager or a spreadsheet, ',
           'zipped or not. The files stay on this computer. Papers on one disease alone cannot yield leads for it: add its neighboring subjects too.'),
       html(
           'div', {class: 'drop'}, html('h2', {}, 'Drop exports anywhere on this page'),

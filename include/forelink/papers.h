@@ -45,6 +45,8 @@ struct ReadOptions {
   bool strict = false;
   /// False accepts files that have only text, as screening does.
   bool needs_dates = true;
+  /// The encoding of the paper files, such as "GBK". By default it is told from their bytes.
+  std::string encoding = {};
 };
 
 struct IngestOptions {
@@ -61,6 +63,21 @@ struct IngestOptions {
   ReadOptions read;
   /// Reads only this part of the files, into a study of its own, for `Study::merge`.
   std::optional<Shard> shard = {};
+  /// Fills in `IngestSummary::joins`, or `PaperRecord::join`.
+  bool shows_joins = false;
+  /// A caller that trains a model next needs no advice to do so.
+  bool trains_next = false;
+};
+
+/// Two stored records that count as one paper.
+struct JoinedRecords {
+  /// A record is named by its own id, or else by its kind of file and its PMID or DOI.
+  std::string record;
+  std::string title;
+  std::string same_as;
+  std::string same_as_title;
+  /// What they share: "PMID", "DOI" or "title and year".
+  std::string joined_by;
 };
 
 /// What one ingest did with the records of its files.
@@ -80,6 +97,12 @@ struct IngestSummary {
   std::size_t broken = 0;
   /// Records that are stored but not used, by reason.
   std::map<std::string, std::size_t> left_out;
+  /// Terms such as "N/A", which were dropped.
+  std::size_t placeholders = 0;
+  /// The stored models that no longer fit the papers up to their cut-offs.
+  std::vector<std::string> stale_models = {};
+  /// Every join in the study, if they were asked for.
+  std::optional<std::vector<JoinedRecords>> joins = {};
 };
 
 /// A place where a title or an abstract names a term.
@@ -91,6 +114,14 @@ struct TermMention {
   std::size_t start = 0;
   std::size_t end = 0;
   std::string text;
+};
+
+/// How a record belongs to the same paper as another record of the inputs.
+struct RecordJoin {
+  /// The other record's place among the inputs, from 1. It is zero for a paper's first record.
+  std::size_t same_as = 0;
+  /// What they share: "id", "content", "PMID", "DOI" or "title and year".
+  std::string joined_by;
 };
 
 /// One record as ingest would read it.
@@ -108,6 +139,8 @@ struct PaperRecord {
   std::vector<TermMention> mentions;
   /// Why ingest would not use the record; empty if it would.
   std::string left_out;
+  /// Every record has this if joins were asked for.
+  std::optional<RecordJoin> join = {};
 };
 
 /// Calls `visit` for every record of the inputs, in order and before any merging. Stores nothing.

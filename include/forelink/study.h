@@ -48,6 +48,10 @@ struct StudyInfo {
   bool years_estimated = false;
   /// The one trained last comes first.
   std::vector<ModelInfo> models;
+  /// `records_merged`, by what the records share: "PMID", "DOI" or "title and year".
+  std::map<std::string, std::size_t> records_merged_by = {};
+  /// Whether the older texts have yet to be searched for the newest papers' terms. See `Study::quick_info`.
+  bool is_provisional = false;
 };
 
 class Store;
@@ -74,6 +78,9 @@ class Study {
   /// there, and are read in their own order.
   IngestSummary merge(const std::vector<std::filesystem::path>& paths);
   [[nodiscard]] StudyInfo info() const;
+  /// A few papers that join a large study leave its older texts to be tagged again by the next call that
+  /// needs them. This one does not wait for that, and so may count slightly fewer terms and links.
+  [[nodiscard]] StudyInfo quick_info() const;
 
   /// Lists terms with their spellings, the term with the most papers first.
   [[nodiscard]] std::vector<Concept> concepts(const ConceptOptions& options = {}) const;

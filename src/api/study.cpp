@@ -1,5 +1,7 @@
 #include "forelink/study.h"
 
+#include "forecast/model_watch.h"
+#include "forecast/renewal.h"
 #include "ingest/ingest.h"
 
 namespace forelink {
@@ -32,15 +34,26 @@ Study Study::temporary(Context context) {
 }
 
 IngestSummary Study::ingest(const IngestOptions& options) {
-  return ingest_files(context_, *store_, options);
+  const ModelWatch models(*store_);
+  IngestSummary summary = ingest_files(context_, *store_, options);
+  if (!options.trains_next) models.report(context_, summary);
+  return summary;
 }
 
 IngestSummary Study::merge(const std::vector<std::filesystem::path>& paths) {
-  return merge_studies(context_, *store_, paths);
+  const ModelWatch models(*store_);
+  IngestSummary summary = merge_studies(context_, *store_, paths);
+  models.report(context_, summary);
+  return summary;
 }
 
 StudyInfo Study::info() const {
+  if (store_->tags_are_provisional()) renew_tags(context_, *store_);
   return study_info(context_, *store_);
+}
+
+StudyInfo Study::quick_info() const {
+  return study_info(context_, *store_, true);
 }
 
 std::uint64_t Study::revision() const {

@@ -1,42 +1,14 @@
 #include "base/spool.h"
 
-#include <fmt/format.h>
-#include <unistd.h>
-
-#include <cstdlib>
-
-#include "base/environment.h"
-#include "forelink/error.h"
+#include <cstdio>
 
 namespace forelink {
-namespace {
-
-std::string temporary_folder() {
-  return setting("", "TMPDIR", "/tmp");
-}
-
-void require(bool succeeded) {
-  if (succeeded) return;
-  throw Error(fmt::format(
-      "cannot use a temporary file in {}. Free some space there, or set TMPDIR to another folder.",
-      temporary_folder()));
-}
-
-std::FILE* nameless_file() {
-  std::string name = temporary_folder() + "/forelink-XXXXXX";
-  const int descriptor = mkstemp(name.data());
-  require(descriptor >= 0);
-  unlink(name.c_str());
-  return fdopen(descriptor, "w+b");
-}
-
-}  // namespace
 
 void Spool::flush() {
-  if (!file_) file_.reset(nameless_file());
+  if (!file_) file_.emplace();
   const std::size_t size = words_.size();
-  require(file_ && std::fwrite(&size, sizeof(size), 1, file_.get()) == 1);
-  require(std::fwrite(words_.data(), sizeof(words_[0]), size, file_.get()) == size);
+  TemporaryFile::require(std::fwrite(&size, sizeof(size), 1, file_->handle()) == 1);
+  TemporaryFile::require(std::fwrite(words_.data(), sizeof(words_[0]), size, file_->handle()) == size);
   words_.clear();
 }
 
@@ -59,15 +31,15 @@ void Spool::rewind() {
   if (is_writing_) flush();
   is_writing_ = false;
   words_.clear();
-  require(std::fseek(file_.get(), 0, SEEK_SET) == 0);
+  TemporaryFile::require(std::fseek(file_->handle(), 0, SEEK_SET) == 0);
 }
 
 std::span<const std::uint32_t> Spool::read_numbers() {
   if (next_ == words_.size()) {
     std::size_t size = 0;
-    require(file_ && std::fread(&size, sizeof(size), 1, file_.get()) == 1);
+    TemporaryFile::require(file_ && std::fread(&size, sizeof(size), 1, file_->handle()) == 1);
     words_.resize(size);
-    require(std::fread(words_.data(), sizeof(words_[0]), size, file_.get()) == size);
+    TemporaryFile::require(std::fread(words_.data(), sizeof(words_[0]), size, file_->handle()) == size);
     next_ = 0;
   }
   const auto numbers = std::span(words_).subspan(next_ + 1, words_[next_]);

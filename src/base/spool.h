@@ -2,12 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
-#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "base/temporary_file.h"
 
 namespace forelink {
 
@@ -33,7 +34,7 @@ class Spool {
   std::vector<std::uint32_t> words_;
   std::size_t next_ = 0;
   bool is_writing_ = true;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, &std::fclose};
+  std::optional<TemporaryFile> file_;
 };
 
 }  // namespace forelink

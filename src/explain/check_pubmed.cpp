@@ -26,20 +26,86 @@ std::string searchable(std::string_view name) {
   return squeeze_spaces(text);
 }
 
-std::string search_for(const Term& term) {
-  std::vector<std::string> parts;
+/// One name in one field of PubMed.
+struct SearchPhrase {
+  std::string words;
+  std::string field;
+
+  friend auto operator<=>(const SearchPhrase&, const SearchPhrase&) = default;
+};
+
+/// The phrases of which any one finds a term.
+using SearchSide = std::vector<SearchPhrase>;
+
+constexpr std::string_view kTextField = "Title/Abstract";
+
+SearchSide search_for(const Term& term) {
+  SearchSide phrases;
   const auto add = [&](const std::string& name, std::string_view field) {
-    const std::string part = fmt::format("\"{}\"[{}]", searchable(name), field);
-    if (std::ranges::count(parts, part) == 0 && parts.size() < kMostSynonyms) parts.push_back(part);
+    const SearchPhrase phrase{searchable(name), std::string(field)};
+    if (std::ranges::count(phrases, phrase) == 0 && phrases.size() < kMostSynonyms) phrases.push_back(phrase);
   };
-  const bool is_mesh = term.id.size() > 6 && parse_whole(term.id.substr(1));
+  // MeSH's ids have six or nine digits, and those of the UMLS seven.
+  const bool is_mesh = (term.id.size() == 7 || term.id.size() == 10) && parse_whole(term.id.substr(1));
   if (is_mesh && term.id[0] == 'D') add(term.name, "MeSH Terms");
   if (is_mesh && term.id[0] == 'C') add(term.name, "Supplementary Concept");
-  add(uninverted(term.name).empty() ? term.name : uninverted(term.name), "Title/Abstract");
+  add(uninverted(term.name).empty() ? term.name : uninverted(term.name), kTextField);
   for (const auto& synonym : term.synonyms) {
-    if (synonym.size() >= kShortestSynonym && uninverted(synonym).empty()) add(synonym, "Title/Abstract");
+    if (synonym.size() >= kShortestSynonym && uninverted(synonym).empty()) add(synonym, kTextField);
   }
-  return "(" + join(parts, " OR ") + ")";
+  return phrases;
+}
+
+std::string search_text(const std::vector<SearchSide>& sides) {
+  std::vector<std::string> texts;
+  for (const SearchSide& side : sides) {
+    std::vector<std::string> parts;
+    for (const auto& [words, field] : side) parts.push_back(fmt::format("\"{}\"[{}]", words, field));
+    texts.push_back("(" + join(parts, " OR ") + ")");
+  }
+  return join(texts, " AND ");
+}
+
+/// PubMed quotes a phrase that it does not know with or without its field.
+bool is_reported(const SearchPhrase& phrase, const std::string& report) {
+  const std::string reported = letters_and_digits(report);
+  return reported == letters_and_digits(phrase.words) ||
+         reported == letters_and_digits(phrase.words + phrase.field);
+}
+
+/// Returns nothing if PubMed ignored so much of the search that its count says nothing of the pair.
+std::optional<std::size_t> count_together(Pubmed& pubmed, std::vector<SearchSide> sides, Month until) {
+  SearchReply reply = pubmed.count(search_text(sides), until);
+  const auto is_ignored = [&](const SearchPhrase& phrase) {
+    return std::ranges::any_of(reply.not_found, [&](const auto& each) { return is_reported(phrase, each); });
+  };
+  // PubMed indexes only frequent phrases. It finds any other as words that stand next to each other.
+  bool is_changed = false;
+  for (SearchSide& side : sides) {
+    for (SearchPhrase& phrase : side) {
+      if (phrase.field != kTextField || phrase.words.find_first_of(" -") == kNotFound || !is_ignored(phrase))
+        continue;
+      phrase.field += ":~0";
+      is_changed = true;
+    }
+  }
+  if (is_changed) reply = pubmed.count(search_text(sides), until);
+  const auto is_explained = [&](const std::string& report) {
+    return std::ranges::any_of(sides, [&](const SearchSide& side) {
+      return std::ranges::any_of(side, [&](const SearchPhrase& each) { return is_reported(each, report); });
+    });
+  };
+  // A term is lost with all its phrases. To say that no paper has the pair, its name in the text must count.
+  const auto is_lost = [&](const SearchSide& side) {
+    const auto name =
+        std::ranges::find_if(side, [](const auto& each) { return each.field.starts_with(kTextField); });
+    return std::ranges::all_of(side, is_ignored) ||
+           (reply.count == 0 && name == side.begin() && is_ignored(*name));
+  };
+  if (std::ranges::any_of(sides, is_lost) ||
+      (reply.count == 0 && !std::ranges::all_of(reply.not_found, is_explained)))
+    return std::nullopt;
+  return reply.count;
 }
 
 }  // namespace
@@ -64,14 +130,22 @@ void check_pubmed(const Context& context, const Store& store, const Forecaster& 
   Progress progress(context, "Asking PubMed", rows.size());
   bool can_cache = true;
   for (Hypothesis& row : rows) {
-    std::vector<std::string> sides{search_for_name(row.term_a), search_for_name(row.term_b)};
+    std::vector<SearchSide> sides{search_for_name(row.term_a), search_for_name(row.term_b)};
     std::ranges::sort(sides);
-    const std::string search = join(sides, " AND ");
-    const std::string key = join({pubmed.base(), format_cutoff(until), search}, " ");
+    // Version 0.1 kept counts of searches that PubMed had partly ignored, under keys without the first word.
+    const std::string key = join({"count", pubmed.base(), format_cutoff(until), search_text(sides)}, " ");
     row.pubmed_papers = cached_count(store, key);
     progress.advance();
     if (row.pubmed_papers) continue;
-    row.pubmed_papers = pubmed.count(search, until).count;
+    row.pubmed_papers = count_together(pubmed, sides, until);
+    if (!row.pubmed_papers) {
+      context.warn(
+          fmt::format("PubMed does not know a name of '{}' or '{}', so their papers are not counted. That "
+                      "does not make the "
+                      "pair new; search for it by hand.",
+                      row.term_a, row.term_b));
+      continue;
+    }
     try {
       if (can_cache) cache_count(store, key, *row.pubmed_papers);
     } catch (const Error& problem) {

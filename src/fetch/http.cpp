@@ -5,8 +5,10 @@
 
 #include <algorithm>
 #include <exception>
+#include <filesystem>
 #include <thread>
 
+#include "base/environment.h"
 #include "base/progress.h"
 #include "base/text.h"
 
@@ -49,6 +51,21 @@ int on_progress(void* data, curl_off_t total, curl_off_t done, curl_off_t /*unus
   return goes_on ? 0 : 1;
 }
 
+/// Returns the file of trusted certificates, or nothing to leave libcurl its own. libcurl does not read these
+/// variables, and in a wheel its own path is that of the machine that built it.
+std::string certificate_file(CURL* curl) {
+  std::string named = setting("", "CURL_CA_BUNDLE", setting("", "SSL_CERT_FILE"));
+  const char* own = nullptr;
+  curl_easy_getinfo(curl, CURLINFO_CAINFO, &own);
+  std::error_code ignored;
+  if (!named.empty() || own == nullptr || std::filesystem::exists(own, ignored)) return named;
+  for (const char* usual : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+                            "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
+    if (std::filesystem::exists(usual, ignored)) return usual;
+  }
+  return "";
+}
+
 std::chrono::steady_clock::duration seconds(double count) {
   return std::chrono::duration_cast<std::chrono::steady_clock::duration>(
       std::chrono::duration<double>(count));
@@ -88,6 +105,13 @@ long Http::request(std::string_view page, const Form& form, const Receiver& rece
   // A form may hold the secret, so it follows no redirection.
   form.empty() ? curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L)
                : curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body.c_str());
+  const std::string certificates = certificate_file(curl);
+  if (!certificates.empty()) {
+    curl_easy_setopt(curl, CURLOPT_CAINFO, certificates.c_str());
+    curl_easy_setopt(curl, CURLOPT_PROXY_CAINFO, certificates.c_str());
+  }
+  if (const std::string folder = setting("", "SSL_CERT_DIR"); !folder.empty())
+    curl_easy_setopt(curl, CURLOPT_CAPATH, folder.c_str());
   curl_easy_setopt(curl, CURLOPT_MAXREDIRS, 5L);
   curl_easy_setopt(curl, CURLOPT_USERAGENT, "forelink");
   curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "");
@@ -109,6 +133,12 @@ long Http::request(std::string_view page, const Form& form, const Receiver& rece
   curl_easy_getinfo(curl, CURLINFO_STARTTRANSFER_TIME, &first_byte);
   next_request_ = started + seconds(first_byte) + between_;
   if (transfer.failure) std::rethrow_exception(transfer.failure);
+  if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE) {
+    throw Error(fmt::format(
+        "the certificate of {} cannot be verified{} ({}). Behind a proxy that inspects traffic, set "
+        "SSL_CERT_FILE to the file of your institution's certificates.",
+        base_, certificates.empty() ? "" : " with " + certificates, curl_easy_strerror(code)));
+  }
   if (code != CURLE_OK) throw TransientFailure(curl_easy_strerror(code));
   long status = 0;
   curl_off_t wait = 0;

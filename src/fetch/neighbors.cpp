@@ -38,7 +38,8 @@ std::string query_for(const GivenTerm& term) {
   std::string name = term.id.empty() ? fold_case(term.name) : term.name;
   std::erase_if(name, [](char c) { return c == '"' || c == '#'; });
   if (term.id.empty()) return fmt::format("\"{}\"[Title/Abstract]", name);
-  return fmt::format("\"{}\"[{}]", name, term.id.starts_with('C') ? "Supplementary Concept" : "MeSH Terms");
+  // Without "noexp", a heading takes in all the narrower ones.
+  return fmt::format("\"{}\"[{}]", name, term.id.starts_with('C') ? "Supplementary Concept" : "mh:noexp");
 }
 
 /// Returns the terms of the topic's papers, the most frequent first.

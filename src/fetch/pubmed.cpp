@@ -54,6 +54,9 @@ void Pubmed::call(std::string_view utility, Http::Form form, const std::function
         throw Error(fmt::format("a reply from {} is over the limit of {} MiB. Check the base address.",
                                 base(), kLargestReply / kMebibyte));
     });
+    // EFetch answers so now and then for a valid request.
+    if (status == 400 && utility == "efetch.fcgi" && body.find("API key") == std::string::npos)
+      throw TransientFailure("status 400");
     if (status != 200) {
       throw Error(fmt::format(
           "{} refused the request with status {} ({}). Check the query, the base address and NCBI_API_KEY.",

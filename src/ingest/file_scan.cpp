@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <set>
 
 #include "base/parallel.h"
 #include "base/progress.h"
@@ -19,23 +20,27 @@ constexpr std::string_view kDatedElsewhere =
     "no date, which are used only if another input dates the same PMIDs";
 constexpr std::size_t kProblemsShown = 5;
 constexpr std::size_t kRecordsPerReport = 256;
+constexpr std::size_t kLeastBytesToReadAhead = 32'768;
 
 class FileScan : public PaperSink {
  public:
   FileScan(const Context& context, const Document& document, const ReadOptions& options,
-           FileConsumer& consumer, std::function<void(std::uint64_t)> report_position)
+           FileConsumer& consumer, std::function<void(std::uint64_t)> report_position,
+           std::set<std::string, std::less<>>& notes)
       : context_(&context),
         options_(&options),
         consumer_(&consumer),
         report_position_(std::move(report_position)),
-        text_(document.open()) {
+        notes_(&notes),
+        is_small_(document.bytes > 0 && document.bytes < kLeastBytesToReadAhead),
+        text_(document.open(), document.is_sheet ? "UTF-8" : options.encoding) {
     report_.name = text_.name();
   }
 
   void run() {
     if (consumer_->read_other_format(text_)) return;
     const auto read = [this](PaperSink& sink) { read_any_format(text_, *options_, sink); };
-    worker_count(*context_) > 1 ? read_ahead(read, *this) : read(*this);
+    worker_count(*context_) > 1 && !is_small_ ? read_ahead(read, *this) : read(*this);
     if (report_.broken > report_.records) {
       throw Error(fmt::format(
           "{}: {} of {} cannot be read, the first on {}. Mend the file, or export it again.", report_.name,
@@ -52,6 +57,7 @@ class FileScan : public PaperSink {
   void paper(const Paper& paper) override {
     if (++report_.records % kRecordsPerReport == 0) report_position_(text_.position());
     for (const auto& [doubt, value] : paper.doubts) note_doubt(doubt, paper.line, value);
+    report_.placeholders += paper.placeholders;
     const LeftOut reason = left_out(paper);
     if (options_->needs_dates && paper.may_lack_date && reason == LeftOut::kNoDate) {
       note_doubt(kDatedElsewhere, paper.line, "");
@@ -76,6 +82,10 @@ class FileScan : public PaperSink {
   }
 
   void warning(std::string_view text) override { context_->warn(fmt::format("{} {}", report_.name, text)); }
+  /// Files that are alike get one note between them.
+  void note(std::string_view text) override {
+    if (notes_->emplace(text).second) context_->note(fmt::format("{}: {}", report_.name, text));
+  }
   void years_are_estimates() override { report_.years_estimated = true; }
 
  private:
@@ -101,9 +111,21 @@ class FileScan : public PaperSink {
     if (const auto controls = text_.decoder().controls(); controls > 0) {
       warning(fmt::format("has {}, read as spaces.", counted(controls, "control character")));
     }
-    if (const auto bytes = text_.decoder().legacy_bytes(); bytes > 0) {
+    if (report_.placeholders > 0) {
+      context_->note(fmt::format("{}: dropped {}, such as N/A, from the terms.", report_.name,
+                                 counted(report_.placeholders, "placeholder")));
+    }
+    const std::string& encoding = text_.decoder().other_encoding();
+    if (!encoding.empty()) {
       context_->note(
-          fmt::format("{} is not UTF-8: read {} as Windows-1252.", report_.name, counted(bytes, "byte")));
+          fmt::format("{} is not UTF-8: read as {}.{}", report_.name, encoding,
+                      options_->encoding.empty() ? " If that is wrong, name its --encoding." : ""));
+    }
+    if (const auto count = text_.decoder().undecodable(); count > 0) {
+      warning(
+          fmt::format("has {} that {} does not have, read as \uFFFD. If it is in another encoding, name that "
+                      "with --encoding.",
+                      counted(count, "character"), encoding.empty() ? "UTF-8" : encoding));
     }
   }
 
@@ -111,6 +133,8 @@ class FileScan : public PaperSink {
   const ReadOptions* options_;
   FileConsumer* consumer_;
   std::function<void(std::uint64_t)> report_position_;
+  std::set<std::string, std::less<>>* notes_;
+  bool is_small_;
   TextStream text_;
   FileReport report_;
   std::vector<std::string> problems_;
@@ -153,6 +177,7 @@ std::size_t scan_files(const Context& context, const std::vector<InputFile>& fil
   std::uint64_t done = 0;
   std::size_t skipped = 0;
   std::size_t read = 0;
+  std::set<std::string, std::less<>> notes;
   const auto skip_if_no_papers = [&](bool may_skip, const std::function<void()>& scan) {
     try {
       scan();
@@ -176,7 +201,7 @@ std::size_t scan_files(const Context& context, const std::vector<InputFile>& fil
     for (const Document& document : documents) {
       skip_if_no_papers(file.in_folder || documents.size() > 1, [&] {
         const auto consumer = make_consumer();
-        FileScan(context, document, options, *consumer, report).run();
+        FileScan(context, document, options, *consumer, report, notes).run();
         ++read;
       });
       passed += document.bytes;

@@ -19,6 +19,8 @@ struct FileReport {
   std::size_t deletions = 0;
   std::size_t broken = 0;
   std::size_t undated = 0;
+  /// Terms such as "N/A", which were dropped.
+  std::size_t placeholders = 0;
   /// Describes the first record without a date, such as "line 2 has 'soon'".
   std::string first_undated;
   bool years_estimated = false;

@@ -2,23 +2,72 @@
 
 #include <fmt/format.h>
 
+#include <chrono>
+
 #include "base/hash.h"
 #include "base/shard_roll.h"
 #include "base/text.h"
 #include "forelink/error.h"
 #include "ingest/file_scan.h"
 #include "ingest/term_sources.h"
+#include "study/long_write.h"
+#include "study/record_joins.h"
 #include "study/record_writer.h"
 #include "study/tags.h"
 
 namespace forelink {
 namespace {
 
-/// Stores one file, and adds to the summary only if the whole file goes in.
+/// Lets small files share a commit, which waits for the disk. Each still goes in whole or not at all.
+class FileBatch {
+ public:
+  FileBatch(const Database& database, IngestSummary& committed)
+      : database_(&database), committed_(&committed), summary_(committed) {}
+
+  /// This counts the files that wait for the commit too.
+  [[nodiscard]] const IngestSummary& summary() const { return summary_; }
+
+  /// Takes a file that has been written whole. The first file's transaction is the batch's, and those of the
+  /// others lie inside it.
+  void add(std::unique_ptr<Transaction> transaction, const IngestSummary& summary) {
+    constexpr std::size_t kMostRecords = 10'000;
+    if (open_) {
+      transaction->commit();
+    } else {
+      open_ = std::move(transaction);
+      started_ = std::chrono::steady_clock::now();
+    }
+    summary_ = summary;
+    if (summary_.records - committed_->records >= kMostRecords ||
+        std::chrono::steady_clock::now() - started_ >= std::chrono::seconds(1))
+      commit();
+  }
+
+  void commit() {
+    // A full disk may have rolled the batch back.
+    const auto transaction = std::move(open_);
+    if (!transaction || !database_->is_in_transaction()) return;
+    transaction->commit();
+    *committed_ = summary_;
+  }
+
+ private:
+  const Database* database_;
+  IngestSummary* committed_;
+  IngestSummary summary_;
+  std::unique_ptr<Transaction> open_;
+  std::chrono::steady_clock::time_point started_;
+};
+
+/// Stores one file, and adds to the batch only if the whole file goes in.
 class FileIngest : public FileConsumer {
  public:
-  FileIngest(const Context& context, const Store& store, SpellingWriter& spellings, IngestSummary& summary)
-      : context_(&context), writer_(store, spellings), committed_(&summary), summary_(summary) {}
+  FileIngest(const Context& context, const Store& store, SpellingWriter& spellings, FileBatch& batch)
+      : context_(&context),
+        transaction_(std::make_unique<Transaction>(store.database(), Transaction::Mode::kWrite)),
+        writer_(store, spellings),
+        batch_(&batch),
+        summary_(batch.summary()) {}
 
   void paper(const Paper& paper) override {
     const auto outcome = writer_.put(paper);
@@ -42,10 +91,11 @@ class FileIngest : public FileConsumer {
                       report.name, report.first_undated));
     }
     writer_.add_file(report.name, report.records, report.years_estimated);
-    writer_.commit();
+    writer_.finish();
     ++summary_.files;
     summary_.broken += report.broken;
-    *committed_ = summary_;
+    summary_.placeholders += report.placeholders;
+    batch_->add(std::move(transaction_), summary_);
     if (retitled_ > 0) {
       context_->warn(
           fmt::format("{}: {} replaced one with the same id and another title, the first on line {}. If the "
@@ -56,8 +106,9 @@ class FileIngest : public FileConsumer {
 
  private:
   const Context* context_;
+  std::unique_ptr<Transaction> transaction_;
   RecordWriter writer_;
-  IngestSummary* committed_;
+  FileBatch* batch_;
   IngestSummary summary_;
 
   std::size_t retitled_ = 0;
@@ -97,27 +148,46 @@ ShardMark begin_shard(const Store& store, Shard shard, std::vector<InputFile>& f
   return mark;
 }
 
+/// A guess on the high side, since a file may be compressed and tagging may rewrite much of the study.
+std::uint64_t bytes_to_write(const Store& store, const std::vector<InputFile>& files, std::size_t entries) {
+  std::uint64_t bytes = store.bytes() + (1000 * entries);
+  for (const InputFile& file : files) {
+    std::error_code ignored;
+    if (file.path == "-" || (file.bytes == 0 && !std::filesystem::is_regular_file(file.path, ignored)))
+      return UINT64_MAX;
+    bytes += 8 * file.bytes;
+  }
+  return bytes;
+}
+
 }  // namespace
 
 IngestSummary ingest_files(const Context& context, const Store& store, const IngestOptions& options) {
   check_options(options);
   auto not_papers = TermSources::paths(options);
-  not_papers.insert(not_papers.end(), {store.path(), store.path().string() + "-journal"});
+  for (const auto* ending : {"", "-journal", "-wal", "-shm"})
+    not_papers.emplace_back(store.path().string() + ending);
   auto files = list_inputs(options.inputs, not_papers);
   const TermSources sources(context, options);
   auto mark = options.shard ? std::optional(begin_shard(store, *options.shard, files)) : std::nullopt;
 
+  // Nobody reads a shard meanwhile, and it often lies on a network disk.
+  const LongWrite writing(store.database(), mark ? 0 : bytes_to_write(store, files, sources.entries()));
   IngestSummary summary;
   summary.vocabulary_entries = sources.entries();
   StoredVocabulary vocabulary(store);
   SpellingWriter spellings(store, vocabulary);
+  FileBatch batch(store.database(), summary);
   // The vocabulary and the settings wait for the papers, so that a call whose first file fails changes
   // nothing.
   try {
-    summary.files_skipped = scan_files(
+    const std::size_t skipped = scan_files(
         context, files, options.read,
-        [&] { return std::make_unique<FileIngest>(context, store, spellings, summary); }, mark.has_value());
+        [&] { return std::make_unique<FileIngest>(context, store, spellings, batch); }, mark.has_value());
+    batch.commit();
+    summary.files_skipped = skipped;
   } catch (const Error&) {
+    batch.commit();
     if (summary.files == 0) throw;
     sources.add_to(store, vocabulary);
     context.warn(
@@ -128,7 +198,10 @@ IngestSummary ingest_files(const Context& context, const Store& store, const Ing
   }
   sources.add_to(store, vocabulary);
   // A dictionary that is learned from the papers needs those of every shard.
-  if (!mark || vocabulary_size(store) > 0) update_tags(context, store, vocabulary);
+  const bool may_wait = !options.trains_next && !files.empty() && TermSources::paths(options).empty();
+  if (!mark || vocabulary_size(store) > 0)
+    update_tags(context, store, vocabulary, may_wait ? Retagging::kMayWait : Retagging::kNow);
+  if (options.shows_joins) summary.joins = list_joins(store);
   if (mark) {
     mark->is_finished = true;
     store.save(*mark);

@@ -6,7 +6,7 @@
 
 namespace forelink {
 
-/// Stores the papers of the files, one transaction for each file, and then tags them.
+/// Stores the papers of the files, each file whole or not at all, and then tags them.
 IngestSummary ingest_files(const Context& context, const Store& store, const IngestOptions& options);
 
 /// Copies other studies, or all the shards of an ingest, into the store.
@@ -14,6 +14,6 @@ IngestSummary merge_studies(const Context& context, const Store& store,
                             const std::vector<std::filesystem::path>& paths);
 
 /// Counts the papers, terms and links that ingest has stored, without holding them in memory.
-StudyInfo study_info(const Context& context, const Store& store);
+StudyInfo study_info(const Context& context, const Store& store, bool accepts_provisional_tags = false);
 
 }  // namespace forelink

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "forelink/error.h"
 #include "study/copy_study.h"
+#include "study/long_write.h"
 #include "study/tags.h"
 
 namespace forelink {
@@ -78,6 +79,9 @@ IngestSummary merge_studies(const Context& context, const Store& store, const st
   // Shards are an ingest into this study, and may change its settings as any other.
   if (!parts[0].mark && store.has_files() && store.settings() != parts[0].settings)
     fail_settings(store.name(), parts[0]);
+  std::uint64_t bytes = store.bytes();
+  for (const Part& part : parts) bytes += fs::file_size(part.path);
+  const LongWrite writing(store.database(), bytes);
   IngestSummary summary;
   StudyCopier copier(store, summary);
   constexpr std::uint64_t kSteps = 1000;

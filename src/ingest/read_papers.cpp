@@ -8,6 +8,7 @@
 #include "ingest/file_scan.h"
 #include "ingest/term_sources.h"
 #include "study/load_corpus.h"
+#include "study/record_joins.h"
 #include "study/record_writer.h"
 #include "study/tags.h"
 #include "terms/stop_list.h"
@@ -51,31 +52,70 @@ PaperRecord next_record(Spool& spool) {
   return record;
 }
 
+/// Tells which of the listed records belong to one paper.
+class JoinLog {
+ public:
+  void add(const Paper& paper, std::int64_t row) {
+    const auto [first, is_new] = first_with_row_.try_emplace(row, joins_.size() + 1);
+    joins_.push_back(is_new ? RecordJoin() : RecordJoin{first->second, shared_key(paper)});
+  }
+
+  /// Adds the joins between records that were stored apart.
+  void complete(const Store& store) {
+    for (const StoredJoin& each : find_joins(store))
+      joins_[first_with_row_.at(each.record) - 1] = {first_with_row_.at(each.same_as),
+                                                     std::string(name_of(each.reason))};
+  }
+
+  [[nodiscard]] const RecordJoin& of(std::size_t record) const { return joins_[record]; }
+
+ private:
+  /// What a record shares with the one that it replaces.
+  static std::string shared_key(const Paper& paper) {
+    if (paper.source.empty() && paper.id != paper.pmid && paper.id != paper.doi && !paper.id.empty())
+      return "id";
+    if (!paper.pmid.empty()) return "PMID";
+    return paper.doi.empty() ? "content" : "DOI";
+  }
+
+  std::vector<RecordJoin> joins_;
+  std::unordered_map<std::int64_t, std::size_t> first_with_row_;
+};
+
 /// Passes each record on, and with a store also writes it there.
 class Lister : public FileConsumer {
  public:
-  Lister(const Store* store, SpellingWriter& spellings, const Visit& visit) : visit_(&visit) {
-    if (store != nullptr) writer_.emplace(*store, spellings);
+  Lister(const Store* store, SpellingWriter& spellings, JoinLog* joins, const Visit& visit)
+      : joins_(joins), visit_(&visit) {
+    if (store == nullptr) return;
+    transaction_.emplace(store->database(), Transaction::Mode::kWrite);
+    writer_.emplace(*store, spellings);
   }
 
   void paper(const Paper& paper) override {
+    if (writer_ && paper.date) {
+      writer_->put(paper);
+    } else if (writer_) {
+      // Another input may yet date it.
+      Paper dated = paper;
+      dated.date = Date{2000};
+      writer_->put(dated);
+    }
+    if (writer_ && joins_ != nullptr) joins_->add(paper, writer_->last_row());
     (*visit_)(record_with_terms(paper));
-    if (!writer_) return;
-    if (paper.date) return void(writer_->put(paper));
-    // Another input may yet date it.
-    Paper dated = paper;
-    dated.date = Date{2000};
-    writer_->put(dated);
   }
   void deletion(const std::string& pmid, int version) override {
     if (writer_) writer_->remove(pmid, version);
   }
   void finish(const FileReport& /*report*/) override {
-    if (writer_) writer_->commit();
+    if (writer_) writer_->finish();
+    if (transaction_) transaction_->commit();
   }
 
  private:
+  JoinLog* joins_;
   const Visit* visit_;
+  std::optional<Transaction> transaction_;
   std::optional<RecordWriter> writer_;
 };
 
@@ -171,11 +211,13 @@ void read_papers(const Context& context, const IngestOptions& options, const Vis
   StoredVocabulary vocabulary(store);
   TermSources(context, options).add_to(store, vocabulary);
   SpellingWriter spellings(store, vocabulary);
+  JoinLog joins;
   const auto scan = [&](const Store* target, const Visit& take) {
-    scan_files(context, files, options.read,
-               [&] { return std::make_unique<Lister>(target, spellings, take); });
+    scan_files(context, files, options.read, [&] {
+      return std::make_unique<Lister>(target, spellings, options.shows_joins ? &joins : nullptr, take);
+    });
   };
-  if (options.terms_from == TermsFrom::kGiven) {
+  if (options.terms_from == TermsFrom::kGiven && !options.shows_joins) {
     TermNamer namer(context, store, vocabulary);
     scan(nullptr, [&](const PaperRecord& record) { visit(namer.named(record)); });
     return;
@@ -197,9 +239,12 @@ void read_papers(const Context& context, const IngestOptions& options, const Vis
   }
   spool.rewind();
   TermNamer namer(context, store, vocabulary);
-  for (; records > 0; --records) {
+  if (options.shows_joins) joins.complete(store);
+  for (std::size_t k = 0; k < records; ++k) {
     throw_if_cancelled(context);
-    visit(namer.named(next_record(spool)));
+    PaperRecord record = namer.named(next_record(spool));
+    if (options.shows_joins) record.join = joins.of(k);
+    visit(record);
   }
   if (failure) std::rethrow_exception(failure);
 }

@@ -97,18 +97,35 @@ Json study_fields(const StudyInfo& study) {
               {"max_terms", study.max_terms},
               {"format_version", study.format_version},
               {"papers_by_year", counts_by_year(years)},
+              {"records_merged_by", study.records_merged_by},
               {"models", Json::array()}};
-
+  if (study.is_provisional) fields["provisional"] = true;
   for (const auto& model : study.models) fields["models"].push_back(model_fields(model));
   return fields;
 }
 
 Json ingest_fields(const IngestSummary& summary) {
-  return {{"files", summary.files},      {"files_skipped", summary.files_skipped},
-          {"records", summary.records},  {"added", summary.added},
-          {"updated", summary.updated},  {"unchanged", summary.unchanged},
-          {"deleted", summary.deleted},  {"broken", summary.broken},
-          {"left_out", summary.left_out}};
+  Json fields{{"files", summary.files},
+              {"files_skipped", summary.files_skipped},
+              {"records", summary.records},
+              {"added", summary.added},
+              {"updated", summary.updated},
+              {"unchanged", summary.unchanged},
+              {"deleted", summary.deleted},
+              {"broken", summary.broken},
+              {"left_out", summary.left_out},
+              {"placeholders", summary.placeholders},
+              {"stale_models", summary.stale_models}};
+  if (!summary.joins) return fields;
+  fields["joins"] = Json::array();
+  for (const JoinedRecords& each : *summary.joins) {
+    fields["joins"].push_back({{"record", each.record},
+                               {"title", each.title},
+                               {"same_as", each.same_as},
+                               {"same_as_title", each.same_as_title},
+                               {"joined_by", each.joined_by}});
+  }
+  return fields;
 }
 
 Json build_fields(const BuildInfo& build) {
@@ -184,9 +201,16 @@ Json explanation_fields(const Explanation& explanation) {
 }
 
 void write_forecast(std::ostream& out, Format format, const Forecast& forecast, bool with_notes) {
+  const bool has_counts = std::ranges::any_of(
+      forecast.hypotheses, [](const auto& each) { return each.pubmed_papers.has_value(); });
   Json rows = Json::array();
-  for (const Hypothesis& each : forecast.hypotheses)
+  for (Hypothesis each : forecast.hypotheses) {
+    // A row that PubMed could not count keeps the column, with an empty cell.
+    const bool lacks_count = has_counts && !each.pubmed_papers;
+    if (lacks_count) each.pubmed_papers = 0;
     rows.push_back(hypothesis_fields(each, forecast, with_notes));
+    if (lacks_count) rows.back()["pubmed_papers"] = nullptr;
+  }
   auto columns = keys_of(rows.empty() ? hypothesis_fields({}, forecast) : rows[0]);
   if (format == Format::kTable) {
     const auto hidden = split("novelty pubmed came_true linked_in bridges model", ' ');

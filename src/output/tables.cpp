@@ -52,6 +52,10 @@ void write_paper(std::ostream& out, Format format, const PaperRecord& paper, boo
               {"terms", paper.terms},
               {"term_ids", paper.term_ids},
               {"left_out", paper.left_out.empty() ? Json() : Json(paper.left_out)}};
+  if (paper.join) {
+    fields["same_as"] = paper.join->same_as > 0 ? Json(paper.join->same_as) : Json();
+    fields["joined_by"] = paper.join->same_as > 0 ? Json(paper.join->joined_by) : Json();
+  }
   if (format == Format::kJson) {
     Json& mentions = fields["mentions"] = Json::array();
     for (const TermMention& each : paper.mentions) {

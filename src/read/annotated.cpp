@@ -1,10 +1,13 @@
 #include "read/annotated.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "base/data_file.h"
 #include "base/text.h"
+#include "read/given_terms.h"
 #include "read/limits.h"
 #include "read/readers.h"
 #include "read/values.h"
@@ -32,6 +35,7 @@ std::string first_of(AnnotatedPaper::Infons& infons, const char* field) {
 
 void AnnotatedPaper::start(std::string_view id, std::size_t line) {
   paper_ = {};
+  ids_.clear();
   paper_.id = clean_id(id);
   paper_.pmid = clean_pmid(id);
   paper_.source = "annotations";
@@ -61,13 +65,23 @@ void AnnotatedPaper::add_annotation(Infons infons, std::string_view text) {
   const std::string id = concept_id(first_of(infons, "concept_id"), infons["type"]);
   const std::string& name = infons["name"];
   GivenTerm term{squeeze_spaces(name.empty() || parse_whole(name) ? text : name), id};
-  if (!term.name.empty()) paper_.terms->push_back(std::move(term));
+  if (term.name.empty()) return;
+  paper_.terms->push_back(std::move(term));
+  ids_.insert(vocabulary_id(first_of(infons, "concept_id")));
+}
+
+void AnnotatedPaper::add_related(const std::string& id) {
+  const std::string own = vocabulary_id(id);
+  if (id != "-1" && !is_missing(id) && ids_.insert(own).second) paper_.terms->push_back({own, own});
 }
 
 void read_pubtator(TextStream& text, const ReadOptions& /*options*/, PaperSink& sink) {
   AnnotatedPaper document;
   std::size_t bytes = 0;
+  std::vector<std::string> related;
+  std::size_t relations = 0;
   const auto finish = [&] {
+    for (const auto& id : std::exchange(related, {})) document.add_related(id);
     if (std::exchange(bytes, 0) > 0) sink.paper(document.paper());
   };
   while (const auto line = text.read_line()) {
@@ -86,12 +100,21 @@ void read_pubtator(TextStream& text, const ReadOptions& /*options*/, PaperSink& 
     if (rest.starts_with("|t|") || rest.starts_with("|a|")) {
       document.add_passage({{"type", rest[1] == 't' ? "title" : "abstract"}}, rest.substr(3));
     } else if (auto cells = split(rest, '\t'); cells.size() >= 4 && parse_whole(cells[0])) {
-      // Start, end, text, type and id. Other lines are relations.
+      // Start, end, text, type and id.
       cells.resize(5);
       document.add_annotation({{"type", cells[3]}, {"identifier", cells[4]}}, cells[2]);
+    } else if (cells.size() >= 3 && !parse_whole(cells[0])) {
+      // A relation's type, and the ids of its two ends.
+      related.insert(related.end(), {cells[1], cells[2]});
+      ++relations;
+    } else {
+      sink.broken(text.line() - 1, "the line is neither an annotation nor a relation");
     }
   }
   finish();
+  if (relations > 0)
+    sink.note(fmt::format("{} read as links between their terms. Their types are not used.",
+                          counted(relations, "relation")));
 }
 
 void read_bioc_xml(TextStream& text, const ReadOptions& /*options*/, PaperSink& sink) {

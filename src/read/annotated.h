@@ -2,6 +2,7 @@
 
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "read/paper.h"
 
@@ -17,6 +18,8 @@ class AnnotatedPaper {
   /// Uses the passage, and returns true, only if it belongs to the title or the abstract.
   bool add_passage(Infons infons, std::string_view text);
   void add_annotation(Infons infons, std::string_view text);
+  /// Adds one end of a relation as a term, unless an annotation has its id.
+  void add_related(const std::string& id);
   /// Takes the year, DOI and PMID from the infons of the document or of a passage.
   void add_facts(Infons infons);
 
@@ -24,6 +27,8 @@ class AnnotatedPaper {
 
  private:
   Paper paper_;
+  /// The ids of the terms, as `vocabulary_id` spells them.
+  std::unordered_set<std::string> ids_;
 };
 
 }  // namespace forelink

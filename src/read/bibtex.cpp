@@ -4,10 +4,9 @@
 #include <map>
 #include <utility>
 
-#include "base/data_file.h"
 #include "base/text.h"
-#include "read/columns.h"
 #include "read/limits.h"
+#include "read/named_fields.h"
 #include "read/readers.h"
 #include "read/values.h"
 
@@ -53,35 +52,18 @@ std::optional<std::map<std::string, std::string>> fields_of(std::string_view res
   return fields;
 }
 
-Paper paper_of(std::string_view key, const std::map<std::string, std::string>& fields) {
-  static const DataMap kNames = data_map("tags/bibtex.tsv");
-  const auto text_of = [&](const std::string& name) {
-    return fields.contains(name) ? from_latex(fields.at(name)) : "";
-  };
-  const auto first = [&](const char* field, const char* otherwise = nullptr) {
-    for (const auto& name : kNames.at(field)) {
-      if (fields.contains(name)) return text_of(name);
-    }
-    return otherwise != nullptr ? text_of(otherwise) : "";
-  };
-  const bool eprint_is_pmid = fold_case(text_of("eprinttype")) == "pubmed";
-  Paper paper = paper_from({{Field::kPmid, first("pmid", eprint_is_pmid ? "eprint" : nullptr)},
-                            {Field::kDoi, first("doi")},
-                            {Field::kYear, first("year")},
-                            {Field::kDate, first("date")},
-                            {Field::kMonth, first("month")},
-                            {Field::kTitle, first("title")},
-                            {Field::kAbstract, first("abstract")},
-                            {Field::kPublicationTypes, first("publication_types")}});
-  paper.id = key;
-  paper.source = "bibtex";
-  paper.terms.emplace();
-  for (const auto& name : kNames.at("terms")) {
-    const std::string list = text_of(name);
-    for (auto& keyword : split_list(list, list.find(';') != kNotFound ? ';' : ','))
-      paper.terms->push_back({std::move(keyword), ""});
+constexpr std::string_view kCitationKey = "the citation key";
+
+TaggedRecord record_of_entry(std::string_view key, const std::map<std::string, std::string>& fields,
+                             NamedFieldReader& reader) {
+  const auto kind = fields.find("eprinttype");
+  const bool eprint_is_pmid = kind != fields.end() && fold_case(kind->second) == "pubmed";
+  TaggedRecord record{{{std::string(kCitationKey), std::string(key)}}};
+  for (const auto& [name, value] : fields) {
+    const std::string tag = name == "eprint" && eprint_is_pmid ? "pmid" : name;
+    if (reader.uses(tag)) record.fields.push_back({tag, from_latex(value)});
   }
-  return paper;
+  return record;
 }
 
 bool braces_nest_too_deep(std::string_view text) {
@@ -101,7 +83,8 @@ std::string_view bibtex_entry_type(std::string_view text) {
   return trim(text.substr(1 + type.size())).starts_with('{') ? type : std::string_view();
 }
 
-void read_bibtex(TextStream& text, const ReadOptions& /*options*/, PaperSink& sink) {
+void read_bibtex(TextStream& text, const ReadOptions& options, PaperSink& sink) {
+  NamedFieldReader reader({"tags/bibtex.tsv", "bibtex"}, options, sink);
   for (std::string_view rest = text.peek(64); !rest.empty(); rest = text.peek(64)) {
     if (is_space(rest[0]) || rest[0] == ',') {
       text.consume(1);
@@ -138,15 +121,16 @@ void read_bibtex(TextStream& text, const ReadOptions& /*options*/, PaperSink& si
       if (braces_nest_too_deep(body)) {
         sink.broken(text.line(), fmt::format("braces nest deeper than the limit of {}", kMaxNesting));
       } else if (const auto fields = fields_of(body.substr(comma))) {
-        Paper paper = paper_of(trim(body.substr(0, comma)), *fields);
-        paper.line = text.line();
-        sink.paper(paper);
+        TaggedRecord record = record_of_entry(trim(body.substr(0, comma)), *fields, reader);
+        record.line = text.line();
+        reader.add(record);
       } else {
         sink.broken(text.line(), "the entry is not a list of name = {value}");
       }
     }
     text.consume(end + 1);
   }
+  reader.finish(text.name());
 }
 
 }  // namespace forelink

@@ -1,22 +1,18 @@
 #include "read/byte_stream.h"
 
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
-#include <new>
 #include <system_error>
 
 #include "forelink/error.h"
 #include "read/limits.h"
+#include "read/unpack.h"
 
 namespace forelink {
 namespace {
-
-constexpr std::size_t kBufferBytes = std::size_t{1} << 16U;
-constexpr int kGzipWindow = 16 + MAX_WBITS;
 
 int leave_open(std::FILE* /*file*/) {
   return 0;
@@ -63,68 +59,46 @@ std::unique_ptr<ByteStream> ByteStream::of(std::string name, std::string_view by
 ByteStream::ByteStream(const std::filesystem::path& path) : ByteStream(name_of(path), source_of(path)) {}
 
 ByteStream::ByteStream(std::string name, Source source, std::uint64_t packed_bytes)
-    : name_(std::move(name)), source_(std::move(source)), packed_bytes_(packed_bytes), buffer_(kBufferBytes) {
-  refill();
-  if (starts_with("\x1F\x8B")) {
-    gzip_ = std::make_unique<z_stream>();
-    if (inflateInit2(gzip_.get(), kGzipWindow) != Z_OK) throw std::bad_alloc();
-  }
+    : name_(std::move(name)), packed_bytes_(packed_bytes) {
+  source_ = [this, stored = std::move(source)](std::span<char> out) {
+    const std::size_t size = stored(out);
+    position_ += size;
+    return size;
+  };
+  read_head();
+  was_compressed_ = is_compressed(head_);
+  if (!was_compressed_) return;
+  source_ = [this, unpack = decompressed(name_, head_, std::move(source_))](std::span<char> out) {
+    const std::size_t size = unpack(out);
+    unpacked_ += size;
+    check_unpacking(name_, static_cast<double>(unpacked_), stored_bytes());
+    return size;
+  };
+  read_head();
 }
 
-ByteStream::~ByteStream() {
-  if (gzip_) inflateEnd(gzip_.get());
-}
-
-bool ByteStream::refill() {
-  if (!waiting_.empty()) return true;
-  const std::size_t size = source_(buffer_);
-  position_ += size;
-  waiting_ = std::span(buffer_).first(size);
-  return size > 0;
+/// Takes the first bytes from the source, and leaves a source that gives them again.
+void ByteStream::read_head() {
+  constexpr std::size_t kBytes = 512;
+  head_.resize(kBytes);
+  head_.resize(read(head_));
+  source_ = [waiting = head_, rest = std::move(source_)](std::span<char> out) mutable {
+    if (waiting.empty()) return rest(out);
+    const std::size_t size = waiting.copy(out.data(), out.size());
+    waiting.erase(0, size);
+    return size;
+  };
 }
 
 std::size_t ByteStream::read(std::span<char> out) {
-  if (gzip_) return inflate_into(out);
   std::size_t size = 0;
-  while (size < out.size() && refill()) {
-    const std::size_t taken = std::min(waiting_.size(), out.size() - size);
-    std::ranges::copy(waiting_.first(taken), out.subspan(size).begin());
-    waiting_ = waiting_.subspan(taken);
-    size += taken;
-  }
+  for (std::size_t more = 1; more > 0 && size < out.size(); size += more) more = source_(out.subspan(size));
   return size;
 }
 
-std::size_t ByteStream::inflate_into(std::span<char> out) {
-  gzip_->next_out = reinterpret_cast<Bytef*>(out.data());
-  gzip_->avail_out = static_cast<uInt>(out.size());
-  while (gzip_->avail_out > 0) {
-    if (!refill() && !inside_member_) break;
-    // Members may follow one another, and tape archives pad the last with zeros.
-    if (!inside_member_ && waiting_.front() == 0) {
-      waiting_ = waiting_.subspan(1);
-      continue;
-    }
-    gzip_->next_in = reinterpret_cast<Bytef*>(waiting_.data());
-    gzip_->avail_in = static_cast<uInt>(waiting_.size());
-    const int status = inflate(gzip_.get(), Z_NO_FLUSH);
-    waiting_ = waiting_.last(gzip_->avail_in);
-    if (status == Z_BUF_ERROR) {
-      throw Error(
-          fmt::format("{} is truncated: its gzip data stops early, at byte {}. Download or copy it again.",
-                      name_, position()));
-    }
-    if (status != Z_OK && status != Z_STREAM_END) {
-      throw Error(fmt::format("{} is damaged near byte {} (gzip: {}). Download or copy it again.", name_,
-                              position_ - waiting_.size(), gzip_->msg != nullptr ? gzip_->msg : "bad data"));
-    }
-    inside_member_ = status == Z_OK;
-    if (!inside_member_) inflateReset(gzip_.get());
-  }
-  const std::size_t size = out.size() - gzip_->avail_out;
-  unpacked_ += size;
-  check_unpacking(name_, static_cast<double>(unpacked_), stored_bytes());
-  return size;
+void ByteStream::drain(const std::function<void(std::string_view piece)>& take) {
+  std::string piece(kMebibyte / 16, '\0');
+  while (const std::size_t size = read(piece)) take({piece.data(), size});
 }
 
 }  // namespace forelink

@@ -9,16 +9,14 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
-
-struct z_stream_s;  // NOLINT(readability-identifier-naming): zlib's name.
 
 namespace forelink {
 
 /// Throws if an input has unpacked to more than the limit allows.
 void check_unpacking(const std::string& name, double unpacked, std::uint64_t packed);
 
-/// The bytes of a file, of standard input ("-") or of any other source, unpacked if they are gzip.
+/// The bytes of a file, of standard input ("-") or of any other source, unpacked if they are gzip, bzip2, xz
+/// or zstd.
 class ByteStream {
  public:
   /// Writes some bytes and returns their number, which is zero only at the end.
@@ -29,17 +27,17 @@ class ByteStream {
   ByteStream(std::string name, Source source, std::uint64_t packed_bytes = UINT64_MAX);
   /// Text that is in memory, and stays there while the stream lasts.
   static std::unique_ptr<ByteStream> of(std::string name, std::string_view bytes);
-  ~ByteStream();
   ByteStream(const ByteStream&) = delete;
   ByteStream& operator=(const ByteStream&) = delete;
 
   /// Fills `out`, and returns less than its size only at the end.
   std::size_t read(std::span<char> out);
+  /// Passes on all the unread bytes, a piece at a time.
+  void drain(const std::function<void(std::string_view piece)>& take);
 
-  /// Looks at the bytes as they are stored, and so must be called before the first `read`.
-  [[nodiscard]] bool starts_with(std::string_view magic) const {
-    return std::string_view(waiting_.data(), waiting_.size()).starts_with(magic);
-  }
+  /// The first 512 unpacked bytes, by which a file's kind is told.
+  [[nodiscard]] std::string_view head() const { return head_; }
+  [[nodiscard]] bool was_compressed() const { return was_compressed_; }
   /// What messages call this input.
   [[nodiscard]] const std::string& name() const { return name_; }
   /// Bytes taken from the file so far, before unpacking. Any thread may ask.
@@ -48,18 +46,15 @@ class ByteStream {
   [[nodiscard]] std::uint64_t stored_bytes() const { return std::min(position(), packed_bytes_); }
 
  private:
-  bool refill();
-  std::size_t inflate_into(std::span<char> out);
+  void read_head();
 
   std::string name_;
-  Source source_;
   std::uint64_t packed_bytes_;
-  std::vector<char> buffer_;
-  std::span<char> waiting_;
-  std::unique_ptr<z_stream_s> gzip_;
-  bool inside_member_ = false;
   std::atomic<std::uint64_t> position_ = 0;
   std::uint64_t unpacked_ = 0;
+  bool was_compressed_ = false;
+  std::string head_;
+  Source source_;
 };
 
 }  // namespace forelink

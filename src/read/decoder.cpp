@@ -1,123 +1,190 @@
 #include "read/decoder.h"
 
-#include <utf8proc.h>
+#include <fmt/format.h>
+#include <simdjson.h>
+#include <unicode/ucnv.h>
+#include <unicode/ucnv_cb.h>
+#include <unicode/ucsdet.h>
+#include <unicode/ustring.h>
+#include <unicode/utf8.h>
 
-#include <algorithm>
-#include <array>
+#include <cstdint>
+#include <new>
+#include <span>
+#include <utility>
+
+#include "base/text.h"
+#include "forelink/error.h"
 
 namespace forelink {
 namespace {
 
-constexpr std::int32_t kByteOrderMark = 0xFEFF;
-constexpr std::int32_t kReplacement = 0xFFFD;
-constexpr std::int32_t kEndOfFileMark = 0x1A;
+/// ICU gives this confidence to every encoding that the bytes merely do not rule out.
+constexpr int kNoEvidence = 10;
+/// ICU gives this to UTF-8 with a few damaged characters, and more to Latin-1 for any English text.
+constexpr int kDamagedUtf8 = 25;
 
-/// Windows-1252 from 0x80 to 0x9F. Above that it agrees with Unicode.
-constexpr std::array<std::int32_t, 32> kWindows1252{
-    0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
-    0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD, 0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
-    0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178};
-
-bool passes_unchanged(char c) {
-  const auto byte = static_cast<unsigned char>(c);
-  return (byte >= 0x20 && byte < 0x80) || c == '\n' || c == '\t';
+std::string detected_encoding(std::string_view bytes) {
+  UErrorCode status = U_ZERO_ERROR;
+  const std::unique_ptr<UCharsetDetector, void (*)(UCharsetDetector*)> detector(ucsdet_open(&status),
+                                                                                &ucsdet_close);
+  ucsdet_setText(detector.get(), bytes.data(), static_cast<std::int32_t>(bytes.size()), &status);
+  std::int32_t count = 0;
+  const UCharsetMatch** matches = ucsdet_detectAll(detector.get(), &count, &status);
+  std::string best;
+  for (const UCharsetMatch* match : std::span(matches, static_cast<std::size_t>(count))) {
+    const std::string name = ucsdet_getName(match, &status);
+    const int confidence = ucsdet_getConfidence(match, &status);
+    if ((best.empty() && confidence > kNoEvidence) || (name == "UTF-8" && confidence >= kDamagedUtf8))
+      best = name;
+  }
+  // Windows-1252 is Latin-1 with quotes and dashes, which may come later in the file.
+  return best.empty() || best == "ISO-8859-1" || best == "windows-1252" ? "Windows-1252" : best;
 }
 
-constexpr std::size_t kBlockBytes = 32;
+std::string_view without_cut_character(std::string_view utf8) {
+  auto size = static_cast<std::int32_t>(utf8.size());
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(utf8.data());
+  U8_TRUNCATE_IF_INCOMPLETE(bytes, 0, size);  // NOLINT: ICU's macro.
+  return utf8.substr(0, static_cast<std::size_t>(size));
+}
 
-/// This has no branch, so that the compiler can vectorize it.
-bool block_passes_unchanged(const char* block) {
-  std::uint8_t odd = 0;
-  for (std::size_t k = 0; k < kBlockBytes; ++k) {
-    const auto byte = static_cast<std::int8_t>(block[k]);
-    odd |= static_cast<std::uint8_t>((byte < 0x20 ? 1 : 0) & (byte != '\n' ? 1 : 0) & (byte != '\t' ? 1 : 0));
+bool is_ascii(std::string_view bytes) {
+  std::uint8_t all = 0;
+  for (const char c : bytes) all |= static_cast<std::uint8_t>(c);
+  return all < 0x80;
+}
+
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr char kEndOfFileMark = '\x1A';
+
+/// This has no branch, so that the compiler can vectorize a loop over it.
+std::uint8_t needs_a_look(char c) {
+  const auto byte = static_cast<std::uint8_t>(c);
+  return static_cast<std::uint8_t>(((byte < ' ' ? 1 : 0) & (c != '\n' ? 1 : 0) & (c != '\t' ? 1 : 0)) |
+                                   (c == kByteOrderMark[0] ? 1 : 0));
+}
+
+std::size_t plain_bytes(std::string_view text) {
+  constexpr std::size_t kBlockBytes = 32;
+  std::size_t at = 0;
+  for (; at + kBlockBytes <= text.size(); at += kBlockBytes) {
+    std::uint8_t odd = 0;
+    for (std::size_t k = 0; k < kBlockBytes; ++k) odd |= needs_a_look(text[at + k]);
+    if (odd != 0) break;
   }
-  return odd == 0;
+  while (at < text.size() && needs_a_look(text[at]) == 0) ++at;
+  return at;
 }
 
 }  // namespace
 
-Decoder::Encoding Decoder::detect(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE")) return Encoding::kUtf16Little;
-  if (bytes.starts_with("\xFE\xFF")) return Encoding::kUtf16Big;
-  // Without a mark, UTF-16 shows as a zero in every second byte.
-  const std::size_t units = std::min<std::size_t>(bytes.size() / 2, 256);
-  std::array<std::size_t, 2> zeros{};
-  for (std::size_t k = 0; k < 2 * units; ++k) zeros[k % 2] += bytes[k] == 0 ? 1 : 0;
-  if (2 * zeros[1] > units && zeros[0] == 0) return Encoding::kUtf16Little;
-  if (2 * zeros[0] > units && zeros[1] == 0) return Encoding::kUtf16Big;
-  return Encoding::kUtf8;
+class Decoder::Converter {
+ public:
+  explicit Converter(const std::string& encoding) {
+    UErrorCode status = U_ZERO_ERROR;
+    handle_.reset(ucnv_open(encoding.c_str(), &status));
+    if (!handle_) {
+      throw UsageError(fmt::format(
+          "'{}' is not an encoding. Give --encoding a name such as UTF-8, Windows-1252, GBK or Shift_JIS.",
+          encoding));
+    }
+    ucnv_setToUCallBack(handle_.get(), replace, this, nullptr, nullptr, &status);
+  }
+
+  [[nodiscard]] bool is_utf8() const { return ucnv_getType(handle_.get()) == UCNV_UTF8; }
+
+  std::string to_utf8(std::string_view bytes, bool last) {
+    std::u16string units((2 * bytes.size()) + 64, u'\0');
+    UChar* end = units.data();
+    const char* source = bytes.data();
+    UErrorCode status = U_ZERO_ERROR;
+    ucnv_toUnicode(handle_.get(), &end, units.data() + units.size(), &source, source + bytes.size(), nullptr,
+                   static_cast<UBool>(last), &status);
+    const auto count = static_cast<std::int32_t>(end - units.data());
+    std::string text(3 * static_cast<std::size_t>(count), '\0');
+    std::int32_t size = 0;
+    u_strToUTF8WithSub(text.data(), 3 * count, &size, units.data(), count, kReplacement, nullptr, &status);
+    if (U_FAILURE(status) != 0) throw std::bad_alloc();
+    text.resize(static_cast<std::size_t>(size));
+    return text;
+  }
+
+  std::size_t replaced = 0;
+
+ private:
+  static constexpr UChar kReplacement = 0xFFFD;
+
+  static void replace(const void* own, UConverterToUnicodeArgs* arguments, const char* /*bytes*/,
+                      std::int32_t /*size*/, UConverterCallbackReason reason, UErrorCode* status) {
+    if (reason > UCNV_IRREGULAR) return;
+    ++static_cast<Converter*>(const_cast<void*>(own))->replaced;
+    *status = U_ZERO_ERROR;
+    ucnv_cbToUWriteUChars(arguments, &kReplacement, 1, 0, status);
+  }
+
+  std::unique_ptr<UConverter, void (*)(UConverter*)> handle_{nullptr, &ucnv_close};
+};
+
+Decoder::Decoder(const std::string& encoding) {
+  if (!encoding.empty()) choose(encoding);
+}
+
+Decoder::~Decoder() = default;
+Decoder::Decoder(Decoder&& other) noexcept = default;
+Decoder& Decoder::operator=(Decoder&& other) noexcept = default;
+
+std::size_t Decoder::undecodable() const {
+  return converter_ ? converter_->replaced : 0;
+}
+
+void Decoder::choose(const std::string& encoding) {
+  converter_ = std::make_unique<Converter>(encoding);
+  if (!converter_->is_utf8()) other_encoding_ = encoding;
 }
 
 void Decoder::decode(std::string_view bytes, bool last, std::string& out) {
-  if (encoding_ == Encoding::kUnknown) encoding_ = detect(bytes);
-  if (!unfinished_.empty()) bytes = unfinished_.append(bytes);
-  const auto used =
-      encoding_ == Encoding::kUtf8 ? decode_utf8(bytes, last, out) : decode_utf16(bytes, last, out);
-  unfinished_ = std::string(bytes.substr(used));
+  std::string joined = std::exchange(unfinished_, {});
+  if (!joined.empty()) bytes = joined.append(bytes);
+  if (other_encoding_.empty()) {
+    const std::string_view whole = last ? bytes : without_cut_character(bytes);
+    const bool is_valid = simdjson::validate_utf8(whole);
+    // English in UTF-16 is ASCII too, with a zero in every second byte.
+    const bool is_wide = std::exchange(is_first_, false) && bytes.substr(0, 2).find('\0') != kNotFound;
+    if (!converter_ && (!is_valid || is_wide)) choose(detected_encoding(bytes));
+    if (!converter_ && !is_ascii(whole)) choose("UTF-8");
+    if (other_encoding_.empty()) {
+      unfinished_ = bytes.substr(whole.size());
+      is_valid ? append_lines(whole, out) : append_lines(converter_->to_utf8(whole, true), out);
+      return;
+    }
+  }
+  append_lines(converter_->to_utf8(bytes.empty() ? "" : bytes, last), out);
 }
 
-std::size_t Decoder::decode_utf8(std::string_view bytes, bool last, std::string& out) {
-  std::size_t at = 0;
-  while (at < bytes.size()) {
-    if (!after_return_) {
-      const std::size_t start = at;
-      while (at + kBlockBytes <= bytes.size() && block_passes_unchanged(&bytes[at])) at += kBlockBytes;
-      while (at < bytes.size() && passes_unchanged(bytes[at])) ++at;
-      out.append(bytes.substr(start, at - start));
-      if (at == bytes.size()) break;
+void Decoder::append_lines(std::string_view text, std::string& out) {
+  while (!text.empty()) {
+    if (std::exchange(after_return_, false) && text[0] == '\n') text.remove_prefix(1);
+    const std::size_t plain = plain_bytes(text);
+    out.append(text.substr(0, plain));
+    text.remove_prefix(plain);
+    if (text.empty()) return;
+    // Files that were joined end to end have these two marks in the middle too.
+    if (text.starts_with(kByteOrderMark)) {
+      text.remove_prefix(kByteOrderMark.size());
+      continue;
     }
-    const std::size_t left = bytes.size() - at;
-    const auto* first = reinterpret_cast<const utf8proc_uint8_t*>(&bytes[at]);
-    std::int32_t code = 0;
-    const auto length = utf8proc_iterate(first, static_cast<utf8proc_ssize_t>(left), &code);
-    if (length < 0 && left < 4 && !last) break;
-    if (length < 0) {
-      code = *first < 0xA0 ? kWindows1252[*first - 0x80U] : *first;
-      ++legacy_bytes_;
+    if (text[0] == '\r') {
+      out += '\n';
+      after_return_ = true;
+    } else if (text[0] == kByteOrderMark[0]) {
+      out += text[0];
+    } else if (text[0] != kEndOfFileMark) {
+      out += ' ';
+      ++controls_;
     }
-    append(code, out);
-    at += length < 0 ? 1 : static_cast<std::size_t>(length);
+    text.remove_prefix(1);
   }
-  return at;
-}
-
-std::size_t Decoder::decode_utf16(std::string_view bytes, bool last, std::string& out) {
-  const std::size_t high = encoding_ == Encoding::kUtf16Big ? 0 : 1;
-  const auto unit = [&](std::size_t at) {
-    return (static_cast<unsigned char>(bytes[at + high]) * 256) +
-           static_cast<unsigned char>(bytes[at + 1 - high]);
-  };
-  const auto in_range = [](std::int32_t code, std::int32_t first) {
-    return code >= first && code < first + 0x400;
-  };
-  std::size_t at = 0;
-  for (; at + 2 <= bytes.size(); at += 2) {
-    std::int32_t code = unit(at);
-    const bool has_next = at + 4 <= bytes.size();
-    if (in_range(code, 0xD800) && !has_next && !last) break;
-    if (in_range(code, 0xD800) && has_next && in_range(unit(at + 2), 0xDC00)) {
-      at += 2;
-      code = 0x10000 + ((code - 0xD800) * 0x400) + (unit(at) - 0xDC00);
-    }
-    append(utf8proc_codepoint_valid(code) ? code : kReplacement, out);
-  }
-  return at;
-}
-
-void Decoder::append(std::int32_t code, std::string& out) {
-  const bool second_half_of_line_end = after_return_ && code == '\n';
-  after_return_ = code == '\r';
-  // Files that were joined end to end have these marks in the middle too.
-  if (second_half_of_line_end || code == kByteOrderMark || code == kEndOfFileMark) return;
-  if (code == '\r') code = '\n';
-  if (code < 0x20 && code != '\n' && code != '\t') {
-    code = ' ';
-    ++controls_;
-  }
-  std::array<utf8proc_uint8_t, 4> encoded{};
-  const auto length = utf8proc_encode_char(code, encoded.data());
-  out.append(encoded.begin(), encoded.begin() + length);
 }
 
 }  // namespace forelink

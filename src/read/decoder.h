@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -8,32 +9,38 @@ namespace forelink {
 
 /// Turns bytes into valid UTF-8 with "\n" line ends, a piece at a time.
 ///
-/// The first piece decides between UTF-16 and UTF-8. In UTF-8, a byte that belongs to no valid sequence
-/// is read as Windows-1252, which also reads files that mix the two.
+/// Nearly all encodings agree on ASCII, so the first piece that holds anything else decides the encoding.
 class Decoder {
  public:
+  /// Without an encoding, ICU tells it from the bytes. Throws `UsageError` if ICU does not know the name.
+  explicit Decoder(const std::string& encoding = "");
+  ~Decoder();
+  Decoder(Decoder&& other) noexcept;
+  Decoder& operator=(Decoder&& other) noexcept;
+
   /// Appends what `bytes` completes. `last` says that no more will come.
   void decode(std::string_view bytes, bool last, std::string& out);
 
+  /// The name of the encoding. It is empty for UTF-8.
+  [[nodiscard]] const std::string& other_encoding() const { return other_encoding_; }
   /// Control characters, NUL among them, that were replaced by spaces.
   [[nodiscard]] std::size_t controls() const { return controls_; }
-  /// Bytes that were read as Windows-1252.
-  [[nodiscard]] std::size_t legacy_bytes() const { return legacy_bytes_; }
+  /// Byte sequences that the encoding does not have, which were replaced by U+FFFD.
+  [[nodiscard]] std::size_t undecodable() const;
 
  private:
-  enum class Encoding : std::uint8_t { kUnknown, kUtf8, kUtf16Little, kUtf16Big };
+  class Converter;
 
-  static Encoding detect(std::string_view bytes);
-  /// These two return how many bytes they used.
-  std::size_t decode_utf8(std::string_view bytes, bool last, std::string& out);
-  std::size_t decode_utf16(std::string_view bytes, bool last, std::string& out);
-  void append(std::int32_t code, std::string& out);
+  void choose(const std::string& encoding);
+  void append_lines(std::string_view text, std::string& out);
 
-  Encoding encoding_ = Encoding::kUnknown;
+  /// There is none while the bytes have all been ASCII.
+  std::unique_ptr<Converter> converter_;
+  std::string other_encoding_;
   std::string unfinished_;
+  bool is_first_ = true;
   bool after_return_ = false;
   std::size_t controls_ = 0;
-  std::size_t legacy_bytes_ = 0;
 };
 
 }  // namespace forelink

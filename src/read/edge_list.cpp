@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -18,7 +19,8 @@ const DataMap& edge_columns() {
 }
 
 bool is_comment(std::string_view line) {
-  return line.empty() || line[0] == '#' || line[0] == '%';
+  return line.empty() || line[0] == '#' || line[0] == '%' || line.starts_with("sep=") ||
+         line.starts_with("\"sep=");
 }
 
 std::vector<std::string> cells_of(std::string_view line) {
@@ -53,10 +55,17 @@ bool is_header(const std::vector<std::string>& cells) {
   return std::ranges::max(edge_places(cells)) < cells.size();
 }
 
+/// Returns the header, which may have a few titles above it, or else the first line that is no comment.
 std::string first_line(std::string_view head) {
-  const auto lines = split(head, '\n');
-  const auto row = std::ranges::find_if_not(lines, is_comment);
-  return row != lines.end() ? *row : "";
+  constexpr std::size_t kMostTitles = 5;
+  auto lines = split(head, '\n');
+  std::erase_if(lines, is_comment);
+  lines.resize(std::min(lines.size(), kMostTitles + 1));
+  const auto header = std::ranges::find_if(lines, [](const auto& line) {
+    return line.find_first_of("\t,;") != kNotFound && is_header(cells_of(line));
+  });
+  if (header != lines.end()) return *header;
+  return lines.empty() ? "" : lines[0];
 }
 
 void emit(std::string_view source, std::string_view target, std::string_view time, std::size_t line,
@@ -76,6 +85,16 @@ void emit(std::string_view source, std::string_view target, std::string_view tim
 void read_edge_table(TextStream& text, PaperSink& sink) {
   Table table(text, edge_columns());
   const auto columns = edge_places(table.header());
+  auto unused = table.header();
+  for (const auto column : columns) {
+    if (column < unused.size()) unused[column].clear();
+  }
+  std::erase(unused, "");
+  if (is_header(table.header())) {
+    sink.note(fmt::format("edges from {} and {}; time from {}.{}", table.header()[columns[0]],
+                          table.header()[columns[1]], table.header()[columns[2]],
+                          unused.empty() ? "" : " Not used: " + join(unused, ", ") + "."));
+  }
   while (table.next()) {
     if (table.width() > table.header().size()) {
       sink.broken(table.line(),

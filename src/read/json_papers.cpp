@@ -1,17 +1,14 @@
 #include <fmt/format.h>
 #include <simdjson.h>
 
-#include <deque>
-#include <map>
 #include <utility>
 
 #include "base/data_file.h"
 #include "base/text.h"
-#include "read/columns.h"
+#include "read/json_fields.h"
 #include "read/json_records.h"
 #include "read/limits.h"
 #include "read/readers.h"
-#include "read/table.h"
 #include "read/values.h"
 
 namespace forelink {
@@ -21,8 +18,7 @@ namespace dom = simdjson::dom;
 
 class RecordParser {
  public:
-  RecordParser(const ReadOptions& options, PaperSink& sink)
-      : names_(options), needs_dates_(options.needs_dates), separator_(options.term_separator), sink_(&sink) {
+  RecordParser(const ReadOptions& options, PaperSink& sink) : fields_(options, sink), sink_(&sink) {
     if (parser_.allocate(0, kMaxNesting) != simdjson::SUCCESS) throw std::bad_alloc();
   }
 
@@ -33,110 +29,21 @@ class RecordParser {
     if (error == simdjson::DEPTH_ERROR)
       return fmt::format("it nests deeper than the limit of {}", kMaxNesting);
     if (error != simdjson::SUCCESS) return "it is not valid JSON";
-    dom::object object;
-    if (root.get(object) != simdjson::SUCCESS) return "it is not a JSON object";
-
+    if (!root.is_object()) return "it is not a JSON object";
     if (auto known = known_record(root)) {
       known->line = line;
       sink_->paper(*known);
       return "";
     }
-    Paper paper;
-    FieldValues values;
-    texts_.clear();
-    for (const auto [key, value] : object) {
-      const Column column = column_of(key);
-      if (column.field == Field::kOther || value.is_null()) continue;
-      if (column.field < Field::kTerms) {
-        values.set(column, texts_.emplace_back(field_text(value, column.field)));
-      } else if (!add_terms(value, paper)) {
-        return fmt::format("'{}' holds something other than names, or objects with a name", key);
-      }
-      paper.terms_partial = paper.terms_partial || column.field == Field::kOneTerm;
-    }
-    values.fill(paper);
-    paper.line = line;
-    sink_->paper(paper);
-    return "";
+    return fields_.add(root, line);
   }
 
-  /// Refuses a file in which no record had the keys that papers need.
-  void check_keys(const std::string& file) const {
-    std::vector<std::string> keys;
-    std::vector<std::string> names;
-    for (const auto& [name, column] : columns_) {
-      keys.push_back(column_key(name));
-      if (names.size() < 20) names.push_back(name);
-    }
-    const auto has = [&](Field field) {
-      return std::ranges::any_of(columns_, [&](const auto& entry) { return entry.second.field == field; });
-    };
-    if (keys.empty()) return;
-    const std::string found = join(names, ", ");
-    if (const auto missing = names_.first_missing(keys); !missing.empty()) {
-      throw Error(fmt::format("{} has no key '{}' (found: {}). Name one of those.", file, missing, found));
-    }
-    const bool has_terms = has(Field::kTerms) || has(Field::kOneTerm);
-    if (!needs_dates_ && (has_terms || has(Field::kTitle) || has(Field::kAbstract))) return;
-    if (!has(Field::kYear) && !has(Field::kDate)) {
-      const auto message =
-          fmt::format("{} has no year key (found: {}). Name it with --year-column.", file, found);
-      if (has_terms || has(Field::kTitle)) throw Error(message);
-      throw WrongFormat(message);
-    }
-    if (!has_terms && !has(Field::kTitle) && !has(Field::kAbstract)) {
-      sink_->warning(
-          fmt::format("has no key of terms or text (found: {}), so its papers make no links. Name one with "
-                      "--terms-column.",
-                      found));
-    }
-  }
+  void finish(const std::string& file) const { fields_.finish(file); }
 
  private:
-  Column column_of(std::string_view key) {
-    constexpr std::size_t kMostKeys = 1000;
-    if (const auto found = columns_.find(key); found != columns_.end()) return found->second;
-    const Column column = names_.find(column_key(key));
-    if (column.estimated) sink_->years_are_estimates();
-    if (columns_.size() < kMostKeys || column.field != Field::kOther) columns_.emplace(key, column);
-    return column;
-  }
-
-  /// A list stands for its items: the sections of an abstract, or the parts of a date.
-  static std::string field_text(dom::element value, Field field) {
-    dom::array items;
-    if (value.get(items) != simdjson::SUCCESS) return scalar_text(value);
-    std::vector<std::string> parts;
-    for (const auto item : items) parts.push_back(scalar_text(item));
-    return join(parts, field == Field::kPublicationTypes ? "|" : " ");
-  }
-
-  bool add_terms(dom::element value, Paper& paper) const {
-    static const auto kNameKeys = data_map("tags/json.tsv").at("term_name");
-    if (!paper.terms) paper.terms.emplace();
-    dom::array items;
-    if (value.get(items) != simdjson::SUCCESS) {
-      for (auto& name : split_list(scalar_text(value), separator_))
-        paper.terms->push_back({std::move(name), ""});
-      return !value.is_object();
-    }
-    for (const auto item : items) {
-      GivenTerm term{scalar_text(item), ""};
-      if (item.is_object()) term = {member_text(item, kNameKeys), member_text(item, {"id"})};
-      if (term.name.empty() && (item.is_object() || item.is_array())) return false;
-      if (!trim(term.name).empty()) paper.terms->push_back(std::move(term));
-    }
-    return true;
-  }
-
-  ColumnNames names_;
-  bool needs_dates_;
-  std::optional<char> separator_;
+  JsonFieldReader fields_;
   PaperSink* sink_;
   dom::parser parser_;
-  std::map<std::string, Column, std::less<>> columns_;
-  /// `FieldValues` keeps views of these strings. A deque never moves them.
-  std::deque<std::string> texts_;
 };
 
 /// The size of the object or array that opens the text, or of the rest of one that is `depth` deep; nothing
@@ -173,26 +80,55 @@ void read_lines(TextStream& text, RecordParser& parser, PaperSink& sink) {
   }
 }
 
-/// Where the records begin, if the text opens with a page of OpenAlex or a collection of BioC. Those can be
-/// far larger than a record may be.
-std::optional<std::size_t> records_begin(std::string_view text) {
-  constexpr std::size_t kSniffedBytes = 4096;
-  static const auto kKeys = data_map("tags/json.tsv").at("records");
-  text = text.substr(0, kSniffedBytes);
-  for (const auto& name : kKeys) {
-    const std::string key = '"' + name + '"';
-    const auto at = text.find(key);
-    if (at == std::string_view::npos || value_size(text.substr(0, at))) continue;
-    const auto before = text.substr(0, at);
-    const auto after = trim(text.substr(at + key.size()));
-    const bool is_paper =
-        before.find("\"title\"") != std::string_view::npos || before.find("\"id\"") != std::string_view::npos;
-    if (is_paper || !after.starts_with(':') || !trim(after.substr(1)).starts_with('[')) continue;
-    const auto begin = text.find('[', at) + 1;
-    if (const auto first = trim(text.substr(begin)); first.starts_with('{') || first.starts_with(']'))
-      return begin;
+/// What the keys of the object that opens a text show.
+struct Opening {
+  enum Kind : std::uint8_t { kRecord, kPage, kUnfinished } kind;
+  /// In a page, the records begin here, inside so many objects and arrays.
+  std::size_t begin = 0;
+  std::size_t depth = 0;
+};
+
+/// A service's page holds its records in an array, and can be far larger than a record may be.
+Opening opening_of(std::string_view text) {
+  static const DataMap kKeys = data_map("tags/json.tsv");
+  std::size_t depth = 1;
+  for (std::string_view rest = text.substr(1);;) {
+    const auto quote = rest.find_first_of("\"}");
+    if (quote == kNotFound) return {Opening::kUnfinished};
+    if (rest[quote] == '}') return {Opening::kRecord};
+    std::size_t end = quote + 1;
+    while (end < rest.size() && rest[end] != '"') end += rest[end] == '\\' ? 2 : 1;
+    const auto colon = rest.find_first_not_of(" \t\n", end + 1);
+    const auto value = colon == kNotFound ? kNotFound : rest.find_first_not_of(" \t\n", colon + 1);
+    if (value == kNotFound) return {Opening::kUnfinished};
+    const std::string_view key = rest.substr(quote + 1, end - quote - 1);
+    const bool is_key = rest[colon] == ':';
+    rest.remove_prefix(is_key ? value : colon);
+    if (!is_key) continue;
+    if (list_has(kKeys.at("record_keys"), key)) return {Opening::kRecord};
+    if (rest[0] == '[' && list_has(kKeys.at("records"), key)) {
+      const auto first = rest.find_first_not_of(" \t\n", 1);
+      if (first == kNotFound) return {Opening::kUnfinished};
+      if (rest[first] == '{' || rest[first] == ']')
+        return {Opening::kPage, text.size() - rest.size() + 1, depth + 1};
+    }
+    if (rest[0] == '{' && list_has(kKeys.at("pages"), key)) {
+      ++depth;
+    } else if (rest[0] == '{' || rest[0] == '[') {
+      const auto size = value_size(rest);
+      if (!size) return {Opening::kUnfinished};
+      rest.remove_prefix(*size);
+    }
   }
-  return std::nullopt;
+}
+
+Opening peek_opening(TextStream& text) {
+  for (std::string_view rest = text.peek(1);;) {
+    const Opening opening = opening_of(rest);
+    const std::size_t seen = rest.size();
+    if (opening.kind != Opening::kUnfinished || (rest = text.peek_beyond(seen)).size() == seen)
+      return opening;
+  }
 }
 
 /// The text to the end of the value that begins here, or of the one that is `depth` deep.
@@ -210,14 +146,21 @@ std::string_view peek_value(TextStream& text, std::size_t depth) {
 
 void read_objects(TextStream& text, RecordParser& parser, PaperSink& sink) {
   int open_arrays = 0;
-  bool in_collection = false;
+  // This is zero outside a page's array of records.
+  std::size_t page_depth = 0;
   for (std::string_view rest = text.peek(1); !rest.empty(); rest = text.peek(1)) {
-    if (rest[0] == ']' && std::exchange(in_collection, false)) {
-      text.consume(peek_value(text, 2).size());
+    if (rest[0] == ']' && page_depth > 0) {
+      text.consume(peek_value(text, std::exchange(page_depth, 0)).size());
       continue;
     }
     if (rest[0] != '{') {
-      rest = text.peek(3);
+      rest = text.peek(4);
+      // Semantic Scholar answers so for an id that it does not know.
+      if (rest.starts_with("null")) {
+        sink.broken(text.line(), "it is null");
+        text.consume(4);
+        continue;
+      }
       if (is_remark(rest)) {
         text.read_line();
         continue;
@@ -230,9 +173,10 @@ void read_objects(TextStream& text, RecordParser& parser, PaperSink& sink) {
       text.consume(1);
       continue;
     }
-    if (const auto begin = in_collection ? std::nullopt : records_begin(text.peek(kMebibyte / 16))) {
-      in_collection = true;
-      text.consume(*begin);
+    if (const Opening opening = page_depth > 0 ? Opening{Opening::kRecord} : peek_opening(text);
+        opening.kind == Opening::kPage) {
+      page_depth = opening.depth;
+      text.consume(opening.begin);
       continue;
     }
     const std::string_view record = peek_value(text, 0);
@@ -240,14 +184,14 @@ void read_objects(TextStream& text, RecordParser& parser, PaperSink& sink) {
       sink.broken(text.line(), problem);
     text.consume(record.size());
   }
-  if (open_arrays > 0 || in_collection) text.fail(text.line(), kTruncated);
+  if (open_arrays > 0 || page_depth > 0) text.fail(text.line(), kTruncated);
 }
 
 /// Whether records begin in column 0 of a line each, so that a broken one spoils no other.
 bool is_json_lines(std::string_view head) {
   head = skip_remarks(head);
   const auto line_end = head.find('\n');
-  if (!head.starts_with('{') || records_begin(head)) return false;
+  if (!head.starts_with('{') || opening_of(head).kind == Opening::kPage) return false;
   const auto size = value_size(head.substr(0, line_end));
   return size || line_end == std::string_view::npos || trim(head.substr(line_end)).starts_with('{');
 }
@@ -257,7 +201,7 @@ bool is_json_lines(std::string_view head) {
 void read_json_papers(TextStream& text, const ReadOptions& options, PaperSink& sink) {
   RecordParser parser(options, sink);
   (is_json_lines(text.peek(kMebibyte)) ? read_lines : read_objects)(text, parser, sink);
-  parser.check_keys(text.name());
+  parser.finish(text.name());
 }
 
 }  // namespace forelink

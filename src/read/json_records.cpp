@@ -4,17 +4,14 @@
 
 #include "base/text.h"
 #include "read/annotated.h"
-#include "read/columns.h"
+#include "read/field_values.h"
+#include "read/given_terms.h"
 #include "read/limits.h"
-#include "read/values.h"
 
 namespace forelink {
 namespace {
 
 namespace dom = simdjson::dom;
-
-/// OpenAlex lists concepts that it scores as unlikely too, and itself assigns those from this score on.
-constexpr double kLeastConceptScore = 0.3;
 
 std::vector<dom::element> items_of(dom::element object, std::string_view key) {
   std::vector<dom::element> items;
@@ -46,15 +43,13 @@ std::string inverted_abstract(dom::element work) {
 Paper openalex_paper(dom::element work) {
   dom::element ids;
   const std::string pmid = work["ids"].get(ids) == simdjson::SUCCESS ? member_text(ids, {"pmid"}) : "";
-  const std::string date = member_text(work, {"publication_date"});
-  // The first of January stands for a year without a month.
   Paper paper = paper_from({{Field::kId, member_text(work, {"id"})},
                             {Field::kPmid, pmid},
                             {Field::kDoi, member_text(work, {"doi"})},
                             {Field::kYear, member_text(work, {"publication_year"})},
-                            {Field::kDate, date.ends_with("-01-01") ? date.substr(0, 4) : date},
-                            {Field::kTitle, from_html(member_text(work, {"title", "display_name"}))},
-                            {Field::kAbstract, from_html(inverted_abstract(work))},
+                            {Field::kDate, member_text(work, {"publication_date"})},
+                            {Field::kTitle, squeeze_spaces(member_text(work, {"title", "display_name"}))},
+                            {Field::kAbstract, squeeze_spaces(inverted_abstract(work))},
                             {Field::kPublicationTypes, member_text(work, {"type"})}});
   if (bool retracted = false; work["is_retracted"].get(retracted) == simdjson::SUCCESS && retracted)
     paper.publication_types.emplace_back("Retracted Publication");

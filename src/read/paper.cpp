@@ -14,8 +14,12 @@ LeftOut left_out(const Paper& paper) {
   static const DataMap kTypes = data_map("words/retractions.tsv");
   for (const auto& type : paper.publication_types) {
     const std::string folded = fold_case(type);
-    if (list_has(kTypes.at("retracted"), folded)) return LeftOut::kRetracted;
-    if (list_has(kTypes.at("notice"), folded)) return LeftOut::kRetractionNotice;
+    // Some exports run a record's types together.
+    const auto is_among = [&](const std::string& known) {
+      return known.find(' ') != kNotFound ? folded.find(known) != kNotFound : folded == known;
+    };
+    if (std::ranges::any_of(kTypes.at("retracted"), is_among)) return LeftOut::kRetracted;
+    if (std::ranges::any_of(kTypes.at("notice"), is_among)) return LeftOut::kRetractionNotice;
   }
   // Many exports have no publication types, and publishers mark the title.
   if (paper.title.size() > 9 && lower_case(paper.title[0]) == 'r' && lower_case(paper.title[2]) == 't') {
@@ -25,6 +29,12 @@ LeftOut left_out(const Paper& paper) {
     if (label == "retraction" || label.starts_with("retraction note") ||
         label.starts_with("retraction notice"))
       return LeftOut::kRetractionNotice;
+  }
+  // Web of Science adds a remark to the title.
+  if (paper.title.ends_with(')')) {
+    const std::string title = fold_case(paper.title);
+    if (title.find("(retracted article. ") != kNotFound) return LeftOut::kRetracted;
+    if (title.find("(retraction of vol") != kNotFound) return LeftOut::kRetractionNotice;
   }
   if (!paper.date) return paper.unreadable_date.empty() ? LeftOut::kNoDate : LeftOut::kUnreadableDate;
   return paper.date->year > kLatestYear ? LeftOut::kFutureDate : LeftOut::kNo;

@@ -33,9 +33,9 @@ struct Paper {
   std::string pmid;
   /// This is false where the PMID is only an id that looks like one.
   bool pmid_is_certain = false;
-  /// Set by a format whose ids mean nothing outside their file, or whose terms add to PubMed's. Such a record
-  /// is stored under this and its PMID or DOI, beside the paper's other records.
-  std::string_view source;
+  /// Names a format or vendor whose ids mean nothing outside their file, or whose terms add to PubMed's. Such
+  /// a record is stored under this and its PMID or DOI, beside the paper's other records.
+  std::string source;
   /// Whether the format often has no dates, which another record of the paper then supplies.
   bool may_lack_date = false;
   std::string doi;
@@ -51,6 +51,8 @@ struct Paper {
   bool terms_partial = false;
   /// Headings with a qualifier, such as "Magnesium/therapeutic use".
   std::vector<std::string> qualified_terms;
+  /// How many terms such as "N/A" were dropped.
+  std::size_t placeholders = 0;
   std::vector<std::string> publication_types;
   /// Fields that could not be read: a description that follows "records with" in a warning, and the value.
   std::vector<std::pair<std::string_view, std::string>> doubts;
@@ -81,6 +83,8 @@ class PaperSink {
   virtual void broken(std::size_t line, std::string_view problem) = 0;
   /// Something about the file as a whole, worded to follow its name.
   virtual void warning(std::string_view text) = 0;
+  /// How the file was read, such as which column served for what.
+  virtual void note(std::string_view /*text*/) {}
   virtual void years_are_estimates() = 0;
 };
 

@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
+#include "read/given_terms.h"
 #include "read/readers.h"
 #include "read/values.h"
 #include "read/xml.h"
@@ -10,6 +12,16 @@ namespace {
 
 /// A record's dates, from the one that wins to the last resort.
 enum DateSource : std::uint8_t { kContribution, kIssue, kOnline, kDateSources };
+
+void append_section(const std::string& section, std::string& abstract) {
+  if (!abstract.empty() && !section.empty()) abstract += ' ';
+  abstract += section;
+}
+
+/// Some publishers deposit their markup as text.
+void remove_markup(std::string& text) {
+  if (text.find('<') != kNotFound || text.find('&') != kNotFound) text = from_html(text);
+}
 
 class PubmedReader {
  public:
@@ -50,6 +62,8 @@ class PubmedReader {
       paper_.line = xml_.line();
       dates_ = {};
       book_title_.clear();
+      vernacular_title_.clear();
+      other_abstracts_.clear();
     });
     xml_.on_close(path, [this] { finish(); });
   }
@@ -65,6 +79,13 @@ class PubmedReader {
     watch_terms(heading + "/DescriptorName");
     xml_.on_text(heading + "/QualifierName", [this](const std::string& qualifier) {
       paper_.qualified_terms.push_back(last_term_ + "/" + qualifier);
+    });
+    remember(citation + "/OtherAbstract", "Language");
+    xml_.on_text(citation + "/OtherAbstract/AbstractText",
+                 [this](const std::string& section) { append_section(section, other_abstract_); });
+    xml_.on_close(citation + "/OtherAbstract", [this] {
+      const bool is_english = attribute_.empty() || attribute_ == "eng";
+      other_abstracts_.emplace_back(!is_english, std::exchange(other_abstract_, {}));
     });
     watch_terms(citation + "/SupplMeshList/SupplMeshName");
     watch_terms(citation + "/ChemicalList/Chemical/NameOfSubstance");
@@ -87,10 +108,10 @@ class PubmedReader {
       paper_.version = version();
     });
     xml_.on_text(article + "/ArticleTitle", [this](std::string title) { paper_.title = std::move(title); });
-    xml_.on_text(article + "/Abstract/AbstractText", [this](const std::string& section) {
-      if (!paper_.abstract.empty() && !section.empty()) paper_.abstract += ' ';
-      paper_.abstract += section;
-    });
+    xml_.on_text(article + "/VernacularTitle",
+                 [this](std::string title) { vernacular_title_ = std::move(title); });
+    xml_.on_text(article + "/Abstract/AbstractText",
+                 [this](const std::string& section) { append_section(section, paper_.abstract); });
     watch_terms(record + "/KeywordList/Keyword");
   }
 
@@ -116,7 +137,7 @@ class PubmedReader {
     remember(path, "UI");
     xml_.on_text(path, [this](const std::string& name) {
       last_term_ = name;
-      if (!name.empty() && paper_.terms) paper_.terms->push_back({name, attribute_});
+      add_exact_term({name, attribute_}, paper_);
     });
   }
 
@@ -129,7 +150,13 @@ class PubmedReader {
       if (!paper_.date) paper_.date = parse_date(text);
     }
     if (!paper_.date) paper_.unreadable_date = trim(dates_[kIssue]);
-    if (paper_.title.empty()) paper_.title = book_title_;
+    if (is_missing(paper_.title)) paper_.title = vernacular_title_.empty() ? book_title_ : vernacular_title_;
+    std::ranges::stable_sort(other_abstracts_, {}, &std::pair<bool, std::string>::first);
+    for (const auto& other : other_abstracts_) {
+      if (is_missing(paper_.abstract)) paper_.abstract = other.second;
+    }
+    remove_markup(paper_.title);
+    remove_markup(paper_.abstract);
     sink_->paper(paper_);
   }
 
@@ -138,6 +165,10 @@ class PubmedReader {
   Paper paper_;
   std::array<std::string, kDateSources> dates_;
   std::string book_title_;
+  std::string vernacular_title_;
+  std::string other_abstract_;
+  /// Each says first whether it is in another language than English.
+  std::vector<std::pair<bool, std::string>> other_abstracts_;
   std::string attribute_;
   std::string last_term_;
 };

@@ -72,6 +72,9 @@ class Pipe : public PaperSink {
   void warning(std::string_view text) override {
     next_event().other = [held = std::string(text)](PaperSink& sink) { sink.warning(held); };
   }
+  void note(std::string_view text) override {
+    next_event().other = [held = std::string(text)](PaperSink& sink) { sink.note(held); };
+  }
   void years_are_estimates() override { next_event().other = &PaperSink::years_are_estimates; }
 
   void produce(const std::function<void(PaperSink&)>& read) {

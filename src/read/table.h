@@ -27,6 +27,9 @@ class Table {
   Table(TextStream& text, const std::function<bool(const std::string& key)>& is_known_column);
   /// The known columns are those of a file in data/columns.
   Table(TextStream& text, const DataMap& columns);
+  /// Reads a table that has no header of its own.
+  Table(TextStream& text, std::vector<std::string> header, char delimiter)
+      : text_(&text), delimiter_(delimiter), header_(std::move(header)) {}
 
   [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
   /// The header for a message: "Title, Authors, Abstract".

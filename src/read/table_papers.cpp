@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "read/columns.h"
+#include "read/field_values.h"
+#include "read/given_terms.h"
 #include "read/readers.h"
 #include "read/table.h"
 #include "read/values.h"
@@ -14,16 +15,19 @@ namespace {
 /// Rows that are held back while it is decided whether commas separate the terms.
 constexpr std::size_t kSampleRows = 2000;
 
-struct Row {
-  Paper paper;
-  std::vector<std::string> term_cells;
+/// A column of terms, with the one that holds their ids or their scores.
+struct TermColumn {
+  std::size_t place = Table::kAbsent;
+  Field field = Field::kOneTerm;
+  std::size_t companion = Table::kAbsent;
+  Field companion_field = Field::kOther;
 };
 
-std::string_view date_in_citation(std::string_view citation) {
-  constexpr std::string_view kLabel = "Date of Publication:";
-  const auto at = citation.rfind(kLabel);
-  return at != std::string_view::npos ? citation.substr(at + kLabel.size()) : "";
-}
+struct Row {
+  Paper paper;
+  /// The cell and the companion's cell of each `TermColumn`.
+  std::vector<std::pair<std::string, std::string>> term_cells;
+};
 
 /// "2-Sep" or "2020-09-02".
 bool is_spreadsheet_date(std::string_view term) {
@@ -33,21 +37,47 @@ bool is_spreadsheet_date(std::string_view term) {
          parse_month(term.substr(term.size() - 3)) != 0;
 }
 
+/// Terms and ids go together in order. An id without a name is its own name.
+void add_identified_terms(std::string_view cell, std::string_view id_cell, Paper& paper) {
+  const auto names = split_list(cell, '|');
+  const auto ids = split_list(id_cell, '|');
+  for (std::size_t k = 0; k < (names.empty() ? ids.size() : names.size()); ++k) {
+    std::string id = k < ids.size() ? vocabulary_id(clean_id(ids[k])) : "";
+    add_exact_term({names.empty() ? id : names[k], id}, paper);
+  }
+}
+
+void add_likely_terms(std::string_view cell, std::string_view score_cell, Paper& paper) {
+  const auto names = split_list(cell, '|');
+  const auto scores = split_list(score_cell, '|');
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    if (scores.size() != names.size() || parse_number(scores[k]).value_or(1) >= kLeastConceptScore)
+      add_exact_term({names[k], ""}, paper);
+  }
+}
+
 class PaperTable {
  public:
-  PaperTable(TextStream& text, const ReadOptions& options, PaperSink& sink)
+  /// `header` names the columns of a table that has none, whose cells `delimiter` separates.
+  PaperTable(TextStream& text, const ReadOptions& options, PaperSink& sink,
+             const std::vector<std::string>& header = {}, char delimiter = ',')
       : names_(options),
-        table_(text, [&](const std::string& key) { return names_.find(key).field != Field::kOther; }),
+        table_(
+            header.empty()
+                ? Table(text, [&](const std::string& key) { return names_.find(key).field != Field::kOther; })
+                : Table(text, header, delimiter)),
         sink_(&sink),
         separator_(options.term_separator) {
-    find_columns(text.name(), options.needs_dates);
+    find_columns();
+    find_term_columns();
+    check_columns(text.name(), options.needs_dates);
   }
 
   void read() {
     std::vector<Row> sample;
     Row row;
     while (sample.size() < kSampleRows && next(row)) sample.push_back(std::move(row));
-    if (!separator_ && has(Field::kTerms) && separated_by_commas(sample)) {
+    if (!separator_ && names_.has(Field::kTerms) && separated_by_commas(sample)) {
       separator_ = ',';
       sink_->warning(
           "has commas, and no ';' or '|', in its terms, so commas are taken to separate them. "
@@ -58,53 +88,77 @@ class PaperTable {
   }
 
  private:
-  [[nodiscard]] bool has(Field field) const {
-    return std::ranges::find(columns_, field, &Column::field) != columns_.end();
+  void find_columns() {
+    for (const auto& name : table_.header()) columns_.push_back(&names_.meet(name));
+    vendor_ = names_.vendor();
+    for (Column* column : columns_) {
+      // In Web of Science, "ID" holds keywords and "UT" the id.
+      if (column->key == "id" && names_.has_key("ut")) column->field = Field::kTerms;
+      if (names_.find(column->key).field == Field::kCitation && names_.has_key("authornames"))
+        column->field = Field::kCitation;
+    }
+    ends_with_scopus_id_ = !columns_.empty() && columns_.back()->key == "eid";
   }
 
-  void find_columns(const std::string& file, bool needs_dates) {
-    std::vector<std::string> keys;
-    for (const auto& name : table_.header()) keys.push_back(column_key(name));
-    for (const auto& key : keys) {
-      const Field field = columns_.emplace_back(names_.find(key)).field;
-      if (field == Field::kTerms || field == Field::kOneTerm)
-        has_headings_ = has_headings_ || key.find("mesh") != std::string::npos;
+  void find_term_columns() {
+    std::vector<std::size_t> id_places;
+    for (std::size_t k = 0; k < columns_.size(); ++k) {
+      if (holds_terms(columns_[k]->field)) term_columns_.push_back({k, columns_[k]->field});
+      if (columns_[k]->field == Field::kTermId) id_places.push_back(k);
     }
-    // In Web of Science, "ID" holds keywords and "UT" the id.
-    if (table_.find({"ut"}) != Table::kAbsent && table_.find({"id"}) != Table::kAbsent) {
-      columns_[table_.find({"id"})] = {Field::kTerms};
+    if (term_columns_.empty()) term_columns_.resize(id_places.size());
+    const bool has_id_for_each =
+        id_places.size() == term_columns_.size() &&
+        std::ranges::all_of(term_columns_, [](const auto& each) { return each.field == Field::kOneTerm; });
+    for (std::size_t k = 0; k < term_columns_.size(); ++k) {
+      TermColumn& terms = term_columns_[k];
+      terms.companion = has_id_for_each ? id_places[k] : scores_of(terms.place);
+      if (terms.companion != Table::kAbsent) terms.companion_field = columns_[terms.companion]->field;
+      terms_are_partial_ = terms_are_partial_ || terms.field == Field::kOneTerm;
     }
-    // Embase's CSV has the date only at the end of its citation.
-    if (!has(Field::kYear) && !has(Field::kDate) && table_.find({"authornames"}) != Table::kAbsent)
-      citation_ = table_.find({"source"});
-    if (citation_ != Table::kAbsent) columns_[citation_] = {Field::kDate};
-    const bool has_date = has(Field::kYear) || has(Field::kDate);
-    const bool has_terms = has(Field::kTerms) || has(Field::kOneTerm);
+    for (std::size_t k = 0; k < columns_.size(); ++k) {
+      if (columns_[k]->field >= Field::kQualifier &&
+          std::ranges::count(term_columns_, k, &TermColumn::companion) == 0)
+        columns_[k]->field = Field::kOther;
+    }
+  }
+
+  /// "concepts.score" goes with "concepts.display_name".
+  [[nodiscard]] std::size_t scores_of(std::size_t place) const {
+    const std::string& key = columns_[place]->key;
+    const auto found = std::ranges::find_if(columns_, [&](const Column* each) {
+      return each->field == Field::kTermScore &&
+             key == each->key.substr(0, each->key.rfind("score")) + "displayname";
+    });
+    return found != columns_.end() ? static_cast<std::size_t>(found - columns_.begin()) : Table::kAbsent;
+  }
+
+  void check_columns(const std::string& file, bool needs_dates) {
+    const bool has_date =
+        names_.has(Field::kYear) || names_.has(Field::kDate) || names_.has(Field::kCitation);
     const std::string found = table_.describe_header();
-    if (const auto missing = names_.first_missing(keys); !missing.empty()) {
+    if (const auto missing = names_.first_missing(); !missing.empty()) {
       throw Error(fmt::format("{} has no column '{}' (found: {}). Name one of those.", file, missing, found));
     }
-    if (!has_date && !has_terms && !has(Field::kTitle) && !has(Field::kAbstract)) {
-      throw WrongFormat(
-          fmt::format("{} is in no format of papers that 'forelink info' lists, nor a table with year and "
-                      "terms columns (its header "
-                      "reads: {}). If it "
-                      "is a table of papers, name the columns with --year-column and --terms-column.",
-                      file, found));
+    // NCBI's tables of papers' genes and statements have no dates. Ids alone are no papers.
+    may_lack_date_ = names_.has(Field::kTermId) && names_.has(Field::kPmid);
+    const bool has_terms =
+        std::ranges::any_of(term_columns_, [](const auto& each) { return each.place != Table::kAbsent; });
+    if (!has_date && !may_lack_date_ && !has_terms && !names_.has(Field::kTitle) &&
+        !names_.has(Field::kAbstract)) {
+      throw WrongFormat(fmt::format(
+          "{} is in no format of papers that 'forelink info' lists, nor a table with year and terms columns "
+          "(its header reads: {}). If it is a table of papers, name the columns with --year-column and "
+          "--terms-column.",
+          file, found));
     }
-    if (!has_date && needs_dates) {
+    if (!has_date && !may_lack_date_ && needs_dates) {
       throw Error(fmt::format("{} has no year column (found: {}). Name it with --year-column.", file, found));
     }
-    if (!has_terms && !has(Field::kAbstract) && needs_dates) {
-      sink_->warning(fmt::format(
-          "has no abstracts and no column of terms (found: {}), so {}. Name one with --abstract-column or "
-          "--terms-column. PubMed's CSV is like this: save in its format \"PubMed\" instead, or use forelink "
-          "fetch.",
-          found, has(Field::kTitle) ? "only its titles can make links" : "its papers make no links"));
-    }
-    if (std::ranges::any_of(columns_, &Column::estimated)) sink_->years_are_estimates();
-    retracted_ = table_.find({"isretracted"});
-    ends_with_scopus_id_ = keys.back() == "eid";
+    if (!has_date && may_lack_date_ && vendor_.empty()) vendor_ = "annotations";
+    names_.report("column", needs_dates, *sink_);
+    if (names_.has_key("estimatedyear") && names_.find("estimatedyear").field == Field::kYear)
+      sink_->years_are_estimates();
   }
 
   bool next(Row& row) {
@@ -123,25 +177,28 @@ class PaperTable {
       row = {};
       FieldValues values;
       for (std::size_t k = 0; k < columns_.size(); ++k) {
-        const Field field = columns_[k].field;
-        if (shifted && (field == Field::kPmid || field == Field::kPublicationTypes)) continue;
-        const auto cell = table_.cell(shifted && field == Field::kId ? width - 1 : k);
-        values.set(columns_[k], k == citation_ ? date_in_citation(cell) : cell);
-        if (field == Field::kTerms || field == Field::kOneTerm) row.term_cells.emplace_back(table_.cell(k));
+        const Field field = columns_[k]->field;
+        if (field >= Field::kTerms ||
+            (shifted && (field == Field::kPmid || field == Field::kPublicationTypes)))
+          continue;
+        values.set(*columns_[k], table_.cell(shifted && field == Field::kId ? width - 1 : k));
       }
-      values.fill(row.paper);
-      if (fold_case(table_.cell(retracted_)) == "true")
-        row.paper.publication_types.emplace_back("Retracted Publication");
+      values.fill(row.paper, vendor_);
+      for (const TermColumn& terms : term_columns_)
+        row.term_cells.emplace_back(table_.cell(terms.place), table_.cell(terms.companion));
       row.paper.line = table_.line();
       return true;
     }
     return false;
   }
 
-  static bool separated_by_commas(const std::vector<Row>& sample) {
+  [[nodiscard]] bool separated_by_commas(const std::vector<Row>& sample) const {
     bool commas = false;
     for (const Row& row : sample) {
-      for (const auto& cell : row.term_cells) {
+      for (std::size_t k = 0; k < term_columns_.size(); ++k) {
+        if (term_columns_[k].field == Field::kCommaTerms || term_columns_[k].companion != Table::kAbsent)
+          continue;
+        const std::string& cell = row.term_cells[k].first;
         if (split_list(cell).size() > 1) return false;
         commas = commas || split_list(cell, ',').size() > 1;
       }
@@ -150,37 +207,63 @@ class PaperTable {
   }
 
   void emit(Row& row) {
-    if (!row.term_cells.empty()) row.paper.terms.emplace();
-    for (const auto& cell : row.term_cells) {
-      for (auto& name : split_list(cell, separator_)) {
-        // Embase puts a term's subheadings after it: "migraine (drug therapy)".
-        if (citation_ != Table::kAbsent && name.ends_with(')'))
-          name.erase(std::min(name.rfind(" ("), name.size()));
-        if (is_spreadsheet_date(name))
-          row.paper.doubts.emplace_back("a date for a term, as Excel makes of SEPT2", name);
-        has_headings_ ? add_heading(name, false, row.paper)
-                      : row.paper.terms->push_back({std::move(name), ""});
+    Paper& paper = row.paper;
+    if (!term_columns_.empty()) paper.terms.emplace();
+    for (std::size_t k = 0; k < term_columns_.size(); ++k) {
+      const auto& [cell, companion] = row.term_cells[k];
+      if (term_columns_[k].companion_field == Field::kTermId) {
+        add_identified_terms(cell, companion, paper);
+      } else if (term_columns_[k].companion_field == Field::kTermScore) {
+        add_likely_terms(cell, companion, paper);
+      } else {
+        const bool by_commas =
+            term_columns_[k].field == Field::kCommaTerms && cell.find_first_of(";|\n") == kNotFound;
+        add_term_list(cell, by_commas && !separator_ ? ',' : separator_, paper);
       }
     }
-    row.paper.terms_partial = has(Field::kOneTerm);
-    sink_->paper(row.paper);
+    for (std::size_t k = 0; paper.terms && k < paper.terms->size(); ++k) {
+      if (const std::string& name = (*paper.terms)[k].name; is_spreadsheet_date(name))
+        paper.doubts.emplace_back("a date for a term, as Excel makes of SEPT2", name);
+    }
+    paper.terms_partial = terms_are_partial_;
+    paper.may_lack_date = may_lack_date_;
+    sink_->paper(paper);
   }
 
-  ColumnNames names_;
+  FileColumns names_;
   Table table_;
   PaperSink* sink_;
   std::optional<char> separator_;
-  std::vector<Column> columns_;
+  std::vector<Column*> columns_;
+  std::vector<TermColumn> term_columns_;
+  std::string vendor_;
   bool ends_with_scopus_id_ = false;
-  bool has_headings_ = false;
-  std::size_t citation_ = Table::kAbsent;
-  std::size_t retracted_ = Table::kAbsent;
+  bool terms_are_partial_ = false;
+  bool may_lack_date_ = false;
 };
 
 }  // namespace
 
 void read_table_papers(TextStream& text, const ReadOptions& options, PaperSink& sink) {
   PaperTable(text, options, sink).read();
+}
+
+void read_gene2pubmed(TextStream& text, const ReadOptions& /*options*/, PaperSink& sink) {
+  if (text.peek(1).starts_with('#')) {
+    text.read_line();
+  } else {
+    sink.warning(
+        "has no header, so it is read as NCBI's gene2pubmed: a species, a gene and a PMID on each line.");
+  }
+  PaperTable(text, {}, sink, {"tax_id", "GeneID", "PubMed_ID"}, '\t').read();
+}
+
+void read_semmeddb_dump(TextStream& text, const ReadOptions& /*options*/, PaperSink& sink) {
+  const auto header = split(
+      "PREDICATION_ID SENTENCE_ID PMID PREDICATE SUBJECT_CUI SUBJECT_NAME SUBJECT_SEMTYPE SUBJECT_NOVELTY "
+      "OBJECT_CUI OBJECT_NAME OBJECT_SEMTYPE OBJECT_NOVELTY FACT_VALUE MOD_SCALE MOD_VALUE",
+      ' ');
+  PaperTable(text, {}, sink, header, ',').read();
 }
 
 }  // namespace forelink

@@ -1,8 +1,11 @@
 #include "read/tagged.h"
 
+#include <utility>
+
 #include "base/data_file.h"
 #include "base/text.h"
 #include "read/limits.h"
+#include "read/values.h"
 
 namespace forelink {
 
@@ -25,32 +28,50 @@ std::vector<std::string> TaggedRecord::all(const std::vector<std::string>& tags)
 }
 
 void read_tagged(TextStream& text, const TaggedSyntax& syntax,
-                 const std::function<void(const TaggedRecord&)>& take) {
+                 const std::function<void(TaggedRecord&)>& take) {
+  using enum TaggedSyntax::End;
   TaggedRecord record;
   std::size_t bytes = 0;
+  bool is_opened = false;
+  bool after_empty_line = false;
+  std::string loose_text;
   const auto finish = [&] {
     if (!record.fields.empty()) take(record);
     record.fields.clear();
+    loose_text.clear();
     bytes = 0;
+    is_opened = false;
   };
-  while (const auto line = text.read_line()) {
-    const auto field = syntax.split(*line);
+  std::string repaired;
+  while (auto line = text.read_line()) {
+    // Text that was pasted from a web page has no-break spaces.
+    if (line->find("\u00A0") != kNotFound) line = repaired = with_plain_spaces(*line);
+    const bool is_empty = trim(*line).empty();
+    const bool follows_gap = std::exchange(after_empty_line, is_empty);
+    const auto field =
+        syntax.split(*line, record.fields.empty() ? std::string_view() : record.fields.back().tag);
     const bool opens = field && field->first == syntax.opening;
     const bool closes =
-        syntax.closing.empty() ? trim(*line).empty() : field && field->first == syntax.closing;
-    if (opens || closes) finish();
-    if (opens) record.line = text.line() - 1;
-    if (!opens && record.fields.empty()) continue;
+        syntax.end == kClosingTag ? field && field->first == "ER" : syntax.end == kEmptyLine && is_empty;
+    if (closes || (opens && is_opened)) finish();
+    if (closes || (record.fields.empty() && !(syntax.end == kClosingTag ? field.has_value() : opens)))
+      continue;
+    if (record.fields.empty()) record.line = text.line() - 1;
+    is_opened = is_opened || opens;
     bytes += line->size() + sizeof(TaggedRecord::Field);
     if (bytes > kMaxRecordBytes) text.fail_oversized(record.line);
     if (field) {
+      if (!loose_text.empty()) record.fields.back().value += std::exchange(loose_text, {});
       record.fields.push_back({std::string(field->first), std::string(trim(field->second))});
-    } else {
-      record.fields.back().value.append("\n").append(trim(*line));
+    } else if (!is_empty) {
+      const bool is_loose =
+          syntax.end == kLooseText && (!loose_text.empty() || (follows_gap && !is_space((*line)[0])));
+      (is_loose ? loose_text : record.fields.back().value).append("\n").append(trim(*line));
     }
   }
-  if (!record.fields.empty() && !syntax.closing.empty()) text.fail(record.line, kTruncated);
-  finish();
+  if (syntax.end != kClosingTag) return finish();
+  // Web of Science ends its files with one more tag.
+  if (is_opened || record.fields.size() > 1) text.fail(record.line, kTruncated);
 }
 
 }  // namespace forelink

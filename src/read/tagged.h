@@ -31,16 +31,26 @@ class TaggedRecord {
 using TagAndValue = std::optional<std::pair<std::string_view, std::string_view>>;
 
 struct TaggedSyntax {
+  /// What else ends a record, beside the beginning of the next.
+  enum class End : std::uint8_t {
+    kNothing,
+    kEmptyLine,
+    /// The tag "ER". The opening tag may then come anywhere in the record.
+    kClosingTag,
+    /// Text that follows an empty line, is not indented, and has no tag of the record after it.
+    kLooseText,
+  };
+
   /// A line's tag and value; nothing for a line that continues a value or stands between records.
-  TagAndValue (*split)(std::string_view line);
+  /// `open_tag` is that of the value that it would continue.
+  std::function<TagAndValue(std::string_view line, std::string_view open_tag)> split;
   /// The tag that begins a record.
   std::string_view opening;
-  /// The tag that ends one. If there is none, an empty line or the next record does.
-  std::string_view closing;
+  End end = End::kNothing;
 };
 
 /// Passes over whatever is between records. Throws if the file ends before a record's closing tag.
 void read_tagged(TextStream& text, const TaggedSyntax& syntax,
-                 const std::function<void(const TaggedRecord&)>& take);
+                 const std::function<void(TaggedRecord&)>& take);
 
 }  // namespace forelink

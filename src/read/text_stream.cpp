@@ -7,11 +7,10 @@
 
 #include "base/text.h"
 #include "read/limits.h"
+#include "read/unpack.h"
 
 namespace forelink {
 namespace {
-
-using namespace std::string_view_literals;
 
 constexpr std::size_t kPieceBytes = std::size_t{1} << 16U;
 
@@ -22,27 +21,23 @@ struct BinaryFormat {
 
 constexpr std::array kBinaryFormats{
     BinaryFormat{"PK\x03\x04", "a zip archive that is packed again. Unpack it once"},
-    BinaryFormat{"\xD0\xCF\x11\xE0", "an Excel or Word file of the older kind. Save it as .xlsx or CSV"},
+    BinaryFormat{"7z\xBC\xAF", "a 7z archive. Unpack it, and give the folder"},
+    BinaryFormat{"Rar!\x1A", "a RAR archive. Unpack it, and give the folder"},
     BinaryFormat{"%PDF-", "a PDF. Give an export of the papers' records instead"},
     BinaryFormat{"SQLite format 3", "a database, perhaps a study. The study comes before the input files"},
     BinaryFormat{"PAR1", "a Parquet file. Save it as CSV or JSON Lines"},
-    BinaryFormat{"BZh91AY", "packed with bzip2. Unpack it, or use gzip"},
-    BinaryFormat{"\xFD\x37zXZ\0"sv, "packed with xz. Unpack it, or use gzip"},
-    BinaryFormat{"\x28\xB5\x2F\xFD", "packed with zstd. Unpack it, or use gzip"},
-    BinaryFormat{"\x1F\x8B", "gzipped twice. Unpack it once"},
 };
 
 }  // namespace
 
-TextStream::TextStream(std::unique_ptr<ByteStream> bytes)
-    : bytes_(std::move(bytes)), piece_(kPieceBytes, '\0') {
+TextStream::TextStream(std::unique_ptr<ByteStream> bytes, const std::string& encoding)
+    : bytes_(std::move(bytes)), decoder_(encoding), piece_(kPieceBytes, '\0') {
   const std::string_view first = read_piece();
   for (const auto& format : kBinaryFormats) {
     if (first.starts_with(format.magic)) throw WrongFormat(fmt::format("{} is {}.", name(), format.verdict));
   }
-  if (first.size() > 262 && first.substr(257, 5) == "ustar") {
-    throw WrongFormat(fmt::format("{} is a tar archive. Unpack it, and give the folder.", name()));
-  }
+  if (is_compressed(first) || (first.size() > 262 && first.substr(257, 5) == "ustar" && first[100] == '0'))
+    throw WrongFormat(fmt::format("{} is an archive that is packed again. Unpack it once.", name()));
   if (decoder_.controls() * 25 > first.size()) {
     throw WrongFormat(fmt::format(
         "{} is a binary file, not text. Give a text export, such as CSV, JSON Lines or XML.", name()));

@@ -24,8 +24,8 @@ inline constexpr std::string_view kTruncated =
 /// call.
 class TextStream {
  public:
-  /// Throws `WrongFormat` if the file is empty or binary.
-  explicit TextStream(std::unique_ptr<ByteStream> bytes);
+  /// Throws `WrongFormat` if the file is empty or binary. Without an encoding, it is told from the bytes.
+  explicit TextStream(std::unique_ptr<ByteStream> bytes, const std::string& encoding = "");
 
   /// The unread text: at least `bytes` of it, unless the input ends first.
   std::string_view peek(std::size_t bytes);

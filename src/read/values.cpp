@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <chrono>
 
 #include "base/data_file.h"
 #include "base/text.h"
@@ -32,12 +34,37 @@ bool is_year(std::string_view token) {
 
 constexpr int kAmbiguous = -1;
 
+/// In a range such as "Dec-Jan" the first month is the one that goes with the first year.
+int month_by_name(const std::vector<std::string_view>& tokens) {
+  constexpr std::array<std::string_view, kMonthsPerYear> kNames{
+      "january", "february", "march",     "april",   "may",      "june",
+      "july",    "august",   "september", "october", "november", "december"};
+  for (const auto token : tokens) {
+    if (token.size() < 3 || is_digit(token[0])) continue;
+    const std::string name = fold_case(token);
+    const auto* found = std::ranges::find_if(kNames, [&](auto full) { return full.starts_with(name); });
+    if (found != kNames.end()) return static_cast<int>(found - kNames.begin()) + 1;
+  }
+  return 0;
+}
+
+std::string url_decoded(std::string_view text) {
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    std::uint8_t byte = 0;
+    const char* digits = text.data() + at + 1;
+    const bool is_escape = text[at] == '%' && at + 2 < text.size() &&
+                           std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2 && byte > ' ' &&
+                           byte < 0x7F;
+    plain += is_escape ? static_cast<char>(byte) : text[at];
+    at += is_escape ? 2 : 0;
+  }
+  return plain;
+}
+
 /// The month among the tokens around the year at `year`, zero, or `kAmbiguous`.
 int month_near(const std::vector<std::string_view>& tokens, std::size_t year) {
-  // In a range such as "Dec-Jan" the first month is the one that goes with the first year.
-  for (const auto token : tokens) {
-    if (is_letter(token[0]) && parse_month(token) != 0) return parse_month(token);
-  }
+  if (const int named = month_by_name(tokens); named != 0) return named;
   if (year == 0) return tokens.size() > 1 ? parse_month(tokens[1]) : 0;
   if (year == 1) return parse_month(tokens[0]);
   const int first = number(tokens[year - 2]);
@@ -74,6 +101,16 @@ bool is_missing(std::string_view text) {
   return text.empty() || list_has(kMarks, text);
 }
 
+std::string with_plain_spaces(std::string_view text) {
+  constexpr std::string_view kNoBreak = "\u00A0";
+  std::string plain;
+  for (auto at = text.find(kNoBreak); at != kNotFound; at = text.find(kNoBreak)) {
+    plain.append(text.substr(0, at)).append(" ");
+    text.remove_prefix(at + kNoBreak.size());
+  }
+  return plain.append(text);
+}
+
 bool is_remark(std::string_view text) {
   return text.starts_with('#') || text.starts_with("//") || text.starts_with("```");
 }
@@ -85,15 +122,23 @@ std::string_view skip_remarks(std::string_view text) {
 }
 
 int parse_month(std::string_view text) {
-  constexpr std::array<std::string_view, kMonthsPerYear> kNames{
-      "january", "february", "march",     "april",   "may",      "june",
-      "july",    "august",   "september", "october", "november", "december"};
   const auto tokens = date_tokens(text);
-  if (tokens.empty()) return 0;
-  if (is_digit(tokens[0][0])) return number(tokens[0]) <= kMonthsPerYear ? number(tokens[0]) : 0;
-  const std::string name = fold_case(tokens[0]);
-  const auto* found = std::ranges::find_if(kNames, [&](auto full) { return full.starts_with(name); });
-  return name.size() >= 3 && found != kNames.end() ? static_cast<int>(found - kNames.begin()) + 1 : 0;
+  if (const int named = month_by_name(tokens); named != 0 || tokens.empty()) return named;
+  return number(tokens[0]) <= kMonthsPerYear ? number(tokens[0]) : 0;
+}
+
+int month_without_year(std::string_view text) {
+  const auto tokens = date_tokens(text);
+  return tokens.size() == 1 ? parse_month(text) : month_by_name(tokens);
+}
+
+std::optional<Date> parse_day_number(std::string_view text) {
+  text = trim(text);
+  const auto days = parse_whole(text.substr(0, text.find_first_of(".,")));
+  if (!days || *days < 10'000 || *days > 60'000 || !parse_number(text)) return std::nullopt;
+  const std::chrono::sys_days start = std::chrono::year(1899) / 12 / 30;
+  const std::chrono::year_month_day day(start + std::chrono::days(static_cast<int>(*days)));
+  return Date{static_cast<int>(day.year()), static_cast<int>(static_cast<unsigned>(day.month()))};
 }
 
 std::optional<Date> parse_date(std::string_view text) {
@@ -125,24 +170,51 @@ std::string clean_id(std::string_view text) {
   return is_missing(text) ? "" : std::string(text);
 }
 
+std::string announced_pmid(std::string_view text) {
+  text = trim(text);
+  if (text.empty() || !is_letter(text[0])) return "";
+  const std::string folded = fold_case(text);
+  auto label = kNotFound;
+  if (folded.starts_with("pmid") || folded.starts_with("pubmed")) {
+    label = 0;
+  } else if (folded.find(' ') == kNotFound) {
+    label = std::min(folded.find("/pubmed"), folded.find("=pubmed"));
+  }
+  if (label == kNotFound) return "";
+  const auto begin = std::min(folded.find_first_of("123456789", label), folded.size());
+  const auto end = std::min(folded.find_first_not_of("0123456789", begin), folded.size());
+  // "PubMed Central: PMC123" and a search's address hold other numbers.
+  const auto before = letters_and_digits(std::string_view(folded).substr(0, begin));
+  const bool follows_label =
+      std::ranges::any_of(std::array{"pmid", "pubmed", "pubmedid", "nihgov", "listuids"},
+                          [&](const char* each) { return before.ends_with(each); });
+  return follows_label && end - begin < 10 ? folded.substr(begin, end - begin) : "";
+}
+
 std::string clean_pmid(std::string_view text) {
   const std::string id = clean_id(text);
-  std::string_view digits = id;
-  if (!parse_whole(digits)) {
-    const std::string folded = fold_case(id);
-    if (!folded.starts_with("pmid") && folded.find("pubmed") == kNotFound) return "";
-    if (digits.ends_with('/')) digits.remove_suffix(1);
-    digits.remove_prefix(digits.find_last_not_of("0123456789") + 1);
-  }
-  return parse_whole(digits) && !digits.starts_with('0') ? std::string(digits) : "";
+  return parse_whole(id) && !id.starts_with('0') ? id : announced_pmid(id);
 }
 
 std::string clean_doi(std::string_view text) {
   text = trim(text);
   const auto start = text.find("10.");
-  if (start == kNotFound || text.find('/', start) == kNotFound) return "";
-  const bool announced = start == 0 || fold_case(text.substr(0, start)).find("doi") != kNotFound;
-  return announced ? fold_case(text.substr(start)) : "";
+  if (start == kNotFound || (start > 0 && fold_case(text.substr(0, start)).find("doi") == kNotFound))
+    return "";
+  const bool is_address = text.substr(0, start).find('/') != kNotFound;
+  text.remove_prefix(start);
+  std::string doi = fold_case(is_address ? url_decoded(text.substr(0, text.find('?'))) : text);
+  doi.resize(static_cast<std::size_t>(std::ranges::find_if(doi, is_space) - doi.begin()));
+  doi.resize(doi.find_last_not_of(".,;") + 1);
+  return doi.find('/') != kNotFound && !doi.ends_with('/') ? doi : "";
+}
+
+std::string announced_doi(std::string_view text) {
+  text = trim(text);
+  const auto start = text.substr(0, 80).find("10.");
+  if (start == kNotFound) return "";
+  const std::string label = letters_and_digits(text.substr(0, start));
+  return start == 0 || label == "doi" || label.ends_with("doiorg") ? clean_doi(text) : "";
 }
 
 std::vector<std::string> split_list(std::string_view text, std::optional<char> separator) {
@@ -154,36 +226,14 @@ std::vector<std::string> split_list(std::string_view text, std::optional<char> s
     separator = has_bar ? '|' : ';';
     if (!has_bar && text.find(';') == kNotFound) separator = '\n';
   }
-  if (*separator == '|' || *separator == '\n' ||
-      std::ranges::count(text, '(') != std::ranges::count(text, ')')) {
-    return split(text, *separator);
-  }
+  if (*separator == '|' || *separator == '\n') return split(text, *separator);
   std::string marked(text);
   int depth = 0;
   for (char& c : marked) {
-    depth += (c == '(' ? 1 : 0) - (c == ')' ? 1 : 0);
+    depth += (c == '(' || c == '[' ? 1 : 0) - (c == ')' || c == ']' ? 1 : 0);
     if (c == *separator && depth <= 0) c = '\0';
   }
-  return split(marked, '\0');
-}
-
-void add_heading(std::string_view value, bool is_certain, Paper& paper) {
-  static const auto kQualifiers = data_list("mesh/qualifiers.txt");
-  const auto unstarred = [](std::string_view text) {
-    return std::string(trim(text.starts_with('*') ? text.substr(1) : text));
-  };
-  const std::string whole = unstarred(value);
-  auto parts = split(whole, '/');
-  std::vector<std::string> qualifiers;
-  while (parts.size() > 1 && list_has(kQualifiers, fold_case(unstarred(parts.back())))) {
-    qualifiers.insert(qualifiers.begin(), unstarred(parts.back()));
-    parts.pop_back();
-  }
-  const bool is_heading = !qualifiers.empty() && (is_certain || whole[0] < 'a' || whole[0] > 'z');
-  const std::string name = is_heading ? join(parts, "/") : whole;
-  if (!name.empty()) paper.terms->push_back({name, ""});
-  for (const auto& qualifier : is_heading ? qualifiers : std::vector<std::string>())
-    paper.qualified_terms.push_back(join({name, qualifier}, "/"));
+  return depth == 0 ? split(marked, '\0') : split(text, *separator);
 }
 
 }  // namespace forelink

@@ -38,10 +38,8 @@ void read_part(const Zip& zip, const std::string& part, const std::function<void
 
 void read_strings(const Zip& zip, Shared& shared) {
   const auto check_size = [&] {
-    if (shared.strings.size() + (shared.ends.size() * sizeof(std::uint32_t)) <= kMaxWorkbookText) return;
-    throw Error(
-        fmt::format("{} holds over {} MiB of text, which is the limit for a workbook. Save it as CSV.",
-                    zip.name(), kMaxWorkbookText / kMebibyte));
+    if (shared.strings.size() + (shared.ends.size() * sizeof(std::uint32_t)) > kMaxWorkbookText)
+      fail_large_workbook(zip.name());
   };
   read_part(zip, "xl/sharedStrings.xml", [&](XmlReader& xml) {
     for (const auto* path : {"si/t", "si/r/t"})
@@ -159,17 +157,7 @@ class SheetReader {
     if (rows_.size() > kMaxRecordBytes) text_.fail_oversized(xml_.line());
     has_cell_ = true;
     for (; column_ + 1 < cells_; ++column_) rows_ += '\t';
-    const bool quoted = text.find_first_of("\r\n") != std::string::npos || trim(text).starts_with('"');
-    if (quoted) rows_ += '"';
-    for (std::size_t at = 0; at < text.size(); ++at) {
-      // Excel's escape of a carriage return.
-      if (text[at] == '_' && text.compare(at, 7, "_x000D_") == 0) {
-        at += 6;
-      } else {
-        rows_.append(quoted && text[at] == '"' ? 2 : 1, text[at] == '\t' ? ' ' : text[at]);
-      }
-    }
-    if (quoted) rows_ += '"';
+    append_sheet_cell(text, rows_);
   }
 
   TextStream text_;
@@ -187,6 +175,29 @@ class SheetReader {
 };
 
 }  // namespace
+
+void append_sheet_cell(std::string_view text, std::string& rows) {
+  const bool quoted = text.find_first_of("\r\n") != kNotFound || trim(text).starts_with('"');
+  if (quoted) rows += '"';
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    // Excel's escape of a carriage return.
+    if (text[at] == '_' && text.compare(at, 7, "_x000D_") == 0) {
+      at += 6;
+    } else {
+      rows.append(quoted && text[at] == '"' ? 2 : 1, text[at] == '\t' ? ' ' : text[at]);
+    }
+  }
+  if (quoted) rows += '"';
+}
+
+void fail_large_workbook(const std::string& name) {
+  throw Error(fmt::format("{} holds over {} MiB of text, which is the limit for a workbook. Save it as CSV.",
+                          name, kMaxWorkbookText / kMebibyte));
+}
+
+void fail_empty_workbook(const std::string& name) {
+  throw WrongFormat(fmt::format("{} is a workbook without a filled sheet. Export it again.", name));
+}
 
 bool is_workbook(const Zip& zip) {
   return zip.members().contains(kWorkbookPart);
@@ -233,10 +244,9 @@ std::vector<Document> sheets_of(const Zip& zip) {
       };
       return std::make_unique<ByteStream>(sheet.first, std::move(read));
     };
-    documents.push_back({open, member.bytes + shared->strings.size()});
+    documents.push_back({open, member.bytes + shared->strings.size(), true});
   }
-  if (documents.empty())
-    throw WrongFormat(fmt::format("{} is a workbook without a filled sheet. Export it again.", zip.name()));
+  if (documents.empty()) fail_empty_workbook(zip.name());
   return documents;
 }
 

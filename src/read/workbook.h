@@ -13,4 +13,14 @@ bool is_workbook(const Zip& zip);
 /// formatted as dates become "2001-05-03", and formulas their stored results.
 std::vector<Document> sheets_of(const Zip& zip);
 
+/// Word's older files begin like Excel's.
+bool is_old_workbook(const ByteStream& bytes);
+/// The same for an .xls workbook, with its hidden sheets.
+std::vector<Document> sheets_of_old_workbook(ByteStream& bytes);
+
+/// Appends the text as a cell of TSV.
+void append_sheet_cell(std::string_view text, std::string& rows);
+[[noreturn]] void fail_large_workbook(const std::string& name);
+[[noreturn]] void fail_empty_workbook(const std::string& name);
+
 }  // namespace forelink

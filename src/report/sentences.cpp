@@ -70,7 +70,9 @@ std::vector<std::string> describe_ingest(const IngestSummary& summary, const Stu
     lines.push_back(fmt::format("Read a vocabulary of {}.", counted(summary.vocabulary_entries, "term")));
   add("Skipped",
       {{summary.broken, summary.broken == 1 ? "broken record" : "broken records"},
-       {summary.files_skipped, summary.files_skipped == 1 ? "file without papers" : "files without papers"}});
+       {summary.files_skipped, summary.files_skipped == 1 ? "file without papers" : "files without papers"},
+       {summary.placeholders,
+        summary.placeholders == 1 ? "placeholder for a term" : "placeholders for terms"}});
   std::vector<Count> reasons;
   for (const auto& [reason, count] : summary.left_out) reasons.emplace_back(count, "(" + reason + ")");
   add("Left out", reasons);
@@ -84,9 +86,20 @@ std::vector<std::string> describe_ingest(const IngestSummary& summary, const Stu
                     study.vocabulary_entries > 0 ? "the vocabulary" : "terms learned from the papers",
                     counted(study.everyday_mentions, "word")));
   }
-  if (study.records_merged > 0) {
-    lines.push_back(fmt::format("Merged {} into the same paper from another source.",
-                                counted(study.records_merged, "record")));
+  if (study.is_provisional) {
+    lines.emplace_back(
+        "The next query or training searches the older texts for the new papers' terms, which may change "
+        "these "
+        "counts a little.");
+  }
+  std::vector<Count> joined;
+  for (const auto& [reason, count] : study.records_merged_by) joined.emplace_back(count, "by " + reason);
+  add(fmt::format("Merged {} into the same paper from another source",
+                  counted(study.records_merged, "record")),
+      joined);
+  for (const JoinedRecords& each : summary.joins.value_or(std::vector<JoinedRecords>())) {
+    lines.push_back(printable(fmt::format("  {} (\"{}\") has the same {} as {} (\"{}\").", each.record,
+                                          each.title, each.joined_by, each.same_as, each.same_as_title)));
   }
   add("Papers kept that make no links",
       {{study.papers_without_terms, "without terms"},

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <fstream>
+#include <cstdint>
 #include <sstream>
 
+#include "base/temporary_file.h"
 #include "base/text.h"
 #include "forelink/report.h"
 #include "read/decoder.h"
@@ -13,54 +13,42 @@
 namespace forelink::server {
 namespace {
 
-namespace fs = std::filesystem;
 using httplib::ContentReader;
 using httplib::Request;
 using httplib::Response;
 
 constexpr std::size_t kLongestNote = 100'000;
 
-/// A request's body as a file, in a folder of its own that is removed with the object.
+/// A request's body as a temporary file, which nothing leaves behind.
 class Upload {
  public:
-  explicit Upload(std::string name) {
-    std::string pattern = fs::temp_directory_path() / "forelink-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr)
-      throw Refusal(507, "cannot make a temporary folder. Check TMPDIR and its space.");
-    folder_ = pattern;
-    std::ranges::replace_if(name, [](char c) { return c == '/' || c == '\\'; }, '_');
-    path = folder_ / (name.size() > 200 || name.starts_with('.') ? "upload" : printable(name));
-  }
-  ~Upload() {
-    std::error_code ignored;
-    fs::remove_all(folder_, ignored);
-  }
-  Upload(const Upload&) = delete;
-  Upload& operator=(const Upload&) = delete;
-
-  void receive(const ContentReader& read) const {
-    std::ofstream file(path, std::ios::binary);
+  Upload(std::string name, const ContentReader& read) try : name_(std::move(name)) {
+    std::ranges::replace_if(name_, [](char c) { return c == '/' || c == '\\'; }, '_');
+    name_ = name_.size() > 200 || name_.starts_with('.') ? "upload" : printable(name_);
     const bool whole = read([&](const char* bytes, std::size_t size) {
-      return file.write(bytes, static_cast<std::streamsize>(size)).good();
+      file_.append({bytes, size});
+      return true;
     });
-    if (!file.flush())
-      throw Refusal(507, "the upload does not fit in the temporary folder. Free some space.");
     if (!whole) throw Refusal(400, "the upload was cut short. Send it again.");
+  } catch (const Refusal&) {
+    throw;
+  } catch (const Error& error) {
+    throw Refusal(507, error.what());
   }
+
+  [[nodiscard]] std::string path() const { return file_.path(); }
 
   /// A message that names the file as the user knows it.
   [[nodiscard]] std::string plain(std::string_view message) const {
     std::string text(message);
-    const std::string prefix = folder_.string() + "/";
-    for (auto at = text.find(prefix); at != std::string::npos; at = text.find(prefix))
-      text.erase(at, prefix.size());
+    for (auto at = text.find(path()); at != kNotFound; at = text.find(path(), at + name_.size()))
+      text.replace(at, path().size(), name_);
     return text;
   }
 
-  fs::path path;
-
  private:
-  fs::path folder_;
+  std::string name_;
+  TemporaryFile file_;
 };
 
 /// With the last model's settings. Its cut-off stays too, unless papers were added.
@@ -79,9 +67,10 @@ void ingest(Context context, Workspace& workspace, const Upload& upload, bool is
   try {
     workspace.change(context, [&](Study& study) {
       IngestOptions options;
-      (is_vocabulary ? options.vocabularies : options.inputs) = {upload.path};
+      (is_vocabulary ? options.vocabularies : options.inputs) = {upload.path()};
+      options.trains_next = trains;
       const IngestSummary summary = study.ingest(options);
-      const StudyInfo info = study.info();
+      const StudyInfo info = study.quick_info();
       for (const auto& line : describe_ingest(summary, info)) context.note(line);
       if (const auto warning = describe_incomplete_year(info)) context.warn(*warning);
       if (trains && info.papers > 0) train(context, study, info, is_vocabulary);
@@ -121,7 +110,7 @@ void add_shortlist(httplib::Server& server, Workspace& workspace) {
       throw Refusal(413, fmt::format("the note is over the limit of {} bytes.", grouped(kLongestNote)));
     const Parameters parameters(request, "a b");
     SavedPair pair{parameters.required("a"), parameters.required("b"), ""};
-    Decoder().decode(note, true, pair.note);
+    Decoder("UTF-8").decode(note, true, pair.note);
     if (pair.term_a == pair.term_b) throw UsageError("a pair needs two terms.");
     workspace.open({}).save(pair, workspace.forecaster_if_any().get());
     send(response, shortlist_rows(workspace));
@@ -138,6 +127,8 @@ void add_shortlist(httplib::Server& server, Workspace& workspace) {
 }  // namespace
 
 void add_changes(httplib::Server& server, Workspace& workspace, Jobs& jobs) {
+  // The server's guards limit each body. From version 0.31 the library has a lower limit of its own.
+  server.set_payload_max_length(SIZE_MAX);
   const auto start = [&](Response& response, std::function<void(const Context&)> work) {
     if (!jobs.start(std::move(work)))
       throw Refusal(409, "the study is being changed. Wait for /api/job to finish.");
@@ -145,17 +136,16 @@ void add_changes(httplib::Server& server, Workspace& workspace, Jobs& jobs) {
     send(response, jobs.status());
   };
   server.Get("/api/job", [&](const Request&, Response& response) { send(response, jobs.status()); });
-  server.Post("/api/upload",
-              [&, start](const Request& request, Response& response, const ContentReader& read) {
-                const Parameters parameters(request, "name as train");
-                const bool is_vocabulary = parameters.choice("as", "papers vocabulary") == "vocabulary";
-                const bool trains = parameters.choice("train", "1 0") == "1";
-                const auto upload = std::make_shared<Upload>(parameters.text("name").value_or("upload"));
-                upload->receive(read);
-                start(response, [=, &workspace](const Context& context) {
-                  ingest(context, workspace, *upload, is_vocabulary, trains);
-                });
-              });
+  server.Post(
+      "/api/upload", [&, start](const Request& request, Response& response, const ContentReader& read) {
+        const Parameters parameters(request, "name as train");
+        const bool is_vocabulary = parameters.choice("as", "papers vocabulary") == "vocabulary";
+        const bool trains = parameters.choice("train", "1 0") == "1";
+        const auto upload = std::make_shared<Upload>(parameters.text("name").value_or("upload"), read);
+        start(response, [=, &workspace](const Context& context) {
+          ingest(context, workspace, *upload, is_vocabulary, trains);
+        });
+      });
   server.Post("/api/train", [&, start](const Request& request, Response& response) {
     const Parameters parameters(request, "");
     start(response, [&](const Context& context) {

@@ -18,6 +18,7 @@ bool CitationReader::has_texts() const {
 
 Citation CitationReader::read(std::span<const std::uint32_t> records) {
   Citation citation;
+  std::string certain_pmid;
   for (const auto id : records) {
     if (!query_.with(id).next()) {
       // An update may have deleted it since the papers were loaded.
@@ -31,6 +32,7 @@ Citation CitationReader::read(std::span<const std::uint32_t> records) {
       if (std::pair(own.size(), own) > std::pair(field.size(), std::string_view(field))) field = own;
     };
     keep_fuller(citation.pmid, record.pmid != 0 ? std::to_string(record.pmid) : "");
+    if ((record.flags & StoredRecord::kPmidIsCertain) != 0) certain_pmid = std::to_string(record.pmid);
     keep_fuller(citation.doi, text.doi);
     keep_fuller(citation.title, text.title);
     keep_fuller(citation.abstract, text.abstract);
@@ -38,6 +40,7 @@ Citation CitationReader::read(std::span<const std::uint32_t> records) {
     std::ranges::move(split(text.publication_types, '\n'), std::back_inserter(citation.publication_types));
   }
   query_.reset();
+  if (!certain_pmid.empty()) citation.pmid = certain_pmid;
   return citation;
 }
 

@@ -67,6 +67,7 @@ void StudyCopier::copy(const Store& source, const std::function<void(double)>& r
   const Transaction snapshot(from, Transaction::Mode::kRead);
   copy_terms(source);
 
+  Transaction transaction(target_->database(), Transaction::Mode::kWrite);
   RecordWriter writer(*target_, spellings_);
   SpellingMap spelling_of(source, spellings_);
   const bool with_tags = adopt_dictionary(source);
@@ -101,7 +102,8 @@ void StudyCopier::copy(const Store& source, const std::function<void(double)>& r
     writer.add_file(std::string(query.text(0)), query.count(1), query.number(2) != 0);
     ++summary.files;
   }
-  writer.commit();
+  writer.finish();
+  transaction.commit();
 }
 
 }  // namespace forelink

@@ -1,6 +1,7 @@
 #include "study/corpus_terms.h"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <tuple>
 #include <utility>
@@ -12,6 +13,34 @@ namespace forelink {
 namespace {
 
 constexpr std::uint32_t kDropped = UINT32_MAX;
+
+/// Sorts the values, and removes repeats and `kDropped`. A paper has few, and counting the smaller ones for
+/// each takes no branches, which makes it several times as fast as a sort.
+void make_ascending_set(std::vector<std::uint32_t>& values) {
+  constexpr std::size_t kLanes = 8;
+  constexpr std::size_t kMost = 96;
+  const std::size_t count = values.size();
+  if (count > kMost) {
+    std::ranges::sort(values);
+    values.erase(std::ranges::unique(values).begin(), values.end());
+    if (values.back() == kDropped) values.pop_back();
+    return;
+  }
+  std::array<std::uint32_t, kMost> ranked;  // NOLINT(*member-init): only the first `count` are used.
+  std::fill_n(ranked.begin(), count, kDropped);
+  values.resize((count + kLanes - 1) / kLanes * kLanes, kDropped);
+  for (const auto value : std::span(values).first(count)) {
+    std::uint32_t smaller = 0;
+    for (const auto other : values) smaller += other < value ? 1 : 0;
+    ranked[smaller] = value;
+  }
+  std::size_t kept = 0;
+  for (const auto value : std::span(ranked).first(count)) {
+    values[kept] = value;
+    kept += value != kDropped ? 1 : 0;
+  }
+  values.resize(kept);
+}
 
 }  // namespace
 
@@ -62,19 +91,23 @@ CorpusTerms::Numbers CorpusTerms::joined_tags(Numbers tags) {
     const Tag tag = Tag::unpack(packed);
     tags_.push_back(Tag{term_of_[tag.term], tag.certainty}.packed());
   }
-  keep_surest(tags_);
+  make_ascending_set(tags_);
+  // A term's surest tag comes first.
+  tags_.erase(std::ranges::unique(tags_, {}, [](auto packed) { return Tag::unpack(packed).term; }).begin(),
+              tags_.end());
   return tags_;
 }
 
 void CorpusTerms::learn(Numbers given, Numbers tags, Numbers symbols) {
   given_.clear();
   for (const auto id : given) given_.push_back(term_of_[id]);
-  std::ranges::sort(given_);
+  make_ascending_set(given_);
   usage_->count(given_, joined_tags(tags));
+  if (symbols.empty()) return;
   for (const auto packed : tags_) {
     if (Tag::unpack(packed).certainty <= Certainty::kOneWord) given_.push_back(Tag::unpack(packed).term);
   }
-  std::ranges::sort(given_);
+  make_ascending_set(given_);
   symbols_.learn(symbols, given_);
 }
 
@@ -159,9 +192,7 @@ std::size_t CorpusTerms::number(Numbers given, Numbers tags, Numbers symbols,
         !std::ranges::binary_search(joined, term, {}, [](auto packed) { return Tag::unpack(packed).term; }))
       terms.push_back(numbers_[term]);
   }
-  std::ranges::sort(terms);
-  terms.erase(std::ranges::unique(terms).begin(), terms.end());
-  if (!terms.empty() && terms.back() == kDropped) terms.pop_back();
+  make_ascending_set(terms);
   return everyday;
 }
 

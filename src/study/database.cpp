@@ -2,12 +2,16 @@
 
 #include <fmt/format.h>
 #include <sqlite3.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <bit>
+#include <cerrno>
+#include <filesystem>
 #include <utility>
 
 #include "forelink/error.h"
+#include "study/long_write.h"
 
 namespace forelink {
 namespace {
@@ -27,9 +31,11 @@ class Unwritable : public Error {
 }  // namespace
 
 Database::Database(const std::string& path, bool create, const Context& context)
-    : name_(path.empty() ? "the temporary study" : path),
+    : path_(path),
+      name_(path.empty() ? "the temporary study" : path),
       patience_milliseconds_(kBusyWaitMilliseconds),
       cancelled_(context.cancelled),
+      on_warning_(context.on_warning),
       handle_(nullptr, &sqlite3_close_v2) {
   // Even a reader asks to write, so that it can undo what a killed writer left half done. SQLite falls
   // back to reading where the file allows no more. "./" keeps a name from being taken for a URI.
@@ -51,8 +57,10 @@ Database::Database(const std::string& path, bool create, const Context& context)
 
 int Database::wait_for_lock(void* database, int tries) {
   constexpr int kStepMilliseconds = 10;
-  const Database& own = *static_cast<Database*>(database);
-  if (tries * kStepMilliseconds >= own.patience_milliseconds_ || (own.cancelled_ && own.cancelled_()))
+  Database& own = *static_cast<Database*>(database);
+  // SQLite reports this as if another program held the lock.
+  own.lacks_locks_ = own.lacks_locks_ || std::exchange(errno, 0) == ENOLCK;
+  if (own.lacks_locks_ || tries * kStepMilliseconds >= own.patience_milliseconds_ || own.is_cancelled())
     return 0;
   sqlite3_sleep(kStepMilliseconds);
   return 1;
@@ -76,9 +84,28 @@ std::size_t Database::changes() const {
   return static_cast<std::size_t>(sqlite3_changes(handle()));
 }
 
+bool Database::is_in_transaction() const {
+  return sqlite3_get_autocommit(handle()) == 0;
+}
+
+void Database::check_size_limit() const {
+  rlimit limit{};
+  std::error_code missing;
+  const auto size = std::filesystem::file_size(path_, missing);
+  if (missing || getrlimit(RLIMIT_FSIZE, &limit) != 0 || size <= limit.rlim_cur) return;
+  throw Unwritable(
+      fmt::format("{} takes more space than the limit on a file's size allows. It is unchanged; raise the "
+                  "limit (ulimit -f).",
+                  name_));
+}
+
+std::shared_ptr<void> Database::waiting_at_most(int milliseconds) const {
+  const int usual = std::exchange(patience_milliseconds_, std::min(patience_milliseconds_, milliseconds));
+  return {nullptr, [this, usual](void*) { patience_milliseconds_ = usual; }};
+}
+
 bool Database::try_writing(const std::function<void()>& work) const {
-  const int usual = std::exchange(patience_milliseconds_, kBriefWaitMilliseconds);
-  const std::shared_ptr<void> restore(nullptr, [&](void*) { patience_milliseconds_ = usual; });
+  const auto briefly = waiting_at_most(kBriefWaitMilliseconds);
   try {
     work();
     return true;
@@ -92,6 +119,13 @@ void Database::fail(int code) const {
   const auto error = [&](std::string_view problem) {
     return Unwritable(fmt::format("{} {}", name_, problem));
   };
+  const int cause = sqlite3_extended_errcode(handle());
+  if ((code == SQLITE_BUSY && lacks_locks_) ||
+      (code == SQLITE_IOERR && (cause == SQLITE_IOERR_LOCK || cause == SQLITE_IOERR_RDLOCK))) {
+    throw error(
+        "is on a file system without file locks, which a study needs. Move it to a local disk, or have the "
+        "file system mounted with locks.");
+  }
   switch (code) {
     case SQLITE_NOTADB:
       fail_not_a_study();
@@ -102,7 +136,7 @@ void Database::fail(int code) const {
       fail_damaged(detail);
     case SQLITE_BUSY:
     case SQLITE_LOCKED:
-      if (cancelled_ && cancelled_()) throw Cancelled();
+      if (is_cancelled()) throw Cancelled();
       throw error("is in use by another program. Try again when that has finished.");
     case SQLITE_NOMEM:
       throw std::bad_alloc();
@@ -207,17 +241,31 @@ void Statement::bind(int index, std::span<const std::byte> value) {
   if (code != SQLITE_OK) database_->fail(code);
 }
 
-Transaction::Transaction(const Database& database, Mode mode) : database_(&database) {
+Transaction::Transaction(const Database& database, Mode mode)
+    : database_(&database), mode_(mode), is_inner_(database.is_in_transaction()) {
+  if (is_inner_) {
+    database.execute("SAVEPOINT part");
+    return;
+  }
+  if (mode == Mode::kWrite) database.check_size_limit();
   database.execute(mode == Mode::kWrite ? "BEGIN IMMEDIATE" : "BEGIN");
 }
 
 Transaction::~Transaction() {
-  if (open_) sqlite3_exec(database_->handle(), "ROLLBACK", nullptr, nullptr, nullptr);
+  const auto run = [&](const char* sql) {
+    return sqlite3_exec(database_->handle(), sql, nullptr, nullptr, nullptr) == SQLITE_OK;
+  };
+  if (!open_ || (is_inner_ && run(mode_ == Mode::kWrite ? "ROLLBACK TO part; RELEASE part" : "RELEASE part")))
+    return;
+  run("ROLLBACK");
+  if (mode_ == Mode::kWrite) settle_file(*database_);
 }
 
 void Transaction::commit() {
-  database_->execute("COMMIT");
+  if (!is_inner_) reserve_room(*database_);
+  database_->execute(is_inner_ ? "RELEASE part" : "COMMIT");
   open_ = false;
+  settle_file(*database_);
 }
 
 }  // namespace forelink

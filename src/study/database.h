@@ -36,6 +36,23 @@ class Database {
   /// if another program keeps the study locked for more than a moment.
   bool try_writing(const std::function<void()>& work) const;
 
+  /// How long it waits for another program's lock, in milliseconds.
+  [[nodiscard]] int patience() const { return patience_milliseconds_; }
+  /// Lowers that for as long as the returned object lasts.
+  [[nodiscard]] std::shared_ptr<void> waiting_at_most(int milliseconds) const;
+  [[nodiscard]] bool is_cancelled() const { return cancelled_ && cancelled_(); }
+  /// Whether a lock has failed because the file system has none.
+  [[nodiscard]] bool lacks_locks() const { return lacks_locks_; }
+  [[nodiscard]] bool is_in_transaction() const;
+  /// Throws if the study is over the process's limit on file size, since not even a rollback could then write
+  /// to all of it.
+  void check_size_limit() const;
+  void warn(std::string_view text) const {
+    if (on_warning_) on_warning_(text);
+  }
+
+  /// The path is empty for a temporary database.
+  [[nodiscard]] const std::string& path() const { return path_; }
   /// What messages call the study.
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] sqlite3* handle() const { return handle_.get(); }
@@ -44,13 +61,19 @@ class Database {
   [[noreturn]] void fail_not_a_study() const;
   [[noreturn]] void fail_damaged(std::string_view detail) const;
 
+  /// How many `LongWrite` objects there are for this connection.
+  mutable int long_writes = 0;
+
  private:
   /// Waits a moment for another program, and says whether to try again.
   static int wait_for_lock(void* database, int tries);
 
+  std::string path_;
   std::string name_;
   mutable int patience_milliseconds_;
+  bool lacks_locks_ = false;
   std::function<bool()> cancelled_;
+  std::function<void(std::string_view)> on_warning_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
 };
 
@@ -138,7 +161,8 @@ class Statement {
   std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
 };
 
-/// Rolls back unless it is committed. A reading one keeps other writers from changing what it sees.
+/// Rolls back unless it is committed. A reading one keeps other writers from changing what it sees. One
+/// inside another is a savepoint, whose changes last only if the outer one is committed.
 class Transaction {
  public:
   enum class Mode : std::uint8_t { kRead, kWrite };
@@ -152,6 +176,8 @@ class Transaction {
 
  private:
   const Database* database_;
+  Mode mode_;
+  bool is_inner_;
   bool open_ = true;
 };
 

@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "read/values.h"
+#include "terms/tagging/tokens.h"
 
 namespace forelink {
 namespace {
@@ -15,14 +16,38 @@ namespace {
 /// Bounds the work where thousands of different papers share a title.
 constexpr std::size_t kMostRivals = 16;
 
+using TitleOf = std::function<std::string(std::size_t record)>;
+
+/// PubMed puts the English translation of a title in brackets.
+bool is_telling(std::string_view title) {
+  return title_hash(title, 0) != 0 &&
+         !(title.starts_with('[') && (title.ends_with(']') || title.ends_with("].")));
+}
+
+/// One word in eight may be lacking, but no number.
+bool is_mostly_in(std::span<const Token> title, std::span<const Token> other) {
+  std::size_t words = 0;
+  std::size_t lacking = 0;
+  for (const Token& token : title) {
+    if (token.word_class == WordClass::kFunction) continue;
+    ++words;
+    if (std::ranges::find(other, token.hash, &Token::hash) != other.end()) continue;
+    if (token.is_number) return false;
+    ++lacking;
+  }
+  return 8 * lacking <= words;
+}
+
 class Groups {
  public:
-  explicit Groups(std::span<const Identity> records) : records_(records), parents_(records.size()) {
-    std::iota(parents_.begin(), parents_.end(), 0);
+  Groups(std::span<const Identity> records, const TitleOf& title_of)
+      : records_(records), title_of_(&title_of) {
+    found_.roots.resize(records.size());
+    std::iota(found_.roots.begin(), found_.roots.end(), 0);
   }
 
-  /// Joins the records that agree on a field, where no id forbids it.
-  void join_by(std::uint64_t Identity::* field) {
+  /// Joins the records that agree on a field, where nothing forbids it.
+  void join_by(std::uint64_t Identity::* field, JoinedBy reason) {
     std::vector<std::uint32_t> order;
     for (std::uint32_t k = 0; k < records_.size(); ++k) {
       if (records_[k].*field != 0) order.push_back(k);
@@ -32,52 +57,90 @@ class Groups {
     std::vector<std::uint32_t> rivals;
     for (const auto record : order) {
       if (!rivals.empty() && records_[rivals[0]].*field != records_[record].*field) rivals.clear();
-      const bool joined = std::ranges::any_of(rivals, [&](std::uint32_t rival) {
-        return join(root(rival), root(record), field == &Identity::title);
-      });
+      const bool joined =
+          std::ranges::any_of(rivals, [&](std::uint32_t rival) { return join(rival, record, reason); });
       if (!joined && rivals.size() < kMostRivals) rivals.push_back(record);
     }
   }
 
-  std::vector<std::uint32_t> roots() && {
-    for (std::uint32_t k = 0; k < parents_.size(); ++k) parents_[k] = root(k);
-    return std::move(parents_);
+  RecordGroups result() && {
+    for (std::uint32_t k = 0; k < records_.size(); ++k) found_.roots[k] = root(k);
+    return std::move(found_);
   }
 
  private:
+  /// What is known of a group. It is kept at the root.
   struct Ids {
     std::uint64_t pmid;
     std::uint64_t doi;
-    unsigned schemes;
+    bool pmid_is_guess;
+    /// A bit for each issuer of the records' own ids. The PMID's bit stands for any bare number.
+    std::uint8_t issuers;
+    /// The record whose title stands for the group.
+    std::uint32_t titled;
   };
 
   [[nodiscard]] std::uint32_t root(std::uint32_t record) const {
-    while (parents_[record] != record) record = parents_[record];
+    while (found_.roots[record] != record) record = found_.roots[record];
     return record;
   }
 
-  bool join(std::uint32_t a, std::uint32_t b, bool by_title) {
-    if (a == b) return true;
-    if (ids_.empty()) {
-      for (const auto& record : records_) {
-        const unsigned scheme =
-            record.scheme == IdScheme::kNone ? 0 : 1U << static_cast<unsigned>(record.scheme);
-        ids_.push_back({record.pmid, record.doi, scheme});
-      }
+  void gather_ids() {
+    for (std::uint32_t k = 0; k < records_.size(); ++k) {
+      const Identity& record = records_[k];
+      // True PMIDs and DOIs are compared themselves.
+      const bool has_issuer =
+          record.scheme > IdScheme::kDoi || (record.scheme == IdScheme::kPmid && record.pmid_is_guess);
+      const auto issuer =
+          static_cast<std::uint8_t>(has_issuer ? 1U << static_cast<unsigned>(record.scheme) : 0);
+      ids_.push_back({record.pmid, record.doi, record.pmid_is_guess || record.pmid == 0, issuer, k});
     }
+  }
+
+  [[nodiscard]] bool have_other_titles(const Ids& a, const Ids& b) const {
+    if (!*title_of_ ||
+        (records_[a.titled].title != 0 && records_[a.titled].title == records_[b.titled].title))
+      return false;
+    return titles_differ((*title_of_)(a.titled), (*title_of_)(b.titled));
+  }
+
+  [[nodiscard]] bool may_join(const Ids& a, const Ids& b, JoinedBy reason) const {
     const auto differ = [](std::uint64_t x, std::uint64_t y) { return x != 0 && y != 0 && x != y; };
+    const bool are_certain = !a.pmid_is_guess && !b.pmid_is_guess;
+    if (are_certain && a.pmid != b.pmid) return false;
+    // Databases garble DOIs, so one true PMID outweighs two of them.
+    if (differ(a.doi, b.doi)) return are_certain && *title_of_ && !have_other_titles(a, b);
+    if (reason == JoinedBy::kTitle) {
+      return (a.issuers & b.issuers) == 0 && !(a.pmid_is_guess && b.pmid_is_guess && differ(a.pmid, b.pmid));
+    }
+    return are_certain || !have_other_titles(a, b);
+  }
+
+  bool join(std::uint32_t first, std::uint32_t second, JoinedBy reason) {
+    const std::uint32_t a = root(first);
+    const std::uint32_t b = root(second);
+    if (a == b) return true;
+    if (ids_.empty()) gather_ids();
     Ids& kept = ids_[a];
     const Ids& other = ids_[b];
-    if (differ(kept.pmid, other.pmid) || differ(kept.doi, other.doi)) return false;
-    if (by_title && (kept.schemes & other.schemes) != 0) return false;
-    kept = {std::max(kept.pmid, other.pmid), std::max(kept.doi, other.doi), kept.schemes | other.schemes};
-    parents_[b] = a;
+    if (!may_join(kept, other, reason)) return false;
+    if (kept.pmid == 0 || !other.pmid_is_guess) {
+      kept.pmid = other.pmid;
+      kept.pmid_is_guess = other.pmid_is_guess;
+    }
+    kept.doi = std::max(kept.doi, other.doi);
+    kept.issuers |= other.issuers;
+    if (records_[kept.titled].title == 0) kept.titled = other.titled;
+    found_.roots[b] = a;
+    found_.joins.push_back({first, second, reason});
     return true;
   }
 
   std::span<const Identity> records_;
-  std::vector<std::uint32_t> parents_;
-  /// The ids of each group are kept at its root. They are filled in when first needed.
+  const TitleOf* title_of_;
+  /// Until the end, its roots are each record's parent.
+  RecordGroups found_;
+  /// These are filled in when first needed.
   std::vector<Ids> ids_;
 };
 
@@ -100,16 +163,36 @@ std::uint64_t title_hash(std::string_view title, int year) {
   return hash_text(letters, static_cast<std::uint64_t>(year));
 }
 
-std::vector<std::uint32_t> group_records(std::span<const Identity> records) {
-  Groups groups(records);
+bool titles_differ(std::string_view a, std::string_view b) {
+  // Only the beginning counts, which bounds the work.
+  constexpr std::size_t kMostTokens = 200;
+  if (a == b || !is_telling(a) || !is_telling(b) || letters_and_digits(a) == letters_and_digits(b))
+    return false;
+  Tokenizer tokenizer;
+  const auto tokens_of = [&](std::string_view title) {
+    std::vector<Token> tokens = tokenizer.tokens(title);
+    tokens.resize(std::min(tokens.size(), kMostTokens));
+    return tokens;
+  };
+  const auto own = tokens_of(a);
+  const auto other = tokens_of(b);
+  return !is_mostly_in(own, other) && !is_mostly_in(other, own);
+}
+
+RecordGroups group_records(std::span<const Identity> records, const TitleOf& title_of) {
+  Groups groups(records, title_of);
   // Records whose own id is their PMID cannot share it.
   if (std::ranges::any_of(
           records, [](const auto& record) { return record.pmid != 0 && record.scheme != IdScheme::kPmid; })) {
-    groups.join_by(&Identity::pmid);
+    groups.join_by(&Identity::pmid, JoinedBy::kPmid);
   }
-  groups.join_by(&Identity::doi);
-  groups.join_by(&Identity::title);
-  return std::move(groups).roots();
+  groups.join_by(&Identity::doi, JoinedBy::kDoi);
+  groups.join_by(&Identity::title, JoinedBy::kTitle);
+  return std::move(groups).result();
+}
+
+std::vector<std::uint32_t> group_records(std::span<const Identity> records) {
+  return group_records(records, {}).roots;
 }
 
 }  // namespace forelink

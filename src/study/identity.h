@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -24,6 +26,10 @@ IdScheme scheme_of(std::string_view id);
 /// A hash of the title's words and the year; zero for a title too short or too common to tell papers apart.
 std::uint64_t title_hash(std::string_view title, int year);
 
+/// Whether two titles show that their records are different papers. They do not if nearly all the words of
+/// one are in the other, or if one says too little: it is missing, very short, common, or a translation.
+bool titles_differ(std::string_view a, std::string_view b);
+
 /// What tells whether two records describe one paper. Zero stands for unknown.
 struct Identity {
   /// A hash of the record's own key, which fixes the order in which doubtful matches are tried.
@@ -32,11 +38,35 @@ struct Identity {
   std::uint64_t doi = 0;
   std::uint64_t title = 0;
   IdScheme scheme = IdScheme::kNone;
+  /// The PMID is only a number that looks like one, and may be a vendor's own.
+  bool pmid_is_guess = false;
 };
 
-/// For each record, the one that stands for its paper. Records match by PMID, by DOI, and then by title and
-/// year, but never against a PMID or DOI that differs, nor by title against any id that does. The groups
-/// do not depend on the records' order.
+enum class JoinedBy : std::uint8_t { kPmid, kDoi, kTitle };
+
+constexpr std::string_view name_of(JoinedBy reason) {
+  if (reason == JoinedBy::kTitle) return "title and year";
+  return reason == JoinedBy::kPmid ? "PMID" : "DOI";
+}
+
+struct RecordGroups {
+  struct Join {
+    std::uint32_t a = 0;
+    std::uint32_t b = 0;
+    JoinedBy reason = JoinedBy::kPmid;
+  };
+
+  /// For each record, the one that stands for its paper.
+  std::vector<std::uint32_t> roots;
+  /// A paper of n records has n - 1 joins.
+  std::vector<Join> joins;
+};
+
+/// Records match by PMID, by DOI, and then by title and year; docs/inputs.md has the rules. `title_of` is
+/// asked for a record's title only where that decides. The groups do not depend on the records' order.
+RecordGroups group_records(std::span<const Identity> records,
+                           const std::function<std::string(std::size_t record)>& title_of);
+/// Returns the roots, where the titles' words are not at hand.
 std::vector<std::uint32_t> group_records(std::span<const Identity> records);
 
 }  // namespace forelink

@@ -4,12 +4,12 @@
 #include <optional>
 #include <utility>
 
-#include "base/hash.h"
 #include "base/progress.h"
 #include "base/spool.h"
 #include "base/text.h"
 #include "study/corpus_terms.h"
 #include "study/duplicate_filter.h"
+#include "study/record_joins.h"
 #include "study/stored_record.h"
 #include "study/symbols.h"
 #include "study/tags.h"
@@ -82,6 +82,7 @@ class PaperScan {
         store_(&store),
         options_(options),
         spool_(options.spills ? Spool() : Spool(SIZE_MAX)),
+        duplicates_(store.database()),
         terms_(store) {}
 
   Corpus run(const std::function<void(ScannedPaper&)>& visit) && {
@@ -113,10 +114,11 @@ class PaperScan {
  private:
   void read_records() {
     const Database& database = store_->database();
-    const DuplicateFilter duplicates(database);
+    const DuplicateFilter filter(database);
     TextReader texts(database);
     std::optional<SymbolReader> symbols;
-    if (corpus_.is_tagged) symbols.emplace(*store_);
+    const bool is_provisional = options_.accepts_provisional_tags && store_->tags_are_provisional();
+    if (corpus_.is_tagged) symbols.emplace(*store_, is_provisional || store_->tags_are_current());
     RecordCursor cursor(database);
     Progress progress(*context_, "Loading papers", cursor.count());
     std::size_t seen = 0;
@@ -125,8 +127,7 @@ class PaperScan {
       const StoredRecord& record = cursor.record();
       if (++seen % kPapersPerReport == 0) progress.reach(seen);
       if (record.month.value_or(0) > options_.until) return;
-      const Identity identity{hash_text(record.key), static_cast<std::uint64_t>(record.pmid), record.doi_hash,
-                              record.title_hash, record.scheme};
+      const Identity identity = DuplicateRecords::identity_of(record);
       draft.month = record.month.value_or(kEndOfTime);
       draft.month_known = (record.flags & StoredRecord::kMonthKnown) != 0;
       draft.retracted = record.retracted;
@@ -140,9 +141,9 @@ class PaperScan {
         const StoredText text = texts.read(record);
         draft.text = text.title + (text.title.empty() || text.abstract.empty() ? "" : " ") + text.abstract;
       }
-      if (duplicates.may_have_duplicate(identity)) {
+      if (filter.may_have_duplicate(identity)) {
         held_.push_back(draft);
-        identities_.push_back(identity);
+        duplicates_.add(record.id, identity);
       } else {
         count_if_known(draft);
         keep(draft);
@@ -150,18 +151,21 @@ class PaperScan {
     };
 
     bool more = cursor.next();
-    if (corpus_.is_tagged) {
-      read_tags(*context_, *store_, options_.until, options_.learned_by, terms_.spellings(),
-                [&](std::int64_t id, Numbers tags) {
-                  for (; more && cursor.record().id <= id; more = cursor.next())
-                    take(cursor.record().id == id ? tags : Numbers());
-                });
+    const auto take_up_to = [&](std::int64_t id, Numbers tags) {
+      for (; more && cursor.record().id <= id; more = cursor.next())
+        take(cursor.record().id == id ? tags : Numbers());
+    };
+    if (corpus_.is_tagged && is_provisional) {
+      read_stored_tags(*store_, take_up_to);
+    } else if (corpus_.is_tagged) {
+      read_tags(*context_, *store_, options_.until, options_.learned_by, terms_.spellings(), take_up_to);
     }
     for (; more; more = cursor.next()) take({});
   }
 
   void join_duplicates() {
-    const auto roots = group_records(std::exchange(identities_, {}));
+    const RecordGroups groups = std::exchange(duplicates_, DuplicateRecords(store_->database())).group();
+    const auto& roots = groups.roots;
     // A paper's later records are joined last, so that no concept is learned from them.
     std::vector<Draft> papers(held_.size());
     const auto join_records = [&](bool later) {
@@ -175,6 +179,10 @@ class PaperScan {
     join_records(false);
     for (const Draft& paper : papers) count_if_known(paper);
     join_records(true);
+    for (const auto& each : groups.joins) {
+      const Draft& paper = papers[roots[each.a]];
+      if (options_.on_join && paper.month != kEndOfTime && !paper.retracted) options_.on_join(each.reason);
+    }
     for (std::size_t k = 0; k < held_.size(); ++k) {
       if (roots[k] != k) continue;
       std::ranges::sort(papers[k].records);
@@ -221,7 +229,7 @@ class PaperScan {
   std::vector<std::uint32_t> row_;
   /// The records that may describe one paper with others.
   std::vector<Draft> held_;
-  std::vector<Identity> identities_;
+  DuplicateRecords duplicates_;
   CorpusTerms terms_;
   Corpus corpus_;
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/hash.h"
 #include "base/text.h"
@@ -18,6 +19,18 @@ std::string key_ending(const RecordWriter::Row& row) {
   return fmt::format(" {} {}", row.pmid, row.text.doi);
 }
 
+/// The same for papers that share a DOI, as the abstracts of one supplement do.
+std::string title_ending(const RecordWriter::Row& row) {
+  return fmt::format(" {:016x}", title_hash(row.text.title, 0));
+}
+
+std::uint64_t hash_without_terms(const RecordWriter::Row& row) {
+  auto hash = static_cast<std::uint64_t>(row.pmid + (row.month.value_or(0) * (std::int64_t{1} << 40U)));
+  for (const auto* text : {&row.text.doi, &row.text.title, &row.text.abstract, &row.text.publication_types})
+    hash = hash_text(*text, hash);
+  return hash;
+}
+
 void sort_unique(std::vector<std::uint32_t>& values) {
   std::ranges::sort(values);
   values.erase(std::ranges::unique(values).begin(), values.end());
@@ -28,7 +41,6 @@ void sort_unique(std::vector<std::uint32_t>& values) {
 RecordWriter::RecordWriter(const Store& store, SpellingWriter& spellings)
     : store_(&store),
       database_(&store.database()),
-      transaction_(*database_, Transaction::Mode::kWrite),
       spellings_(&spellings),
       texts_(*database_),
       next_id_(database_->number("SELECT max(id) FROM records") + 1),
@@ -139,13 +151,97 @@ void RecordWriter::keep_what_is_lacking(const Row& old, bool has_terms, Row& row
   }
 }
 
-RecordWriter::Outcome RecordWriter::put(Arrival& arrival) {
+bool RecordWriter::set_apart(Arrival& arrival, const StoredRecord& stored, const Row& old) {
   Row& row = arrival.row;
+  // One id with two PMIDs or two DOIs is a row number that two files happen to share. PubMed itself,
+  // though, does correct a record's DOI.
+  const bool other_pmid = row.pmid != 0 && old.pmid != 0 && row.pmid != old.pmid;
+  const bool other_doi = !row.text.doi.empty() && !old.text.doi.empty() && row.text.doi != old.text.doi;
+  if (other_pmid || (other_doi && !arrival.pmid_is_certain)) {
+    arrival.key += key_ending(row);
+    arrival.scheme = IdScheme::kOther;
+    return true;
+  }
+  const bool is_keyed_by_doi = !row.text.doi.empty() && arrival.key.ends_with(row.text.doi) &&
+                               (arrival.scheme == IdScheme::kDoi || arrival.scheme == IdScheme::kNone);
+  // A vendor's own number may happen to be some other paper's PMID.
+  const bool is_certain = (stored.flags & StoredRecord::kPmidIsCertain) != 0;
+  const bool meets_guess = arrival.scheme == IdScheme::kPmid && arrival.pmid_is_certain != is_certain;
+  if (!(is_keyed_by_doi || meets_guess) || !titles_differ(row.text.title, old.text.title)) return false;
+  if (is_keyed_by_doi) {
+    arrival.key += title_ending(row);
+  } else if (is_certain) {
+    row.pmid = 0;
+    arrival.key += title_ending(row);
+    arrival.scheme = IdScheme::kOther;
+  } else {
+    Arrival moved{arrival.key + title_ending(old),
+                  IdScheme::kOther,
+                  (stored.flags & StoredRecord::kHasTerms) != 0,
+                  false,
+                  false,
+                  old,
+                  stored.id};
+    moved.row.pmid = 0;
+    if (find_record_.with(moved.key).next()) moved.key += std::to_string(stored.id);
+    find_record_.reset();
+    write(moved, true);
+  }
+  return true;
+}
+
+void RecordWriter::hold_terms(Row& row, LaterTerms& held) {
+  held_bytes_ += (row.spellings.size() * sizeof(row.spellings[0])) + row.text.qualified_terms.size();
+  held.spellings.insert(held.spellings.end(), row.spellings.begin(), row.spellings.end());
+  if (!row.text.qualified_terms.empty()) held.qualified_terms.append("\n").append(row.text.qualified_terms);
+}
+
+void RecordWriter::add_later_terms() {
+  std::vector<LaterTerms*> waiting;
+  for (auto& [key, held] : begun_) {
+    if (!held.spellings.empty()) waiting.push_back(&held);
+  }
+  std::ranges::sort(waiting, {}, &LaterTerms::record);
+  Statement find(*database_, "SELECT * FROM records WHERE id = ?");
+  for (LaterTerms* held : waiting) {
+    const auto spellings = std::exchange(held->spellings, {});
+    if (!find.with(held->record).next()) continue;
+    const StoredRecord stored = StoredRecord::from(find, *database_);
+    Arrival whole{std::string(stored.key),
+                  stored.scheme,
+                  true,
+                  false,
+                  (stored.flags & StoredRecord::kPmidIsCertain) != 0,
+                  row_of(stored, texts_.read(stored)),
+                  stored.id};
+    find.reset();
+    whole.row.spellings.insert(whole.row.spellings.end(), spellings.begin(), spellings.end());
+    sort_unique(whole.row.spellings);
+    std::string& qualified = whole.row.text.qualified_terms;
+    qualified = trim(qualified + std::exchange(held->qualified_terms, {}));
+    remove_tags_.run(whole.key);
+    write(whole, true);
+  }
+  held_bytes_ = 0;
+}
+
+RecordWriter::Outcome RecordWriter::put(Arrival& arrival) {
+  constexpr std::size_t kMostHeldBytes = std::size_t{16} << 20U;
+  if (held_bytes_ > kMostHeldBytes) add_later_terms();
+  Row& row = arrival.row;
+  const std::uint64_t fields = arrival.terms_partial ? hash_without_terms(row) : 0;
   while (true) {
-    const bool continues = arrival.terms_partial && !begun_.insert(hash_text(arrival.key)).second;
+    const std::uint64_t key = arrival.terms_partial ? hash_text(arrival.key) : 0;
+    const auto begun = arrival.terms_partial ? begun_.find(key) : begun_.end();
+    if (begun != begun_.end() && begun->second.fields == fields) {
+      arrival.id = begun->second.record;
+      hold_terms(row, begun->second);
+      return Outcome::kUpdated;
+    }
     arrival.id = next_id_;
     if (write(arrival, false)) {
       ++next_id_;
+      if (arrival.terms_partial) begun_[key] = {arrival.id, fields};
       return Outcome::kAdded;
     }
     if (!find_record_.with(arrival.key).next())
@@ -154,26 +250,21 @@ RecordWriter::Outcome RecordWriter::put(Arrival& arrival) {
     const Row old = row_of(stored, texts_.read(stored));
     find_record_.reset();
     arrival.id = stored.id;
-
-    // One id with two PMIDs or two DOIs is a row number that two files happen to share. PubMed itself,
-    // though, does correct a record's DOI.
-    const bool other_pmid = row.pmid != 0 && old.pmid != 0 && row.pmid != old.pmid;
-    const bool other_doi = !row.text.doi.empty() && !old.text.doi.empty() && row.text.doi != old.text.doi;
-    if (other_pmid || (other_doi && !arrival.pmid_is_certain)) {
-      arrival.key += key_ending(row);
-      arrival.scheme = IdScheme::kOther;
-      continue;
-    }
+    if (set_apart(arrival, stored, old)) continue;
     if (row.version < old.version) {
       row = old;
       return Outcome::kUnchanged;
     }
+    const bool continues = begun != begun_.end();
     if (continues) {
-      row.spellings.insert(row.spellings.end(), old.spellings.begin(), old.spellings.end());
-      sort_unique(row.spellings);
+      hold_terms(row, begun->second);
+      begun->second.fields = fields;
+      arrival.has_terms = false;
+    } else if (arrival.terms_partial) {
+      begun_[key] = {arrival.id, fields};
     }
     keep_what_is_lacking(old, arrival.has_terms, row);
-    if (row == old) return Outcome::kUnchanged;
+    if (row == old) return continues ? Outcome::kUpdated : Outcome::kUnchanged;
 
     const bool same_paper = arrival.pmid_is_certain || old.text.title.empty() ||
                             words_of(old.text.title) == words_of(row.text.title);
@@ -192,8 +283,12 @@ RecordWriter::Outcome RecordWriter::put(const Paper& paper) {
                   paper.terms_partial,
                   paper.pmid_is_certain,
                   row_of(paper)};
+  // A number that is too long for a PMID is an id like any other.
+  if (arrival.scheme == IdScheme::kPmid && paper.pmid.empty()) arrival.scheme = IdScheme::kOther;
   arrival.key = key_of(paper, arrival.scheme, arrival.row);
-  return put(arrival);
+  const Outcome outcome = put(arrival);
+  last_row_ = arrival.id;
+  return outcome;
 }
 
 RecordWriter::Outcome RecordWriter::put(const StoredRecord& record, Row row,
@@ -215,6 +310,9 @@ RecordWriter::Outcome RecordWriter::put(const StoredRecord& record, Row row,
     arrival.key.resize(arrival.key.size() - ending.size());
     arrival.scheme = arrival.key.starts_with('#') ? IdScheme::kNone : scheme_of(arrival.key);
   }
+  if (record.scheme != IdScheme::kOther && record.key.find(' ') != kNotFound &&
+      arrival.key.ends_with(title_ending(arrival.row)))
+    arrival.key.resize(arrival.key.size() - title_ending(arrival.row).size());
   const Outcome outcome = put(arrival);
   if (before && *before == tagged_parts(arrival.row))
     write_tags_.run_sealed(arrival.id, std::as_bytes(std::span(*tags)));
@@ -234,9 +332,9 @@ void RecordWriter::add_file(const std::string& name, std::size_t records, bool y
       .run(name, records, years_estimated);
 }
 
-void RecordWriter::commit() {
+void RecordWriter::finish() {
+  add_later_terms();
   store_->set_tags_current(false);
-  transaction_.commit();
   spellings_->committed();
 }
 

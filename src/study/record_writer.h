@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 #include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
 #include "read/paper.h"
@@ -15,7 +14,7 @@
 
 namespace forelink {
 
-/// Writes the records of one file, as one transaction.
+/// Writes the records of one file, inside a transaction of the caller's.
 ///
 /// A record replaces the stored one with the same id, but keeps any field that it lacks, so that an export
 /// without abstracts or terms takes none away. Records with different ids are stored apart, even if they
@@ -49,7 +48,10 @@ class RecordWriter {
   /// Returns how many records were removed. The deletion is remembered, for a study that this is merged into.
   std::size_t remove(const std::string& pmid, int version);
   void add_file(const std::string& name, std::size_t records, bool years_estimated);
-  void commit();
+  /// Call this before the commit.
+  void finish();
+  /// The row that holds the record which was put last.
+  [[nodiscard]] std::int64_t last_row() const { return last_row_; }
 
  private:
   /// A row that is about to be stored.
@@ -64,19 +66,33 @@ class RecordWriter {
     std::int64_t id = 0;
   };
 
+  /// The terms in a paper's second and later rows. They are added to its record together, since adding them
+  /// one at a time would take time in proportion to their number squared.
+  struct LaterTerms {
+    std::int64_t record = 0;
+    /// A hash of the last row's other fields.
+    std::uint64_t fields = 0;
+    std::vector<std::uint32_t> spellings = {};
+    std::string qualified_terms = {};
+  };
+
   Row row_of(const Paper& paper);
   std::string key_of(const Paper& paper, IdScheme scheme, const Row& row);
   Outcome put(Arrival& arrival);
   /// Returns false if the key is taken and the record is not meant to replace that one.
   bool write(const Arrival& arrival, bool replaces);
+  /// Gives one of two different papers with the same key another. Returns false if they are one paper.
+  bool set_apart(Arrival& arrival, const StoredRecord& stored, const Row& old);
+  void hold_terms(Row& row, LaterTerms& held);
+  void add_later_terms();
   static void keep_what_is_lacking(const Row& old, bool has_terms, Row& row);
 
   const Store* store_;
   const Database* database_;
-  Transaction transaction_;
   SpellingWriter* spellings_;
   TextReader texts_;
   std::int64_t next_id_;
+  std::int64_t last_row_ = 0;
   Statement add_record_;
   Statement replace_record_;
   Statement write_text_;
@@ -88,8 +104,9 @@ class RecordWriter {
   Statement add_deletion_;
   /// How often each content was seen in this file, for records with neither id nor title.
   std::unordered_map<std::uint64_t, std::size_t> repeats_;
-  /// The records whose terms this file gives a row at a time.
-  std::unordered_set<std::uint64_t> begun_;
+  /// The records whose terms this file gives a row at a time, by the hash of their keys.
+  std::unordered_map<std::uint64_t, LaterTerms> begun_;
+  std::size_t held_bytes_ = 0;
 };
 
 }  // namespace forelink

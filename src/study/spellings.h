@@ -21,7 +21,7 @@ struct StoredSpelling {
 std::vector<StoredSpelling> read_spellings(const Store& store);
 
 /// Gives spellings their ids, and stores the new ones. It remembers them from one transaction to
-/// the next, if it is told that the first was committed.
+/// the next, if it is told that the first was written whole. If that commit fails, drop the writer.
 class SpellingWriter {
  public:
   SpellingWriter(const Store& store, StoredVocabulary& vocabulary);

@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "forelink/error.h"
+#include "study/long_write.h"
 #include "terms/concepts.h"
 #include "terms/tagging/dictionary.h"
 
@@ -160,6 +161,7 @@ void Store::require_whole() const {
 }
 
 Store::~Store() {
+  settle_file(database_);
   if (!created_) return;
   try {
     const Transaction lock(database_, Transaction::Mode::kWrite);
@@ -235,6 +237,12 @@ bool Store::tags_are_current() const {
 void Store::set_tags_current(bool current) const {
   set("tags_are_current", current ? tags_version() : 0);
 }
+bool Store::tags_are_provisional() const {
+  return number("tags_are_current") == ~tags_version();
+}
+void Store::set_tags_provisional() const {
+  set("tags_are_current", ~tags_version());
+}
 bool Store::tags_are_outdated() const {
   return number("tags_are_current") != 0 && !tags_are_current();
 }
@@ -258,6 +266,12 @@ std::uint64_t Store::revision() const {
       "(SELECT max(entry) FROM vocabulary), (SELECT group_concat(value) FROM settings), "
       "(SELECT group_concat(line) FROM stop_list))");
   return query.next() ? hash_text(query.text(0)) : 0;
+}
+
+std::uint64_t Store::bytes() const {
+  std::error_code missing;
+  const auto size = fs::file_size(path_, missing);
+  return missing ? 0 : size;
 }
 
 Month Store::last_month() const {

@@ -68,7 +68,10 @@ class Store {
   /// This is false from a change of records or vocabulary until the texts have been tagged again.
   [[nodiscard]] bool tags_are_current() const;
   void set_tags_current(bool current) const;
-  /// Whether the tags were complete, but another version of Forelink found them.
+  /// Whether every text has tags, but the older ones by a dictionary that lacks the newest papers' terms.
+  [[nodiscard]] bool tags_are_provisional() const;
+  void set_tags_provisional() const;
+  /// Whether the tags are provisional, or were complete when another version of Forelink found them.
   [[nodiscard]] bool tags_are_outdated() const;
   /// The `kConceptsVersion` that found the stored symbols.
   [[nodiscard]] std::uint64_t symbols_version() const;
@@ -78,6 +81,8 @@ class Store {
   void set_decisions_hash(std::uint64_t hash) const;
   /// Changes with the papers, terms, settings or models, but not with notes.
   [[nodiscard]] std::uint64_t revision() const;
+  /// The size of the file, which is zero for a temporary study.
+  [[nodiscard]] std::uint64_t bytes() const;
   /// Returns the month of the latest record, or zero if none has a date.
   [[nodiscard]] Month last_month() const;
   [[nodiscard]] bool years_estimated() const;

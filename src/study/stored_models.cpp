@@ -1,6 +1,7 @@
 #include "study/stored_models.h"
 
 #include <fmt/format.h>
+#include <sqlite3.h>
 
 #include <algorithm>
 #include <optional>
@@ -8,6 +9,7 @@
 #include "base/hash.h"
 #include "options/model_settings.h"
 #include "options/read.h"
+#include "study/long_write.h"
 
 namespace forelink {
 
@@ -22,30 +24,55 @@ void read_settings(const Database& database, std::int64_t id, ModelInfo& model) 
   restore_settings(std::move(settings), model);
 }
 
+std::uint64_t bytes_in(const Matrices& matrices) {
+  std::uint64_t bytes = 0;
+  for (const auto& [name, matrix] : matrices) bytes += matrix.values().size_bytes();
+  return bytes;
+}
+
+/// SQLite limits a row to 1 GB, so a large matrix goes on in further rows. Their names are the matrix's own,
+/// a line break and a number.
 void write_matrices(const Database& database, const std::string& table, std::uint64_t owner,
                     const Matrices& matrices) {
+  const auto most = static_cast<std::size_t>(sqlite3_limit(database.handle(), SQLITE_LIMIT_LENGTH, -1)) / 16;
+  Statement insert(database, "INSERT INTO " + table + " VALUES (?, ?, ?, ?, ?, ?)");
   for (const auto& [name, matrix] : matrices) {
-    Statement(database, "INSERT INTO " + table + " VALUES (?, ?, ?, ?, ?, ?)")
-        .run(owner, name, matrix.rows(), matrix.columns(), hash_values(matrix.values()),
-             std::as_bytes(matrix.values()));
+    auto rest = std::as_bytes(matrix.values());
+    for (std::size_t number = 0; number == 0 || !rest.empty(); ++number) {
+      const auto part = rest.first(std::min(rest.size(), most));
+      insert.run(owner, number == 0 ? name : fmt::format("{}\n{:06}", name, number), matrix.rows(),
+                 matrix.columns(), hash_values(part), part);
+      rest = rest.subspan(part.size());
+    }
   }
 }
 
 template <typename Owner>
 Matrices read_matrices(const Database& database, const std::string& source, const Owner& owner) {
+  const auto require_intact = [&](bool holds) {
+    if (!holds) database.fail_damaged("a model's numbers have changed");
+  };
+  const Transaction snapshot(database, Transaction::Mode::kRead);
+  const auto study_bytes =
+      static_cast<std::size_t>(database.number("PRAGMA page_count") * database.number("PRAGMA page_size"));
   Matrices matrices;
-  Statement query(database, "SELECT name, rows, columns, checksum, floats FROM " + source);
+  std::span<std::byte> unfilled;
+  Statement query(database, "SELECT name, rows, columns, checksum, floats FROM " + source + " ORDER BY name");
   for (query.with(owner); query.next();) {
+    if (query.text(0).find('\n') == std::string_view::npos) {
+      const std::size_t rows = query.count(1);
+      const std::size_t columns = query.count(2);
+      require_intact(unfilled.empty() && rows <= INT32_MAX && columns <= INT32_MAX &&
+                     rows * columns * sizeof(float) <= study_bytes);
+      Matrix& matrix = matrices[std::string(query.text(0))] = Matrix(rows, columns);
+      unfilled = std::as_writable_bytes(matrix.values());
+    }
     const auto bytes = query.blob(4);
-    const std::size_t rows = query.count(1);
-    const std::size_t columns = query.count(2);
-    const bool fits =
-        rows <= INT32_MAX && columns <= INT32_MAX && rows * columns * sizeof(float) == bytes.size();
-    if (!fits || hash_values(bytes) != query.count(3))
-      database.fail_damaged("a model's numbers have changed");
-    Matrix& matrix = matrices[std::string(query.text(0))] = Matrix(rows, columns);
-    std::ranges::copy(bytes, std::as_writable_bytes(matrix.values()).begin());
+    require_intact(bytes.size() <= unfilled.size() && hash_values(bytes) == query.count(3));
+    std::ranges::copy(bytes, unfilled.begin());
+    unfilled = unfilled.subspan(bytes.size());
   }
+  require_intact(unfilled.empty());
   return matrices;
 }
 
@@ -81,6 +108,7 @@ std::optional<std::int64_t> row_of_model(const Database& database, const StoredM
 
 void save_model(const Store& store, const StoredModel& model, const std::map<std::string, Matrix>& matrices) {
   store.migrate();
+  const LongWrite writing(store.database(), bytes_in(matrices));
   Transaction transaction(store.database(), Transaction::Mode::kWrite);
   write_model_rows(store.database(), std::nullopt, model, matrices);
   transaction.commit();
@@ -89,6 +117,7 @@ void save_model(const Store& store, const StoredModel& model, const std::map<std
 void replace_model(const Store& store, const StoredModel& old, const StoredModel& model,
                    const std::map<std::string, Matrix>& matrices) {
   store.migrate();
+  const LongWrite writing(store.database(), bytes_in(matrices));
   Transaction transaction(store.database(), Transaction::Mode::kWrite);
   if (const auto row = row_of_model(store.database(), old))
     write_model_rows(store.database(), row, model, matrices);
@@ -135,6 +164,17 @@ Matrices load_matrices(const Store& store, const std::string& model) {
                        model);
 }
 
+RecordSums sum_records(const Store& store, Month cutoff) {
+  Statement query(
+      store.database(),
+      "SELECT count(*), count(*) FILTER (WHERE month > ?1), "
+      "printf('%d %d %d %d', sum(checksum) FILTER (WHERE month <= ?1 OR (month IS NULL AND pmid <> 0)), "
+      "(SELECT sum(checksum) FROM vocabulary), (SELECT sum(checksum) FROM stop_list), ?2) FROM records");
+  const StudySettings settings = store.settings();
+  query.with(cutoff, checksum_of(name_of(settings.terms_from), settings.max_terms)).next();
+  return {query.count(0), query.count(1), hash_text(query.text(2))};
+}
+
 std::uint64_t hash_training(const StoredModel& model) {
   Arguments arguments;
   arguments.train = model.info.options;
@@ -148,6 +188,7 @@ Matrices Checkpoint::load() const {
 }
 
 void Checkpoint::save(const Matrices& state) const {
+  const LongWrite writing(*database_, bytes_in(state));
   Transaction transaction(*database_, Transaction::Mode::kWrite);
   database_->execute("DELETE FROM checkpoint");
   write_matrices(*database_, "checkpoint", run_, state);

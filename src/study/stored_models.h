@@ -38,6 +38,16 @@ std::vector<StoredModel> list_models(const Store& store);
 
 std::map<std::string, Matrix> load_matrices(const Store& store, const std::string& model);
 
+/// What a study holds, as seen from a model's cut-off. It is quick to find, since no text is read.
+struct RecordSums {
+  std::size_t records = 0;
+  std::size_t later_records = 0;
+  /// A hash of the records up to the cut-off, the vocabulary, the stop list and the settings.
+  std::uint64_t known = 0;
+};
+
+RecordSums sum_records(const Store& store, Month cutoff);
+
 /// A hash of all that decides the model: its options, its version and its papers.
 std::uint64_t hash_training(const StoredModel& model);
 

@@ -30,9 +30,10 @@ void update_symbols(const Context& context, const Store& store) {
   const Database& database = store.database();
   if (store.symbols_version() != kConceptsVersion) database.execute("DELETE FROM symbols");
   Statement add(database, "INSERT INTO symbols VALUES (?, ?, ?)");
+  // Going by the narrow table of records, it reads only the texts that it needs.
   Statement query(database,
-                  "SELECT * FROM texts WHERE (title <> '' OR abstract <> '') AND "
-                  "NOT EXISTS (SELECT 1 FROM symbols WHERE symbols.record = texts.record) ORDER BY record");
+                  "SELECT texts.* FROM records CROSS JOIN texts ON record = id WHERE "
+                  "id NOT IN (SELECT record FROM symbols) AND (title <> '' OR abstract <> '') ORDER BY id");
   std::vector<std::pair<std::int64_t, std::string>> batch;
   for (bool more = query.next(); more; batch.clear()) {
     throw_if_cancelled(context);
@@ -47,8 +48,8 @@ void update_symbols(const Context& context, const Store& store) {
   store.set_symbols_version(kConceptsVersion);
 }
 
-SymbolReader::SymbolReader(const Store& store)
-    : are_stored_(store.tags_are_current() && store.symbols_version() == kConceptsVersion),
+SymbolReader::SymbolReader(const Store& store, bool has_all_tags)
+    : are_stored_(has_all_tags && store.symbols_version() == kConceptsVersion),
       query_(store.database(),
              are_stored_ ? "SELECT * FROM symbols ORDER BY record" : "SELECT * FROM texts ORDER BY record"),
       has_row_(query_.next()) {}

@@ -4,12 +4,15 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <unordered_set>
+#include <utility>
 
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "read/limits.h"
+#include "study/long_write.h"
 #include "study/stored_record.h"
 #include "study/symbols.h"
 #include "terms/concept_clues.h"
@@ -22,9 +25,19 @@ namespace forelink {
 namespace {
 
 constexpr std::string_view kWithText =
-    "records JOIN texts ON record = id WHERE (title <> '' OR abstract <> '')";
+    "records CROSS JOIN texts ON record = id WHERE (title <> '' OR abstract <> '')";
 /// Phrases are mined if (records with two or more terms) * this < (records with text).
 constexpr std::size_t kTextsPerIndexed = 10;
+
+/// Texts are few if they are at most a hundredth of at least so many that have tags.
+constexpr std::int64_t kLeastTaggedForFew = 10'000;
+constexpr std::string_view kUntagged = "id NOT IN (SELECT record FROM tags)";
+
+struct LearnedTerms {
+  std::vector<Term> terms;
+  /// Whether phrases had to be mined, and those of an earlier mining stand in for them.
+  bool is_provisional = false;
+};
 
 std::string known_by(Month until) {
   return fmt::format(
@@ -33,7 +46,7 @@ std::string known_by(Month until) {
       until);
 }
 
-std::vector<Term> learn_terms(const Store& store, Month until) {
+LearnedTerms learn_terms(const Store& store, Month until, bool may_mine) {
   const Database& database = store.database();
   const auto spellings = read_spellings(store);
   std::vector<std::size_t> uses(spellings.size());
@@ -63,14 +76,39 @@ std::vector<Term> learn_terms(const Store& store, Month until) {
     terms.back().id = id;
   };
   for (const auto id : order) add(spellings[id].name, spellings[id].source_id);
+  // In this order, the dictionary stays the same when only the counts change.
+  std::ranges::sort(terms, {}, &Term::name);
   const std::string texts = fmt::format("FROM {} AND {}", kWithText, known_by(until));
   const auto enough = fmt::format("SELECT 1 {} LIMIT 1 OFFSET {}", texts, kTextsPerIndexed * indexed);
-  if (database.number(enough) == 0) return terms;
+  if (std::cmp_less_equal(database.number("SELECT count(*) FROM records"), kTextsPerIndexed * indexed) ||
+      database.number(enough) == 0)
+    return {std::move(terms)};
+  if (!may_mine) {
+    for (const StoredSpelling& each : std::span(spellings).subspan(1)) add(each.name, each.source_id);
+    return {std::move(terms), true};
+  }
   PhraseMiner miner;
   for (Statement query(database, "SELECT title, abstract " + texts); query.next();)
     miner.add(paper_text(query.text(0), query.text(1)));
   for (const Term& mined : miner.terms()) add(mined.name, "");
-  return terms;
+  return {std::move(terms)};
+}
+
+Dictionary dictionary_with(std::vector<Term> terms, const Store& store, StoredVocabulary& vocabulary) {
+  return {with_bare_names(std::move(terms)), vocabulary.entries(Role::kExtra), stop_list(store)};
+}
+
+/// Returns a condition that picks out the untagged texts, if they are few.
+std::optional<std::string> few_untagged(const Database& database) {
+  const std::int64_t tagged = database.number("SELECT count(*) FROM tags");
+  if (tagged < kLeastTaggedForFew) return std::nullopt;
+  std::vector<std::string> ids;
+  for (Statement query(database, fmt::format("SELECT id FROM {} AND {}", kWithText, kUntagged));
+       query.next();) {
+    ids.push_back(std::to_string(query.number(0)));
+    if (std::cmp_greater(100 * ids.size(), tagged)) return std::nullopt;
+  }
+  return fmt::format("id IN ({})", join(ids, ","));
 }
 
 /// Tags the records that meet a condition, a batch at a time on every core. `spelling_of` is asked once for
@@ -142,47 +180,57 @@ bool has_tags(const Store& store) {
 
 Dictionary dictionary_as_of(const Store& store, StoredVocabulary& vocabulary, Month until) {
   const auto entries = vocabulary.entries(Role::kVocabulary);
-  return {with_bare_names(entries.empty() ? learn_terms(store, until)
-                                          : std::vector<Term>(entries.begin(), entries.end())),
-          vocabulary.entries(Role::kExtra), stop_list(store)};
+  return dictionary_with(entries.empty() ? learn_terms(store, until, true).terms
+                                         : std::vector<Term>(entries.begin(), entries.end()),
+                         store, vocabulary);
 }
 
-void update_tags(const Context& context, const Store& store, StoredVocabulary& vocabulary) {
+void update_tags(const Context& context, const Store& store, StoredVocabulary& vocabulary,
+                 Retagging retagging) {
   const Database& database = store.database();
   store.migrate();
-  Transaction transaction(database, Transaction::Mode::kWrite);
   if (!has_tags(store) || store.tags_are_current()) return;
+  const LongWrite writing(database, store.bytes());
+  Transaction transaction(database, Transaction::Mode::kWrite);
+  if (store.tags_are_current()) return;
   SpellingWriter spellings(store, vocabulary);
   spellings.begin();
-  const Dictionary dictionary = dictionary_as_of(store, vocabulary, kEndOfTime);
+  const auto few =
+      retagging == Retagging::kMayWait && vocabulary_size(store) == 0 ? few_untagged(database) : std::nullopt;
+  LearnedTerms learned = few ? learn_terms(store, kEndOfTime, false) : LearnedTerms();
+  const Dictionary dictionary = few ? dictionary_with(std::move(learned.terms), store, vocabulary)
+                                    : dictionary_as_of(store, vocabulary, kEndOfTime);
   const auto fingerprint = static_cast<std::int64_t>(dictionary.fingerprint());
-  if (store.dictionary() != fingerprint) database.execute("DELETE FROM tags");
-  Statement add(database, "INSERT INTO tags VALUES (?, ?, ?)");
+  const bool is_same = store.dictionary() == fingerprint && !learned.is_provisional;
+  // Replacing a record's tags keeps its symbols, which no dictionary affects.
+  Statement add(database, "REPLACE INTO tags VALUES (?, ?, ?)");
   tag_records(
-      context, store, dictionary, "NOT EXISTS (SELECT 1 FROM tags WHERE tags.record = id)",
+      context, store, dictionary, few.value_or(std::string(is_same ? kUntagged : "TRUE")),
       [&](const Term& term) { return spellings.id_of(term.name, term.id); },
       [&](std::int64_t record, std::span<const std::uint32_t> tags) {
         add.run_sealed(record, std::as_bytes(tags));
       });
   update_symbols(context, store);
-  store.set_dictionary(fingerprint);
-  store.set_tags_current(true);
+  const bool is_provisional = few && !is_same;
+  store.set_dictionary(is_provisional ? 0 : fingerprint);
+  is_provisional ? store.set_tags_provisional() : store.set_tags_current(true);
   transaction.commit();
+}
+
+void read_stored_tags(const Store& store, const TagVisitor& visit) {
+  std::vector<std::uint32_t> tags;
+  for (Statement query(store.database(), "SELECT * FROM tags ORDER BY record"); query.next();) {
+    query.verify(2);
+    tags.clear();
+    query.append_blob(1, tags);
+    visit(query.number(0), tags);
+  }
 }
 
 void read_tags(const Context& context, const Store& store, Month until, Month learned_by,
                std::vector<StoredSpelling>& spellings, const TagVisitor& visit) {
-  const Database& database = store.database();
-  if (store.tags_are_current() && (vocabulary_size(store) > 0 || store.last_month() <= learned_by)) {
-    std::vector<std::uint32_t> tags;
-    for (Statement query(database, "SELECT * FROM tags ORDER BY record"); query.next();) {
-      query.verify(2);
-      tags.clear();
-      query.append_blob(1, tags);
-      visit(query.number(0), tags);
-    }
-    return;
-  }
+  if (store.tags_are_current() && (vocabulary_size(store) > 0 || store.last_month() <= learned_by))
+    return read_stored_tags(store, visit);
   StoredVocabulary vocabulary(store);
   const auto append = [&](const Term& term) {
     spellings.push_back({term.name, term.id, vocabulary.resolve(term.name, term.id).value_or(0)});

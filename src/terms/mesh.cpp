@@ -67,28 +67,29 @@ void read_mesh_xml(TextStream& text, VocabularyEntries& entries) {
 }
 
 void read_mesh_ascii(TextStream& text, VocabularyEntries& entries) {
-  const auto split_line = [](std::string_view line) -> TagAndValue {
+  const auto split_line = [](std::string_view line, std::string_view /*open_tag*/) -> TagAndValue {
     if (trim(line) == "*NEWRECORD") return std::pair(trim(line), "");
     const auto equals = line.find(" = ");
     if (equals == kNotFound) return std::nullopt;
     return std::pair(line.substr(0, equals), line.substr(equals + 3));
   };
-  read_tagged(text, {split_line, "*NEWRECORD", ""}, [&](const TaggedRecord& record) {
-    Term term;
-    term.name = record.first({"MH", "NM"});
-    term.id = record.first({"UI"});
-    // The id is a record's last field.
-    if (term.id.empty() && trim(text.peek(2)).empty()) text.fail(record.line, kTruncated);
-    term.description = record.first({"MS", "NO"});
-    term.tree_numbers = record.all({"MN"});
-    term.semantic_types = record.all({"ST"});
-    for (const auto& entry : record.all({"PRINT ENTRY", "ENTRY", "SY"}))
-      term.synonyms.push_back(entry.substr(0, entry.find('|')));
-    for (const auto& heading : record.all({"HM"}))
-      entries.mapped[term.id].push_back(unstarred(heading.substr(0, heading.find('/'))));
-    for (const auto& action : record.all({"PA"})) entries.classes[term.id].push_back(action);
-    add_entry(std::move(term), entries);
-  });
+  read_tagged(text, {split_line, "*NEWRECORD", TaggedSyntax::End::kEmptyLine},
+              [&](const TaggedRecord& record) {
+                Term term;
+                term.name = record.first({"MH", "NM"});
+                term.id = record.first({"UI"});
+                // The id is a record's last field.
+                if (term.id.empty() && trim(text.peek(2)).empty()) text.fail(record.line, kTruncated);
+                term.description = record.first({"MS", "NO"});
+                term.tree_numbers = record.all({"MN"});
+                term.semantic_types = record.all({"ST"});
+                for (const auto& entry : record.all({"PRINT ENTRY", "ENTRY", "SY"}))
+                  term.synonyms.push_back(entry.substr(0, entry.find('|')));
+                for (const auto& heading : record.all({"HM"}))
+                  entries.mapped[term.id].push_back(unstarred(heading.substr(0, heading.find('/'))));
+                for (const auto& action : record.all({"PA"})) entries.classes[term.id].push_back(action);
+                add_entry(std::move(term), entries);
+              });
 }
 
 void read_mesh_trees(TextStream& text, VocabularyEntries& entries) {

@@ -11,16 +11,41 @@
 namespace forelink {
 namespace {
 
-/// The text between a value's first two quotes, and what follows them.
-std::pair<std::string, std::string_view> quoted_part(std::string_view value) {
+std::string unescaped(std::string_view value) {
   std::string text;
-  std::size_t at = value.starts_with('"') ? 1 : 0;
-  for (; at < value.size() && value[at] != '"'; ++at) {
+  for (std::size_t at = 0; at < value.size(); ++at) {
     const bool escaped = value[at] == '\\' && at + 1 < value.size();
     at += escaped ? 1 : 0;
-    text += escaped && is_letter(value[at]) ? ' ' : value[at];
+    text += escaped && std::string_view("ntW").find(value[at]) != kNotFound ? ' ' : value[at];
   }
-  return {squeeze_spaces(text), trim(value.substr(std::min(at + 1, value.size())))};
+  return squeeze_spaces(text);
+}
+
+/// The text between a value's first two quotes, and what follows them.
+std::pair<std::string, std::string_view> quoted_part(std::string_view value) {
+  value.remove_prefix(value.starts_with('"') ? 1 : 0);
+  std::size_t end = 0;
+  while (end < value.size() && value[end] != '"') end += value[end] == '\\' ? 2 : 1;
+  return {unescaped(value.substr(0, end)), trim(value.substr(std::min(end + 1, value.size())))};
+}
+
+/// A name may be followed by {key="value"} and by a comment. Chemical names have braces of their own.
+std::string obo_name(std::string_view value) {
+  value = value.substr(0, value.find(" ! "));
+  const auto brace = value.ends_with('}') ? value.rfind(" {") : kNotFound;
+  return unescaped(brace != kNotFound && value.find('=', brace) != kNotFound ? value.substr(0, brace)
+                                                                             : value);
+}
+
+/// `scope` is what follows a synonym, such as "RELATED INN [ChEBI]". ChEBI marks nearly all its synonyms
+/// RELATED, a drug's usual names among them. Elsewhere that means something else than the term.
+bool means_the_term(std::string_view scope, const std::string& id) {
+  auto words = split(scope.substr(0, scope.find('[')), ' ');
+  words.resize(2);
+  if (words[0] != "RELATED" && !words[0].empty()) return words[0] == "EXACT";
+  if (words[1] == "INN" || words[1] == "BRAND_NAME") return true;
+  return id.starts_with("CHEBI:") && words[1] != "FORMULA" && words[1] != "SMILES" &&
+         !words[1].starts_with("InChI");
 }
 
 std::vector<std::string> ontology_kinds(const std::string& id, const std::string& name_space) {
@@ -51,7 +76,7 @@ std::string path_to(std::string id, const Parents& parents) {
 }  // namespace
 
 void read_obo(TextStream& text, VocabularyEntries& entries) {
-  const auto split_line = [](std::string_view line) -> TagAndValue {
+  const auto split_line = [](std::string_view line, std::string_view /*open_tag*/) -> TagAndValue {
     const auto colon = line.find(':');
     if (line.starts_with('[') || line.starts_with('!') || colon == std::string_view::npos)
       return std::pair(trim(line), "");
@@ -59,21 +84,22 @@ void read_obo(TextStream& text, VocabularyEntries& entries) {
   };
   const std::size_t first = entries.terms.size();
   Parents parents;
-  read_tagged(text, {split_line, "[Term]", ""}, [&](const TaggedRecord& record) {
+  read_tagged(text, {split_line, "[Term]", TaggedSyntax::End::kEmptyLine}, [&](const TaggedRecord& record) {
     const auto first_word = [](const std::string& value) { return value.substr(0, value.find(' ')); };
     Term term;
     term.id = first_word(record.first({"id"}));
-    term.name = record.first({"name"});
-    term.name.erase(std::min(term.name.find(" ! "), term.name.size()));
+    term.name = obo_name(record.first({"name"}));
     if (term.name.empty() || record.first({"is_obsolete"}) == "true") {
       ++entries.skipped[term.name.empty() ? "without a name" : "obsolete"];
       return;
     }
     term.description = quoted_part(record.first({"def"})).first;
     term.kinds = ontology_kinds(term.id, record.first({"namespace"}));
+    for (const auto& value : record.all({"exact_synonym"})) term.synonyms.push_back(quoted_part(value).first);
     for (const auto& value : record.all({"synonym"})) {
-      if (auto [synonym, rest] = quoted_part(value); rest.starts_with("EXACT"))
-        term.synonyms.push_back(std::move(synonym));
+      auto [synonym, scope] = quoted_part(value);
+      means_the_term(scope, term.id) ? term.synonyms.push_back(std::move(synonym))
+                                     : void(++entries.loose_synonyms);
     }
     for (const auto& parent : record.all({"is_a"})) parents[term.id].push_back(first_word(parent));
     entries.terms.push_back(std::move(term));

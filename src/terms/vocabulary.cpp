@@ -141,6 +141,12 @@ void read_vocabulary(const Context& context, const Document& document, Vocabular
   }
   for (const auto& [reason, count] : std::exchange(entries.skipped, {}))
     context.warn(fmt::format("{}: skipped {} ({}).", text.name(), counted(count, "record"), reason));
+  if (const auto loose = std::exchange(entries.loose_synonyms, 0); loose > 0) {
+    context.note(fmt::format("{}: left out {} that it marks as broader, narrower or only related.",
+                             text.name(), counted(loose, "synonym")));
+  }
+  if (const auto& encoding = text.decoder().other_encoding(); !encoding.empty())
+    context.note(fmt::format("{} is not UTF-8: read as {}.", text.name(), encoding));
 }
 
 /// Gives each vector to the entry of that name or id, or else to a new one.

@@ -20,6 +20,8 @@ struct VocabularyEntries {
   std::map<std::string, std::vector<float>> vectors;
   /// What was left out, by reason.
   std::map<std::string, std::size_t> skipped;
+  /// Synonyms that were left out, since they are broader, narrower or only related.
+  std::size_t loose_synonyms = 0;
 };
 
 /// These two read descriptors and supplementary concepts.
@@ -28,7 +30,7 @@ void read_mesh_ascii(TextStream& text, VocabularyEntries& entries);
 /// Lines of "name;tree number".
 void read_mesh_trees(TextStream& text, VocabularyEntries& entries);
 
-/// Keeps the exact synonyms, and makes a tree number out of ids for each parent.
+/// Keeps the exact synonyms and drugs' names, and makes a tree number out of ids for each parent.
 void read_obo(TextStream& text, VocabularyEntries& entries);
 /// A term for each concept, from its English strings that are not suppressed.
 void read_mrconso(TextStream& text, VocabularyEntries& entries);

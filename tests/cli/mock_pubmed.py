@@ -23,11 +23,13 @@ def record(pmid, headings):
 class MockPubmed(ThreadingHTTPServer):
     """`papers` maps a PMID to its day and headings. `script` has the first replies; None is a true one."""
 
-    def __init__(self, case):
+    def __init__(self, case, tls=None):
         super().__init__(("127.0.0.1", 0), Handler)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.papers, self.files, self.withdrawn = {}, {}, set()
         self.script, self.requests = [], []
-        self.url = f"http://127.0.0.1:{self.server_port}/"
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}/"
         self.environment = os.environ | {
             "NCBI_API_KEY": KEY,
             "FORELINK_EUTILS_URL": self.url,

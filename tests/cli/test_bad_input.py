@@ -28,7 +28,7 @@ class BadFiles(Case):
             "book.xls": (b"\xd0\xcf\x11\xe0" + bytes(50), "Excel"),
             "page.html": (b"<html><body>Too many requests</body></html>", "no PubMed or BioC records"),
             "notes.txt": (b"Dear diary\nNothing happened\n", "--year-column"),
-            "serials.csv": (b"date,terms\n37014,a;b\n", "line 2 has '37014'"),
+            "serials.csv": (b"year,terms\n37014,a;b\n", "line 2 has '37014'"),
             "garbage.jsonl": (b"{a}\n{b}\n{c}\n", "3 of 3 records cannot be read"),
             "bomb.gz": (gzip.compress(b"year,terms\n" + (b" " * 9999 + b"\n") * 7000), "times its size"),
         }

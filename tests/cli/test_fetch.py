@@ -1,10 +1,14 @@
 import gzip
 import json
+import shutil
+import ssl
+import subprocess
 import time
+import unittest
 from itertools import pairwise
 
 from mock_pubmed import KEY, MockPubmed
-from support import Case
+from support import WINDOW, Case, make_papers
 
 
 class Fetch(Case):
@@ -67,6 +71,7 @@ class Fetch(Case):
             (429, '{"error":"API rate limit exceeded"}'),
             None,
             (200, "<PubmedArticleSet><PubmedArticle>"),
+            (400, ""),
         ]
         self.assertEqual(self.fetch()[0]["fetched"], 2)
         self.assertEqual({request["api_key"] for request in self.server.requests}, {KEY})
@@ -88,6 +93,39 @@ class Fetch(Case):
             self.server.script = [reply]
             self.refuses(["fetch", "Migraine", "--out", "papers", "--retries", 0], cause)
 
+    def test_a_phrase_that_pubmed_ignores_is_no_count_of_zero(self):
+        papers = make_papers()
+        for paper in papers:
+            paper["terms"] = [term.replace("Term", "Rare thing ") for term in paper["terms"]]
+        vocabulary = "id,name\n" + "".join(f"C{k:07},Rare thing {k:03}\n" for k in range(220))
+        self.run_program("ingest", "study", self.write("a", papers), "--vocab", self.write("v", vocabulary))
+        self.run_program("train", "study", *WINDOW)
+        row = self.json("predict", "study", "--top", 1)[0]
+        self.add(3, [row["term_a"], row["term_b"]])
+        ignored = f"<QuotedPhraseNotFound>&quot;{row['term_a']}&quot;[Title/Abstract]</QuotedPhraseNotFound>"
+        ignored = (200, f"<eSearchResult><Count>0</Count><WarningList>{ignored}</WarningList></eSearchResult>")
+        for script, count in (([ignored, ignored], None), ([ignored], 3)):
+            self.server.script = script
+            rows = self.json("predict", "study", "--top", 2, "--check-pubmed")
+            self.assertEqual(rows[0]["pubmed_papers"], count)
+        self.assertIn(f'"{row["term_a"]}"[Title/Abstract:~0]', self.server.requests[1]["term"])
+        self.assertFalse(any("Supplementary" in request["term"] for request in self.server.requests))
+
+    @unittest.skipUnless(shutil.which("openssl"), "openssl is absent")
+    def test_the_environment_names_the_certificates_to_trust(self):
+        make = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out own.pem -subj /CN=test -addext"
+        subprocess.run([*make.split(), "subjectAltName=IP:127.0.0.1"], cwd=self.folder, capture_output=True, check=True)
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        tls.load_cert_chain(self.folder / "own.pem", self.folder / "key")
+        self.server = MockPubmed(self, tls)
+        self.add(1, ["Migraine"])
+        plain = {key: value for key, value in self.server.environment.items() if "CERT" not in key and "CA_B" not in key}
+        self.server.environment = plain
+        self.refuses(["fetch", "Migraine", "--out", "papers"], "cannot be verified", "SSL_CERT_FILE")
+        for variable in ("SSL_CERT_FILE", "CURL_CA_BUNDLE"):
+            self.server.environment = plain | {variable: "own.pem"}
+            self.assertEqual(self.fetch()[0]["matches"], 1)
+
     def test_expand_brings_specific_neighbors_within_the_budget(self):
         self.add(10, ["Migraine", "Humans", "Vasospasm", "Aura"])
         self.add(12, ["Migraine", "Humans", "Brain"])
@@ -98,7 +136,7 @@ class Fetch(Case):
         rows = self.fetch("--expand", "--neighbors", 2, "--budget", 70)
         self.assertEqual(
             [(row["query"], row["fetched"]) for row in rows],
-            [("Migraine", 30), ('"Vasospasm"[MeSH Terms]', 20), ('"Serotonin"[MeSH Terms]', 50)],
+            [("Migraine", 30), ('"Vasospasm"[mh:noexp]', 20), ('"Serotonin"[mh:noexp]', 50)],
         )
         self.assertEqual(sum(row["fetched"] for row in self.fetch("--expand", "--budget", 70)), 0)
         self.write("papers/forelink-neighbors.txt", "# mine\r\nBrain\r\n")

@@ -1,11 +1,14 @@
+import bz2
 import gzip
 import io
 import json
+import lzma
 import random
+import tarfile
 import zipfile
 from xml.sax.saxutils import escape
 
-from support import WINDOW, Case, article, article_set, make_papers
+from support import ROOT, WINDOW, Case, article, article_set, make_papers
 
 TABLE = "id,year,terms\n1,2001,a;b\n"
 
@@ -16,6 +19,22 @@ def archive(members):
         for name, content in members.items():
             out.writestr(name, content)
     return packed.getvalue()
+
+
+def tar(members):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w") as out:
+        for name, content in members.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            out.addfile(member, io.BytesIO(content))
+    return packed.getvalue()
+
+
+def zstd(content):
+    """A frame with one block that is stored as it is."""
+    size = len(content)
+    return b"\x28\xb5\x2f\xfd\xa0" + size.to_bytes(4, "little") + (8 * size + 1).to_bytes(3, "little") + content
 
 
 def workbook(sheets, strings=()):
@@ -63,6 +82,36 @@ class Wrappers(Case):
         self.assertNotIn("MACOSX", messages)
         with open(self.folder / "export", "rb") as piped:
             self.assertEqual(len(self.run_program("papers", "-", stdin=piped).stdout.splitlines()), 3)
+
+    def test_each_compression_and_tar_is_read_and_refused_when_cut(self):
+        both = tar({"b/é.csv": TABLE.replace("1,", "2,", 1).encode(), "a.csv.xz": lzma.compress(TABLE.encode())})
+        for pack in (gzip.compress, bz2.compress, lzma.compress, zstd):
+            for content, ids in ((TABLE.encode(), ["1"]), (both, ["1", "2"])):
+                with self.subTest(pack=pack, ids=ids):
+                    self.assertEqual([paper["id"] for paper in self.read("a", pack(content))[0]], ids)
+                    self.refuses(["ingest", "study", self.write("cut", pack(content)[:-6])], "cut is truncated")
+        self.refuses(["ingest", "study", self.write("cut", both[:1550])], "cut is truncated")
+
+    def test_an_old_workbook_keeps_its_dates_numbers_and_long_cells(self):
+        whole = (ROOT / "tests" / "data" / "papers.xls").read_bytes()
+        for content in (whole, archive({"a.xls": whole, "b.doc": whole[:8] + bytes(600)})):
+            papers, _ = self.read("book", content)
+            self.assertEqual(
+                [[paper[key] for key in ("pmid", "year", "month", "title", "terms")] for paper in papers],
+                [["31234567", 2001, 5, '"Kelp" and TNF-\u03b1', ["kelp", "Sjögren"]], ["7", 1999, None, "Lichen", ["moss"]]],
+            )
+            self.assertEqual(papers[0]["abstract"], "Kelp grew by 5 µm. " * 500 + "\nThe end.")
+        self.refuses(["papers", self.write("cut", whole[:5000])], "cut", "truncated")
+
+    def test_another_encoding_is_named(self):
+        for encoding, name, title in (
+            ("gbk", "GB18030", "海带对痛风病人的影响以及有关治疗方法的研究进展和临床应用"),
+            ("cp1251", "windows-1251", "Влияние морской капусты на течение подагры у пожилых"),  # noqa: RUF001
+            ("utf-16-be", "UTF-16BE", "Kelp and gout"),
+        ):
+            papers, messages = self.read("a", f"year,title\n2001,{title}\n".encode(encoding))
+            self.assertEqual(papers[0]["title"], title)
+            self.assertIn(f"read as {name}", messages)
 
     def test_a_workbook_keeps_its_dates_numbers_gaps_and_rich_text(self):
         data = (

@@ -7,6 +7,7 @@
 #include "base/data_file.h"
 #include "base/embedded.h"
 #include "base/text.h"
+#include "read/columns.h"
 #include "read/table.h"
 
 namespace forelink::test {
@@ -62,7 +63,7 @@ TEST(DataFiles, AColumnNameIsAKeyAndMeansOneField) {
       }
     }
   }
-  EXPECT_EQ(data_map("columns/papers.tsv").size(), 11U) << "a field is misspelled, and would be ignored";
+  EXPECT_EQ(data_map("columns/papers.tsv").size(), static_cast<std::size_t>(Field::kOther)) << "a field is misspelled, and would be ignored";
 }
 
 TEST(DataFiles, ReaderKeepsOrderEmptyCellsAndEntriesWithAHash) {

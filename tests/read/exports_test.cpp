@@ -85,7 +85,7 @@ TEST(Exports, ATruncatedOneIsAnErrorAndABrokenEntryIsSkipped) {
 TEST(Exports, AnnotationsAndEdgesBecomeTerms) {
   const Reading annotated(kPubtator);
   ASSERT_EQ(annotated.papers.size(), 2);
-  EXPECT_THAT(annotated.papers[0].term_ids, ElementsAre("D1", "NCBIGene:7157"));
+  EXPECT_THAT(annotated.papers[0].term_ids, ElementsAre("D1", "NCBIGene:7157", "D2"));
   EXPECT_THAT(annotated.warnings, testing::HasSubstr("same PMIDs"));
   for (const std::string& content :
        {kEdges, std::string("to from time\nb a 1082040961\nc b 2004-05\nd c 2004\n"),
@@ -109,8 +109,8 @@ TEST(Exports, TablesOfEmbaseAndOpenAlexKeepTheirOwnFacts) {
 }
 
 TEST(Markup, BecomesPlainText) {
-  EXPECT_EQ(from_html("TNF-&alpha; &amp; <SUP>2</SUP> p<0.05 &#x3b2; R&D; &#xD800;"),
-            "TNF-α & 2 p<0.05 β R&D; &#xD800;");
+  EXPECT_EQ(from_html("TNF-&alpha; &amp; <SUP>2</SUP> p<0.05 &#x3b2; R&D;"),
+            "TNF-α & 2 p<0.05 β R&D;");
   EXPECT_EQ(fold_case(from_latex(R"(Sj{\"o}gren's $\beta$-cell, 5\% {\it in} \textbf{Vivo} Beh\c{c}et)")),
             "sjögren's β-cell, 5% in vivo behçet");
 }
@@ -154,6 +154,16 @@ TEST(Vocabularies, EachFormatGivesTheSameTerm) {
   EXPECT_THAT(entries_of({"Aged, 80 and over\n\nMagnesium\n"}),
               ElementsAre(testing::Field(&Term::name, "Aged, 80 and over"),
                           testing::Field(&Term::name, "Magnesium")));
+}
+
+TEST(Vocabularies, OboKeepsChemicalNamesAndDrugsUsualOnes) {
+  const auto entries = entries_of(
+      {"[Term]\nid: CHEBI:1\nname: 3-\\{kelpyl\\} acid {a(b)} ! so\nsynonym: \"kelpin\" RELATED []\n"
+       "synonym: \"C2H4\" RELATED FORMULA []\n\n"
+       "[Term]\nid: GO:1\nname: growth {source=\"a\"}\nsynonym: \"size\" RELATED []\n"});
+  EXPECT_EQ(std::tie(entries.at(0).name, entries.at(1).name), std::make_tuple("3-{kelpyl} acid {a(b)}", "growth"));
+  EXPECT_THAT(entries[0].synonyms, ElementsAre("kelpin"));
+  EXPECT_THAT(entries[1].synonyms, ElementsAre());
 }
 
 TEST(Vocabularies, ASupplementaryConceptTakesItsHeadingsPlaceAndKind) {

@@ -39,8 +39,8 @@ TEST(Values, DatesKeepAMonthOnlyWhereItIsCertain) {
 TEST(Values, IdsLoseTheirWrappers) {
   for (const auto* text : {"123", "123.0", "PMID: 123", "https://pubmed.ncbi.nlm.nih.gov/123/"})
     EXPECT_EQ(clean_pmid(text), "123");
-  for (const auto* text : {"0", "0123", "PMC123", "paper123", "NA"}) EXPECT_EQ(clean_pmid(text), "");
-  for (const auto* text : {"10.1/AB", "doi:10.1/ab", "https://doi.org/10.1/Ab"})
+  for (const auto* text : {"0", "0123", "PMC123", "PubMed Central 123", "paper123", "NA"}) EXPECT_EQ(clean_pmid(text), "");
+  for (const auto* text : {"10.1/AB", "doi:10.1/ab", "https://doi.org/10.1%2FAb?a", "10.1/ab. LK - b"})
     EXPECT_EQ(clean_doi(text), "10.1/ab");
   EXPECT_EQ(clean_doi("file10.txt/2"), "");
 }
@@ -58,7 +58,7 @@ TEST(Values, ListsSplitWithoutBreakingNames) {
 std::string decode_in_pieces(std::string_view bytes, Random& random) {
   Decoder decoder;
   std::string text;
-  for (std::size_t size = 16; !bytes.empty(); size = 1 + random.below(5)) {
+  for (std::size_t size = 4; !bytes.empty(); size = 1 + random.below(5)) {
     decoder.decode(bytes.substr(0, size), false, text);
     bytes.remove_prefix(std::min(size, bytes.size()));
   }
@@ -74,7 +74,7 @@ TEST(Decoder, EveryEncodingAndLineEndGivesTheSameTextHoweverItIsCut) {
   };
   const std::vector<Character> alphabet{{"a", u"a", "a"},    {"é", u"é", "é"},        {"€", u"€", "€"},
                                         {"𝛽", u"𝛽", "𝛽"},    {"\r\n", u"\r\n", "\n"}, {"\rb", u"\rb", "\nb"},
-                                        {"\n", u"\n", "\n"}, {"\x92 ", u"’ ", "’ "},  {"\xE9 ", u"é ", "é "}};
+                                        {"\n", u"\n", "\n"}};
   Random random(1);
   for (int trial = 0; trial < 200; ++trial) {
     std::string utf8 = "\xEF\xBB\xBF";

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <cstdint>
+#include <numeric>
 #include <string>
 #include <utility>
 #include <vector>
@@ -28,6 +30,21 @@ inline std::string zip_of(const std::vector<std::pair<std::string, std::string>>
   }
   return archive + index + "PK\x05\x06" + number(0, 4) + number(members.size(), 2) +
          number(members.size(), 2) + number(index.size(), 4) + number(archive.size(), 4) + number(0, 2);
+}
+
+/// A tar archive of one file.
+inline std::string tar_of(const std::string& name, const std::string& content) {
+  constexpr std::size_t kBlock = 512;
+  std::string header(kBlock, '\0');
+  const auto put = [&](std::size_t at, const std::string& text) { header.replace(at, text.size(), text); };
+  put(0, name);
+  put(100, "0000644");
+  put(124, fmt::format("{:011o}", content.size()));
+  put(148, "        0");
+  put(257, "ustar");
+  put(263, "00");
+  put(148, fmt::format("{:06o}", std::accumulate(header.begin(), header.end(), 0)) + '\0');
+  return header + content + std::string((3 * kBlock) - (content.size() % kBlock), '\0');
 }
 
 }  // namespace forelink::test

@@ -1,0 +1,59 @@
+#include "forecast/model_watch.h"
+
+#include <fmt/format.h>
+
+#include "graph/graph.h"
+#include "models/model.h"
+#include "study/load_corpus.h"
+#include "study/term_decisions.h"
+
+namespace forelink {
+namespace {
+
+/// Up to this many records, loading the papers again takes a moment, and settles whether a change matters.
+constexpr std::size_t kMostRecordsToReload = 20'000;
+
+bool still_fits(const Context& context, const Store& store, const StoredModel& stored) {
+  const ModelInfo& info = stored.info;
+  const Corpus corpus = load_corpus(context, store, info.until, find_model(info.name).texts, info.min_papers);
+  return Graph(context, corpus, info.until).fingerprint() == stored.fingerprint;
+}
+
+}  // namespace
+
+ModelWatch::ModelWatch(const Store& store) : store_(&store) {
+  for (StoredModel& model : list_models(store)) {
+    // The next query trains a model of other rules again by itself.
+    if (model.term_rules != term_rules(store)) continue;
+    const RecordSums before = sum_records(store, model.info.until);
+    watched_.push_back({std::move(model), before});
+  }
+}
+
+void ModelWatch::report(const Context& context, IngestSummary& summary) const {
+  for (const auto& [model, before] : watched_) {
+    const ModelInfo& info = model.info;
+    const RecordSums now = sum_records(*store_, info.until);
+    bool is_stale = now.known != before.known;
+    if (now.records <= kMostRecordsToReload && (is_stale || summary.updated > 0))
+      is_stale = !still_fits(context, *store_, model);
+    const std::string command = fmt::format("forelink train {} --model {}", store_->name(), info.name);
+    const std::string settings =
+        fmt::format("--horizon {}{}", format_span(info.horizon),
+                    info.min_papers > 1 ? fmt::format(" --min-papers {}", info.min_papers) : "");
+    const std::string cutoff = format_cutoff(info.until);
+    if (is_stale) {
+      summary.stale_models.push_back(info.name);
+      context.warn(fmt::format(
+          "the {} model is now stale: its papers or terms up to {} have changed. Run: {} --until {} {}",
+          info.name, cutoff, command, cutoff, settings));
+    }
+    if (now.later_records > before.later_records) {
+      context.note(
+          fmt::format("The {} model sees only the papers up to {}. To use the later ones, run: {} {}",
+                      info.name, cutoff, command, settings));
+    }
+  }
+}
+
+}  // namespace forelink
