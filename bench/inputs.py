@@ -146,7 +146,9 @@ def measure_ingest(megabytes: int, repeats: int, lean: bool, report: Report) -> 
     report.at_most("memory, MB", f"{memory:.0f}", memory, 1000)
 
 
-def ingest_seconds(folder: Path, source: Path, repeats: int, start: Path | None = None) -> tuple[float, float]:
+def ingest_seconds(
+    folder: Path, source: Path, repeats: int, start: Path | None = None
+) -> tuple[float, float]:
     """The least wall time and the least CPU time of an ingest into a new study, or into a copy of `start`."""
     study, walls, cpus = folder / "study", [], []
     for _ in range(repeats):
@@ -196,10 +198,18 @@ def measure_growth(repeats: int, report: Report) -> None:
             write_records(folder / "files" / paper["id"], [paper])
         many = ingest_seconds(folder, folder / "files", repeats)[0]
         one = ingest_seconds(folder, write_records(folder / "one", papers[:5000]), repeats)[0]
-        report.at_most("5,000 files, extra seconds", f"{many - one:.1f} ({many:.1f} s against {one:.1f} s)", many - one, 10)
+        report.at_most(
+            "5,000 files, extra seconds",
+            f"{many - one:.1f} ({many:.1f} s against {one:.1f} s)",
+            many - one,
+            10,
+        )
 
         for label, has_terms in (("keywords", True), ("only texts", False)):
-            own = [{key: value for key, value in paper.items() if has_terms or key != "terms"} for paper in papers]
+            own = [
+                {key: value for key, value in paper.items() if has_terms or key != "terms"}
+                for paper in papers
+            ]
             for paper in own[-10:] if has_terms else []:
                 paper["terms"] = [*paper["terms"], f"new keyword {paper['id']}"]
             first = ingest_seconds(folder, write_records(folder / "first", own[:-10]), repeats)

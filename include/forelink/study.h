@@ -50,7 +50,7 @@ struct StudyInfo {
   std::vector<ModelInfo> models;
   /// `records_merged`, by what the records share: "PMID", "DOI" or "title and year".
   std::map<std::string, std::size_t> records_merged_by = {};
-  /// Whether the older texts have yet to be searched for the newest papers' terms. See `Study::quick_info`.
+  /// Whether the counts that depend on terms are from before the last few papers. See `Study::quick_info`.
   bool is_provisional = false;
 };
 
@@ -78,8 +78,8 @@ class Study {
   /// there, and are read in their own order.
   IngestSummary merge(const std::vector<std::filesystem::path>& paths);
   [[nodiscard]] StudyInfo info() const;
-  /// A few papers that join a large study leave its older texts to be tagged again by the next call that
-  /// needs them. This one does not wait for that, and so may count slightly fewer terms and links.
+  /// The same, for a report after an ingest. If a large study has gained only a few records since this last
+  /// counted in full, it counts only the papers, and repeats the counts of terms and links.
   [[nodiscard]] StudyInfo quick_info() const;
 
   /// Lists terms with their spellings, the term with the most papers first.

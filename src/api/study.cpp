@@ -48,12 +48,15 @@ IngestSummary Study::merge(const std::vector<std::filesystem::path>& paths) {
 }
 
 StudyInfo Study::info() const {
-  if (store_->tags_are_provisional()) renew_tags(context_, *store_);
+  if (store_->tags_are_postponed()) renew_tags(context_, *store_);
   return study_info(context_, *store_);
 }
 
 StudyInfo Study::quick_info() const {
-  return study_info(context_, *store_, true);
+  if (auto provisional = provisional_info(*store_)) return std::move(*provisional);
+  StudyInfo whole = info();
+  remember_counts(*store_, whole);
+  return whole;
 }
 
 std::uint64_t Study::revision() const {

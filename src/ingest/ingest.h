@@ -14,6 +14,13 @@ IngestSummary merge_studies(const Context& context, const Store& store,
                             const std::vector<std::filesystem::path>& paths);
 
 /// Counts the papers, terms and links that ingest has stored, without holding them in memory.
-StudyInfo study_info(const Context& context, const Store& store, bool accepts_provisional_tags = false);
+StudyInfo study_info(const Context& context, const Store& store);
+
+/// Lets `provisional_info` repeat these counts of terms and links, if the study is large and can be written
+/// to.
+void remember_counts(const Store& store, const StudyInfo& info);
+/// Counts only the papers, and repeats the other counts. Returns nothing unless the study has changed since
+/// they were remembered, and only by a few records.
+std::optional<StudyInfo> provisional_info(const Store& store);
 
 }  // namespace forelink

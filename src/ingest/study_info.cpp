@@ -1,49 +1,83 @@
 #include "ingest/ingest.h"
 
+#include <array>
+
 #include "graph/link_counter.h"
+#include "study/paper_census.h"
 #include "study/paper_scan.h"
 #include "study/stored_models.h"
 #include "study/stored_vocabulary.h"
+#include "study/tags.h"
 
 namespace forelink {
 
-StudyInfo study_info(const Context& context, const Store& store, bool accepts_provisional_tags) {
+namespace {
+
+/// The counts that need every paper's terms.
+constexpr std::array kTermCounts{&StudyInfo::terms,
+                                 &StudyInfo::linked_terms,
+                                 &StudyInfo::links,
+                                 &StudyInfo::papers_without_terms,
+                                 &StudyInfo::papers_over_max_terms,
+                                 &StudyInfo::everyday_mentions};
+
+StudyInfo info_without_terms(const Store& store, const PaperCensus& census) {
+  const StudySettings settings = store.settings();
+  StudyInfo info;
+  info.format_version = kStudyFormatVersion;
+  info.terms_from = settings.terms_from;
+  info.max_terms = settings.max_terms;
+  info.vocabulary_entries = vocabulary_size(store);
+  info.is_tagged = has_tags(store);
+  info.years_estimated = store.years_estimated();
+  info.records_left_out = census.records_left_out;
+  for (const auto& [month, count] : census.papers_by_month) {
+    info.papers += count;
+    info.papers_by_year[year_of(month)] += count;
+    info.last_month = month;
+  }
+  for (const auto& [reason, count] : census.joins) {
+    info.records_merged += count;
+    info.records_merged_by[std::string(name_of(reason))] = count;
+  }
+  for (const auto& model : list_models(store)) info.models.push_back(model.info);
+  return info;
+}
+
+}  // namespace
+
+StudyInfo study_info(const Context& context, const Store& store) {
   LinkCounter links;
-  std::map<Month, std::size_t> by_month;
-  std::size_t papers = 0;
-  std::map<std::string, std::size_t> merged_by;
-  const ScanOptions options{.spills = true,
-                            .accepts_provisional_tags = accepts_provisional_tags,
-                            .on_join = [&](JoinedBy reason) { ++merged_by[std::string(name_of(reason))]; }};
+  PaperCensus census;
+  const ScanOptions options{.spills = true, .on_join = [&](JoinedBy reason) { ++census.joins[reason]; }};
   const Corpus corpus = scan_papers(context, store, options, [&](const ScannedPaper& paper) {
     links.add(paper.terms);
-    ++by_month[paper.month];
-    ++papers;
+    ++census.papers_by_month[paper.month];
   });
-  const StudySettings settings = store.settings();
-  StudyInfo info{
-      .format_version = kStudyFormatVersion,
-      .terms_from = settings.terms_from,
-      .max_terms = settings.max_terms,
-      .papers = papers,
-      .papers_without_terms = corpus.papers_without_terms,
-      .papers_over_max_terms = corpus.papers_over_max_terms,
-      .records_merged = corpus.records_merged,
-      .records_left_out = corpus.records_left_out,
-      .terms = corpus.terms.size(),
-      .linked_terms = links.linked_terms(),
-      .links = links.links(context),
-      .vocabulary_entries = vocabulary_size(store),
-      .is_tagged = corpus.is_tagged,
-      .everyday_mentions = corpus.everyday_mentions,
-      .papers_by_year = {},
-      .last_month = by_month.empty() ? 0 : by_month.rbegin()->first,
-      .years_estimated = store.years_estimated(),
-      .models = {},
-      .records_merged_by = std::move(merged_by),
-      .is_provisional = accepts_provisional_tags && corpus.is_tagged && store.tags_are_provisional()};
-  for (const auto& [month, count] : by_month) info.papers_by_year[year_of(month)] += count;
-  for (const auto& model : list_models(store)) info.models.push_back(model.info);
+  census.records_left_out = corpus.records_left_out;
+  StudyInfo info = info_without_terms(store, census);
+  info.terms = corpus.terms.size();
+  info.linked_terms = links.linked_terms();
+  info.links = links.links(context);
+  info.papers_without_terms = corpus.papers_without_terms;
+  info.papers_over_max_terms = corpus.papers_over_max_terms;
+  info.everyday_mentions = corpus.everyday_mentions;
+  return info;
+}
+
+void remember_counts(const Store& store, const StudyInfo& info) {
+  std::vector<std::uint64_t> counts;
+  for (const auto count : kTermCounts) counts.push_back(info.*count);
+  store.database().try_writing([&] { save_term_counts(store, counts); });
+}
+
+std::optional<StudyInfo> provisional_info(const Store& store) {
+  const Transaction snapshot(store.database(), Transaction::Mode::kRead);
+  const auto counts = recent_term_counts(store);
+  if (counts.size() != kTermCounts.size()) return std::nullopt;
+  StudyInfo info = info_without_terms(store, count_papers(store));
+  for (std::size_t k = 0; k < counts.size(); ++k) info.*kTermCounts[k] = static_cast<std::size_t>(counts[k]);
+  info.is_provisional = true;
   return info;
 }
 

@@ -29,7 +29,7 @@ std::optional<char> delimiter_of_field_rows(std::string_view head) {
     const std::string_view rest = line.substr(end + 1);
     // The header of an ordinary table goes on with more names.
     if (field == Field::kOther || field_of(rest.substr(0, rest.find(line[end]))) != Field::kOther) continue;
-    if (field == Field::kTitle) delimiter = line[end];
+    if (column_key(line.substr(0, end)) == "title") delimiter = line[end];
     fields.insert(field);
   }
   const bool has_date =

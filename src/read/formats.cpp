@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "read/readers.h"
+#include "read/tagged.h"
 #include "read/values.h"
 
 namespace forelink {
@@ -151,7 +152,7 @@ std::vector<std::string> readable_formats() {
 }
 
 void read_any_format(TextStream& text, const ReadOptions& options, PaperSink& sink) {
-  const std::string head = with_plain_spaces(trim(text.peek(kHeadBytes).substr(0, kHeadBytes)));
+  const std::string head = with_plain_tags(trim(text.peek(kHeadBytes).substr(0, kHeadBytes)));
   const auto* format = std::ranges::find_if(kFormats, [&](const Format& each) { return each.matches(head); });
   if (format != kFormats.end()) {
     format->read(text, options, sink);

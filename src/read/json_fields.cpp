@@ -10,6 +10,7 @@
 #include "read/json_records.h"
 #include "read/table.h"
 #include "read/text_stream.h"
+#include "read/values.h"
 
 namespace forelink {
 namespace {
@@ -20,7 +21,8 @@ namespace dom = simdjson::dom;
 std::string flat_text(dom::element value, std::string_view separator) {
   if (value.is_bool()) return value.get_bool().value_unsafe() ? "true" : "";
   dom::array items;
-  if (value.get(items) != simdjson::SUCCESS) return scalar_text(value);
+  if (value.get(items) != simdjson::SUCCESS)
+    return value.is_double() ? clean_id(scalar_text(value)) : scalar_text(value);
   std::vector<std::string> parts;
   for (const auto item : items) parts.push_back(flat_text(item, separator));
   return join(parts, separator);

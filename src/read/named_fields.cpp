@@ -53,7 +53,8 @@ void NamedFieldReader::add(TaggedRecord& record) {
     values.set(column, field->value);
   }
   values.fill(paper, layout_.source);
-  if (std::string id = record.first(id_tags_); !id.empty() || !id_tags_.empty()) paper.id = std::move(id);
+  if (std::string id = record.first(id_tags_); !id.empty() || (!id_tags_.empty() && !paper.source.empty()))
+    paper.id = std::move(id);
   paper.line = record.line;
   sink_->paper(paper);
 }

@@ -43,13 +43,13 @@ std::pair<std::uint32_t, float> read_feature(const TextStream& text, std::size_t
 }  // namespace
 
 bool is_svmlight(TextStream& text) {
-  constexpr std::size_t kHeadBytes = 1 << 16;
+  constexpr std::size_t kSniffedBytes = 1 << 16;
   const auto is_feature = [](std::string_view word) {
     const auto colon = word.find(':');
     return colon != std::string_view::npos &&
            (parse_whole(word.substr(0, colon)) || word.starts_with("qid:"));
   };
-  for (const std::string& whole : split(text.peek(kHeadBytes).substr(0, kHeadBytes), '\n')) {
+  for (const std::string& whole : split(text.peek(kSniffedBytes).substr(0, kSniffedBytes), '\n')) {
     std::string_view line = std::string_view(whole).substr(0, whole.find('#'));
     const auto first = next_word(line);
     const auto second = next_word(line);

@@ -155,7 +155,7 @@ class PaperTable {
     if (!has_date && !may_lack_date_ && needs_dates) {
       throw Error(fmt::format("{} has no year column (found: {}). Name it with --year-column.", file, found));
     }
-    if (!has_date && may_lack_date_ && vendor_.empty()) vendor_ = "annotations";
+    if (!has_date && may_lack_date_ && vendor_.empty()) vendor_ = "term ids";
     names_.report("column", needs_dates, *sink_);
     if (names_.has_key("estimatedyear") && names_.find("estimatedyear").field == Field::kYear)
       sink_->years_are_estimates();

@@ -27,6 +27,23 @@ std::vector<std::string> TaggedRecord::all(const std::vector<std::string>& tags)
   return values;
 }
 
+std::string with_plain_tags(std::string_view text) {
+  const std::string spaced = with_plain_spaces(text);
+  std::string plain;
+  for (std::string_view rest = spaced; !rest.empty();) {
+    const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
+    rest.remove_prefix(line.size());
+    const std::string_view start = line.substr(0, 7);
+    const auto dash = is_capital(line[0]) ? std::min(start.find("\u2013"), start.find("\u2014")) : kNotFound;
+    if ((dash == 3 || dash == 4) && (line[dash - 1] == ' ' || line.starts_with("PMID"))) {
+      plain.append(line.substr(0, dash)).append("-").append(line.substr(dash + 3));
+    } else {
+      plain.append(line);
+    }
+  }
+  return plain;
+}
+
 void read_tagged(TextStream& text, const TaggedSyntax& syntax,
                  const std::function<void(TaggedRecord&)>& take) {
   using enum TaggedSyntax::End;
@@ -44,8 +61,8 @@ void read_tagged(TextStream& text, const TaggedSyntax& syntax,
   };
   std::string repaired;
   while (auto line = text.read_line()) {
-    // Text that was pasted from a web page has no-break spaces.
-    if (line->find("\u00A0") != kNotFound) line = repaired = with_plain_spaces(*line);
+    if (line->find("\u00A0") != kNotFound || line->substr(0, 5).find('\xE2') != kNotFound)
+      line = repaired = with_plain_tags(*line);
     const bool is_empty = trim(*line).empty();
     const bool follows_gap = std::exchange(after_empty_line, is_empty);
     const auto field =

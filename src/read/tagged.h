@@ -49,6 +49,10 @@ struct TaggedSyntax {
   End end = End::kNothing;
 };
 
+/// Undoes what a web page or a word processor does to tagged lines: no-break spaces, and a long dash after
+/// the tag.
+std::string with_plain_tags(std::string_view text);
+
 /// Passes over whatever is between records. Throws if the file ends before a record's closing tag.
 void read_tagged(TextStream& text, const TaggedSyntax& syntax,
                  const std::function<void(TaggedRecord&)>& take);

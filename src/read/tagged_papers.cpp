@@ -4,7 +4,6 @@
 #include "read/named_fields.h"
 #include "read/readers.h"
 #include "read/tagged.h"
-#include "read/values.h"
 
 namespace forelink {
 namespace {
@@ -132,7 +131,7 @@ void read_cochrane(TextStream& text, const ReadOptions& options, PaperSink& sink
 
 void read_ovid(TextStream& text, const ReadOptions& options, PaperSink& sink) {
   constexpr std::size_t kSeenBytes = std::size_t{1} << 16U;
-  const auto lines = split(with_plain_spaces(text.peek(kSeenBytes).substr(0, kSeenBytes)), '\n');
+  const auto lines = split(with_plain_tags(text.peek(kSeenBytes).substr(0, kSeenBytes)), '\n');
   const auto opening = std::ranges::find_if(lines, opens_ovid_record);
   if (lines.end() - opening > 1 && !split_dashed(opening[1], "")) {
     read_with(text, {split_ovid_labeled, kOpeningLine}, {"", "ovid", true}, options, sink);

@@ -76,11 +76,11 @@ std::vector<std::string> describe_ingest(const IngestSummary& summary, const Stu
   std::vector<Count> reasons;
   for (const auto& [reason, count] : summary.left_out) reasons.emplace_back(count, "(" + reason + ")");
   add("Left out", reasons);
-  lines.push_back(fmt::format("The study has {}{}, {} and {}.", counted(study.papers, "paper"),
-                              describe_years(study), counted(study.terms, "term"),
-                              counted(study.links, "link")));
+  lines.push_back(fmt::format("The study has {}{}, {}{} and {}.", counted(study.papers, "paper"),
+                              describe_years(study), study.is_provisional ? "and at the last count " : "",
+                              counted(study.terms, "term"), counted(study.links, "link")));
   add_histogram(study, lines);
-  if (study.is_tagged) {
+  if (study.is_tagged && !study.is_provisional) {
     lines.push_back(
         fmt::format("Tagged titles and abstracts with {}, and passed over {} in an everyday sense.",
                     study.vocabulary_entries > 0 ? "the vocabulary" : "terms learned from the papers",
@@ -88,9 +88,8 @@ std::vector<std::string> describe_ingest(const IngestSummary& summary, const Stu
   }
   if (study.is_provisional) {
     lines.emplace_back(
-        "The next query or training searches the older texts for the new papers' terms, which may change "
-        "these "
-        "counts a little.");
+        "So few papers were added that its terms and links were not counted again. 'forelink info' counts "
+        "them.");
   }
   std::vector<Count> joined;
   for (const auto& [reason, count] : study.records_merged_by) joined.emplace_back(count, "by " + reason);

@@ -97,13 +97,13 @@ void reserve_room(const Database& database) {
   database.fail(SQLITE_FULL);
 }
 
-void settle_file(const Database& database) noexcept {
+void settle_file(const Database& database, bool may_warn) noexcept {
   if (database.path().empty() || database.is_in_transaction() || database.long_writes > 0) return;
   try {
     const auto at_once = database.waiting_at_most(0);
     try_reading(database);
     if (!uses_log(database)) return;
-    if (sqlite3_total_changes(database.handle()) > 0 && !move_log_in(database)) {
+    if (sqlite3_total_changes(database.handle()) > 0 && !move_log_in(database) && may_warn) {
       database.warn(fmt::format(
           "part of {0} is still in {0}-wal. Keep the two together until every program has closed the study.",
           database.name()));

@@ -28,7 +28,8 @@ class LongWrite {
 void reserve_room(const Database& database);
 
 /// Makes the study's one file the whole study: it finishes a rollback, and moves a log in. If this connection
-/// has written, it waits for programs that are still reading an older commit.
-void settle_file(const Database& database) noexcept;
+/// has written, it waits for programs that are still reading an older commit, and warns if they take too
+/// long.
+void settle_file(const Database& database, bool may_warn = true) noexcept;
 
 }  // namespace forelink

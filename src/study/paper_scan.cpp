@@ -117,8 +117,7 @@ class PaperScan {
     const DuplicateFilter filter(database);
     TextReader texts(database);
     std::optional<SymbolReader> symbols;
-    const bool is_provisional = options_.accepts_provisional_tags && store_->tags_are_provisional();
-    if (corpus_.is_tagged) symbols.emplace(*store_, is_provisional || store_->tags_are_current());
+    if (corpus_.is_tagged) symbols.emplace(*store_);
     RecordCursor cursor(database);
     Progress progress(*context_, "Loading papers", cursor.count());
     std::size_t seen = 0;
@@ -151,14 +150,12 @@ class PaperScan {
     };
 
     bool more = cursor.next();
-    const auto take_up_to = [&](std::int64_t id, Numbers tags) {
-      for (; more && cursor.record().id <= id; more = cursor.next())
-        take(cursor.record().id == id ? tags : Numbers());
-    };
-    if (corpus_.is_tagged && is_provisional) {
-      read_stored_tags(*store_, take_up_to);
-    } else if (corpus_.is_tagged) {
-      read_tags(*context_, *store_, options_.until, options_.learned_by, terms_.spellings(), take_up_to);
+    if (corpus_.is_tagged) {
+      read_tags(*context_, *store_, options_.until, options_.learned_by, terms_.spellings(),
+                [&](std::int64_t id, Numbers tags) {
+                  for (; more && cursor.record().id <= id; more = cursor.next())
+                    take(cursor.record().id == id ? tags : Numbers());
+                });
     }
     for (; more; more = cursor.next()) take({});
   }

@@ -31,8 +31,6 @@ struct ScanOptions {
   /// Whether the papers wait on disk while their terms are settled. Only the terms, and records that may be
   /// duplicates, are then held.
   bool spills = false;
-  /// Whether `Store::tags_are_provisional` is good enough. Otherwise the texts are tagged again in memory.
-  bool accepts_provisional_tags = false;
   /// This is told of each record that joins a paper in use.
   std::function<void(JoinedBy)> on_join = {};
 };

@@ -74,7 +74,7 @@ std::vector<JoinedRecords> list_joins(const Store& store) {
     // The key is "#", the source, "-", and the PMID or DOI; without those it is a hash.
     const std::string own = record.pmid != 0 ? std::to_string(record.pmid) : text.doi;
     const auto at = own.empty() ? std::string::npos : name.find("-" + own);
-    name = at == std::string::npos ? "a record without an id" : name.substr(1, at - 1) + " " + own;
+    name = at == std::string::npos ? "a record without a PMID or DOI" : name.substr(1, at - 1) + " " + own;
   };
   std::vector<JoinedRecords> joins;
   for (const StoredJoin& join : find_joins(store)) {

@@ -161,7 +161,8 @@ void Store::require_whole() const {
 }
 
 Store::~Store() {
-  settle_file(database_);
+  // The caller's callbacks may be gone by now.
+  settle_file(database_, false);
   if (!created_) return;
   try {
     const Transaction lock(database_, Transaction::Mode::kWrite);
@@ -237,10 +238,10 @@ bool Store::tags_are_current() const {
 void Store::set_tags_current(bool current) const {
   set("tags_are_current", current ? tags_version() : 0);
 }
-bool Store::tags_are_provisional() const {
+bool Store::tags_are_postponed() const {
   return number("tags_are_current") == ~tags_version();
 }
-void Store::set_tags_provisional() const {
+void Store::set_tags_postponed() const {
   set("tags_are_current", ~tags_version());
 }
 bool Store::tags_are_outdated() const {
@@ -263,7 +264,8 @@ std::uint64_t Store::revision() const {
   Statement query(
       database_,
       "SELECT printf('%d %d %d %s %s', (SELECT max(id) FROM files), (SELECT max(id) FROM models), "
-      "(SELECT max(entry) FROM vocabulary), (SELECT group_concat(value) FROM settings), "
+      "(SELECT max(entry) FROM vocabulary), (SELECT group_concat(value) FROM settings WHERE name <> "
+      "'term_counts'), "
       "(SELECT group_concat(line) FROM stop_list))");
   return query.next() ? hash_text(query.text(0)) : 0;
 }

@@ -68,10 +68,10 @@ class Store {
   /// This is false from a change of records or vocabulary until the texts have been tagged again.
   [[nodiscard]] bool tags_are_current() const;
   void set_tags_current(bool current) const;
-  /// Whether every text has tags, but the older ones by a dictionary that lacks the newest papers' terms.
-  [[nodiscard]] bool tags_are_provisional() const;
-  void set_tags_provisional() const;
-  /// Whether the tags are provisional, or were complete when another version of Forelink found them.
+  /// Whether an ingest left the tagging to the next query.
+  [[nodiscard]] bool tags_are_postponed() const;
+  void set_tags_postponed() const;
+  /// Whether the tags are postponed, or were complete when another version of Forelink found them.
   [[nodiscard]] bool tags_are_outdated() const;
   /// The `kConceptsVersion` that found the stored symbols.
   [[nodiscard]] std::uint64_t symbols_version() const;

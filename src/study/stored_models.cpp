@@ -10,6 +10,7 @@
 #include "options/model_settings.h"
 #include "options/read.h"
 #include "study/long_write.h"
+#include "study/stored_vocabulary.h"
 
 namespace forelink {
 
@@ -165,14 +166,11 @@ Matrices load_matrices(const Store& store, const std::string& model) {
 }
 
 RecordSums sum_records(const Store& store, Month cutoff) {
-  Statement query(
-      store.database(),
-      "SELECT count(*), count(*) FILTER (WHERE month > ?1), "
-      "printf('%d %d %d %d', sum(checksum) FILTER (WHERE month <= ?1 OR (month IS NULL AND pmid <> 0)), "
-      "(SELECT sum(checksum) FROM vocabulary), (SELECT sum(checksum) FROM stop_list), ?2) FROM records");
-  const StudySettings settings = store.settings();
-  query.with(cutoff, checksum_of(name_of(settings.terms_from), settings.max_terms)).next();
-  return {query.count(0), query.count(1), hash_text(query.text(2))};
+  Statement query(store.database(),
+                  "SELECT count(*), count(*) FILTER (WHERE month > ?1), "
+                  "sum(checksum) FILTER (WHERE month <= ?1 OR (month IS NULL AND pmid <> 0)) FROM records");
+  query.with(cutoff).next();
+  return {query.count(0), query.count(1), derive_seed(hash_term_sources(store), query.count(2))};
 }
 
 std::uint64_t hash_training(const StoredModel& model) {

@@ -131,6 +131,13 @@ std::size_t vocabulary_size(const Store& store) {
   return static_cast<std::size_t>(store.database().number("SELECT count(*) FROM vocabulary WHERE role = 0"));
 }
 
+std::uint64_t hash_term_sources(const Store& store) {
+  const StudySettings settings = store.settings();
+  return hash_text(fmt::format("{} {} {} {}", store.database().number("SELECT sum(checksum) FROM vocabulary"),
+                               store.database().number("SELECT sum(checksum) FROM stop_list"),
+                               name_of(settings.terms_from), settings.max_terms));
+}
+
 std::vector<std::string> stop_list(const Store& store) {
   std::vector<std::string> lines;
   for (Statement query(store.database(), "SELECT * FROM stop_list ORDER BY line"); query.next();) {

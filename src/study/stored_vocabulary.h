@@ -48,6 +48,9 @@ std::unordered_map<std::int64_t, Term> read_entries(const Store& store, std::vec
 /// Counts the entries, without the user's extra terms.
 std::size_t vocabulary_size(const Store& store);
 
+/// A hash of the vocabulary, the stop list and the settings.
+std::uint64_t hash_term_sources(const Store& store);
+
 std::vector<std::string> stop_list(const Store& store);
 void replace_stop_list(const Store& store, const std::vector<std::string>& lines);
 

@@ -48,8 +48,8 @@ void update_symbols(const Context& context, const Store& store) {
   store.set_symbols_version(kConceptsVersion);
 }
 
-SymbolReader::SymbolReader(const Store& store, bool has_all_tags)
-    : are_stored_(has_all_tags && store.symbols_version() == kConceptsVersion),
+SymbolReader::SymbolReader(const Store& store)
+    : are_stored_(store.tags_are_current() && store.symbols_version() == kConceptsVersion),
       query_(store.database(),
              are_stored_ ? "SELECT * FROM symbols ORDER BY record" : "SELECT * FROM texts ORDER BY record"),
       has_row_(query_.next()) {}

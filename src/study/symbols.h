@@ -19,8 +19,7 @@ void update_symbols(const Context& context, const Store& store);
 /// Numbers the symbols of the records, from the stored ones or else from the texts.
 class SymbolReader {
  public:
-  /// The stored symbols are complete only if the stored tags are.
-  SymbolReader(const Store& store, bool has_all_tags);
+  explicit SymbolReader(const Store& store);
 
   /// Fills `numbers` with the record's places in `uses`. Records must be asked for by ascending id.
   void read(std::int64_t record, std::vector<std::uint32_t>& numbers, std::vector<SymbolUse>& uses);

@@ -29,15 +29,7 @@ constexpr std::string_view kWithText =
 /// Phrases are mined if (records with two or more terms) * this < (records with text).
 constexpr std::size_t kTextsPerIndexed = 10;
 
-/// Texts are few if they are at most a hundredth of at least so many that have tags.
-constexpr std::int64_t kLeastTaggedForFew = 10'000;
 constexpr std::string_view kUntagged = "id NOT IN (SELECT record FROM tags)";
-
-struct LearnedTerms {
-  std::vector<Term> terms;
-  /// Whether phrases had to be mined, and those of an earlier mining stand in for them.
-  bool is_provisional = false;
-};
 
 std::string known_by(Month until) {
   return fmt::format(
@@ -46,7 +38,8 @@ std::string known_by(Month until) {
       until);
 }
 
-LearnedTerms learn_terms(const Store& store, Month until, bool may_mine) {
+/// Returns nothing if phrases would have to be mined, and may not be.
+std::optional<std::vector<Term>> learn_terms(const Store& store, Month until, bool may_mine) {
   const Database& database = store.database();
   const auto spellings = read_spellings(store);
   std::vector<std::size_t> uses(spellings.size());
@@ -82,16 +75,13 @@ LearnedTerms learn_terms(const Store& store, Month until, bool may_mine) {
   const auto enough = fmt::format("SELECT 1 {} LIMIT 1 OFFSET {}", texts, kTextsPerIndexed * indexed);
   if (std::cmp_less_equal(database.number("SELECT count(*) FROM records"), kTextsPerIndexed * indexed) ||
       database.number(enough) == 0)
-    return {std::move(terms)};
-  if (!may_mine) {
-    for (const StoredSpelling& each : std::span(spellings).subspan(1)) add(each.name, each.source_id);
-    return {std::move(terms), true};
-  }
+    return terms;
+  if (!may_mine) return std::nullopt;
   PhraseMiner miner;
   for (Statement query(database, "SELECT title, abstract " + texts); query.next();)
     miner.add(paper_text(query.text(0), query.text(1)));
   for (const Term& mined : miner.terms()) add(mined.name, "");
-  return {std::move(terms)};
+  return terms;
 }
 
 Dictionary dictionary_with(std::vector<Term> terms, const Store& store, StoredVocabulary& vocabulary) {
@@ -100,13 +90,13 @@ Dictionary dictionary_with(std::vector<Term> terms, const Store& store, StoredVo
 
 /// Returns a condition that picks out the untagged texts, if they are few.
 std::optional<std::string> few_untagged(const Database& database) {
-  const std::int64_t tagged = database.number("SELECT count(*) FROM tags");
-  if (tagged < kLeastTaggedForFew) return std::nullopt;
+  const auto tagged = static_cast<std::size_t>(database.number("SELECT count(*) FROM tags"));
+  if (!are_few(0, tagged)) return std::nullopt;
   std::vector<std::string> ids;
   for (Statement query(database, fmt::format("SELECT id FROM {} AND {}", kWithText, kUntagged));
        query.next();) {
     ids.push_back(std::to_string(query.number(0)));
-    if (std::cmp_greater(100 * ids.size(), tagged)) return std::nullopt;
+    if (!are_few(ids.size(), tagged)) return std::nullopt;
   }
   return fmt::format("id IN ({})", join(ids, ","));
 }
@@ -180,8 +170,8 @@ bool has_tags(const Store& store) {
 
 Dictionary dictionary_as_of(const Store& store, StoredVocabulary& vocabulary, Month until) {
   const auto entries = vocabulary.entries(Role::kVocabulary);
-  return dictionary_with(entries.empty() ? learn_terms(store, until, true).terms
-                                         : std::vector<Term>(entries.begin(), entries.end()),
+  auto learned = entries.empty() ? learn_terms(store, until, true) : std::nullopt;
+  return dictionary_with(std::move(learned).value_or(std::vector<Term>(entries.begin(), entries.end())),
                          store, vocabulary);
 }
 
@@ -197,11 +187,17 @@ void update_tags(const Context& context, const Store& store, StoredVocabulary& v
   spellings.begin();
   const auto few =
       retagging == Retagging::kMayWait && vocabulary_size(store) == 0 ? few_untagged(database) : std::nullopt;
-  LearnedTerms learned = few ? learn_terms(store, kEndOfTime, false) : LearnedTerms();
-  const Dictionary dictionary = few ? dictionary_with(std::move(learned.terms), store, vocabulary)
-                                    : dictionary_as_of(store, vocabulary, kEndOfTime);
+  const auto learned = few ? learn_terms(store, kEndOfTime, false) : std::nullopt;
+  const Dictionary dictionary =
+      few ? dictionary_with(learned.value_or(std::vector<Term>()), store, vocabulary)
+          : dictionary_as_of(store, vocabulary, kEndOfTime);
   const auto fingerprint = static_cast<std::int64_t>(dictionary.fingerprint());
-  const bool is_same = store.dictionary() == fingerprint && !learned.is_provisional;
+  const bool is_same = store.dictionary() == fingerprint;
+  if (few && (!learned || !is_same)) {
+    store.set_tags_postponed();
+    transaction.commit();
+    return;
+  }
   // Replacing a record's tags keeps its symbols, which no dictionary affects.
   Statement add(database, "REPLACE INTO tags VALUES (?, ?, ?)");
   tag_records(
@@ -211,26 +207,24 @@ void update_tags(const Context& context, const Store& store, StoredVocabulary& v
         add.run_sealed(record, std::as_bytes(tags));
       });
   update_symbols(context, store);
-  const bool is_provisional = few && !is_same;
-  store.set_dictionary(is_provisional ? 0 : fingerprint);
-  is_provisional ? store.set_tags_provisional() : store.set_tags_current(true);
+  store.set_dictionary(fingerprint);
+  store.set_tags_current(true);
   transaction.commit();
-}
-
-void read_stored_tags(const Store& store, const TagVisitor& visit) {
-  std::vector<std::uint32_t> tags;
-  for (Statement query(store.database(), "SELECT * FROM tags ORDER BY record"); query.next();) {
-    query.verify(2);
-    tags.clear();
-    query.append_blob(1, tags);
-    visit(query.number(0), tags);
-  }
 }
 
 void read_tags(const Context& context, const Store& store, Month until, Month learned_by,
                std::vector<StoredSpelling>& spellings, const TagVisitor& visit) {
-  if (store.tags_are_current() && (vocabulary_size(store) > 0 || store.last_month() <= learned_by))
-    return read_stored_tags(store, visit);
+  const Database& database = store.database();
+  if (store.tags_are_current() && (vocabulary_size(store) > 0 || store.last_month() <= learned_by)) {
+    std::vector<std::uint32_t> tags;
+    for (Statement query(database, "SELECT * FROM tags ORDER BY record"); query.next();) {
+      query.verify(2);
+      tags.clear();
+      query.append_blob(1, tags);
+      visit(query.number(0), tags);
+    }
+    return;
+  }
   StoredVocabulary vocabulary(store);
   const auto append = [&](const Term& term) {
     spellings.push_back({term.name, term.id, vocabulary.resolve(term.name, term.id).value_or(0)});

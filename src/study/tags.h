@@ -22,10 +22,15 @@ bool has_tags(const Store& store);
 /// phrases mined from their texts as well. The user's terms and stop list apply either way.
 Dictionary dictionary_as_of(const Store& store, StoredVocabulary& vocabulary, Month until);
 
+/// Whether so many new records are a small addition to a large study, for which work on all of it can wait.
+constexpr bool are_few(std::uint64_t added, std::uint64_t present) {
+  return present >= 10'000 && 100 * added <= present;
+}
+
 enum class Retagging : std::uint8_t {
   kNow,
-  /// If a few new papers change a large study's learned dictionary, only they are tagged. The tags are then
-  /// provisional, and the next query renews them, once for any number of such additions.
+  /// If a few new papers may have changed a large study's learned dictionary, tagging is postponed. The next
+  /// query does it, once for any number of such additions.
   kMayWait,
 };
 
@@ -35,9 +40,6 @@ void update_tags(const Context& context, const Store& store, StoredVocabulary& v
 
 /// Takes a record's id and its packed `Tag`s, whose terms are spelling ids.
 using TagVisitor = std::function<void(std::int64_t record, std::span<const std::uint32_t> tags)>;
-
-/// Visits the tags as they are stored, by ascending id.
-void read_stored_tags(const Store& store, const TagVisitor& visit);
 
 /// Visits, by ascending id, at least the records up to `until` that have tags under the dictionary of
 /// `learned_by`. A spelling that the study has not stored is appended to `spellings`.

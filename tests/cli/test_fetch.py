@@ -103,7 +103,10 @@ class Fetch(Case):
         row = self.json("predict", "study", "--top", 1)[0]
         self.add(3, [row["term_a"], row["term_b"]])
         ignored = f"<QuotedPhraseNotFound>&quot;{row['term_a']}&quot;[Title/Abstract]</QuotedPhraseNotFound>"
-        ignored = (200, f"<eSearchResult><Count>0</Count><WarningList>{ignored}</WarningList></eSearchResult>")
+        ignored = (
+            200,
+            f"<eSearchResult><Count>0</Count><WarningList>{ignored}</WarningList></eSearchResult>",
+        )
         for script, count in (([ignored, ignored], None), ([ignored], 3)):
             self.server.script = script
             rows = self.json("predict", "study", "--top", 2, "--check-pubmed")
@@ -114,12 +117,18 @@ class Fetch(Case):
     @unittest.skipUnless(shutil.which("openssl"), "openssl is absent")
     def test_the_environment_names_the_certificates_to_trust(self):
         make = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out own.pem -subj /CN=test -addext"
-        subprocess.run([*make.split(), "subjectAltName=IP:127.0.0.1"], cwd=self.folder, capture_output=True, check=True)
+        subprocess.run(
+            [*make.split(), "subjectAltName=IP:127.0.0.1"], cwd=self.folder, capture_output=True, check=True
+        )
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         tls.load_cert_chain(self.folder / "own.pem", self.folder / "key")
         self.server = MockPubmed(self, tls)
         self.add(1, ["Migraine"])
-        plain = {key: value for key, value in self.server.environment.items() if "CERT" not in key and "CA_B" not in key}
+        plain = {
+            key: value
+            for key, value in self.server.environment.items()
+            if "CERT" not in key and "CA_B" not in key
+        }
         self.server.environment = plain
         self.refuses(["fetch", "Migraine", "--out", "papers"], "cannot be verified", "SSL_CERT_FILE")
         for variable in ("SSL_CERT_FILE", "CURL_CA_BUNDLE"):

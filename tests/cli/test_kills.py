@@ -79,7 +79,9 @@ class KillTrial:
 
         def read():
             while not answers or not stop.is_set():
-                answers.append(subprocess.run(self.command("info", "study"), cwd=self.folder, capture_output=True))
+                answers.append(
+                    subprocess.run(self.command("info", "study"), cwd=self.folder, capture_output=True)
+                )
 
         reader = threading.Thread(target=read)
         reader.start()

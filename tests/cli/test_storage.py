@@ -35,7 +35,9 @@ class Storage(Case):
         study = self.trained_study()
         before, address = self.json("predict", study), self.serve(study)
         command = [PROGRAM, "ingest", study, "-", "--quiet"]
-        with subprocess.Popen(command, cwd=self.folder, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as writer:
+        with subprocess.Popen(
+            command, cwd=self.folder, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL
+        ) as writer:
             writer.stdin.writelines(json.dumps(paper).encode() + b"\n" for paper in bulky_papers(1200))
             writer.stdin.flush()
             self.assertEqual(self.json("predict", study), before)
@@ -57,10 +59,12 @@ class Storage(Case):
 
         def read():
             while not stop.wait(0.05):
-                done = subprocess.run([PROGRAM, "info", "study", "--format", "json"], cwd=self.folder, capture_output=True)
+                done = subprocess.run(
+                    [PROGRAM, "info", "study", "--format", "json"], cwd=self.folder, capture_output=True
+                )
                 answers.add(done.stderr or json.loads(done.stdout)["papers"])
 
-        # The first is small enough for the rollback journal. The second fits in the log, but not in the study.
+        # One ingest uses the rollback journal. The other fits in the log, but not in the study.
         self.run_program("ingest", "small", self.write("b.jsonl", make_papers(500)))
         more = self.write("c.jsonl", [paper | {"id": f"8{paper['id']}"} for paper in bulky_papers(30)])
         reader = threading.Thread(target=read)
@@ -72,7 +76,9 @@ class Storage(Case):
             for limit in (size // 2, size + 20_000, size + 600_000):
                 with self.subTest(study=study, limit=limit):
                     cap = lambda limit=limit: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))  # noqa: E731
-                    self.assertIn("space", self.run_program("ingest", study, more, status=1, preexec_fn=cap).stderr)
+                    self.assertIn(
+                        "space", self.run_program("ingest", study, more, status=1, preexec_fn=cap).stderr
+                    )
                     self.assertEqual(self.papers_in_a_copy(study), papers)
                     self.assertNotIn(f"{study}-journal", self.files_of(study))
         stop.set()
@@ -86,7 +92,9 @@ class Storage(Case):
         self.write("in/150.jsonl", json.dumps(make_papers(1)[0] | {"id": "x"}) + '\n{"id": "y", "ye')
         done = self.run_program("ingest", "study", "in", status=1)
         self.assertIn("keeps the 150 files", done.stderr)
-        self.assertEqual((done.stderr.count("year from year"), self.json("info", "study")["papers"]), (1, 150))
+        self.assertEqual(
+            (done.stderr.count("year from year"), self.json("info", "study")["papers"]), (1, 150)
+        )
         commits = int.from_bytes((self.folder / "study").read_bytes()[24:28])
         self.assertLess(commits, 50)
 
@@ -96,7 +104,9 @@ class Storage(Case):
         self.assertNotIn("forelink train", again.stderr)
         paper = {"id": "new", "year": 2012, "terms": ["Term001", "Term200"]}
         later = self.run_program("ingest", study, self.write("later.jsonl", [paper]))
-        self.assertIn("only the papers up to 2008. To use the later ones, run: forelink train study", later.stderr)
+        self.assertIn(
+            "only the papers up to 2008. To use the later ones, run: forelink train study", later.stderr
+        )
         earlier = self.write("earlier.jsonl", [paper | {"year": 2001}])
         done = self.run_program("ingest", study, earlier, "--format", "json")
         self.assertEqual(json.loads(done.stdout)["stale_models"], ["walk"])
@@ -109,7 +119,9 @@ class Storage(Case):
         with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, text=True) as server:
             port = urlsplit(server.stdout.readline().split()[1]).port
             with socket.create_connection(("127.0.0.1", port)) as client:
-                client.sendall(b"POST /api/upload HTTP/1.1\r\nHost: localhost\r\nContent-Length: 999\r\n\r\nyear")
+                client.sendall(
+                    b"POST /api/upload HTTP/1.1\r\nHost: localhost\r\nContent-Length: 999\r\n\r\nyear"
+                )
                 time.sleep(0.3)
                 server.kill()
         self.assertEqual(list((self.folder / "tmp").iterdir()), [])

@@ -34,7 +34,9 @@ def tar(members):
 def zstd(content):
     """A frame with one block that is stored as it is."""
     size = len(content)
-    return b"\x28\xb5\x2f\xfd\xa0" + size.to_bytes(4, "little") + (8 * size + 1).to_bytes(3, "little") + content
+    return (
+        b"\x28\xb5\x2f\xfd\xa0" + size.to_bytes(4, "little") + (8 * size + 1).to_bytes(3, "little") + content
+    )
 
 
 def workbook(sheets, strings=()):
@@ -84,12 +86,16 @@ class Wrappers(Case):
             self.assertEqual(len(self.run_program("papers", "-", stdin=piped).stdout.splitlines()), 3)
 
     def test_each_compression_and_tar_is_read_and_refused_when_cut(self):
-        both = tar({"b/é.csv": TABLE.replace("1,", "2,", 1).encode(), "a.csv.xz": lzma.compress(TABLE.encode())})
+        both = tar(
+            {"b/é.csv": TABLE.replace("1,", "2,", 1).encode(), "a.csv.xz": lzma.compress(TABLE.encode())}
+        )
         for pack in (gzip.compress, bz2.compress, lzma.compress, zstd):
             for content, ids in ((TABLE.encode(), ["1"]), (both, ["1", "2"])):
                 with self.subTest(pack=pack, ids=ids):
                     self.assertEqual([paper["id"] for paper in self.read("a", pack(content))[0]], ids)
-                    self.refuses(["ingest", "study", self.write("cut", pack(content)[:-6])], "cut is truncated")
+                    self.refuses(
+                        ["ingest", "study", self.write("cut", pack(content)[:-6])], "cut is truncated"
+                    )
         self.refuses(["ingest", "study", self.write("cut", both[:1550])], "cut is truncated")
 
     def test_an_old_workbook_keeps_its_dates_numbers_and_long_cells(self):
@@ -98,7 +104,10 @@ class Wrappers(Case):
             papers, _ = self.read("book", content)
             self.assertEqual(
                 [[paper[key] for key in ("pmid", "year", "month", "title", "terms")] for paper in papers],
-                [["31234567", 2001, 5, '"Kelp" and TNF-\u03b1', ["kelp", "Sjögren"]], ["7", 1999, None, "Lichen", ["moss"]]],
+                [
+                    ["31234567", 2001, 5, '"Kelp" and TNF-\u03b1', ["kelp", "Sjögren"]],
+                    ["7", 1999, None, "Lichen", ["moss"]],
+                ],
             )
             self.assertEqual(papers[0]["abstract"], "Kelp grew by 5 µm. " * 500 + "\nThe end.")
         self.refuses(["papers", self.write("cut", whole[:5000])], "cut", "truncated")

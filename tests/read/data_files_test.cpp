@@ -63,7 +63,8 @@ TEST(DataFiles, AColumnNameIsAKeyAndMeansOneField) {
       }
     }
   }
-  EXPECT_EQ(data_map("columns/papers.tsv").size(), static_cast<std::size_t>(Field::kOther)) << "a field is misspelled, and would be ignored";
+  EXPECT_EQ(data_map("columns/papers.tsv").size(), static_cast<std::size_t>(Field::kOther))
+      << "a field is misspelled, and would be ignored";
 }
 
 TEST(DataFiles, ReaderKeepsOrderEmptyCellsAndEntriesWithAHash) {

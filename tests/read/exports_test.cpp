@@ -109,8 +109,7 @@ TEST(Exports, TablesOfEmbaseAndOpenAlexKeepTheirOwnFacts) {
 }
 
 TEST(Markup, BecomesPlainText) {
-  EXPECT_EQ(from_html("TNF-&alpha; &amp; <SUP>2</SUP> p<0.05 &#x3b2; R&D;"),
-            "TNF-α & 2 p<0.05 β R&D;");
+  EXPECT_EQ(from_html("TNF-&alpha; &amp; <SUP>2</SUP> p<0.05 &#x3b2; R&D;"), "TNF-α & 2 p<0.05 β R&D;");
   EXPECT_EQ(fold_case(from_latex(R"(Sj{\"o}gren's $\beta$-cell, 5\% {\it in} \textbf{Vivo} Beh\c{c}et)")),
             "sjögren's β-cell, 5% in vivo behçet");
 }
@@ -161,7 +160,8 @@ TEST(Vocabularies, OboKeepsChemicalNamesAndDrugsUsualOnes) {
       {"[Term]\nid: CHEBI:1\nname: 3-\\{kelpyl\\} acid {a(b)} ! so\nsynonym: \"kelpin\" RELATED []\n"
        "synonym: \"C2H4\" RELATED FORMULA []\n\n"
        "[Term]\nid: GO:1\nname: growth {source=\"a\"}\nsynonym: \"size\" RELATED []\n"});
-  EXPECT_EQ(std::tie(entries.at(0).name, entries.at(1).name), std::make_tuple("3-{kelpyl} acid {a(b)}", "growth"));
+  EXPECT_EQ(std::tie(entries.at(0).name, entries.at(1).name),
+            std::make_tuple("3-{kelpyl} acid {a(b)}", "growth"));
   EXPECT_THAT(entries[0].synonyms, ElementsAre("kelpin"));
   EXPECT_THAT(entries[1].synonyms, ElementsAre());
 }

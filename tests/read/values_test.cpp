@@ -39,7 +39,8 @@ TEST(Values, DatesKeepAMonthOnlyWhereItIsCertain) {
 TEST(Values, IdsLoseTheirWrappers) {
   for (const auto* text : {"123", "123.0", "PMID: 123", "https://pubmed.ncbi.nlm.nih.gov/123/"})
     EXPECT_EQ(clean_pmid(text), "123");
-  for (const auto* text : {"0", "0123", "PMC123", "PubMed Central 123", "paper123", "NA"}) EXPECT_EQ(clean_pmid(text), "");
+  for (const auto* text : {"0", "0123", "PMC123", "PubMed Central 123", "paper123", "NA"})
+    EXPECT_EQ(clean_pmid(text), "");
   for (const auto* text : {"10.1/AB", "doi:10.1/ab", "https://doi.org/10.1%2FAb?a", "10.1/ab. LK - b"})
     EXPECT_EQ(clean_doi(text), "10.1/ab");
   EXPECT_EQ(clean_doi("file10.txt/2"), "");
@@ -72,8 +73,8 @@ TEST(Decoder, EveryEncodingAndLineEndGivesTheSameTextHoweverItIsCut) {
     std::u16string utf16;
     std::string decoded;
   };
-  const std::vector<Character> alphabet{{"a", u"a", "a"},    {"é", u"é", "é"},        {"€", u"€", "€"},
-                                        {"𝛽", u"𝛽", "𝛽"},    {"\r\n", u"\r\n", "\n"}, {"\rb", u"\rb", "\nb"},
+  const std::vector<Character> alphabet{{"a", u"a", "a"},   {"é", u"é", "é"},        {"€", u"€", "€"},
+                                        {"𝛽", u"𝛽", "𝛽"},   {"\r\n", u"\r\n", "\n"}, {"\rb", u"\rb", "\nb"},
                                         {"\n", u"\n", "\n"}};
   Random random(1);
   for (int trial = 0; trial < 200; ++trial) {
