@@ -116,12 +116,14 @@ std::vector<std::string> words_of(std::string_view text) {
 }
 
 std::string letters_and_digits(std::string_view text) {
-  std::string kept;
-  kept.reserve(text.size());
+  std::string kept(text.size(), '\0');
+  std::size_t size = 0;
   for (const char c : text) {
     if (static_cast<unsigned char>(c) >= 0x80) return join(words_of(text), "");
-    if (is_letter(c) || is_digit(c)) kept += lower_case(c);
+    kept[size] = lower_case(c);
+    size += is_letter(c) || is_digit(c) ? 1 : 0;
   }
+  kept.resize(size);
   return kept;
 }
 

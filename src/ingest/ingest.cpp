@@ -171,8 +171,17 @@ IngestSummary ingest_files(const Context& context, const Store& store, const Ing
   const TermSources sources(context, options);
   auto mark = options.shard ? std::optional(begin_shard(store, *options.shard, files)) : std::nullopt;
 
-  // Nobody reads a shard meanwhile, and it often lies on a network disk.
-  const LongWrite writing(store.database(), mark ? 0 : bytes_to_write(store, files, sources.entries()));
+  // Nobody reads a shard meanwhile, and it often lies on a network disk. A new study has nothing to read at
+  // first, and is written faster without the log.
+  const std::uint64_t bytes = mark ? 0 : bytes_to_write(store, files, sources.entries());
+  const auto log_from = std::chrono::steady_clock::now() +
+                        std::chrono::seconds(store.has_files() || bytes == UINT64_MAX ? 0 : 3);
+  std::optional<LongWrite> writing;
+  const auto let_readers_in = [&] {
+    if (!writing && !store.database().is_in_transaction() && std::chrono::steady_clock::now() >= log_from)
+      writing.emplace(store.database(), bytes);
+  };
+  let_readers_in();
   IngestSummary summary;
   summary.vocabulary_entries = sources.entries();
   StoredVocabulary vocabulary(store);
@@ -183,7 +192,11 @@ IngestSummary ingest_files(const Context& context, const Store& store, const Ing
   try {
     const std::size_t skipped = scan_files(
         context, files, options.read,
-        [&] { return std::make_unique<FileIngest>(context, store, spellings, batch); }, mark.has_value());
+        [&] {
+          let_readers_in();
+          return std::make_unique<FileIngest>(context, store, spellings, batch);
+        },
+        mark.has_value());
     batch.commit();
     summary.files_skipped = skipped;
   } catch (const Error&) {

@@ -29,6 +29,7 @@ const LiteratureDatabase& database_named(const std::string& text) {
       databases.push_back({row[0], split(row[1], '|'), split(row[2], '|')});
     return databases;
   }();
+  if (text.empty()) return kDatabases.back();
   return *std::find_if(kDatabases.begin(), kDatabases.end() - 1, [&](const LiteratureDatabase& each) {
     return std::ranges::any_of(each.words, [&](const auto& word) { return text.find(word) != kNotFound; });
   });

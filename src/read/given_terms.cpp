@@ -116,9 +116,10 @@ void add_exact_term(GivenTerm term, Paper& paper) {
 
 void add_heading(std::string_view value, bool is_certain, Paper& paper) {
   const auto is_special = [](char c) {
-    return c == '*' || c == '/' || c == ')' || c == ']' || c == '<' || c == '&' || c == '-';
+    return c == '*' || c == '/' || c == ')' || c == ']' || c == '<' || c == '&';
   };
-  if (std::ranges::none_of(value, is_special)) return add_exact_term({std::string(value), ""}, paper);
+  if (std::ranges::none_of(value, is_special) && value.find("--") == kNotFound)
+    return add_exact_term({std::string(value), ""}, paper);
   const std::string plain = from_html(value);
   std::string_view name = without_registry_number(unstarred(plain));
   std::vector<std::string> qualifiers;
@@ -140,8 +141,9 @@ void add_term_list(std::string_view cell, std::optional<char> separator, Paper& 
   }
   // An entity ends in a semicolon, which would cut the term.
   const std::string plain = cell.find('&') != kNotFound ? from_html(cell) : "";
-  for (const auto& item : split_list(plain.empty() ? cell : plain, separator))
-    add_heading(item, false, paper);
+  const auto items = split_list(plain.empty() ? cell : plain, separator);
+  if (paper.terms->empty()) paper.terms->reserve(items.size());
+  for (const auto& item : items) add_heading(item, false, paper);
 }
 
 void add_substance(std::string_view value, Paper& paper) {

@@ -55,22 +55,31 @@ bool opens_entity(std::string_view text) {
   return !name.empty() && text.substr(name.size()).starts_with(';');
 }
 
-/// Escapes each "<" and "&" that is plain text. Returns nothing if all of them are.
-std::optional<std::string> strict_html(std::string_view text) {
+bool opens_markup(std::string_view text) {
+  return text[0] == '<' ? opens_tag(text) : opens_entity(text);
+}
+
+bool has_markup(std::string_view text) {
+  for (const char mark : {'<', '&'}) {
+    for (auto at = text.find(mark); at != kNotFound; at = text.find(mark, at + 1)) {
+      if (opens_markup(text.substr(at))) return true;
+    }
+  }
+  return false;
+}
+
+/// Escapes each "<" and "&" that is plain text.
+std::string strict_html(std::string_view text) {
   std::string html;
-  bool has_markup = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
-    if (c != '<' && c != '&') {
+    if ((c != '<' && c != '&') || opens_markup(text.substr(at))) {
       html += c;
-    } else if (c == '<' ? opens_tag(text.substr(at)) : opens_entity(text.substr(at))) {
-      html += c;
-      has_markup = true;
     } else {
       html += c == '<' ? "&lt;" : "&amp;";
     }
   }
-  return has_markup ? std::optional(std::move(html)) : std::nullopt;
+  return html;
 }
 
 void append_visible_text(const xmlNode* node, std::string& out) {
@@ -86,14 +95,12 @@ void append_visible_text(const xmlNode* node, std::string& out) {
 
 /// Returns nothing if the text has no markup, or markup that would hide its end.
 std::optional<std::string> parsed_html(std::string_view text) {
-  if (text.find('<') == kNotFound && text.find('&') == kNotFound) return std::nullopt;
-  auto html = strict_html(text);
-  if (!html) return std::nullopt;
+  if (!has_markup(text)) return std::nullopt;
   constexpr std::string_view kEnd = "[the end]";
-  html->insert(0, "<body>").append(kEnd);
+  const std::string html = "<body>" + strict_html(text).append(kEnd);
   [[maybe_unused]] static const bool kIsReady = (xmlInitParser(), true);
   const std::unique_ptr<xmlDoc, void (*)(xmlDoc*)> document(
-      htmlReadMemory(html->data(), static_cast<int>(html->size()), nullptr, "UTF-8",
+      htmlReadMemory(html.data(), static_cast<int>(html.size()), nullptr, "UTF-8",
                      HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | HTML_PARSE_NONET),
       &xmlFreeDoc);
   std::string plain;

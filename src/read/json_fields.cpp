@@ -60,13 +60,17 @@ void JsonFieldReader::add_terms(const Key& key, dom::element value) {
     return add_term_list(text, by_commas && !options_->term_separator ? ',' : options_->term_separator,
                          paper_);
   }
+  if (paper_.terms->empty()) paper_.terms->reserve(items.size());
   const bool is_exact = key.column->key == "terms";
   for (const auto item : items) {
     GivenTerm term{scalar_text(item), ""};
     if (item.is_object()) term = {member_text(item, kNameKeys), member_text(item, {"id"})};
     if (term.name.empty() && (item.is_object() || item.is_array())) return refuse();
-    is_exact || !term.id.empty() ? add_exact_term(std::move(term), paper_)
-                                 : add_heading(term.name, false, paper_);
+    if (is_exact || !term.id.empty()) {
+      add_exact_term(std::move(term), paper_);
+    } else {
+      add_heading(term.name, false, paper_);
+    }
   }
 }
 

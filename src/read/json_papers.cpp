@@ -125,9 +125,10 @@ Opening opening_of(std::string_view text) {
 Opening peek_opening(TextStream& text) {
   for (std::string_view rest = text.peek(1);;) {
     const Opening opening = opening_of(rest);
+    if (opening.kind != Opening::kUnfinished) return opening;
     const std::size_t seen = rest.size();
-    if (opening.kind != Opening::kUnfinished || (rest = text.peek_beyond(seen)).size() == seen)
-      return opening;
+    rest = text.peek_beyond(seen);
+    if (rest.size() == seen) return opening;
   }
 }
 

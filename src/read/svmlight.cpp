@@ -15,7 +15,7 @@ namespace {
 /// Takes the first word off the line.
 std::string_view next_word(std::string_view& line) {
   const char* last = line.data() + line.size();
-  const char* begin = std::find_if_not(line.data(), last, is_space);
+  const char* begin = std::find_if_not(last - line.size(), last, is_space);
   const char* end = std::find_if(begin, last, is_space);
   line = {end, last};
   return {begin, end};
@@ -25,7 +25,7 @@ std::pair<std::uint32_t, float> read_feature(const TextStream& text, std::size_t
                                              std::string_view word) {
   std::uint32_t index = 0;
   const char* last = word.data() + word.size();
-  const auto [colon, error] = std::from_chars(word.data(), last, index);
+  const auto [colon, error] = std::from_chars(word.data(), word.data() + word.size(), index);
   if (error != std::errc() || colon == last || *colon != ':') {
     text.fail(line, fmt::format("'{:.40}' is not a feature. Write each as INDEX:VALUE.", word));
   }

@@ -69,7 +69,15 @@ std::string_view TextStream::peek_beyond(std::size_t seen) {
 }
 
 void TextStream::consume(std::size_t bytes) {
-  line_ += static_cast<std::size_t>(std::ranges::count(std::string_view(text_).substr(start_, bytes), '\n'));
+  // A count that fits in a byte lets the compiler compare many bytes at once.
+  constexpr std::size_t kBlockBytes = 240;
+  const std::string_view text = std::string_view(text_).substr(start_, bytes);
+  for (std::size_t at = 0; at < text.size(); at += kBlockBytes) {
+    std::uint8_t ends = 0;
+    for (const char c : text.substr(at, kBlockBytes))
+      ends = static_cast<std::uint8_t>(ends + (c == '\n' ? 1 : 0));
+    line_ += ends;
+  }
   start_ += bytes;
 }
 

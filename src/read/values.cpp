@@ -227,7 +227,8 @@ std::vector<std::string> split_list(std::string_view text, std::optional<char> s
     separator = has_bar ? '|' : ';';
     if (!has_bar && text.find(';') == kNotFound) separator = '\n';
   }
-  if (*separator == '|' || *separator == '\n') return split(text, *separator);
+  if (*separator == '|' || *separator == '\n' || (text.find('(') == kNotFound && text.find('[') == kNotFound))
+    return split(text, *separator);
   std::string marked(text);
   int depth = 0;
   for (char& c : marked) {

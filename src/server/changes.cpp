@@ -67,7 +67,7 @@ void ingest(Context context, Workspace& workspace, const Upload& upload, bool is
   try {
     workspace.change(context, [&](Study& study) {
       IngestOptions options;
-      (is_vocabulary ? options.vocabularies : options.inputs) = {upload.path()};
+      (is_vocabulary ? options.vocabularies : options.inputs).emplace_back(upload.path());
       options.trains_next = trains;
       const IngestSummary summary = study.ingest(options);
       const StudyInfo info = study.quick_info();

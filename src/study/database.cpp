@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 #include <cerrno>
+#include <chrono>
 #include <filesystem>
 #include <utility>
 
@@ -18,7 +19,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "A study's blobs are little-endian.");
 
-constexpr int kBusyWaitMilliseconds = 15'000;
+constexpr std::chrono::milliseconds kBusyWait = std::chrono::seconds(15);
 constexpr int kBriefWaitMilliseconds = 200;
 constexpr std::size_t kCacheKibibytes = 32'768;
 
@@ -33,7 +34,7 @@ class Unwritable : public Error {
 Database::Database(const std::string& path, bool create, const Context& context)
     : path_(path),
       name_(path.empty() ? "the temporary study" : path),
-      patience_milliseconds_(kBusyWaitMilliseconds),
+      patience_milliseconds_(static_cast<int>(kBusyWait.count())),
       cancelled_(context.cancelled),
       on_warning_(context.on_warning),
       handle_(nullptr, &sqlite3_close_v2) {

@@ -218,7 +218,8 @@ void RecordWriter::add_later_terms() {
     whole.row.spellings.insert(whole.row.spellings.end(), spellings.begin(), spellings.end());
     sort_unique(whole.row.spellings);
     std::string& qualified = whole.row.text.qualified_terms;
-    qualified = trim(qualified + std::exchange(held->qualified_terms, {}));
+    qualified += std::exchange(held->qualified_terms, {});
+    if (qualified.starts_with('\n')) qualified.erase(0, 1);
     remove_tags_.run(whole.key);
     write(whole, true);
   }

@@ -32,6 +32,10 @@ class Formats(Case):
 
     def check_whole(self, number: int) -> None:
         expected = self.unpack(number)
+        if number == 1:
+            # That version took two of its records, which share a DOI but not their title, for one paper.
+            expected["info"] |= {"papers": 302, "links": 386, "records_merged": 0}
+            expected["info"]["papers_by_year"]["2001"] += 1
         info = self.json("info", "old")
         self.assertEqual(self.format_of("old"), CURRENT_FORMAT)
         self.assertEqual({key: info[key] for key in expected["info"]}, expected["info"])

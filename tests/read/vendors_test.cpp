@@ -163,9 +163,8 @@ TEST(Vendors, PlaceholdersAreDroppedAndCounted) {
   const VendorFile table("year,keywords\n2011,Kelp;none;-;n/a\n2011,[No keywords available]\n");
   EXPECT_THAT(term_names(table.papers[0]), ElementsAre("Kelp"));
   EXPECT_EQ(std::pair(table.papers[0].placeholders, table.papers[1].placeholders), std::pair(3UL, 1UL));
-  EXPECT_THAT(term_names(VendorFile(R"({"year":2011,"terms":["N/A","*a (drug therapy)"," b"]
-})").papers[0]),
-              ElementsAre("*a (drug therapy)", " b"));
+  EXPECT_THAT(term_names(VendorFile(R"({"year":2011,"terms":["N/A","*a [drug therapy]"," b"]})").papers[0]),
+              ElementsAre("*a [drug therapy]", " b"));
 }
 
 TEST(Vendors, MarkupGoesAndComparisonsStay) {
