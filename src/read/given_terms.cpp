@@ -69,7 +69,8 @@ void take_bracketed_qualifiers(std::string_view& name, std::vector<std::string>&
   const bool has_codes = codes.size() == items.size() && std::ranges::all_of(codes, [](const auto& code) {
                            return code.size() == 2 && code == fold_case(code) && is_letter(code[1]);
                          });
-  if (items.empty() || !(are_qualifiers || (has_codes && is_capital(items[0][0])))) return;
+  if (items.empty() || !(are_qualifiers || (has_codes && items[0].size() > 4 && is_capital(items[0][0]))))
+    return;
   name = has_codes ? rest.substr(0, slash) : rest;
   std::ranges::transform(items, std::back_inserter(qualifiers), qualifier_spelling);
 }

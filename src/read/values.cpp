@@ -214,7 +214,7 @@ std::string announced_doi(std::string_view text) {
   const auto start = text.substr(0, 80).find("10.");
   if (start == kNotFound) return "";
   const std::string label = letters_and_digits(text.substr(0, start));
-  const bool is_alone = start == 0 && text.find(' ') == kNotFound;
+  const bool is_alone = start == 0 && (text.find(' ') == kNotFound || text.ends_with(" [doi]"));
   return is_alone || label == "doi" || label.ends_with("doiorg") ? clean_doi(text) : "";
 }
 
