@@ -110,7 +110,7 @@ void add_shortlist(httplib::Server& server, Workspace& workspace) {
       throw Refusal(413, fmt::format("the note is over the limit of {} bytes.", grouped(kLongestNote)));
     const Parameters parameters(request, "a b");
     SavedPair pair{parameters.required("a"), parameters.required("b"), ""};
-    Decoder("UTF-8").decode(note, true, pair.note);
+    Decoder().decode(note, true, pair.note);
     if (pair.term_a == pair.term_b) throw UsageError("a pair needs two terms.");
     workspace.open({}).save(pair, workspace.forecaster_if_any().get());
     send(response, shortlist_rows(workspace));
