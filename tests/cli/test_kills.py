@@ -78,7 +78,7 @@ class KillTrial:
         stop, answers = threading.Event(), []
 
         def read():
-            while not answers or not stop.is_set():
+            while not answers or not stop.wait(0.05):
                 answers.append(
                     subprocess.run(self.command("info", "study"), cwd=self.folder, capture_output=True)
                 )
