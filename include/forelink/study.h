@@ -48,6 +48,10 @@ struct StudyInfo {
   bool years_estimated = false;
   /// The one trained last comes first.
   std::vector<ModelInfo> models;
+  /// `records_merged`, by what the records share: "PMID", "DOI" or "title and year".
+  std::map<std::string, std::size_t> records_merged_by = {};
+  /// Whether the counts that depend on terms are from before the last few papers. See `Study::quick_info`.
+  bool is_provisional = false;
 };
 
 class Store;
@@ -74,6 +78,9 @@ class Study {
   /// there, and are read in their own order.
   IngestSummary merge(const std::vector<std::filesystem::path>& paths);
   [[nodiscard]] StudyInfo info() const;
+  /// The same, for a report after an ingest. If a large study has gained only a few records since this last
+  /// counted in full, it counts only the papers, and repeats the counts of terms and links.
+  [[nodiscard]] StudyInfo quick_info() const;
 
   /// Lists terms with their spellings, the term with the most papers first.
   [[nodiscard]] std::vector<Concept> concepts(const ConceptOptions& options = {}) const;

@@ -30,9 +30,10 @@ void update_symbols(const Context& context, const Store& store) {
   const Database& database = store.database();
   if (store.symbols_version() != kConceptsVersion) database.execute("DELETE FROM symbols");
   Statement add(database, "INSERT INTO symbols VALUES (?, ?, ?)");
+  // Going by the narrow table of records, it reads only the texts that it needs.
   Statement query(database,
-                  "SELECT * FROM texts WHERE (title <> '' OR abstract <> '') AND "
-                  "NOT EXISTS (SELECT 1 FROM symbols WHERE symbols.record = texts.record) ORDER BY record");
+                  "SELECT texts.* FROM records CROSS JOIN texts ON record = id WHERE "
+                  "id NOT IN (SELECT record FROM symbols) AND (title <> '' OR abstract <> '') ORDER BY id");
   std::vector<std::pair<std::int64_t, std::string>> batch;
   for (bool more = query.next(); more; batch.clear()) {
     throw_if_cancelled(context);

@@ -22,8 +22,21 @@ bool has_tags(const Store& store);
 /// phrases mined from their texts as well. The user's terms and stop list apply either way.
 Dictionary dictionary_as_of(const Store& store, StoredVocabulary& vocabulary, Month until);
 
+/// Whether so many new records are a small addition to a large study, for which work on all of it can wait.
+constexpr bool are_few(std::uint64_t added, std::uint64_t present) {
+  return present >= 10'000 && 100 * added <= present;
+}
+
+enum class Retagging : std::uint8_t {
+  kNow,
+  /// If a few new papers may have changed a large study's learned dictionary, tagging is postponed. The next
+  /// query does it, once for any number of such additions.
+  kMayWait,
+};
+
 /// Tags the records that are new, or all if the dictionary has changed, in one transaction.
-void update_tags(const Context& context, const Store& store, StoredVocabulary& vocabulary);
+void update_tags(const Context& context, const Store& store, StoredVocabulary& vocabulary,
+                 Retagging retagging = Retagging::kNow);
 
 /// Takes a record's id and its packed `Tag`s, whose terms are spelling ids.
 using TagVisitor = std::function<void(std::int64_t record, std::span<const std::uint32_t> tags)>;
