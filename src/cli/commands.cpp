@@ -150,7 +150,7 @@ class Runner {
                            counted(summary.broken, "broken record"));
       return;
     }
-    const StudyInfo info = study.info();
+    const StudyInfo info = study.quick_info();
     show(write_ingest, summary, info);
     out().flush();
     if (const auto warning = describe_incomplete_year(info)) context_.warn(*warning);
@@ -258,7 +258,9 @@ class Runner {
   void discover() {
     Study study =
         arguments_->study ? Study::open_or_create(*arguments_->study, context_) : Study::temporary(context_);
-    const IngestSummary summary = study.ingest(arguments_->ingest);
+    IngestOptions options = arguments_->ingest;
+    options.trains_next = true;
+    const IngestSummary summary = study.ingest(options);
     if (!arguments_->quiet) {
       for (const auto& line : describe_ingest(summary, study.info())) terminal_.note(line);
     }

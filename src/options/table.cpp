@@ -118,6 +118,8 @@ std::vector<Section> make_table() {
       {"terms-from", choice(AT(ingest.terms_from), {"given", "text", "both"}),
        "The records' own terms as spelled, those in title and abstract, or both (default both)"},
       {"max-terms", whole(AT(ingest.max_terms), 2), "A paper with more terms makes no links (default 200)"}}},
+    {"Reading", kIngest | kPapers, kReading, {
+      {"show-joins", toggle(AT(ingest.shows_joins)), "Show which records count as one paper, and why"}}},
     {"Reading", kReads | kScreen, kReading, {
       {"id-column", text(AT(ingest.read.id_column), "NAME"), "The column or key of each paper's id, or none"},
       {"year-column", text(AT(ingest.read.year_column), "NAME"), "The column or key of the year or date"},
@@ -125,6 +127,7 @@ std::vector<Section> make_table() {
       {"abstract-column", text(AT(ingest.read.abstract_column), "NAME"), "The column or key of the abstract"},
       {"terms-column", text(AT(ingest.read.terms_columns), "NAME"), "The column or key of the terms"},
       {"term-separator", character(AT(ingest.read.term_separator)), "What separates the terms in a cell (default | or ;)"},
+      {"encoding", text(AT(ingest.read.encoding), "NAME"), "The encoding of the paper files, such as GBK (default: told from the bytes)"},
       {"strict", toggle(AT(ingest.read.strict)), "Stop at a broken record, rather than skip and count it"}}},
 
     {"Training", kDiscover | kTrain, kTraining, {

@@ -107,7 +107,7 @@ class Screen(Case):
         self.refuses([*SETS, "--decisions", "done.csv", "--out", "done.csv"], "would overwrite", status=2)
 
     def test_ris_and_csv_keep_text_as_text(self):
-        title = '=HYPERLINK("x"), <b>heart1</b>'
+        title = '=HYPERLINK("x"), <img src=x> heart1'
         self.write(
             "pile.jsonl",
             [*self.pile, {"title": title, "abstract": "a\nER  - \nb", "doi": "10.1/x", "year": 2001}],
@@ -120,7 +120,7 @@ class Screen(Case):
         self.assertEqual(self.run_program("papers", "out.ris").stdout.count('"doi":"10.1/x"'), 1)
         with open(self.folder / "out.csv", newline="") as file:
             self.assertIn("'" + title, [row["title"] for row in csv.DictReader(file)])
-        self.assertNotIn("<b>", (self.folder / "report.html").read_text())
+        self.assertNotIn("<img", (self.folder / "report.html").read_text())
 
     def test_svmlight_rows_are_numbered_and_their_labels_ignored(self):
         rng = random.Random(0)
