@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/data_file.h"
+#include "study/stored_vocabulary.h"
 #include "terms/stop_list.h"
 
 namespace forelink {
@@ -82,7 +83,7 @@ void CorpusTerms::join_spellings(Corpus& corpus) {
   auto [terms, senses] = join_into_terms(*store_, spellings_, uses_, symbols_.uses(), corpus);
   term_of_ = std::move(terms);
   symbols_.set_senses(std::move(senses));
-  if (corpus.is_tagged) usage_.emplace(corpus.terms);
+  if (corpus.is_tagged) usage_.emplace(corpus.terms, vocabulary_size(*store_) == 0);
 }
 
 CorpusTerms::Numbers CorpusTerms::joined_tags(Numbers tags) {
