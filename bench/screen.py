@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
+import screen_review
 from harness import PROGRAM, Report, is_present, run
 from screen_tasks import DATA, Task, review_tasks, swissprot, uci_tasks
 
@@ -135,13 +136,22 @@ class Bench:
         for seeds in ("random", "look-alike"):
             print(f"drug reviews, {seeds} seeds: remaining, its interval, and recall at the stop")
             for task in review_tasks(seeds):
-                first = self.screen(task)
+                first = self.screen(task, "--decisions", self.folder / "none.csv")
                 recall, read = self.review_until_stopped(task)
                 interval = f"{first.summary['remaining_low']:.0f}-{first.summary['remaining_high']:.0f}"
                 verdict = "in" if first.covered else "OUTSIDE"
                 self.report.line(
                     task.name, f"{sum(first.hits)} {verdict} {interval}; recall {recall:.3f} after {read:.0%}"
                 )
+
+    def loop(self) -> None:
+        screen_review.loop(self.report)
+
+    def labels(self) -> None:
+        screen_review.labels(self.report)
+
+    def page(self) -> None:
+        screen_review.page(self.report, self.folder)
 
     def speed(self) -> None:
         print("speed on SwissProt, medians of 7 in turns")
@@ -165,7 +175,7 @@ class Bench:
 
 
 def main() -> None:
-    parts = ("swissprot", "reviews", "uci", "stopping", "speed")
+    parts = ("swissprot", "reviews", "uci", "stopping", "loop", "labels", "page", "speed")
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other flags go to forelink screen.")
     parser.add_argument("--only", action="append", choices=parts)
     arguments, flags = parser.parse_known_args()

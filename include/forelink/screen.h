@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "forelink/context.h"
@@ -19,7 +20,7 @@ struct ScreenOptions {
   std::vector<std::filesystem::path> positives;
   std::vector<std::filesystem::path> unlabeled;
   std::vector<std::filesystem::path> negatives;
-  /// Tables with the columns id and decision, in the order of screening. A file need not exist yet.
+  /// Tables of decisions, in the order of screening. A file need not exist yet.
   std::vector<std::filesystem::path> decisions;
   ReadOptions read;
 
@@ -42,6 +43,12 @@ struct ScreenOptions {
   double recall = 0.95;
   double confidence = 0.95;
   std::uint64_t seed = 0;
+
+  /// Whose name goes beside the decisions that are still to be made.
+  std::string reviewer = {};
+  /// With labels or decisions, false leaves out each label's `calibration` and other `estimates`, which then
+  /// take much of the time.
+  bool compares_estimators = true;
 };
 
 struct ScreenedPaper {
@@ -72,8 +79,8 @@ struct LabelSummary {
   /// The name is empty without `many_labels`.
   std::string name;
   std::size_t positives = 0;
-  /// This estimates the positives among the undecided papers, with a 95% interval. It assumes that the known
-  /// positives are a nearly random sample, so it is no rule for stopping a review.
+  /// This estimates the positives among the undecided papers, with a 95% interval. It rests on a model, so it
+  /// is no rule for stopping a review.
   double remaining = 0;
   double remaining_low = 0;
   double remaining_high = 0;
@@ -100,6 +107,75 @@ struct StoppingTest {
   bool may_stop = false;
 };
 
+/// A field of a record as it came in. A field with several values, such as the authors, comes once for each.
+struct RecordField {
+  /// A common name, such as "authors" or "journal", or else the file's own. It is empty for what
+  /// `PaperRecord` already holds.
+  std::string name;
+  /// It is empty if RIS has no tag for the field.
+  std::string ris_tag;
+  std::string value;
+};
+
+struct ScreenDecision {
+  std::string reviewer;
+  bool includes = false;
+  std::string note;
+};
+
+/// What most of a paper's reviewers decided. A tie is a conflict.
+enum class ScreenVerdict : std::uint8_t { kUndecided, kInclude, kExclude, kConflict };
+
+/// What a screening knows of a paper beyond its `PaperRecord`.
+struct PileEntry {
+  /// It comes from the paper's text, and so stays the same when the pile is exported again.
+  std::string key;
+  std::vector<RecordField> fields = {};
+  ScreenVerdict verdict = ScreenVerdict::kUndecided;
+  /// Each reviewer's latest decision.
+  std::vector<ScreenDecision> decisions = {};
+};
+
+/// A record that was left out because an earlier one is the same paper.
+struct DuplicateRecord {
+  std::string id;
+  std::string title;
+  /// Its key in `Screening::left_out`.
+  std::string reason;
+  std::string kept_id;
+  std::string kept_title;
+};
+
+/// How two reviewers' first decisions compare, on the papers that both have screened.
+struct ReviewerAgreement {
+  std::string first;
+  std::string second;
+  std::size_t papers = 0;
+  std::size_t agreed = 0;
+  /// Cohen's kappa is undefined if both gave one answer throughout.
+  std::optional<double> kappa = {};
+};
+
+/// The counts of a PRISMA 2020 flow diagram, down to the screening of titles and abstracts.
+///
+///   identified = duplicates + already_known + unreadable + screened + not_screened
+///   screened = excluded + conflicts + included
+struct PrismaCounts {
+  /// The records in each file of the pile.
+  std::vector<std::pair<std::string, std::size_t>> sources = {};
+  std::size_t identified = 0;
+  std::size_t duplicates = 0;
+  /// Records of the pile that are among the known positives or negatives.
+  std::size_t already_known = 0;
+  std::size_t unreadable = 0;
+  std::size_t screened = 0;
+  std::size_t not_screened = 0;
+  std::size_t excluded = 0;
+  std::size_t conflicts = 0;
+  std::size_t included = 0;
+  std::size_t known_positives = 0;
+};
+
 struct Screening {
   std::string estimator;
   /// The unlabeled papers. One without an id has its number in the input, from 1.
@@ -112,6 +188,16 @@ struct Screening {
   /// The undecided papers, the likeliest first.
   std::vector<ScreenedPaper> rows;
   std::optional<StoppingTest> stopping;
+
+  /// These match `pile`.
+  std::vector<PileEntry> entries = {};
+  /// The decided papers as indices into `pile`, in the order of screening.
+  std::vector<std::size_t> screened = {};
+  std::vector<DuplicateRecord> duplicates = {};
+  /// The pair with the most papers in common comes first.
+  std::vector<ReviewerAgreement> agreement = {};
+  PrismaCounts prisma = {};
+  std::string reviewer = {};
 };
 
 /// Ranks a pile by the probability that each paper is like the positives. Throws `Error` or a subclass.

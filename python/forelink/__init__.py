@@ -1,7 +1,8 @@
 """Forecast which terms of a field will be studied together next.
 
-Start with `Study`. `forelink.plot` draws its results, `forelink.pu` has the positive-unlabeled
-estimators for scikit-learn, and `forelink.cluster` spreads the work over Dask.
+Start with `Study`, or with `screen` for a systematic review. `forelink.plot` draws the forecasts,
+`forelink.pu` has the positive-unlabeled estimators for scikit-learn, and `forelink.cluster` spreads
+the work over Dask.
 """
 
 import json
@@ -12,6 +13,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
+from ._screen import Screening, screen
 from .errors import ForelinkError, ForelinkWarning, ShortHistoryError, UntrainedError, UsageError
 from .explanation import Explanation
 from .scoring import PastGraph, ScoreFunction
@@ -29,12 +31,14 @@ __all__ = [
     "ForelinkWarning",
     "PastGraph",
     "ScoreFunction",
+    "Screening",
     "ShortHistoryError",
     "Study",
     "UntrainedError",
     "UsageError",
     "build_info",
     "example",
+    "screen",
 ]
 
 

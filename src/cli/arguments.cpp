@@ -80,6 +80,7 @@ Call read_call(Command command, const CLI::App& parsed) {
         "--from-shards.");
   if (arguments.paper_protocol && arguments.shows_groups)
     throw UsageError("--groups belongs to the strict protocol. Leave out --protocol paper.");
+  arguments.screen.compares_estimators = arguments.summary || arguments.report;
   choose_format(command, arguments);
   check_outputs(command, arguments);
   return {command, std::move(arguments)};

@@ -15,11 +15,17 @@
 #include "compute/device.h"
 #include "forelink/report.h"
 #include "output/concept_rows.h"
+#include "output/screen_rows.h"
 #include "output/tables.h"
+#include "report/prisma.h"
 #include "server/server.h"
 
 namespace forelink::cli {
 namespace {
+
+void announce(const std::string& address) {
+  std::cout << "Open " << address << " in your browser. Ctrl-C stops it.\n" << std::flush;
+}
 
 class Runner {
  public:
@@ -36,6 +42,7 @@ class Runner {
     if (arguments.out) file_.emplace(*arguments.out);
     if (arguments.report) report_.emplace(*arguments.report);
     if (arguments.summary) summary_.emplace(*arguments.summary);
+    if (arguments.prisma) prisma_.emplace(*arguments.prisma);
     if (query_.background) check_background(*query_.background, arguments.study.value_or(""));
     if (arguments.pairs_file) pairs_ = read_pairs(*arguments.pairs_file);
     if (arguments.candidates_file) {
@@ -70,10 +77,7 @@ class Runner {
         server::serve(context_,
                       {arguments_->study.value_or(""), arguments_->port, arguments_->max_upload_mebibytes,
                        query_.background},
-                      [](const std::string& address) {
-                        std::cout << "Open " << address << " in your browser. Ctrl-C stops it.\n"
-                                  << std::flush;
-                      });
+                      announce);
         break;
       case kBacktest:
         arguments_->paper_protocol
@@ -270,9 +274,20 @@ class Runner {
   }
 
   void screen() {
+    if (arguments_->serves_screening) {
+      return server::serve_review(context_, arguments_->screen, arguments_->port,
+                                  [&](const std::string& address) {
+                                    terminal_.clear();
+                                    announce(address);
+                                  });
+    }
     const Screening screening = forelink::screen(context_, arguments_->screen);
-    show(write_screening, screening, arguments_->screen_top);
+    ScreenListing(screening, arguments_->screen_list, arguments_->screen_top).write(out(), format_);
     report(screening);
+    if (prisma_) {
+      prisma_->stream() << prisma_diagram(screening.prisma);
+      prisma_->commit();
+    }
     if (summary_) {
       write_screening_summary(summary_->stream(), screening);
       summary_->commit();
@@ -316,6 +331,7 @@ class Runner {
   std::optional<SafeFile> file_;
   std::optional<SafeFile> report_;
   std::optional<SafeFile> summary_;
+  std::optional<SafeFile> prisma_;
   std::optional<std::vector<TermPair>> pairs_;
 };
 

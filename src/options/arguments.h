@@ -13,6 +13,9 @@ namespace forelink {
 
 enum class Format : std::uint8_t { kTable, kTsv, kCsv, kJson, kRis, kGraphml };
 
+/// Which papers of a screening are written.
+enum class ScreenList : std::uint8_t { kUndecided, kScreened, kIncluded, kExcluded, kConflicts, kDuplicates };
+
 /// Everything that an option can set. Each row of the table in table.cpp names one member.
 struct Arguments {
   Context context;
@@ -52,6 +55,8 @@ struct Arguments {
   bool predict_backtests = false;
   bool discover_backtests = true;
   std::size_t screen_top = SIZE_MAX;
+  ScreenList screen_list = ScreenList::kUndecided;
+  bool serves_screening = false;
   int port = 8741;
   std::uint64_t max_upload_mebibytes = 4096;
   /// Absent if neither --format nor the ending of --out gives one.
@@ -59,6 +64,7 @@ struct Arguments {
   std::optional<std::filesystem::path> out;
   std::optional<std::filesystem::path> report;
   std::optional<std::filesystem::path> summary;
+  std::optional<std::filesystem::path> prisma;
   bool quiet = false;
 };
 

@@ -1,63 +1,10 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "base/text.h"
+#include "output/screen_rows.h"
 #include "output/tables.h"
 
 namespace forelink {
 namespace {
-
-constexpr std::size_t kTitleBytes = 70;
-
-std::string shortened(const std::string& title) {
-  const auto space = title.rfind(' ', kTitleBytes);
-  return title.size() <= kTitleBytes || space == std::string::npos ? title : title.substr(0, space) + " ...";
-}
-
-/// A short number is more likely a row's.
-bool has_pmid(const PaperRecord& paper) {
-  return paper.pmid.size() > 5;
-}
-
-std::string link_to(const PaperRecord& paper) {
-  if (!paper.doi.empty()) return "https://doi.org/" + paper.doi;
-  return has_pmid(paper) ? "https://pubmed.ncbi.nlm.nih.gov/" + paper.pmid + "/" : "";
-}
-
-/// One record for each paper, with a note for each of its rows.
-void write_ris(std::ostream& out, const Screening& screening, std::span<const ScreenedPaper> rows) {
-  std::vector<std::size_t> order;
-  std::vector<std::vector<std::string>> notes(screening.pile.size());
-  for (std::size_t k = 0; k < rows.size(); ++k) {
-    const ScreenedPaper& row = rows[k];
-    const std::string& label = screening.labels[row.label].name;
-    if (notes[row.paper].empty()) order.push_back(row.paper);
-    notes[row.paper].push_back(fmt::format("Forelink rank {}, probability {:.3f}{}. Words: {}", k + 1,
-                                           row.probability, label.empty() ? "" : " of " + label,
-                                           join(row.words, ", ")));
-  }
-  const auto field = [&](std::string_view tag, std::string_view value) {
-    if (!value.empty()) out << tag << "  - " << printable(value) << "\r\n";
-  };
-  for (const std::size_t place : order) {
-    const PaperRecord& paper = screening.pile[place];
-    field("TY", "JOUR");
-    field("ID", paper.id);
-    field("TI", paper.title.empty() ? paper.id : paper.title);
-    field("PY", paper.year ? std::to_string(*paper.year) : "");
-    field("AB", paper.abstract);
-    for (const auto& term : paper.terms) field("KW", term);
-    field("DO", paper.doi);
-    if (has_pmid(paper)) {
-      field("AN", paper.pmid);
-      field("DB", "PubMed");
-    }
-    field("UR", link_to(paper));
-    for (const auto& note : notes[place]) field("N1", note);
-    out << "ER  - \r\n\r\n";
-  }
-}
 
 Json label_fields(const LabelSummary& label) {
   Json fields{{"positives", label.positives},
@@ -83,55 +30,53 @@ Json label_fields(const LabelSummary& label) {
 
 }  // namespace
 
-void write_screening(std::ostream& out, Format format, const Screening& screening, std::size_t top) {
-  const auto shown = std::span(screening.rows).first(std::min(top, screening.rows.size()));
-  if (format == Format::kRis) {
-    write_ris(out, screening, shown);
-    return;
-  }
-  const bool many = !screening.labels[0].name.empty();
-  const bool for_people = format == Format::kTable;
-  const bool has_text = std::ranges::any_of(screening.pile, [](const PaperRecord& paper) {
-    return !paper.title.empty() || !paper.abstract.empty();
-  });
-  std::vector<std::string> columns{"id", "probability"};
-  if (screening.stopping && !for_people) columns.emplace_back("decision");
-  if (many) columns.insert(columns.end(), {"label", "label_rank"});
-  columns.insert(columns.end(), {"rank", "expected_recall", "words"});
-  if (has_text) columns.emplace_back("title");
-  if (has_text && !for_people) columns.insert(columns.end(), {"year", "doi", "pmid", "url", "abstract"});
-
+Json vote_rows(std::span<const ScreenDecision> decisions) {
   Json rows = Json::array();
-  for (const ScreenedPaper& row : shown) {
-    const PaperRecord& paper = screening.pile[row.paper];
-    Json fields{{"id", paper.id}, {"probability", row.probability}};
-    if (screening.stopping) fields["decision"] = "";
-    if (many) fields.update({{"label", screening.labels[row.label].name}, {"label_rank", row.label_rank}});
-    fields["rank"] = rows.size() + 1;
-    fields["expected_recall"] = row.expected_recall;
-    fields["words"] = row.words;
-    if (has_text) {
-      fields.update({{"title", for_people ? shortened(paper.title) : paper.title},
-                     {"year", or_null(paper.year)},
-                     {"doi", paper.doi},
-                     {"pmid", has_pmid(paper) ? paper.pmid : ""},
-                     {"url", link_to(paper)},
-                     {"abstract", paper.abstract}});
-    }
-    rows.push_back(std::move(fields));
-  }
-  write_rows(out, format, columns, rows);
+  for (const auto& [reviewer, includes, note] : decisions)
+    rows.push_back({{"reviewer", reviewer}, {"decision", includes ? "include" : "exclude"}, {"note", note}});
+  return rows;
 }
 
-void write_screening_summary(std::ostream& out, const Screening& screening) {
+Json agreement_rows(std::span<const ReviewerAgreement> agreement) {
+  Json rows = Json::array();
+  for (const auto& [first, second, papers, agreed, kappa] : agreement) {
+    rows.push_back({{"reviewers", Json::array({first, second})},
+                    {"papers", papers},
+                    {"agreed", agreed},
+                    {"kappa", or_null(kappa)}});
+  }
+  return rows;
+}
+
+Json prisma_fields(const PrismaCounts& counts) {
+  Json sources = Json::array();
+  for (const auto& [file, records] : counts.sources)
+    sources.push_back({{"file", file}, {"records", records}});
+  return {{"sources", sources},
+          {"identified", counts.identified},
+          {"duplicates", counts.duplicates},
+          {"already_known", counts.already_known},
+          {"unreadable", counts.unreadable},
+          {"screened", counts.screened},
+          {"not_screened", counts.not_screened},
+          {"excluded", counts.excluded},
+          {"conflicts", counts.conflicts},
+          {"included", counts.included},
+          {"known_positives", counts.known_positives}};
+}
+
+Json stopping_fields(const StoppingTest& test) {
+  return {{"screened", test.screened},     {"included", test.included}, {"recall", test.recall},
+          {"confidence", test.confidence}, {"p_value", test.p_value},   {"may_stop", test.may_stop}};
+}
+
+Json screening_fields(const Screening& screening) {
   Json fields{{"unlabeled", screening.pile.size()},
               {"undecided", screening.undecided},
               {"negatives", screening.negatives},
               {"left_out", screening.left_out},
               {"estimator", screening.estimator},
-              {"caveat",
-               "The counts take the known positives for a random sample of all, and are no rule for stopping "
-               "a review."}};
+              {"caveat", "The counts are estimates from a model, and are no rule for stopping a review."}};
   if (screening.labels[0].name.empty()) {
     fields.update(label_fields(screening.labels[0]));
     for (const auto& [key, recall] : {std::pair("0.5", 0.5), {"0.8", 0.8}, {"0.9", 0.9}, {"0.95", 0.95}}) {
@@ -149,12 +94,25 @@ void write_screening_summary(std::ostream& out, const Screening& screening) {
     }
     fields["positive_share"] = 1 - none;
   }
-  if (const auto& test = screening.stopping) {
-    fields["stopping"] = {{"screened", test->screened}, {"included", test->included},
-                          {"recall", test->recall},     {"confidence", test->confidence},
-                          {"p_value", test->p_value},   {"may_stop", test->may_stop}};
+  fields["prisma"] = prisma_fields(screening.prisma);
+  if (!screening.stopping) return fields;
+  fields["stopping"] = stopping_fields(*screening.stopping);
+  fields["kappa"] = screening.agreement.empty() ? Json() : or_null(screening.agreement[0].kappa);
+  fields["agreement"] = agreement_rows(screening.agreement);
+  fields["conflicts"] = Json::array();
+  for (const std::size_t paper : screening.screened) {
+    const PileEntry& entry = screening.entries[paper];
+    if (entry.verdict != ScreenVerdict::kConflict) continue;
+    fields["conflicts"].push_back({{"id", screening.pile[paper].id},
+                                   {"key", entry.key},
+                                   {"title", screening.pile[paper].title},
+                                   {"decisions", vote_rows(entry.decisions)}});
   }
-  write_fields(out, Format::kJson, fields);
+  return fields;
+}
+
+void write_screening_summary(std::ostream& out, const Screening& screening) {
+  write_fields(out, Format::kJson, screening_fields(screening));
 }
 
 }  // namespace forelink

@@ -10,8 +10,8 @@ namespace forelink {
 /// left, and takes the smallest hypergeometric tail. Screening the likeliest first makes it conservative.
 ///
 /// `included` has the decisions in order, `known` counts the positives found before them, and `left` the
-/// undecided.
+/// undecided. `doubtful` of the includes may yet be overturned, so they count as draws but not as finds.
 double stopping_p_value(std::span<const unsigned char> included, std::size_t known, std::size_t left,
-                        double recall);
+                        double recall, std::size_t doubtful = 0);
 
 }  // namespace forelink

@@ -26,6 +26,7 @@ figure { margin: 1.2rem 0; }
 figcaption { color: var(--soft); font-size: .92rem; }
 .drawings { display: flex; flex-wrap: wrap; gap: 1rem; }
 .chart { flex: 1 1 18rem; max-width: 36rem; }
+.prisma { max-width: 100%; height: auto; }
 .chart text { fill: var(--soft); font-size: 13px; }
 .chart .title { fill: var(--ink); font-size: 15px; font-weight: 600; }
 .chart .grid { stroke: var(--line); }

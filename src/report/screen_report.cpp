@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <span>
 
@@ -8,6 +9,7 @@
 #include "forelink/report.h"
 #include "report/chart.h"
 #include "report/html.h"
+#include "report/prisma.h"
 
 namespace forelink {
 namespace {
@@ -34,7 +36,40 @@ std::string draw_recall(const Screening& screening) {
   return draw(chart);
 }
 
+std::string draw_finds(const Screening& screening) {
+  Chart chart{
+      "Relevant papers found", {"Papers screened"}, {"Included", false, {}, {0}}, {{"found", {{0, 0}}}}};
+  const std::size_t screened = screening.screened.size();
+  const std::size_t step = (screened / 40) + 1;
+  double found = 0;
+  for (std::size_t k = 1; k <= screened; ++k) {
+    found += screening.entries[screening.screened[k - 1]].verdict == ScreenVerdict::kInclude ? 1 : 0;
+    if (k % step == 0 || k == screened) chart.series[0].points.push_back({static_cast<double>(k), found});
+  }
+  return draw(chart);
+}
+
+void add_review(Page& page, const Screening& screening) {
+  page.heading("The review so far");
+  page.figure({draw_finds(screening)}, "In the order of screening.");
+  page.figure({prisma_diagram(screening.prisma)},
+              "PRISMA 2020 flow diagram. The counts of the full-text stage are yours to fill in.");
+  if (screening.prisma.conflicts == 0) return;
+  page.heading("Conflicts");
+  TextTable table{{"Paper", "Included by", "Excluded by"}};
+  for (const std::size_t paper : screening.screened) {
+    if (screening.entries[paper].verdict != ScreenVerdict::kConflict) continue;
+    std::array<std::vector<std::string>, 2> sides;
+    for (const ScreenDecision& each : screening.entries[paper].decisions)
+      sides[each.includes ? 0 : 1].push_back(each.reviewer);
+    table.push_back({screening.pile[paper].id + " " + screening.pile[paper].title, join(sides[0], ", "),
+                     join(sides[1], ", ")});
+  }
+  page.table(table);
+}
+
 void add_calibration(Page& page, const LabelSummary& label) {
+  if (label.calibration.empty()) return;
   Chart reliability{"Calibration",
                     {"Predicted share of known positives", false, {}, {0}},
                     {"Observed share", false, {}, {0}}};
@@ -78,8 +113,16 @@ std::vector<std::string> describe_screening(const Screening& screening) {
                                 counted(screening.labels.size(), "label")));
   }
   lines.emplace_back(
-      "Counts and expected recall take the known positives for a random sample of all, so they are no rule "
-      "for stopping a review.");
+      screening.stopping
+          ? "The count is an estimate from the decisions so far, and no rule for stopping a review."
+          : "Counts and expected recall take the known positives for a random sample of all, so they are no "
+            "rule "
+            "for stopping a review.");
+  for (const ReviewerAgreement& pair : screening.agreement) {
+    lines.push_back(fmt::format("{} and {} agreed on {} of {}; Cohen's kappa is {}.", pair.first, pair.second,
+                                grouped(pair.agreed), counted(pair.papers, "paper"),
+                                pair.kappa ? fmt::format("{:.2f}", *pair.kappa) : "undefined"));
+  }
   if (const auto& test = screening.stopping) {
     lines.push_back(fmt::format(
         "Stopping test, after {} with {} included: p = {:.3f}. {} of at least {} at {} confidence.",
@@ -97,6 +140,7 @@ std::string html_report(const Screening& screening) {
   Page page("Screening");
   for (const auto& line : describe_screening(screening)) page.paragraph(line);
   if (!many) page.figure({draw_recall(screening)}, "By the papers' probabilities.");
+  if (screening.stopping) add_review(page, screening);
 
   page.heading("The share of positives in the pile, by each estimator");
   TextTable shares{{"Label", "Known", "Remaining"}};

@@ -3,98 +3,121 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_map>
-#include <utility>
+#include <optional>
 
-#include "base/data_file.h"
 #include "base/text.h"
 #include "read/documents.h"
-#include "read/table.h"
+#include "read/values.h"
 
 namespace forelink {
 namespace {
 
-std::optional<Standing> standing_for(std::string_view decision) {
+std::optional<bool> means_include(std::string_view decision) {
   static const DataMap kWords = data_map("words/decisions.tsv");
-  if (list_has(kWords.at("include"), fold_case(decision))) return Standing::kIncluded;
-  if (list_has(kWords.at("exclude"), fold_case(decision))) return Standing::kExcluded;
+  if (list_has(kWords.at("include"), fold_case(decision))) return true;
+  if (list_has(kWords.at("exclude"), fold_case(decision))) return false;
   return std::nullopt;
 }
 
-class DecisionReader {
+class DecisionTable {
  public:
-  explicit DecisionReader(ScreenInput& input) : input_(&input) {
-    for (std::size_t row = 0; row < input.papers.size(); ++row) {
-      if (input.standings[row] == Standing::kUndecided)
-        pile_.emplace(guard_formula(input.papers[row].id), row);
+  explicit DecisionTable(const std::filesystem::path& path)
+      : text_(open_text(path)), table_(text_, decision_columns()) {
+    for (const auto& [field, names] : decision_columns()) columns_[field] = table_.find(names);
+    const auto has = [&](const char* field) { return columns_[field] != Table::kAbsent; };
+    if (!has("decision") || !std::ranges::any_of(std::array{"id", "key", "pmid", "doi", "title"}, has)) {
+      throw Error(
+          fmt::format("{} needs the column decision, and one of key, id, pmid, doi and title (found: {}). "
+                      "Add a header that names them.",
+                      text_.name(), table_.describe_header()));
     }
   }
 
-  void read(const Context& context, const std::filesystem::path& path) {
-    static const DataMap kColumns = data_map("columns/decisions.tsv");
-    TextStream text = open_text(path);
-    Table table(text,
-                [](const std::string& key) { return key == "id" || list_has(kColumns.at("decision"), key); });
-    const std::size_t id = table.find(kColumns.at("id"));
-    const std::size_t decision = table.find(kColumns.at("decision"));
-    if (id == Table::kAbsent || decision == Table::kAbsent) {
-      throw Error(
-          fmt::format("{} needs the columns id and decision (found: {}). Add a header that names them.",
-                      text.name(), table.describe_header()));
-    }
-    std::size_t unknown = 0;
-    std::string first_unknown;
-    while (table.next()) {
-      if (table.cell(decision).empty()) continue;
-      const auto standing = standing_for(table.cell(decision));
-      if (!standing)
-        text.fail(table.line(),
-                  fmt::format("'{}' is no decision. Write include or exclude, or leave it empty.",
-                              table.cell(decision)));
-      const auto [first, last] = pile_.equal_range(guard_formula(std::string(table.cell(id))));
-      if (first == last) {
-        if (unknown++ == 0) first_unknown = fmt::format("'{}' on line {}", table.cell(id), table.line());
+  /// Adds to `decisions`. Each starts as a copy of `blank`.
+  void read(const Context& context, const ScreenInput& input, const PaperIndex& index, LoggedDecision blank,
+            std::vector<LoggedDecision>& decisions) {
+    std::size_t by_number = 0;
+    std::size_t on_known = 0;
+    for (; table_.next(); ++blank.place) {
+      // --list screened has the word until someone writes a decision over it.
+      if (cell("decision").empty() || cell("decision") == "conflict") continue;
+      const auto includes = means_include(cell("decision"));
+      if (!includes) {
+        text_.fail(table_.line(),
+                   fmt::format("'{}' is no decision. Write include or exclude, or leave it empty.",
+                               cell("decision")));
+      }
+      const PaperMatch match = index.find({fold_case(cell("key")), cell("id"), cell("pmid"), cell("doi"),
+                                           is_missing(cell("title")) ? "" : cell("title"), cell("abstract")});
+      if (!match.problem.empty()) text_.fail(table_.line(), match.problem);
+      const std::size_t row = input.names[match.record].row;
+      if (!is_in_pile(input.standings[row])) {
+        ++on_known;
         continue;
       }
-      if (std::next(first) != last)
-        text.fail(table.line(), fmt::format("several papers of the pile have the id '{}'. Give each its own.",
-                                            table.cell(id)));
-      if (std::exchange(input_->standings[first->second], *standing) == Standing::kUndecided)
-        order_.push_back(first->second);
+      by_number += match.is_by_number ? 1 : 0;
+      LoggedDecision& decision = decisions.emplace_back(blank);
+      if (!cell("reviewer").empty()) decision.reviewer = cell("reviewer");
+      decision.includes = *includes;
+      decision.note = cell("note");
+      decision.row = row;
+      decision.record = match.record;
     }
-    if (unknown > 0)
-      context.warn(fmt::format("{}: skipped {} on papers that are not in the pile, such as {}.", text.name(),
-                               counted(unknown, "decision"), first_unknown));
-  }
-
-  [[nodiscard]] std::vector<std::uint8_t> decisions() const {
-    std::vector<std::uint8_t> included(order_.size());
-    std::ranges::transform(order_, included.begin(),
-                           [&](std::size_t row) { return input_->standings[row] == Standing::kIncluded; });
-    return included;
+    if (on_known > 0) {
+      context.warn(fmt::format("{}: skipped {} on papers that are among the known positives or negatives.",
+                               text_.name(), counted(on_known, "decision")));
+    }
+    if (by_number > 0) {
+      context.warn(fmt::format(
+          "{}: matched {} by row number alone, which is wrong if the pile has been exported again in another "
+          "order. Keep the column key; --list screened writes the decisions with it.",
+          text_.name(), counted(by_number, "decision")));
+    }
   }
 
  private:
-  ScreenInput* input_;
-  std::unordered_multimap<std::string, std::size_t> pile_;
-  std::vector<std::size_t> order_;
+  /// Without the mark that keeps a spreadsheet from running it as a formula.
+  [[nodiscard]] std::string cell(const char* field) const {
+    const std::string text(table_.cell(columns_.at(field)));
+    return text.starts_with('\'') && guard_formula(text.substr(1)) == text ? text.substr(1) : text;
+  }
+
+  TextStream text_;
+  Table table_;
+  std::map<std::string, std::size_t> columns_;
 };
 
 }  // namespace
 
-std::vector<std::uint8_t> apply_decisions(const Context& context,
-                                          const std::vector<std::filesystem::path>& paths,
-                                          ScreenInput& input) {
-  DecisionReader reader(input);
-  for (const auto& path : paths) {
+const DataMap& decision_columns() {
+  static const DataMap kColumns = data_map("columns/decisions.tsv");
+  return kColumns;
+}
+
+std::string reviewer_of_file(const std::vector<std::filesystem::path>& paths, std::size_t file) {
+  const bool is_shared = std::ranges::any_of(
+      paths, [&](const auto& other) { return other != paths[file] && other.stem() == paths[file].stem(); });
+  return is_shared ? paths[file] : paths[file].stem();
+}
+
+std::vector<LoggedDecision> read_decisions(const Context& context,
+                                           const std::vector<std::filesystem::path>& paths,
+                                           const ScreenInput& input, const PaperIndex& index) {
+  std::vector<LoggedDecision> decisions;
+  for (std::size_t file = 0; file < paths.size(); ++file) {
+    const auto& path = paths[file];
     std::error_code error;
-    if (path != "-" && !std::filesystem::exists(path, error)) {
-      context.warn(fmt::format("{} does not exist yet, so it adds no decisions.", path.string()));
-    } else {
-      reader.read(context, path);
+    if (path != "-" &&
+        (!std::filesystem::exists(path, error) || std::filesystem::file_size(path, error) == 0)) {
+      context.warn(fmt::format("{} does not exist yet or is empty, so it adds no decisions.", path.string()));
+      continue;
     }
+    LoggedDecision blank;
+    blank.reviewer = reviewer_of_file(paths, file);
+    blank.file = file;
+    DecisionTable(path).read(context, input, index, blank, decisions);
   }
-  return reader.decisions();
+  return decisions;
 }
 
 }  // namespace forelink

@@ -1,10 +1,14 @@
 #include "screen/features.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
 
 #include "base/parallel.h"
+#include "base/text.h"
+#include "forelink/error.h"
 #include "terms/text_vectors.h"
 
 namespace forelink {
@@ -110,6 +114,43 @@ Features text_features(const Context& context, std::span<const PaperRecord> pape
   });
   TfIdf weights = tf_idf(counts);
   return {std::move(weights.matrix), std::move(weights.words)};
+}
+
+std::vector<std::string> driving_words(const Features& features, std::span<const float> weights,
+                                       std::size_t row) {
+  constexpr std::size_t kWordsShown = 5;
+  const SparseMatrix& matrix = features.matrix;
+  std::vector<std::pair<float, std::uint32_t>> contributions;
+  for (auto entry = matrix.pattern.starts[row]; entry < matrix.pattern.starts[row + 1]; ++entry) {
+    const auto column = matrix.pattern.columns[entry];
+    const auto name = features.spellings.empty() ? column : features.spellings[entry];
+    if (const float contribution = matrix.values[entry] * weights[column];
+        contribution > 0 && name != kNameless)
+      contributions.emplace_back(-contribution, name);
+  }
+  // A name may come twice, from the title and from the whole text.
+  std::vector<std::pair<float, std::uint32_t>> strongest(std::min(contributions.size(), 2 * kWordsShown));
+  std::ranges::partial_sort_copy(contributions, strongest);
+  std::vector<std::string> words;
+  for (const auto& [contribution, name] : strongest) {
+    if (words.size() < kWordsShown && std::ranges::count(words, features.names[name]) == 0)
+      words.push_back(features.names[name]);
+  }
+  return words;
+}
+
+void check_features(const Context& context, const Features& features) {
+  const SparsityPattern& pattern = features.matrix.pattern;
+  std::size_t blank = 0;
+  for (std::size_t row = 0; row < pattern.rows(); ++row) blank += pattern.row(row).empty() ? 1 : 0;
+  if (blank == pattern.rows()) {
+    throw Error(
+        "the papers have no word or feature by which to tell them apart. Name their text with --title-column "
+        "and --abstract-column.");
+  }
+  if (blank > 0)
+    context.warn(fmt::format("no word is shared by another paper in {}, whose probability says little.",
+                             counted(blank, "paper")));
 }
 
 Features numeric_features(SparseMatrix values) {

@@ -14,7 +14,19 @@ namespace forelink {
 struct Features {
   SparseMatrix matrix;
   std::vector<std::string> names;
+  /// If there are any, each entry of the matrix has its own index into `names`, or `kNameless`. A column is
+  /// then a stem, which each paper spells in its own way.
+  std::vector<std::uint32_t> spellings = {};
 };
+
+inline constexpr std::uint32_t kNameless = UINT32_MAX;
+
+/// Returns what adds most to a row's score, the strongest first.
+std::vector<std::string> driving_words(const Features& features, std::span<const float> weights,
+                                       std::size_t row);
+
+/// Throws if no row has a feature, and warns of the rows that have none.
+void check_features(const Context& context, const Features& features);
 
 /// Computes TF-IDF over the words of the title and abstract, with each term as one more token. Words of the
 /// title and terms count twice.

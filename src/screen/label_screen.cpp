@@ -12,7 +12,6 @@
 namespace forelink {
 namespace {
 
-constexpr std::size_t kWordsShown = 5;
 constexpr std::size_t kScoreBins = 10;
 
 /// The penalty is strong, because a model that fits the labels closely learns to tell the known positives
@@ -32,11 +31,6 @@ Targets balanced(std::span<const float> shares) {
     targets.negative[i] = (1 - shares[i]) * rows / (2 * std::max(rows - positives, 1.0F));
   }
   return targets;
-}
-
-std::vector<std::size_t> by_falling_score(std::vector<std::size_t> rows, std::span<const float> scores) {
-  std::ranges::stable_sort(rows, std::greater(), [&](std::size_t row) { return scores[row]; });
-  return rows;
 }
 
 /// The share of positives is estimated from the held-out scores of the known positives and the pile. Papers
@@ -103,23 +97,6 @@ void run_em_round(const Context& context, Folds& folds, const Rows& rows, std::s
       fit_options(options.classifier));
 }
 
-std::vector<std::string> driving_words(const Features& features, const Linear& model, std::size_t row) {
-  const SparseMatrix& matrix = features.matrix;
-  std::vector<std::pair<float, std::uint32_t>> contributions;
-  for (auto entry = matrix.pattern.starts[row]; entry < matrix.pattern.starts[row + 1]; ++entry) {
-    const auto column = matrix.pattern.columns[entry];
-    if (const float contribution = matrix.values[entry] * model.weights[column]; contribution > 0)
-      contributions.emplace_back(-contribution, column);
-  }
-  std::vector<std::pair<float, std::uint32_t>> strongest(std::min(contributions.size(), kWordsShown));
-  std::ranges::partial_sort_copy(contributions, strongest);
-  std::vector<std::string> words;
-  for (const auto& [contribution, column] : strongest) {
-    if (std::ranges::count(words, features.names[column]) == 0) words.push_back(features.names[column]);
-  }
-  return words;
-}
-
 /// Each bin has the same number of known positives. The lowest, with most of the pile, is split in three.
 std::vector<ScoreBin> score_bins(PileScores& evidence) {
   const auto labeled = sorted_scores(1, evidence.scores, evidence.labels);
@@ -145,7 +122,62 @@ std::vector<ScoreBin> score_bins(PileScores& evidence) {
   return bins;
 }
 
+void describe_pile_scores(const Context& context, const ScreenOptions& options, PileScores& evidence,
+                          LabelSummary& summary) {
+  summary.positives = evidence.scores.size() - evidence.pile.size();
+  summary.auc = rank_metrics(evidence.scores, evidence.labels).auc;
+  summary.estimates = estimate_shares(context, options, evidence);
+  summary.estimators_disagree = disagree_widely(summary.estimates);
+  summary.label_frequency = frequency_from_share(summary.estimates.at(options.estimator), evidence.labels);
+  summary.plain_label_frequency =
+      elkan_noto_frequencies(evidence.platt(), evidence.scores, evidence.labels)[0];
+  summary.calibration = score_bins(evidence);
+}
+
 }  // namespace
+
+std::vector<std::size_t> by_falling_score(std::vector<std::size_t> rows, std::span<const float> scores) {
+  std::ranges::stable_sort(rows, std::greater(), [&](std::size_t row) { return scores[row]; });
+  return rows;
+}
+
+void LabelScreen::list(std::span<const std::size_t> order, std::span<const double> probabilities, double low,
+                       double high) {
+  for (std::size_t k = 0; k < order.size(); ++k) {
+    summary.remaining += probabilities[k];
+    rows.push_back({order[k], 0, 1, probabilities[k], summary.remaining, {}});
+  }
+  for (ScreenedPaper& row : rows) row.expected_recall /= summary.remaining;
+  const auto undecided = static_cast<double>(order.size());
+  summary.remaining_low = std::floor(std::min(low, summary.remaining));
+  summary.remaining_high = std::min(std::ceil(std::max(high, summary.remaining)), undecided);
+  summary.positive_share = summary.remaining / std::max(undecided, 1.0);
+}
+
+LabelScreen summarize_count(const Context& context, const ScreenOptions& options,
+                            std::span<const float> scores, std::span<const Standing> standings,
+                            std::span<const std::size_t> order, RemainingCount count) {
+  LabelScreen result;
+  LabelSummary& summary = result.summary;
+  PileScores evidence(scores, standings, options);
+  const std::string usual = share_estimators()[0];
+  if (!evidence.pile.empty() && (options.compares_estimators || options.estimator != usual)) {
+    describe_pile_scores(context, options, evidence, summary);
+  } else {
+    summary.positives = evidence.scores.size() - evidence.pile.size();
+    summary.auc = rank_metrics(evidence.scores, evidence.labels).auc;
+  }
+  const auto found = static_cast<double>(std::ranges::count(standings, Standing::kIncluded));
+  const auto pile = std::max(1.0, static_cast<double>(evidence.pile.size()));
+  summary.estimates[usual] = (found + count.median) / pile;
+  summary.estimators_disagree = disagree_widely(summary.estimates);
+  if (const auto share = summary.estimates.find(options.estimator); share != summary.estimates.end()) {
+    if (options.estimator != usual) scale_odds(count.probabilities, (share->second * pile) - found);
+    summary.label_frequency = frequency_from_share(share->second, evidence.labels);
+  }
+  result.list(order, count.probabilities, count.low, count.high);
+  return result;
+}
 
 LabelScreen screen_label(const Context& context, const Features& features,
                          std::span<const Standing> standings, const ScreenOptions& options) {
@@ -155,7 +187,7 @@ LabelScreen screen_label(const Context& context, const Features& features,
   for (const Standing standing : standings) {
     if (standing == Standing::kUndecided) undecided.push_back(known.size());
     classes.push_back(static_cast<std::uint8_t>(standing));
-    known.push_back(standing == Standing::kPositive || standing == Standing::kIncluded ? 1 : 0);
+    known.push_back(standing == Standing::kPositive ? 1 : 0);
   }
   const auto rows = sparse_view(features.matrix);
   Folds folds(context, *rows, classes, options.folds, options.seed);
@@ -167,32 +199,18 @@ LabelScreen screen_label(const Context& context, const Features& features,
   PileScores evidence(scores, standings, options);
   LabelScreen result;
   LabelSummary& summary = result.summary;
-  summary.estimates = estimate_shares(context, options, evidence);
-  summary.estimators_disagree = disagree_widely(summary.estimates);
+  describe_pile_scores(context, options, evidence, summary);
   const Probabilities probability(evidence, summary.estimates.at(options.estimator));
-  for (const std::size_t row : by_falling_score(undecided, scores)) {
-    summary.remaining += probability(scores[row]);
-    result.rows.push_back({row, 0, 1, probability(scores[row]), summary.remaining, {}});
-  }
-  parallel_blocks(context, result.rows.size(), 256, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (ScreenedPaper& each : std::span(result.rows).subspan(begin, end - begin)) {
-      each.expected_recall /= summary.remaining;
-      each.words = driving_words(features, folds.model(folds.fold_of(each.paper)), each.paper);
-    }
-  });
-
+  const auto order = by_falling_score(undecided, scores);
+  std::vector<double> probabilities(order.size());
+  std::ranges::transform(order, probabilities.begin(),
+                         [&](std::size_t row) { return probability(scores[row]); });
   const auto count = evidence.model().positives_among(evidence.undecided);
-  summary.positives = evidence.scores.size() - evidence.pile.size();
-  summary.remaining_low = std::floor(std::min(count.low, summary.remaining));
-  summary.remaining_high =
-      std::min(std::ceil(std::max(count.high, summary.remaining)), static_cast<double>(undecided.size()));
-  summary.positive_share =
-      summary.remaining / static_cast<double>(std::max<std::size_t>(undecided.size(), 1));
-  summary.auc = rank_metrics(evidence.scores, evidence.labels).auc;
-  summary.label_frequency = frequency_from_share(summary.estimates.at(options.estimator), evidence.labels);
-  summary.plain_label_frequency =
-      elkan_noto_frequencies(evidence.platt(), evidence.scores, evidence.labels)[0];
-  summary.calibration = score_bins(evidence);
+  result.list(order, probabilities, count.low, count.high);
+  parallel_blocks(context, result.rows.size(), 256, [&](std::size_t begin, std::size_t end, std::size_t) {
+    for (ScreenedPaper& each : std::span(result.rows).subspan(begin, end - begin))
+      each.words = driving_words(features, folds.model(folds.fold_of(each.paper)).weights, each.paper);
+  });
   return result;
 }
 

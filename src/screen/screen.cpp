@@ -3,15 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
+#include "base/parallel.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "forelink/error.h"
 #include "options/read.h"
 #include "pu/shares.h"
-#include "pu/stopping.h"
-#include "screen/decisions.h"
+#include "screen/label_screen.h"
+#include "screen/learner.h"
+#include "screen/many_labels.h"
+#include "screen/screening.h"
 
 namespace forelink {
 namespace {
@@ -28,13 +30,14 @@ void check_options(const ScreenOptions& options) {
 }
 
 /// Returns each label's known positives. A label with fewer positives than folds is skipped.
-std::map<std::string, std::set<std::size_t>> find_labels(const Context& context, const ScreenInput& input,
-                                                         const ScreenOptions& options) {
-  std::map<std::string, std::set<std::size_t>> labels;
+LabelMembers find_labels(const Context& context, const ScreenInput& input, const ScreenOptions& options) {
+  LabelMembers labels;
   for (std::size_t row = 0; row < input.papers.size(); ++row) {
     if (input.standings[row] != Standing::kPositive) continue;
-    for (const auto& name : options.many_labels ? input.papers[row].terms : std::vector<std::string>(1))
-      labels[name].insert(row);
+    for (const auto& name : options.many_labels ? input.papers[row].terms : std::vector<std::string>(1)) {
+      auto& members = labels[name];
+      if (members.empty() || members.back() != row) members.push_back(row);
+    }
   }
   const std::string files = name_files(options.positives);
   if (labels.empty())
@@ -49,116 +52,118 @@ std::map<std::string, std::set<std::size_t>> find_labels(const Context& context,
   const std::size_t skipped =
       std::erase_if(labels, [&](const auto& label) { return label.second.size() < options.folds; });
   if (skipped > 0)
-    context.warn(fmt::format("skipped {} with fewer than {} positives, which is one for each fold.",
+    context.warn(fmt::format("skipped {} with fewer than {} positives, the number that --folds sets.",
                              counted(skipped, "label"), options.folds));
   return labels;
 }
 
-void check_features(const Context& context, const ScreenInput& input) {
-  const SparsityPattern& pattern = input.features.matrix.pattern;
-  std::size_t blank = 0;
-  for (std::size_t row = 0; row < pattern.rows(); ++row) blank += pattern.row(row).empty() ? 1 : 0;
-  if (blank == pattern.rows()) {
-    throw Error(
-        "the papers have no word or feature by which to tell them apart. Name their text with --title-column "
-        "and --abstract-column.");
-  }
-  if (blank > 0)
-    context.warn(fmt::format("no word is shared by another paper in {}, whose probability says little.",
-                             counted(blank, "paper")));
-}
-
-void warn_of_doubts(const Context& context, const Screening& screening) {
+void warn_of_weak_scores(const Context& context, const Screening& screening) {
   constexpr double kLeastAuc = 0.65;
   const auto weak = std::ranges::count_if(screening.labels,
                                           [](const LabelSummary& label) { return label.auc < kLeastAuc; });
-  const auto disputed = std::ranges::count(screening.labels, true, &LabelSummary::estimators_disagree);
-  const auto scope = [&](std::ptrdiff_t count) {
-    return screening.labels.size() > 1
-               ? fmt::format("for {} of {}, ", count, counted(screening.labels.size(), "label"))
-               : "";
-  };
-  if (weak > 0) {
-    context.warn(scope(weak) +
-                 "the positives can hardly be told from the pile. Either most of it is relevant or its text "
-                 "does not show which is, so trust neither the order nor the count.");
-  }
-  if (disputed == 0) return;
-  std::vector<std::string> shares;
-  for (const auto& [name, share] : screening.labels[0].estimates)
-    shares.push_back(name + " " + percent(share));
-  context.warn(
-      fmt::format("{}the estimators disagree widely on the pile's share of positives{}, so the count and the "
-                  "probabilities are rough. The order does not depend on them.",
-                  scope(disputed), screening.labels.size() > 1 ? "" : " (" + join(shares, ", ") + ")"));
+  if (weak == 0) return;
+  const std::size_t labels = screening.labels.size();
+  context.warn((labels > 1 ? fmt::format("for {} of {}, ", weak, counted(labels, "label")) : "") +
+               "the positives can hardly be told from the pile. Either most of it is relevant or its text "
+               "does not show which is, so trust neither the order nor the count.");
 }
 
-/// A known positive that lacks a label has been read by a curator, so for that label it is a negative.
-void screen_labels(const Context& context, const ScreenInput& input, const ScreenOptions& options,
-                   Screening& screening) {
-  const auto labels = find_labels(context, input, options);
-  Progress progress(context, "Screening", labels.size());
-  std::vector<std::vector<ScreenedPaper>> best(input.papers.size());
-  const auto keep = [&](ScreenedPaper row) {
-    auto& own = best[row.paper];
-    const auto place =
-        std::ranges::upper_bound(own, row.probability, std::greater(), &ScreenedPaper::probability);
-    own.insert(place, std::move(row));
-    if (own.size() > options.labels_per_paper) own.pop_back();
-  };
-  for (const auto& [name, members] : labels) {
-    auto standings = input.standings;
-    std::ranges::replace(standings, Standing::kPositive, Standing::kNegative);
-    for (const std::size_t row : members) standings[row] = Standing::kPositive;
-    LabelScreen result = screen_label(context, input.features, standings, options);
-    for (ScreenedPaper& row : result.rows) {
-      row.label = screening.labels.size();
-      keep(std::move(row));
-    }
-    screening.labels.emplace_back(std::move(result.summary)).name = name;
-    progress.advance();
+LabelScreen screen_from_positives(const Context& context, const ScreenInput& input,
+                                  const ScreenOptions& options) {
+  find_labels(context, input, options);
+  const Features features = input.is_svmlight
+                                ? numeric_features(input.svmlight_values)
+                                : text_features(context, input.papers, input.has_comparable_terms);
+  check_features(context, features);
+  Progress progress(context, "Screening", 1);
+  LabelScreen result = screen_label(context, features, input.standings, options);
+  progress.advance();
+  if (result.summary.estimators_disagree) {
+    std::vector<std::string> shares;
+    for (const auto& [name, share] : result.summary.estimates) shares.push_back(name + " " + percent(share));
+    context.warn(fmt::format(
+        "the estimators disagree widely on the pile's share of positives ({}), so the count and the "
+        "probabilities are rough. The order does not depend on them.",
+        join(shares, ", ")));
   }
-  for (std::size_t row = 0; row < best.size(); ++row) {
-    if (input.standings[row] == Standing::kPositive || input.standings[row] == Standing::kNegative) continue;
-    for (std::size_t k = 0; k < best[row].size(); ++k) {
-      ScreenedPaper& kept = screening.rows.emplace_back(std::move(best[row][k]));
-      kept.paper = screening.pile.size();
-      kept.label_rank = k + 1;
-    }
-    screening.pile.push_back(input.papers[row]);
-  }
-  std::ranges::stable_sort(screening.rows, {}, [](const ScreenedPaper& row) {
-    return std::pair(-row.probability, row.expected_recall);
+  return result;
+}
+
+LabelScreen screen_from_decisions(const Context& context, const ScreenInput& input, const Tally& tally,
+                                  const ScreenOptions& options) {
+  Progress progress(context, "Screening", 1);
+  const Features features = features_for_review(context, input);
+  const ReviewRanking ranking = rank_review(context, features, tally.standings, options);
+  LabelScreen result =
+      summarize_count(context, options, ranking.held_out, tally.standings, ranking.order, ranking.count);
+  parallel_blocks(context, result.rows.size(), 256, [&](std::size_t begin, std::size_t end, std::size_t) {
+    for (ScreenedPaper& each : std::span(result.rows).subspan(begin, end - begin))
+      each.words = driving_words(features, ranking.model.weights, each.paper);
   });
+  progress.advance();
+  return result;
 }
 
 }  // namespace
 
-Screening screen(const Context& context, const ScreenOptions& options) {
+ScreenInput read_screen_input(const Context& context, const ScreenOptions& options) {
   check_options(options);
   ScreenInput input(context, options);
   for (const auto& [reason, count] : input.left_out)
     context.warn(fmt::format("left out {} ({}).", counted(count, "record"), reason));
-  check_features(context, input);
-  const auto decisions = apply_decisions(context, options.decisions, input);
-  const auto count = [&](Standing standing) {
-    return static_cast<std::size_t>(std::ranges::count(input.standings, standing));
-  };
+  return input;
+}
 
-  Screening screening;
+void record_screening(const ScreenInput& input, const Tally& tally, const ScreenOptions& options,
+                      Screening& screening) {
   screening.estimator = options.estimator;
-  screening.undecided = count(Standing::kUndecided);
-  screening.negatives = count(Standing::kNegative);
+  screening.reviewer = options.reviewer;
+  screening.undecided = tally.prisma.not_screened;
+  screening.negatives = tally.count(Standing::kNegative);
   screening.left_out = input.left_out;
-  screen_labels(context, input, options, screening);
-  warn_of_doubts(context, screening);
-  if (!options.decisions.empty()) {
-    const double p =
-        stopping_p_value(decisions, count(Standing::kPositive), screening.undecided, options.recall);
-    screening.stopping = {
-        decisions.size(),          count(Standing::kIncluded), options.recall, options.confidence, p,
-        p < 1 - options.confidence};
+  screening.duplicates = input.duplicates;
+  screening.agreement = tally.agreement;
+  screening.prisma = tally.prisma;
+  if (!options.decisions.empty()) screening.stopping = tally.stopping_test(options);
+  std::vector<std::size_t> places(input.papers.size());
+  for (std::size_t row = 0; row < places.size(); ++row) {
+    if (!input.is_ranked[row]) continue;
+    places[row] = screening.pile.size();
+    screening.pile.push_back(input.papers[row]);
+    PileEntry& entry = screening.entries.emplace_back(input.entries[row]);
+    entry.verdict = tally.verdict(row);
+    entry.decisions = tally.votes[row];
   }
+  for (const std::size_t row : tally.order) screening.screened.push_back(places[row]);
+  for (ScreenedPaper& row : screening.rows) row.paper = places[row.paper];
+}
+
+Screening screen(const Context& context, const ScreenOptions& options) {
+  const ScreenInput input = read_screen_input(context, options);
+  const bool is_review = !options.decisions.empty();
+  const Tally tally(input, is_review ? read_decisions(context, options.decisions, input, PaperIndex(input))
+                                     : std::vector<LoggedDecision>());
+  Screening screening;
+  if (options.many_labels) {
+    if (options.classifier != Classifier::kLogistic || options.em_rounds > 0)
+      context.warn("all labels share one model, so --classifier and --em have no effect with --labels.");
+    screen_many_labels(context, input, find_labels(context, input, options), options, screening);
+    if (tally.count(Standing::kUndecided) == tally.prisma.not_screened)
+      context.note("To rank the known papers for their other labels too, add their file to --unlabeled.");
+  } else {
+    LabelScreen result = is_review ? screen_from_decisions(context, input, tally, options)
+                                   : screen_from_positives(context, input, options);
+    screening.labels = {std::move(result.summary)};
+    screening.rows = std::move(result.rows);
+  }
+  record_screening(input, tally, options, screening);
+  if (tally.prisma.conflicts > 0) {
+    context.warn(fmt::format(
+        "the reviewers disagree on {}. --list conflicts shows them; a third decision settles each.",
+        counted(tally.prisma.conflicts, "paper")));
+  }
+  // Once there are decisions, the few known positives no longer tell how good the order is.
+  if (tally.order.empty()) warn_of_weak_scores(context, screening);
   return screening;
 }
 

@@ -2,6 +2,7 @@
 
 #include "server/exchange.h"
 #include "server/jobs.h"
+#include "server/review_desk.h"
 #include "server/workspace.h"
 
 namespace forelink::server {
@@ -11,5 +12,6 @@ namespace forelink::server {
 void add_queries(httplib::Server& server, Workspace& workspace);
 void add_concepts(httplib::Server& server, Workspace& workspace);
 void add_changes(httplib::Server& server, Workspace& workspace, Jobs& jobs);
+void add_review(httplib::Server& server, ReviewDesk& desk);
 
 }  // namespace forelink::server

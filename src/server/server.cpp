@@ -41,7 +41,7 @@ void check(const httplib::Request& request, std::uint64_t largest_upload) {
     throw Refusal(411, "the request needs a Content-Length.");
   if (request.has_header("Content-Encoding") || request.is_multipart_form_data())
     throw Refusal(415, "send the file or the JSON itself as the body, not a form and not encoded.");
-  const std::uint64_t limit = request.path == "/api/upload" ? largest_upload : kLargestRequest;
+  const std::uint64_t limit = request.path.ends_with("/upload") ? largest_upload : kLargestRequest;
   if (static_cast<std::uint64_t>(size.value_or(0)) > limit)
     throw Refusal(
         413, fmt::format("the request is over the limit of {} MiB. Larger files go in with forelink ingest.",
@@ -102,7 +102,7 @@ void add_guards(httplib::Server& server, std::uint64_t largest_upload) {
   }));
 }
 
-void add_page(httplib::Server& server) {
+void add_page(httplib::Server& server, std::string_view front_page) {
   for (const EmbeddedFile& file : page_files()) {
     static const std::map<std::string, std::string> kTypes{
         {".html", "text/html"}, {".css", "text/css"}, {".js", "text/javascript"}, {".svg", "image/svg+xml"}};
@@ -110,28 +110,17 @@ void add_page(httplib::Server& server) {
     const auto known = kTypes.find(std::filesystem::path(name).extension());
     if (known == kTypes.end()) continue;
     const std::string type = known->second + "; charset=utf-8";
-    server.Get(name == "index.html" ? "/" : "/" + name, [file, type](const auto&, auto& response) {
+    server.Get(name == front_page ? "/" : "/" + name, [file, type](const auto&, auto& response) {
       response.set_content(std::string(file.content), type);
     });
   }
 }
 
-}  // namespace
-
-void serve(const Context& context, const ServeOptions& options,
-           const std::function<void(const std::string&)>& on_ready) {
+void listen_on_loopback(const Context& context, httplib::Server& server, int wanted_port,
+                        const std::function<void(const std::string&)>& on_ready) {
   // A browser that leaves must not end the program.
   (void)std::signal(SIGPIPE, SIG_IGN);
-  Workspace workspace(context, options.study, options.background);
-  Jobs jobs(workspace);
-  httplib::Server server;
   server.new_task_queue = [] { return new httplib::ThreadPool(kWorkers); };
-  add_guards(server, options.max_upload_mebibytes << 20U);
-  add_page(server);
-  add_queries(server, workspace);
-  add_concepts(server, workspace);
-  add_changes(server, workspace, jobs);
-
   // The library's own options would let two servers share a port, and only five clients wait.
   int listener = -1;
   server.set_socket_options([&](int socket) {
@@ -140,14 +129,13 @@ void serve(const Context& context, const ServeOptions& options,
     listener = socket;
   });
   server.set_tcp_nodelay(true);
-  const int port = options.port == 0 ? server.bind_to_any_port("127.0.0.1") : options.port;
-  if (port < 0 || (options.port != 0 && !server.bind_to_port("127.0.0.1", port)))
+  const int port = wanted_port == 0 ? server.bind_to_any_port("127.0.0.1") : wanted_port;
+  if (port < 0 || (wanted_port != 0 && !server.bind_to_port("127.0.0.1", port)))
     throw Error(fmt::format("port {} is in use or not allowed. Name another with --port, or 0 for any.",
-                            options.port));
+                            wanted_port));
   listen(listener, kWaitingConnections);
   on_ready(fmt::format("http://127.0.0.1:{}/", port));
 
-  const JoiningThread warmer([&] { workspace.warm(); });
   std::atomic<bool> is_listening = true;
   const JoiningThread watcher([&] {
     while (is_listening) {
@@ -158,6 +146,37 @@ void serve(const Context& context, const ServeOptions& options,
   // Declared last, so that it ends the watcher before that is joined, even if listening throws.
   const std::shared_ptr<void> stop_watching(nullptr, [&](void*) { is_listening = false; });
   server.listen_after_bind();
+}
+
+}  // namespace
+
+void serve(const Context& context, const ServeOptions& options,
+           const std::function<void(const std::string&)>& on_ready) {
+  Workspace workspace(context, options.study, options.background);
+  Jobs jobs(workspace);
+  ReviewDesk desk(workspace.context(), options.study.string() + ".review");
+  httplib::Server server;
+  add_guards(server, options.max_upload_mebibytes << 20U);
+  add_page(server, "index.html");
+  add_queries(server, workspace);
+  add_concepts(server, workspace);
+  add_changes(server, workspace, jobs);
+  add_review(server, desk);
+  JoiningThread warmer;
+  listen_on_loopback(context, server, options.port, [&](const std::string& address) {
+    on_ready(address);
+    warmer = JoiningThread([&] { workspace.warm(); });
+  });
+}
+
+void serve_review(const Context& context, const ScreenOptions& options, int port,
+                  const std::function<void(const std::string&)>& on_ready) {
+  ReviewDesk desk(context, options);
+  httplib::Server server;
+  add_guards(server, kLargestRequest);
+  add_page(server, "screen.html");
+  add_review(server, desk);
+  listen_on_loopback(context, server, port, on_ready);
 }
 
 }  // namespace forelink::server

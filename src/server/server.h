@@ -7,6 +7,7 @@
 #include <string>
 
 #include "forelink/context.h"
+#include "forelink/screen.h"
 
 namespace forelink::server {
 
@@ -23,5 +24,9 @@ struct ServeOptions {
 /// Answers on loopback until the context cancels. `on_ready` is given the page's address.
 void serve(const Context& context, const ServeOptions& options,
            const std::function<void(const std::string&)>& on_ready);
+
+/// The same for one review, with no study.
+void serve_review(const Context& context, const ScreenOptions& options, int port,
+                  const std::function<void(const std::string&)>& on_ready);
 
 }  // namespace forelink::server

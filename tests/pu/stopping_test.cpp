@@ -21,6 +21,13 @@ TEST(StoppingRule, ALateFindKeepsTheReviewGoing) {
   EXPECT_NEAR(stopping_p_value(decisions, 10, 4, 0.95), 1 - (96.0 / 100 * 95 / 99), 1e-9);
 }
 
+TEST(StoppingRule, ADisputedPaperIsNoFindButBreaksTheRun) {
+  std::vector<unsigned char> decisions(96);
+  decisions.front() = 1;
+  // As a find it would be the 19th, after which it takes two missed papers to spoil the recall.
+  EXPECT_NEAR(stopping_p_value(decisions, 18, 4, 0.95, 1), 4.0 / 99, 1e-9);
+}
+
 TEST(StoppingRule, TooFewPapersLeftCannotSpoilTheRecall) {
   EXPECT_EQ(stopping_p_value({}, 100, 5, 0.95), 0);
   EXPECT_EQ(stopping_p_value({}, 100, 6, 0.95), 1);

@@ -4,7 +4,8 @@
 #include <map>
 
 #include "messages.h"
-#include "screen/decisions.h"
+#include "screen/label_clues.h"
+#include "screen/tally.h"
 #include "support.h"
 
 namespace forelink::test {
@@ -80,18 +81,30 @@ TEST_F(ScreenFiles, AnEmptyPileAndTooFewPositivesAreRefused) {
   EXPECT_TRUE(has_text(error_of([&] { screen(context, options); }), "--folds 2"));
 }
 
-TEST_F(ScreenFiles, TheLaterOfTwoDecisionsHoldsInThePlaceOfTheFirst) {
+TEST_F(ScreenFiles, TheLaterOfOneReviewersDecisionsHoldsInThePlaceOfTheFirst) {
   write_sets("p,Aspirin for migraine,\n", "a,Wheat,\nb,Rain,\nc,Soil,\n");
-  ScreenInput input(context, options);
-  const auto done = folder.write("done.csv", "id,decision\nb,exclude\nc,\na,No\nb,include\nz,yes\n");
-  EXPECT_EQ(apply_decisions(context, {done}, input), (std::vector<std::uint8_t>{1, 0}));
-  EXPECT_EQ(standings_of(input), (Standings{{"a", Standing::kExcluded},
-                                            {"b", Standing::kIncluded},
-                                            {"c", Standing::kUndecided},
-                                            {"p", Standing::kPositive}}));
-  EXPECT_TRUE(has_text(warnings, "'z' on line 6"));
-  const auto bad = folder.write("bad.csv", "id,decision\nc,perhaps\n");
-  EXPECT_TRUE(has_text(error_of([&] { apply_decisions(context, {bad}, input); }), "'perhaps'"));
+  const ScreenInput input(context, options);
+  const auto read = [&](const std::string& rows) {
+    return read_decisions(context, {folder.write("done.csv", "id,decision\n" + rows)}, input, PaperIndex(input));
+  };
+  const Tally tally(input, read("b,exclude\nc,\na,No\nb,include\np,yes\n"));
+  ASSERT_EQ(tally.order.size(), 2U);
+  EXPECT_EQ(input.papers[tally.order[0]].id, "b");
+  EXPECT_EQ(tally.standings[tally.order[0]], Standing::kIncluded);
+  EXPECT_EQ(tally.standings[tally.order[1]], Standing::kExcluded);
+  EXPECT_TRUE(has_text(warnings, "1 decision on papers that are among the known"));
+  EXPECT_TRUE(has_text(error_of([&] { read("c,perhaps\n"); }), "'perhaps'"));
+  EXPECT_TRUE(has_text(error_of([&] { read("a,no\nz,yes\n"); }), "line 3: the decision on 'z' fits no paper"));
+}
+
+TEST_F(ScreenFiles, AMembersOwnLabelIsLeftOutOfItsClues) {
+  write_topics();
+  const ScreenInput input(context, options);
+  const LabelClues clues(context, input);
+  const Matrix without = clues.of("", std::vector<std::size_t>{1, 2, 3});
+  const Matrix with = clues.of("", std::vector<std::size_t>{0, 1, 2, 3});
+  for (const auto clue : {LabelClues::kMeanLikeness, LabelClues::kTopicLikeness})
+    EXPECT_NEAR(with(0, clue), without(0, clue), 1e-3);
 }
 
 TEST_F(ScreenFiles, HiddenPositivesComeFirstAndTheirProbabilitiesAddUp) {

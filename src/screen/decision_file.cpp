@@ -1,0 +1,133 @@
+#include "screen/decision_file.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <fstream>
+#include <iterator>
+#include <system_error>
+
+#include "base/text.h"
+#include "read/documents.h"
+#include "screen/decisions.h"
+
+namespace forelink {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail_to_save(const fs::path& path, int error) {
+  throw Error(
+      fmt::format("cannot write {}: {}. Nothing was changed. Check that its folder exists, is writable "
+                  "and has room.",
+                  path.string(), std::generic_category().message(error)));
+}
+
+/// Adds all of the text, or else nothing, and waits for the disk.
+void write_durably(const fs::path& path, const std::string& text, int mode) {
+  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | mode, 0666);
+  if (file < 0) fail_to_save(path, errno);
+  const off_t before = lseek(file, 0, SEEK_END);
+  errno = ENOSPC;
+  const bool is_saved = write(file, text.data(), text.size()) == std::ssize(text) && fsync(file) == 0;
+  const int error = errno;
+  if (!is_saved) std::ignore = ftruncate(file, before);
+  close(file);
+  if (!is_saved) fail_to_save(path, error);
+}
+
+}  // namespace
+
+DecisionFile::Lock::Lock(const fs::path& file)
+    : folder_(open(fs::weakly_canonical(fs::absolute(file)).parent_path().c_str(), O_RDONLY | O_CLOEXEC)) {
+  if (folder_ < 0) fail_to_save(file, errno);
+  flock(folder_, LOCK_EX);
+}
+
+DecisionFile::Lock::~Lock() {
+  // This also puts a renamed file's new name on the disk.
+  fsync(folder_);
+  close(folder_);
+}
+
+DecisionFile::DecisionFile(const fs::path& path)
+    : path_(fs::weakly_canonical(path)),
+      delimiter_(fold_case(path.extension().string()) == ".tsv" ? '\t' : ',') {
+  std::ifstream file(path_, std::ios::binary);
+  const std::string before(std::istreambuf_iterator<char>(file), {});
+  if (!before.empty()) read();
+  for (const std::string field :
+       {"id", "decision", "reviewer", "note", "key", "title", "doi", "pmid", "time"}) {
+    columns_[field] =
+        find_column(header_, field == "time" ? std::vector{field} : decision_columns().at(field));
+    if (columns_[field] != Table::kAbsent) continue;
+    columns_[field] = header_.size();
+    header_.push_back(field);
+  }
+  const std::string after = content();
+  if (after == before) return;
+  if (!before.empty()) write_durably(path_.string() + ".bak", before, O_TRUNC);
+  replace_with(after);
+}
+
+void DecisionFile::read() {
+  TextStream text = open_text(path_);
+  Table table(text, decision_columns());
+  header_ = table.header();
+  while (table.next()) {
+    auto& cells = rows_.emplace_back();
+    for (std::size_t k = 0; k < table.width(); ++k) cells.emplace_back(table.cell(k));
+    if (cells.size() > header_.size()) header_.resize(cells.size());
+  }
+}
+
+std::string DecisionFile::line_of(const std::vector<std::string>& cells) const {
+  std::vector<std::string> texts(header_.size());
+  for (std::size_t k = 0; k < cells.size(); ++k) {
+    if (delimiter_ == '\t') {
+      texts[k] = printable(cells[k]);
+    } else if (cells[k].find_first_of(",;\"\t\r\n") == kNotFound) {
+      texts[k] = cells[k];
+    } else {
+      texts[k] = "\"";
+      for (const char c : cells[k]) texts[k].append(c == '"' ? 2 : 1, c);
+      texts[k] += '"';
+    }
+  }
+  return join(texts, std::string(1, delimiter_)) + '\n';
+}
+
+std::string DecisionFile::content() const {
+  std::string text = line_of(header_);
+  for (const auto& cells : rows_) text += line_of(cells);
+  return text;
+}
+
+void DecisionFile::replace_with(const std::string& text) const {
+  const fs::path draft = path_.parent_path() / fmt::format(".{}.part", path_.filename().string());
+  write_durably(draft, text, O_TRUNC);
+  std::error_code error;
+  if (fs::exists(path_, error)) fs::permissions(draft, fs::status(path_).permissions(), error);
+  fs::rename(draft, path_, error);
+  if (error) fail_to_save(path_, error.value());
+}
+
+std::size_t DecisionFile::append(const std::map<std::string, std::string>& cells) {
+  std::vector<std::string> row(header_.size());
+  for (const auto& [field, text] : cells) row[columns_.at(field)] = guard_formula(text);
+  write_durably(path_, line_of(row), O_APPEND);
+  rows_.push_back(std::move(row));
+  return rows_.size() - 1;
+}
+
+void DecisionFile::remove(std::size_t place) {
+  DecisionFile shorter = *this;
+  shorter.rows_.erase(shorter.rows_.begin() + static_cast<std::ptrdiff_t>(place));
+  replace_with(shorter.content());
+  rows_ = std::move(shorter.rows_);
+}
+
+}  // namespace forelink

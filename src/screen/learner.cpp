@@ -1,0 +1,100 @@
+#include "screen/learner.h"
+
+#include <algorithm>
+
+#include "pu/folds.h"
+#include "screen/label_screen.h"
+#include "screen/stems.h"
+
+namespace forelink {
+namespace {
+
+/// A paper that one reviewer would include is like the relevant ones, whatever is settled later.
+bool counts_as_relevant(Standing standing) {
+  return standing == Standing::kPositive || standing == Standing::kIncluded ||
+         standing == Standing::kDisputed;
+}
+
+/// The excluded papers together weigh up to twice as much as the relevant ones, and the undecided papers 1.5
+/// times. So the first few exclusions already count, and the pile stands in for those still to come.
+Targets review_targets(std::span<const Standing> standings) {
+  constexpr float kRelevantWeight = 3;
+  constexpr float kExclusionsForHalfWeight = 30;
+  const auto relevant = static_cast<float>(std::ranges::count_if(standings, counts_as_relevant));
+  const auto undecided = static_cast<float>(std::ranges::count(standings, Standing::kUndecided));
+  const float excluded = static_cast<float>(standings.size()) - relevant - undecided;
+  const float excluded_weight = 2 * kRelevantWeight * relevant / (excluded + kExclusionsForHalfWeight);
+  const float undecided_weight =
+      std::min(excluded_weight, 1.5F * kRelevantWeight * relevant / std::max(undecided, 1.0F));
+  Targets targets(standings.size());
+  for (std::size_t i = 0; i < standings.size(); ++i) {
+    if (counts_as_relevant(standings[i])) {
+      targets.positive[i] = kRelevantWeight;
+    } else {
+      targets.negative[i] = standings[i] == Standing::kUndecided ? undecided_weight : excluded_weight;
+    }
+  }
+  return targets;
+}
+
+RowOutcome outcome_of(Standing standing) {
+  if (standing == Standing::kUndecided) return RowOutcome::kUnread;
+  if (standing == Standing::kPositive) return RowOutcome::kKnownPositive;
+  if (standing == Standing::kNegative) return RowOutcome::kIgnored;
+  return standing == Standing::kExcluded ? RowOutcome::kFoundNegative : RowOutcome::kFoundPositive;
+}
+
+}  // namespace
+
+Features features_for_review(const Context& context, const ScreenInput& input) {
+  Features features =
+      input.is_svmlight ? numeric_features(input.svmlight_values)
+                        : review_features(context, Stems(context, input.papers, input.has_comparable_terms));
+  check_features(context, features);
+  return features;
+}
+
+ReviewRanking rank_review(const Context& context, const Features& features,
+                          std::span<const Standing> standings, const ScreenOptions& options) {
+  FitOptions fit{.tolerance = 1e-2};
+  if (options.classifier == Classifier::kSvm)
+    fit = {.loss = Loss::kSquaredHinge, .cost = 0.1, .tolerance = 1e-2};
+  const auto rows = sparse_view(features.matrix);
+  Targets targets = review_targets(standings);
+  std::vector<std::uint8_t> classes;
+  std::vector<RowOutcome> outcomes;
+  ReviewRanking ranking;
+  for (const Standing standing : standings) {
+    if (standing == Standing::kUndecided) ranking.order.push_back(classes.size());
+    // The relevant papers are dealt in one run, so that no fold gets them all.
+    classes.push_back(
+        static_cast<std::uint8_t>(counts_as_relevant(standing) ? Standing::kPositive : standing));
+    outcomes.push_back(outcome_of(standing));
+  }
+  ranking.model = fit_linear(*rows, targets, fit);
+  if (std::ranges::count_if(standings, counts_as_relevant) > 1) {
+    Folds folds(context, *rows, classes, options.folds, options.seed);
+    folds.fit([&](std::size_t) { return targets; }, fit);
+    ranking.held_out = folds.held_out_scores();
+  } else {
+    // A lone positive cannot be held out, and its own score says nothing.
+    ranking.held_out = ranking.model.scores(*rows);
+    std::ranges::replace(outcomes, RowOutcome::kKnownPositive, RowOutcome::kIgnored);
+  }
+  ranking.count = estimate_remaining(ranking.held_out, outcomes, options.seed);
+  ranking.order = by_falling_score(ranking.order, ranking.model.scores(*rows));
+
+  for (std::size_t round = 0; round < options.em_rounds; ++round) {
+    Targets soft = targets;
+    for (std::size_t k = 0; k < ranking.order.size(); ++k) {
+      const std::size_t row = ranking.order[k];
+      soft.positive[row] = targets.negative[row] * static_cast<float>(ranking.count.probabilities[k]);
+      soft.negative[row] -= soft.positive[row];
+    }
+    ranking.model = fit_linear(*rows, soft, fit);
+    ranking.order = by_falling_score(ranking.order, ranking.model.scores(*rows));
+  }
+  return ranking;
+}
+
+}  // namespace forelink

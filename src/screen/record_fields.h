@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "forelink/screen.h"
+#include "read/paper.h"
+
+namespace forelink {
+
+/// All of a record's fields that have a value, with their common names and their tags in RIS. A record that
+/// came as RIS keeps its tags and their order, and so begins with TY.
+std::vector<RecordField> named_fields(const Paper& paper);
+
+}  // namespace forelink

@@ -1,0 +1,120 @@
+import {call} from './api.js';
+import {notice, refill, waiting} from './dom.js';
+import {reviewFiles} from './screen_files.js';
+import {paperView} from './screen_paper.js';
+import {progressView} from './screen_progress.js';
+
+/**
+ * @typedef {{paper: import('./screen_paper.js').Paper|null, can_undo: boolean, is_learning: boolean,
+ *     note?: string} & import('./screen_progress.js').Progress} State
+ */
+
+/** @param {string} id */
+const part = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
+const [reviewer, second, note] = ['reviewer', 'second', 'note'].map(part);
+/** @type {import('./screen_paper.js').Paper|null} */
+let paper = null;
+let isBusy = false;
+let requests = 0;
+
+function screener() { return {reviewer: reviewer.value, second: second.checked ? '1' : '0'}; }
+
+/**
+ * The count follows once the model has learned, but the paper that is being read stays.
+ * @param {State} state
+ */
+function showProgress(state) {
+  refill(part('progress'), progressView(state, (key) => act(() => call('screen', {...screener(), key}))));
+  const request = requests;
+  if (!state.is_learning) return;
+  setTimeout(async () => {
+    const later = request === requests && await call('screen', screener()).catch(() => null);
+    if (later && request === requests) showProgress(later);
+  }, 1000);
+}
+
+/**
+ * Runs one request at a time, so that a key that is pressed twice never decides a paper unseen.
+ * @param {() => Promise<State>} ask
+ * @param {string} outcome
+ */
+async function act(ask, outcome = '') {
+  if (isBusy) return;
+  isBusy = true;
+  ++requests;
+  try {
+    const state = await ask();
+    paper = state.paper;
+    note.value = state.note || '';
+    part('include').disabled = part('exclude').disabled = note.disabled = !paper;
+    part('undo').disabled = !state.can_undo;
+    refill(part('problem'));
+    refill(part('saved'), outcome);
+    refill(part('paper'), paperView(paper));
+    showProgress(state);
+    part('review').hidden = false;
+    scrollTo(0, 0);
+  } catch (problem) {
+    refill(part('problem'), notice(problem));
+  } finally {
+    isBusy = false;
+  }
+}
+
+/** @param {string} decision */
+function decide(decision) {
+  if (!paper) return;
+  const {key, title, id} = paper;
+  act(() => call('screen/decisions', {...screener(), key, decision}, {method: 'POST', body: note.value}),
+      `${decision === 'include' ? 'Included' : 'Excluded'} and saved: ${title || id}`);
+}
+
+function showNext() { return act(() => call('screen', screener())); }
+
+async function load() {
+  part('review').hidden = true;
+  /** @type {import('./screen_files.js').Setup} */
+  let setup = await call('screen/setup');
+  reviewer.value = reviewer.value || setup.reviewer || localStorage.getItem('reviewer') || '';
+  refill(part('problem'));
+  if (!setup.files || (setup.files.positives.length && setup.files.unlabeled.length)) {
+    refill(part('problem'), waiting('Reading the papers'));
+    await showNext();
+    setup = await call('screen/setup');
+  }
+  refill(part('files'), reviewFiles(setup, part('review').hidden, start));
+  refill(part('file'), `Each decision is saved in ${setup.decisions} before the next paper shows.`);
+}
+
+/** @param {unknown} [problem] What went wrong before. */
+async function start(problem) {
+  await load().catch((failure) => refill(part('problem'), notice(failure)));
+  if (problem) refill(part('problem'), notice(problem));
+}
+
+part('include').addEventListener('click', () => decide('include'));
+part('exclude').addEventListener('click', () => decide('exclude'));
+part('undo').addEventListener(
+    'click', () => act(() => call('screen/decisions', screener(), {method: 'DELETE'}), 'Undone.'));
+second.checked = localStorage.getItem('second') === '1';
+for (const field of [reviewer, second]) {
+  field.addEventListener('change', () => {
+    localStorage.setItem('reviewer', reviewer.value);
+    localStorage.setItem('second', screener().second);
+    if (!part('review').hidden) showNext();
+  });
+}
+addEventListener('keydown', (event) => {
+  const target = /** @type {HTMLElement} */ (event.target);
+  if (target === note || target === reviewer) {
+    if (event.key === 'Enter' || event.key === 'Escape') target.blur();
+    return;
+  }
+  const id = new Map([
+               ['i', 'include'], ['e', 'exclude'], ['u', 'undo'], ['n', 'note']
+             ]).get(event.key.toLowerCase());
+  if (!id || event.ctrlKey || event.metaKey || event.altKey || event.repeat || part('review').hidden) return;
+  event.preventDefault();
+  id === 'note' ? note.focus() : part(id).click();
+});
+start();
