@@ -38,7 +38,10 @@ def loop(report: Report) -> None:
     for review in sorted((DATA / "reviews").iterdir()):
         own = [figures_of("review_loop.py", PROGRAM, review, seed) for seed in SEEDS]
         read = mean(each["read_at_95"] for each in own)
-        peer = mean(figures_of("peers/asreview_loop.py", review, seed, "0.02", python=python)["read_at_95"] for seed in SEEDS)
+        peer = mean(
+            figures_of("peers/asreview_loop.py", review, seed, "0.02", python=python)["read_at_95"]
+            for seed in SEEDS
+        )
         text = f"{read:.1%} against {peer:.1%}; stops at {mean(each['stops_at'] for each in own):.1%}"
         report.at_most(review.name.split(".")[0], text, read - peer, 0.03)
         runs += own
@@ -63,7 +66,9 @@ def labels(report: Report) -> None:
         text = f"{got['sure_right']:.2f} right, {got['sure_said']:.2f} said"
         report.at_most("probabilities of 0.5 or more", text, abs(got["sure_right"] - got["sure_said"]), 0.1)
         speed = got["reference_seconds"] / got["seconds"]
-        report.at_least("speed", f"{got['seconds']:.1f} s: {speed:.1f} times", speed, 5 if count == 500 else None)
+        report.at_least(
+            "speed", f"{got['seconds']:.1f} s: {speed:.1f} times", speed, 5 if count == 500 else None
+        )
 
 
 def write_large_pile(folder: Path) -> set[str]:

@@ -56,7 +56,7 @@ export function pairAddress(a, b, query = new URLSearchParams()) {
  */
 export async function call(route, query = {}, options = {}) {
   const response = await fetch(address(`api/${route}`, query), options).catch(() => {
-    throw new Error('Forelink does not answer. Start it again with forelink serve, and reload this page.');
+    throw new Error('Forelink does not answer. Start it again with the same command, and reload this page.');
   });
   const body = await response.json();
   if (!response.ok) throw new Error(body.error);

@@ -34,6 +34,23 @@ function showProgress(state) {
 }
 
 /**
+ * @param {State} state
+ * @param {string} outcome
+ */
+function show(state, outcome) {
+  paper = state.paper;
+  note.value = state.note || '';
+  part('include').disabled = part('exclude').disabled = note.disabled = !paper;
+  part('undo').disabled = !state.can_undo;
+  refill(part('problem'));
+  refill(part('saved'), outcome);
+  refill(part('paper'), paperView(paper));
+  showProgress(state);
+  part('review').hidden = false;
+  scrollTo(0, 0);
+}
+
+/**
  * Runs one request at a time, so that a key that is pressed twice never decides a paper unseen.
  * @param {() => Promise<State>} ask
  * @param {string} outcome
@@ -42,23 +59,12 @@ async function act(ask, outcome = '') {
   if (isBusy) return;
   isBusy = true;
   ++requests;
-  try {
-    const state = await ask();
-    paper = state.paper;
-    note.value = state.note || '';
-    part('include').disabled = part('exclude').disabled = note.disabled = !paper;
-    part('undo').disabled = !state.can_undo;
-    refill(part('problem'));
-    refill(part('saved'), outcome);
-    refill(part('paper'), paperView(paper));
-    showProgress(state);
-    part('review').hidden = false;
-    scrollTo(0, 0);
-  } catch (problem) {
-    refill(part('problem'), notice(problem));
-  } finally {
-    isBusy = false;
-  }
+  await ask()
+      .then((state) => show(state, outcome))
+      .catch((problem) => refill(part('problem'), notice(problem)))
+      .finally(() => {
+        isBusy = false;
+      });
 }
 
 /** @param {string} decision */

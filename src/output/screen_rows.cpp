@@ -85,11 +85,10 @@ void write_ris_record(std::ostream& out, const PaperRecord& paper, const PileEnt
     for (const auto& term : paper.terms) put("KW", term);
   }
   for (const RecordField& field : std::span(entry.fields).subspan(was_ris ? 1 : 0)) {
-    if (field.ris_tag.empty()) {
-      put("N1", field.name + ": " + field.value);
-    } else if (was_ris || field.ris_tag != "KW") {
-      put(field.ris_tag, field.value);
-    }
+    if (!field.ris_tag.empty() && (was_ris || field.ris_tag != "KW")) put(field.ris_tag, field.value);
+  }
+  for (const RecordField& field : entry.fields) {
+    if (field.ris_tag.empty()) put("N1", field.name + ": " + field.value);
   }
   for (const auto& note : notes) put("N1", note);
   put("N1", "Forelink key " + entry.key);

@@ -82,14 +82,14 @@ struct PooledSample {
     return best;
   }
 
-  /// The share of known pairs among the best pairs, down to an eighth of the known ones.
-  [[nodiscard]] double top_share(std::span<const double> weights) const {
+  /// The share of known pairs among the best pairs, down to this part of the known ones.
+  [[nodiscard]] double top_share(std::span<const double> weights, double part) const {
     std::vector<std::pair<double, std::size_t>> ranked;
     for (std::size_t i = 0; i < labels.size(); ++i)
       ranked.emplace_back(-weighted_sum(rows->row(i), weights), i);
     std::ranges::sort(ranked);
     const auto all = static_cast<double>(std::ranges::count(labels, 1));
-    const double wanted = std::max(all / 8, std::min(40.0, all / 2));
+    const double wanted = std::max(all * part, std::min(40.0, all / 2));
     double known = 0;
     double pairs = 0;
     for (std::size_t k = 0; known < wanted; ++k) {
@@ -110,9 +110,9 @@ PooledModel::PooledModel(const Matrix& rows, Labels labels, std::span<const floa
     : weights_(rows.columns()) {
   const PooledSample sample{&rows, labels, counts};
   double best = sample.fit(weights_, 1);
-  const double first_share = sample.top_share(weights_);
+  const double first_share = sample.top_share(weights_, 1.0 / 8);
   std::vector<double> weights = weights_;
-  for (const double factor : {2.3, 1.7, 1.35, 1.15, 1.0}) {
+  for (const double factor : {2.3, 1.7, 1.4, 1.25, 1.12, 1.0}) {
     const double ceiling = first_share * factor;
     if (ceiling >= 1) continue;
     if (const double likelihood = sample.fit(weights, ceiling); likelihood > best)
@@ -126,11 +126,13 @@ PooledModel::PooledModel(const Matrix& rows, Labels labels, std::span<const floa
     sum += counts[i] * g;
     squares += counts[i] * g * g;
   }
-  const double share = sample.top_share(weights_);
+  const double share = sample.top_share(weights_, 1.0 / 8);
   sharpness_ = std::min(1.0, squares / sum / share);
   // If all the best pairs were true, their known share would be c. The blunter the scores, the fewer are.
-  constexpr double kMostImpurity = 0.22;
-  frequency_ = std::min(0.95, share / (1 - (kMostImpurity * (1 - sharpness_))));
+  const double of_eighth = share / (1 - (0.18 * (1 - sharpness_)));
+  const double of_sixteenth = sample.top_share(weights_, 1.0 / 16) / (1 - (0.11 * (1 - sharpness_)));
+  // The ceiling is a third estimate, where the curve comes near it.
+  frequency_ = std::min(0.95, std::cbrt(of_eighth * of_sixteenth * std::min(ceiling_, 1.35 * share)));
 }
 
 float PooledModel::score(std::span<const float> row) const {

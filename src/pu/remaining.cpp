@@ -1,6 +1,7 @@
 #include "pu/remaining.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -12,9 +13,11 @@ namespace {
 
 constexpr std::size_t kQuantileBins = 40;
 constexpr double kWidestQuantile = 4.5;
-constexpr double kUsualShareLogit = -2.9;
-constexpr double kUsualSlope = 1.4;
-constexpr double kSlopeDeviation = 0.35;
+constexpr double kShareDeviation = 0.9;
+constexpr double kUsualSlope = 1.6;
+constexpr double kSlopeDeviation = 0.4;
+/// The values of d. Earlier models chose the rows that were read, and knew a little that this score does not.
+constexpr std::array kReadBonuses{0.1, 0.5, 0.9};
 /// Known positives resemble each other, so however many there are, they count as no more random ones than
 /// this.
 constexpr double kMostKnown = 30;
@@ -43,7 +46,7 @@ struct QuantileBin {
   double known = 0;
 };
 
-/// One point of the grid over a and b.
+/// One point of the grid over a, b and d.
 struct CurveFit {
   double intercept = 0;
   double slope = 0;
@@ -52,7 +55,12 @@ struct CurveFit {
   double remaining = 0;
 };
 
-CurveFit fit_of_curve(double intercept, double slope, std::span<const QuantileBin> bins) {
+/// The prior's center for the logit of the pile's share. A wider search mostly adds irrelevant papers.
+double usual_share_logit(double pile) {
+  return -3 - (0.5 * std::log(pile / 2000));
+}
+
+CurveFit fit_of_curve(double intercept, double slope, double read_bonus, std::span<const QuantileBin> bins) {
   CurveFit fit{intercept, slope};
   double pile = 0;
   double positives = 0;
@@ -61,33 +69,38 @@ CurveFit fit_of_curve(double intercept, double slope, std::span<const QuantileBi
   double known_fit = 0;
   for (const QuantileBin& bin : bins) {
     const double logit = intercept + (slope * bin.x);
+    const double read = bin.positives + bin.negatives;
     const double p = sigmoid(logit);
-    const double log_p = std::log(p);
-    fit.weight += (bin.positives * log_p) + (bin.negatives * (log_p - logit));
+    const double p_read = read > 0 ? sigmoid(logit + read_bonus) : 0;
+    if (read > 0) fit.weight += (read * std::log(p_read)) - (bin.negatives * (logit + read_bonus));
+    const double expected = (bin.unread * p) + (read * p_read);
     fit.remaining += bin.unread * p;
     pile += bin.pile();
-    positives += bin.pile() * p;
-    variance += bin.pile() * p * (1 - p);
+    positives += expected;
+    variance += (bin.unread * p * (1 - p)) + (read * p_read * (1 - p_read));
     known += bin.known;
-    known_fit += bin.known * log_p;
+    if (bin.known > 0) known_fit += bin.known * std::log(read > 0 ? expected / bin.pile() : p);
   }
-  // A known positive is a draw from the pile's scores in proportion to p.
+  // A known positive is a draw from the pile's scores in proportion to the curve.
   if (known > 0)
     fit.weight += std::min(1.0, kMostKnown / known) * (known_fit - (known * std::log(positives)));
   // The prior is on the logit of the pile's share, so the last term is the Jacobian.
   const double negatives = std::max(pile - positives, 1e-12);
-  fit.weight += (-std::pow(std::log(positives / negatives) - kUsualShareLogit, 2) / 2) -
-                (std::pow(std::log(slope / kUsualSlope) / kSlopeDeviation, 2) / 2) +
-                std::log(variance * pile / (positives * negatives));
+  fit.weight +=
+      (-std::pow((std::log(positives / negatives) - usual_share_logit(pile)) / kShareDeviation, 2) / 2) -
+      (std::pow(std::log(slope / kUsualSlope) / kSlopeDeviation, 2) / 2) +
+      std::log(variance * pile / (positives * negatives));
   return fit;
 }
 
 /// Returns the curves that have any weight.
 std::vector<CurveFit> posterior_curves(std::span<const QuantileBin> bins) {
   std::vector<CurveFit> curves;
-  for (int a = -140; a <= 50; ++a) {
-    for (int b = -10; b <= 10; ++b)
-      curves.push_back(fit_of_curve(a / 8.0, kUsualSlope * std::exp(b / 6.0), bins));
+  for (int a = -110; a <= 36; ++a) {
+    for (int b = -10; b <= 7; ++b) {
+      for (const double bonus : kReadBonuses)
+        curves.push_back(fit_of_curve(a / 6.0, kUsualSlope * std::exp(b / 5.0), bonus, bins));
+    }
   }
   const double best = std::ranges::max(curves, {}, &CurveFit::weight).weight;
   std::erase_if(curves, [&](const CurveFit& curve) { return curve.weight < best - 12; });

@@ -111,7 +111,7 @@ std::string prisma_diagram(const PrismaCounts& counts) {
     removed.push_back(with_count(" Known before the search", counts.already_known));
   if (counts.unreadable > 0) removed.push_back(with_count(" Unreadable", counts.unreadable));
   if (counts.not_screened > 0)
-    removed.push_back(with_count(" Ranked last by automation, not read", counts.not_screened));
+    removed.push_back(with_count(" Left unread by automation", counts.not_screened));
   BoxLines excluded{with_count("Records excluded", counts.excluded)};
   if (counts.conflicts > 0) excluded.push_back(with_count("Records with an open conflict", counts.conflicts));
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compute/nearest.h"
 #include "pu/folds.h"
 #include "screen/label_screen.h"
 #include "screen/stems.h"
@@ -44,22 +45,65 @@ RowOutcome outcome_of(Standing standing) {
   return standing == Standing::kExcluded ? RowOutcome::kFoundNegative : RowOutcome::kFoundPositive;
 }
 
+/// The rows (a I + b N) X, where N holds the neighbors' shares. They are never built.
+class BlendedRows : public Rows {
+ public:
+  explicit BlendedRows(const ReviewFeatures& features)
+      : own_(sparse_view(features.own.matrix)), neighbors_(sparse_view(features.neighbors)) {}
+
+  [[nodiscard]] std::size_t count() const override { return own_->count(); }
+  [[nodiscard]] std::size_t columns() const override { return own_->columns(); }
+
+  void multiply(std::span<const float> weights, std::span<float> scores) const override {
+    std::vector<float> nearby(count());
+    own_->multiply(weights, scores);
+    neighbors_->multiply(scores, nearby);
+    std::ranges::transform(scores, nearby, scores.begin(), blend);
+  }
+
+  void add_rows(std::span<const float> factors, std::span<float> sums) const override {
+    std::vector<float> blended(count());
+    neighbors_->add_rows(factors, blended);
+    std::ranges::transform(factors, blended, blended.begin(), blend);
+    own_->add_rows(blended, sums);
+  }
+
+  void copy_row(std::size_t i, std::span<float> out) const override {
+    std::vector<float> factors(count());
+    factors[i] = 1;
+    std::ranges::fill(out, 0.0F);
+    add_rows(factors, out);
+  }
+
+ private:
+  /// These weights keep a row at about length 1.
+  static float blend(float own, float nearby) { return (0.82F * own) + (0.57F * nearby); }
+
+  std::unique_ptr<Rows> own_;
+  std::unique_ptr<Rows> neighbors_;
+};
+
 }  // namespace
 
-Features features_for_review(const Context& context, const ScreenInput& input) {
-  Features features =
-      input.is_svmlight ? numeric_features(input.svmlight_values)
-                        : review_features(context, Stems(context, input.papers, input.has_comparable_terms));
-  check_features(context, features);
-  return features;
+ReviewFeatures::ReviewFeatures(const Context& context, const ScreenInput& input)
+    : own(input.is_svmlight
+              ? numeric_features(input.svmlight_values)
+              : review_features(context, Stems(context, input.papers, input.has_comparable_terms))) {
+  constexpr std::size_t kNeighbors = 10;
+  constexpr std::size_t kMostPapersOfAWord = 300;
+  check_features(context, own);
+  if (!input.is_svmlight)
+    neighbors =
+        shares_of_nearest(nearest_rows(context, own.matrix, kNeighbors, kMostPapersOfAWord), kNeighbors, 1);
 }
 
-ReviewRanking rank_review(const Context& context, const Features& features,
+ReviewRanking rank_review(const Context& context, const ReviewFeatures& features,
                           std::span<const Standing> standings, const ScreenOptions& options) {
   FitOptions fit{.tolerance = 1e-2};
   if (options.classifier == Classifier::kSvm)
     fit = {.loss = Loss::kSquaredHinge, .cost = 0.1, .tolerance = 1e-2};
-  const auto rows = sparse_view(features.matrix);
+  const auto rows = features.neighbors.values.empty() ? sparse_view(features.own.matrix)
+                                                      : std::make_unique<BlendedRows>(features);
   Targets targets = review_targets(standings);
   std::vector<std::uint8_t> classes;
   std::vector<RowOutcome> outcomes;

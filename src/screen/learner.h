@@ -18,11 +18,19 @@ struct ReviewRanking {
   std::vector<float> held_out;
 };
 
-Features features_for_review(const Context& context, const ScreenInput& input);
+/// A paper's row is its own features plus a part of those of the papers most like it. So a paper with few
+/// words, or unusual ones, is judged by its company too.
+struct ReviewFeatures {
+  ReviewFeatures(const Context& context, const ScreenInput& input);
+
+  Features own;
+  /// Each paper's nearest papers, with shares that add up to 1. Rows of numbers have none.
+  SparseMatrix neighbors;
+};
 
 /// Ranks the undecided papers of a review, and counts the relevant ones among them. It learns from the known
 /// positives and the decisions, and takes the undecided papers for weak negatives.
-ReviewRanking rank_review(const Context& context, const Features& features,
+ReviewRanking rank_review(const Context& context, const ReviewFeatures& features,
                           std::span<const Standing> standings, const ScreenOptions& options);
 
 }  // namespace forelink

@@ -41,7 +41,7 @@ const CommonField* common_field(Naming naming, const std::string& name) {
 
 Naming naming_of(const Paper& paper) {
   const std::string first = paper.fields.empty() ? "" : paper.fields[0].first;
-  if (paper.source == "ris") return kRisTags;
+  if (first == "TY") return kRisTags;
   if (first == "PMID") return kMedlineTags;
   return first == "PT" ? kWebOfScienceTags : kColumnNames;
 }

@@ -57,7 +57,7 @@ class Review::Session {
       : options(checked_for_review(given)),
         input(read_screen_input(context, options)),
         index(input),
-        features(features_for_review(context, input)),
+        features(context, input),
         tally(input, {}) {
     {
       const DecisionFile::Lock lock(options.decisions.back());
@@ -148,7 +148,7 @@ class Review::Session {
     ReviewPaper shown{input.papers[row], input.entries[row]};
     shown.entry.verdict = tally.verdict(row);
     shown.entry.decisions = tally.votes[row];
-    shown.words = driving_words(features, ranking.model.weights, row);
+    shown.words = driving_words(features.own, ranking.model.weights, row);
     const auto rank = static_cast<std::size_t>(std::ranges::find(ranking.order, row) - ranking.order.begin());
     if (rank < ranking.order.size() && tally.standings[row] == Standing::kUndecided)
       shown.probability = ranking.count.probabilities[rank];
@@ -158,7 +158,7 @@ class Review::Session {
   const ScreenOptions options;
   const ScreenInput input;
   const PaperIndex index;
-  const Features features;
+  const ReviewFeatures features;
 
   /// It guards all that follows.
   std::mutex mutex;

@@ -92,13 +92,13 @@ LabelScreen screen_from_positives(const Context& context, const ScreenInput& inp
 LabelScreen screen_from_decisions(const Context& context, const ScreenInput& input, const Tally& tally,
                                   const ScreenOptions& options) {
   Progress progress(context, "Screening", 1);
-  const Features features = features_for_review(context, input);
+  const ReviewFeatures features(context, input);
   const ReviewRanking ranking = rank_review(context, features, tally.standings, options);
   LabelScreen result =
       summarize_count(context, options, ranking.held_out, tally.standings, ranking.order, ranking.count);
   parallel_blocks(context, result.rows.size(), 256, [&](std::size_t begin, std::size_t end, std::size_t) {
     for (ScreenedPaper& each : std::span(result.rows).subspan(begin, end - begin))
-      each.words = driving_words(features, ranking.model.weights, each.paper);
+      each.words = driving_words(features.own, ranking.model.weights, each.paper);
   });
   progress.advance();
   return result;

@@ -84,7 +84,7 @@ class Decisions(ReviewCase):
     def test_a_few_exclusions_push_their_like_down(self):
         mixed = [
             {**x, "abstract": x["abstract"] + " " + y["abstract"] * 2}
-            for x, y in zip(make_topic("liver", 30), make_topic("heart", 30), strict=True)
+            for x, y in zip(make_topic("liver", 30), make_topic("heart", 75)[45:], strict=True)
         ]
         self.write("pile.csv", as_csv(self.pile + mixed))
 
@@ -135,7 +135,9 @@ class Reporting(ReviewCase):
             *({"id": k, "title": "Another paper on the heart", "doi": f"10.1/{k}"} for k in "gh"),
             make_topic("heart", 1)[0],
         ]
-        self.write("pile.csv", as_csv(self.pile + more, ["id", "title", "abstract", "year", "doi", "journal"]))
+        self.write(
+            "pile.csv", as_csv(self.pile + more, ["id", "title", "abstract", "year", "doi", "journal"])
+        )
         self.write("done.csv", "id,decision\nb,include\nc,exclude\nd,exclude\ng,exclude\n")
         rows, summary = self.screen("--list", "duplicates", "--prisma", "prisma.svg")
         self.assertEqual([(row["id"], row["kept_id"]) for row in rows[:2]], [("b", "a"), ("c", "a")])

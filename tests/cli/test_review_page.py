@@ -121,7 +121,10 @@ class Page(ServedReview):
         page.click("#conflicts button")
         page.element("#paper .notice", f"Ann: include ({HOSTILE}); Bob: exclude")
         self.press("i", "1 included")
-        for link, name, text in (("#included-ris", "included.ris", first), ("#prisma", "prisma.svg", "n = 200")):
+        for link, name, text in (
+            ("#included-ris", "included.ris", first),
+            ("#prisma", "prisma.svg", "n = 200"),
+        ):
             page.click(link)
             path = self.folder / name
             page.until(lambda path=path, text=text: path.exists() and text in path.read_text("utf-8"))

@@ -92,13 +92,15 @@ class Screen(Case):
         self.assertIn("Calibration of liver", (self.folder / "report.html").read_text())
 
     def test_a_known_paper_in_the_pile_is_ranked_for_its_other_labels(self):
-        both = {"id": "both", "title": self.heart[119]["title"] + " x", "abstract": self.liver[99]["abstract"]}
+        both = {
+            "id": "both",
+            "title": self.heart[119]["title"] + " x",
+            "abstract": self.liver[99]["abstract"],
+        }
         known = [{**paper, "terms": [paper["id"][:5]]} for paper in self.heart[:40] + self.liver[:40]]
         self.write("known.jsonl", [*known, {**both, "terms": ["heart"]}])
         self.write("pile.jsonl", self.heart[40:] + self.liver[40:99] + self.other)
-        rows, summary = self.screen(
-            "--labels", sets=(*SETS, "known.jsonl")
-        )
+        rows, summary = self.screen("--labels", sets=(*SETS, "known.jsonl"))
         [row] = [row for row in rows if row["id"] == "both"]
         self.assertEqual((row["label"], summary["left_out"]), ("liver", {}))
         self.assertGreater(row["probability"], 0.5)

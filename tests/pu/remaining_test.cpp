@@ -40,7 +40,8 @@ TEST(RemainingCount, ReadingTheBestFirstDoesNotBiasIt) {
     error += std::log(count.median / left) / kReviews;
     covered += count.low <= left && left <= count.high ? 1 : 0;
     EXPECT_LT(count.high, 10 * count.low);
-    EXPECT_NEAR(std::accumulate(count.probabilities.begin(), count.probabilities.end(), 0.0), count.median, 1e-3);
+    EXPECT_NEAR(std::accumulate(count.probabilities.begin(), count.probabilities.end(), 0.0), count.median,
+                1e-3);
   }
   EXPECT_NEAR(error, 0, 0.2);
   EXPECT_GE(covered, 26);

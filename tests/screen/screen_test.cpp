@@ -85,7 +85,8 @@ TEST_F(ScreenFiles, TheLaterOfOneReviewersDecisionsHoldsInThePlaceOfTheFirst) {
   write_sets("p,Aspirin for migraine,\n", "a,Wheat,\nb,Rain,\nc,Soil,\n");
   const ScreenInput input(context, options);
   const auto read = [&](const std::string& rows) {
-    return read_decisions(context, {folder.write("done.csv", "id,decision\n" + rows)}, input, PaperIndex(input));
+    return read_decisions(context, {folder.write("done.csv", "id,decision\n" + rows)}, input,
+                          PaperIndex(input));
   };
   const Tally tally(input, read("b,exclude\nc,\na,No\nb,include\np,yes\n"));
   ASSERT_EQ(tally.order.size(), 2U);
@@ -94,7 +95,8 @@ TEST_F(ScreenFiles, TheLaterOfOneReviewersDecisionsHoldsInThePlaceOfTheFirst) {
   EXPECT_EQ(tally.standings[tally.order[1]], Standing::kExcluded);
   EXPECT_TRUE(has_text(warnings, "1 decision on papers that are among the known"));
   EXPECT_TRUE(has_text(error_of([&] { read("c,perhaps\n"); }), "'perhaps'"));
-  EXPECT_TRUE(has_text(error_of([&] { read("a,no\nz,yes\n"); }), "line 3: the decision on 'z' fits no paper"));
+  EXPECT_TRUE(
+      has_text(error_of([&] { read("a,no\nz,yes\n"); }), "line 3: the decision on 'z' fits no paper"));
 }
 
 TEST_F(ScreenFiles, AMembersOwnLabelIsLeftOutOfItsClues) {
