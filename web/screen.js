@@ -2,7 +2,7 @@ import {call} from './api.js';
 import {notice, refill, waiting} from './dom.js';
 import {reviewFiles} from './screen_files.js';
 import {paperView} from './screen_paper.js';
-import {progressView} from './screen_progress.js';
+import {describeRemaining, progressView} from './screen_progress.js';
 
 /**
  * @typedef {{paper: import('./screen_paper.js').Paper|null, can_undo: boolean, is_learning: boolean,
@@ -19,17 +19,14 @@ let requests = 0;
 
 function screener() { return {reviewer: reviewer.value, second: second.checked ? '1' : '0'}; }
 
-/**
- * The count follows once the model has learned, but the paper that is being read stays.
- * @param {State} state
- */
-function showProgress(state) {
-  refill(part('progress'), progressView(state, (key) => act(() => call('screen', {...screener(), key}))));
+/** The count follows once the model has learned. All else stays, so that no click or focus is lost. */
+function followCount() {
   const request = requests;
-  if (!state.is_learning) return;
   setTimeout(async () => {
     const later = request === requests && await call('screen', screener()).catch(() => null);
-    if (later && request === requests) showProgress(later);
+    if (!later || request !== requests) return;
+    refill(part('remaining'), describeRemaining(later));
+    if (later.is_learning) followCount();
   }, 1000);
 }
 
@@ -45,7 +42,8 @@ function show(state, outcome) {
   refill(part('problem'));
   refill(part('saved'), outcome);
   refill(part('paper'), paperView(paper));
-  showProgress(state);
+  refill(part('progress'), progressView(state, (key) => act(() => call('screen', {...screener(), key}))));
+  if (state.is_learning) followCount();
   part('review').hidden = false;
   scrollTo(0, 0);
 }

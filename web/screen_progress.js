@@ -28,6 +28,12 @@ function recallCurve({prisma, finds, remaining}) {
       ]);
 }
 
+/** @param {Progress} progress */
+export function describeRemaining({remaining, remaining_low: low, remaining_high: high}) {
+  const left = counted(Math.round(remaining), 'relevant paper');
+  return `About ${left} left; the 95% interval is ${grouped(low)} to ${grouped(high)}.`;
+}
+
 /** @param {Progress['stopping']} test */
 function stoppingTest(test) {
   const claim = `a recall of at least ${percent(test.recall)} at ${percent(test.confidence)} confidence`;
@@ -62,10 +68,7 @@ export function progressView(progress, open) {
             grouped(prisma.excluded)} excluded`,
         html('progress', {value: prisma.screened, max: pile})),
     recallCurve(progress),
-    html(
-        'p', {id: 'remaining'},
-        `About ${counted(Math.round(progress.remaining), 'relevant paper')} left; the 95% interval is `,
-        `${grouped(progress.remaining_low)} to ${grouped(progress.remaining_high)}.`),
+    html('p', {id: 'remaining'}, describeRemaining(progress)),
     html('h2', {}, 'Stopping test'),
     stoppingTest(progress.stopping),
     agreement.length > 0 && html('h2', {}, 'Agreement'),

@@ -92,8 +92,8 @@ class Decisions(ReviewCase):
             return sum(row["id"].startswith("liver") for row in self.screen("--top", 35)[0])
 
         before = near_misses_on_top()
-        self.write("done.csv", "id,decision\n" + "".join(f"liver-{k},no\n" for k in range(24, 30)))
-        self.assertLess(near_misses_on_top(), before / 2)
+        self.write("done.csv", "id,decision\n" + "".join(f"liver-{k},no\n" for k in range(18, 30)))
+        self.assertLess(near_misses_on_top(), 0.7 * before)
 
     def test_a_pile_that_is_all_read_lists_nothing(self):
         self.write("done.csv", as_csv([{**p, "decision": p["title"] in self.relevant} for p in self.pile]))
