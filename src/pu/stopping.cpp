@@ -18,7 +18,8 @@ class Hypergeometric {
   [[nodiscard]] double tail(std::size_t found, std::size_t drawn, std::size_t positives,
                             std::size_t pile) const {
     double sum = 0;
-    for (std::size_t k = found + 1; k-- > 0 && drawn - k <= pile - positives;) {
+    for (std::size_t k = found + 1; k-- > 0;) {
+      if (drawn - k > pile - positives) break;
       const double term = std::exp(log_choose(positives, k) + log_choose(pile - positives, drawn - k) -
                                    log_choose(pile, drawn));
       sum += term;

@@ -122,7 +122,8 @@ class Review::Session {
   /// Returns the place in `decisions` of the screener's last one in the page's file.
   [[nodiscard]] std::optional<std::size_t> last_decision(const Screener& screener) const {
     const std::string name = name_of(screener);
-    for (std::size_t k = decisions.size(); k-- > 0 && decisions[k].file + 1 == options.decisions.size();) {
+    for (std::size_t k = decisions.size(); k-- > 0;) {
+      if (decisions[k].file + 1 != options.decisions.size()) break;
       if (is_same_reviewer(decisions[k].reviewer, name)) return k;
     }
     return std::nullopt;
