@@ -24,6 +24,7 @@ CLASSES = {
     "PairOptions": ("predict", "model_choice new_terms", "new_term description"),
     "Query": ("predict", "model_choice new_terms query", "new_term description term"),
     "ExplainOptions": ("explain", "model_choice explaining", "bridges papers"),
+    "ScreenOptions": ("screen", "screening reading training running", "memory device"),
     "BacktestOptions": (
         "backtest",
         "training testing",

@@ -20,8 +20,6 @@ void write_backtest(std::ostream& out, Format format, const Backtest& backtest);
 /// The same, but TSV and CSV have a row for each group, and a table has the groups too.
 void write_backtest_groups(std::ostream& out, Format format, const Backtest& backtest);
 void write_paper_backtest(std::ostream& out, Format format, const PaperBacktest& backtest);
-/// The first `top` rows.
-void write_screening(std::ostream& out, Format format, const Screening& screening, std::size_t top);
 void write_screening_summary(std::ostream& out, const Screening& screening);
 /// A line of JSON, TSV or CSV; the first of the last two is preceded by a header.
 void write_paper(std::ostream& out, Format format, const PaperRecord& paper, bool is_first);

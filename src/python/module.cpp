@@ -38,10 +38,11 @@ void translate(const std::exception_ptr& failure, void* /*payload*/) {
 
 /// The rows of the option table that Python takes, by command.
 std::string keyword_table() {
-  const std::map<Scope, std::string> scopes{
-      {kRunning, "running"},          {kReading, "reading"},    {kTraining, "training"},
-      {kModelChoice, "model_choice"}, {kNewTerms, "new_terms"}, {kQuery, "query"},
-      {kExplaining, "explaining"},    {kTesting, "testing"},    {kConceptChoice, "concepts"}};
+  const std::map<Scope, std::string> scopes{{kRunning, "running"},        {kReading, "reading"},
+                                            {kTraining, "training"},      {kModelChoice, "model_choice"},
+                                            {kNewTerms, "new_terms"},     {kQuery, "query"},
+                                            {kExplaining, "explaining"},  {kTesting, "testing"},
+                                            {kConceptChoice, "concepts"}, {kScreening, "screening"}};
   Json table;
   for (const CommandInfo& command : command_table()) {
     for (const auto& [section, option] : rows_for(command.command)) {
@@ -69,6 +70,7 @@ void bind(nb::module_& module) {
   });
   bind_study(module);
   bind_pu(module);
+  bind_screen(module);
 }
 
 }  // namespace

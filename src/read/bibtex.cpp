@@ -61,7 +61,7 @@ TaggedRecord record_of_entry(std::string_view key, const std::map<std::string, s
   TaggedRecord record{{{std::string(kCitationKey), std::string(key)}}};
   for (const auto& [name, value] : fields) {
     const std::string tag = name == "eprint" && eprint_is_pmid ? "pmid" : name;
-    if (reader.uses(tag)) record.fields.push_back({tag, from_latex(value)});
+    if (reader.uses(tag) || reader.keeps_fields()) record.fields.push_back({tag, from_latex(value)});
   }
   return record;
 }

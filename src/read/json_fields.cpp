@@ -7,6 +7,7 @@
 #include "base/data_file.h"
 #include "base/text.h"
 #include "read/given_terms.h"
+#include "read/json_details.h"
 #include "read/json_records.h"
 #include "read/table.h"
 #include "read/text_stream.h"
@@ -117,6 +118,7 @@ std::string JsonFieldReader::add(dom::element object, std::size_t line) {
     identify_terms();
     paper_.may_lack_date = paper_.pmid_is_certain;
   }
+  if (!options_->needs_dates) paper_.fields = json_details(object);
   paper_.line = line;
   sink_->paper(paper_);
   return "";

@@ -5,6 +5,7 @@
 
 #include "base/data_file.h"
 #include "base/text.h"
+#include "read/json_details.h"
 #include "read/json_fields.h"
 #include "read/json_records.h"
 #include "read/limits.h"
@@ -18,7 +19,8 @@ namespace dom = simdjson::dom;
 
 class RecordParser {
  public:
-  RecordParser(const ReadOptions& options, PaperSink& sink) : fields_(options, sink), sink_(&sink) {
+  RecordParser(const ReadOptions& options, PaperSink& sink)
+      : fields_(options, sink), sink_(&sink), keeps_fields_(!options.needs_dates) {
     if (parser_.allocate(0, kMaxNesting) != simdjson::SUCCESS) throw std::bad_alloc();
   }
 
@@ -31,6 +33,7 @@ class RecordParser {
     if (error != simdjson::SUCCESS) return "it is not valid JSON";
     if (!root.is_object()) return "it is not a JSON object";
     if (auto known = known_record(root)) {
+      if (keeps_fields_) known->fields = json_details(root);
       known->line = line;
       sink_->paper(*known);
       return "";
@@ -43,6 +46,7 @@ class RecordParser {
  private:
   JsonFieldReader fields_;
   PaperSink* sink_;
+  bool keeps_fields_;
   dom::parser parser_;
 };
 

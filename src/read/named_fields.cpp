@@ -35,6 +35,9 @@ void NamedFieldReader::add_terms(Field field, const std::string& value, Paper& p
 void NamedFieldReader::add(TaggedRecord& record) {
   Paper paper;
   paper.terms.emplace();
+  for (const auto& [tag, value] : record.fields) {
+    if (keeps_fields() && tag != kOpeningLine) paper.fields.emplace_back(tag, value);
+  }
   FieldValues values;
   for (auto field = record.fields.begin(); field != record.fields.end(); ++field) {
     if (field->tag == kOpeningLine) continue;

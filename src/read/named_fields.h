@@ -24,6 +24,7 @@ class NamedFieldReader {
   NamedFieldReader(Layout layout, const ReadOptions& options, PaperSink& sink);
 
   [[nodiscard]] bool uses(std::string_view name) { return columns_.meet(name).field != Field::kOther; }
+  [[nodiscard]] bool keeps_fields() const { return !options_->needs_dates; }
   FileColumns& columns() { return columns_; }
   /// Passes the record on as a paper. The tag `kOpeningLine` is passed over.
   void add(TaggedRecord& record);

@@ -56,6 +56,8 @@ struct Paper {
   std::vector<std::string> publication_types;
   /// Fields that could not be read: a description that follows "records with" in a warning, and the value.
   std::vector<std::pair<std::string_view, std::string>> doubts;
+  /// Every field under the file's own name, for screening to write out again. Empty with `needs_dates`.
+  std::vector<std::pair<std::string, std::string>> fields;
   std::size_t line = 0;
 };
 

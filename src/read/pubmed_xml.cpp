@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "read/given_terms.h"
+#include "read/pubmed_details.h"
 #include "read/readers.h"
 #include "read/values.h"
 #include "read/xml.h"
@@ -44,6 +45,7 @@ class PubmedReader {
   }
 
   void read() { xml_.read(); }
+  void keep_fields() { watch_pubmed_details(xml_, paper_.fields); }
 
  private:
   void remember(const std::string& path, std::string_view attribute) {
@@ -175,8 +177,10 @@ class PubmedReader {
 
 }  // namespace
 
-void read_pubmed_xml(TextStream& text, const ReadOptions& /*options*/, PaperSink& sink) {
-  PubmedReader(text, sink).read();
+void read_pubmed_xml(TextStream& text, const ReadOptions& options, PaperSink& sink) {
+  PubmedReader reader(text, sink);
+  if (!options.needs_dates) reader.keep_fields();
+  reader.read();
 }
 
 }  // namespace forelink

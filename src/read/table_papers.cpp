@@ -67,7 +67,8 @@ class PaperTable {
                 ? Table(text, [&](const std::string& key) { return names_.find(key).field != Field::kOther; })
                 : Table(text, header, delimiter)),
         sink_(&sink),
-        separator_(options.term_separator) {
+        separator_(options.term_separator),
+        keeps_fields_(!options.needs_dates) {
     find_columns();
     find_term_columns();
     check_columns(text.name(), options.needs_dates);
@@ -186,6 +187,8 @@ class PaperTable {
       values.fill(row.paper, vendor_);
       for (const TermColumn& terms : term_columns_)
         row.term_cells.emplace_back(table_.cell(terms.place), table_.cell(terms.companion));
+      for (std::size_t k = 0; keeps_fields_ && k < columns_.size(); ++k)
+        row.paper.fields.emplace_back(table_.header()[k], table_.cell(k));
       row.paper.line = table_.line();
       return true;
     }
@@ -234,6 +237,7 @@ class PaperTable {
   Table table_;
   PaperSink* sink_;
   std::optional<char> separator_;
+  bool keeps_fields_;
   std::vector<Column*> columns_;
   std::vector<TermColumn> term_columns_;
   std::string vendor_;
