@@ -64,6 +64,7 @@ void run() {
     pair = {static_cast<std::uint32_t>(random.below(kTerms)),
             static_cast<std::uint32_t>(random.below(kTerms))};
   const std::vector<std::uint8_t> counted_from(kBatch, 0);
+  const std::vector<std::uint8_t> counted_until(kBatch, kWindows);
   std::vector<std::uint8_t> labeled_from(kBatch, kWindows);
   std::fill_n(labeled_from.begin(), kBatch / 4, 0);
 
@@ -74,7 +75,7 @@ void run() {
   std::size_t steps = 0;
   const auto train = [&] {
     engine->encode({}, weights, inputs);
-    const auto loss = engine->loss({}, {pairs, counted_from, labeled_from}, {Risk::kUpu, 0.3});
+    const auto loss = engine->loss({}, {pairs, counted_from, labeled_from, counted_until}, {Risk::kUpu, 0.3});
     adam_update({++steps, 1e-3}, loss.gradient.all().values(), moments, weights.all().values());
   };
   const double train_seconds = seconds(train, 5);

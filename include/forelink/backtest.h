@@ -129,6 +129,9 @@ struct BacktestRow {
   Interval term_interval;
   Interval lead_interval;
   std::vector<BacktestGroup> groups;
+  /// Precision of the ten best useful partners of terms that were first linked in the window, and are known
+  /// by their descriptions alone. It is absent if there are none, or the row cannot rank their partners.
+  std::optional<double> new_term_precision;
 };
 
 /// The test at one cut-off.
@@ -141,6 +144,8 @@ struct BacktestWindow {
   std::vector<BacktestRow> rows;
   /// This counts the window's papers that have two terms or more.
   std::size_t papers = 0;
+  /// How many terms are behind each row's `new_term_precision`.
+  std::size_t new_terms = 0;
 };
 
 /// The inherited members describe the last cut-off.

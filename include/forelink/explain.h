@@ -18,6 +18,8 @@ struct ExplainOptions : ModelChoice {
   std::size_t papers = 3;
   /// The rank among all candidates takes one pass over them, which a `Forecaster` then remembers.
   bool with_rank = true;
+  /// Either term of the pair may be one of these.
+  std::vector<NewTerm> new_terms = {};
 };
 
 /// A paper that has two terms.
@@ -82,6 +84,7 @@ struct TermSummary {
   std::vector<std::string> spellings = {};
 };
 
+/// A new term's bridge is a similar term, with which it has no papers.
 struct Bridge {
   TermSummary term;
   /// This is large if both links are stronger than the terms' popularity explains.
@@ -119,6 +122,8 @@ struct Explanation {
   std::vector<NearMiss> near_misses = {};
   /// What the reader should know before trusting it, such as that the papers are all on one topic.
   std::vector<std::string> warnings = {};
+  /// There is one for each term of the pair that borrows its links.
+  std::vector<Placement> placements = {};
 };
 
 /// How the same query fared one horizon earlier, for terms that then had about as many papers.

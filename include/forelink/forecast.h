@@ -99,11 +99,36 @@ enum class Sort : std::uint8_t {
   kSurprise,
 };
 
-/// A term that has no links, which the model "trp" places by its text.
+/// A term that has no links. It borrows those of similar terms, unless the model "trp" is asked to place it.
 struct NewTerm {
   std::string name;
   /// If it is empty, the study's vocabulary describes the term.
   std::string description;
+  /// Known terms that are related to it.
+  std::vector<std::string> like = {};
+};
+
+struct SimilarTerm {
+  std::string name;
+  /// The cosine between the two descriptions. It is absent for a term that the user named.
+  std::optional<double> similarity;
+};
+
+/// The known terms that a new term borrows most from, the nearest first.
+struct Placement {
+  std::string term;
+  std::vector<SimilarTerm> similar;
+};
+
+/// How a query fared for terms that were first linked in the last window, when known by description alone.
+struct NewTermRecord {
+  Month until = 0;
+  Span horizon;
+  std::size_t terms = 0;
+  std::size_t listed = 0;
+  std::size_t came_true = 0;
+  /// How many would have come true if each term had been given the best-linked partners.
+  std::size_t by_popularity = 0;
 };
 
 struct PredictOptions : ModelChoice {
@@ -123,7 +148,7 @@ struct PredictOptions : ModelChoice {
   /// The filters that a useful ranking does without.
   std::set<Filter> keep;
   Sort sort = Sort::kProbability;
-  /// Only pairs with one of these. The default model is then "trp".
+  /// Only pairs with one of these.
   std::vector<NewTerm> new_terms;
   /// Scores only so many candidates: those that the untrained decayed walk ranks highest.
   std::optional<std::size_t> shortlist;
@@ -158,6 +183,7 @@ struct Hypothesis {
   /// The probability over what the two terms' numbers of links alone predict.
   std::optional<double> surprise;
   /// Terms linked to both. Those with several papers on each side come first, and then the most specific.
+  /// With a new term, they are its similar terms that are linked to the partner.
   std::vector<std::string> bridges;
   /// Why there is no probability.
   std::string note;
@@ -193,7 +219,13 @@ struct Forecast {
   /// What a reader of the rows should know, such as that the papers are all on one topic. Each was also
   /// given to `Context::on_warning`.
   std::vector<std::string> warnings = {};
+  /// These are for new terms that borrow links. The record is absent if the papers are too few to make one.
+  std::vector<Placement> placements = {};
+  std::optional<NewTermRecord> new_term_record = {};
 };
+
+/// Says which terms the forecast's new terms lean on, and how such forecasts have fared.
+std::vector<std::string> describe_new_terms(const Forecast& forecast);
 
 /// The address of a PubMed search for papers with both terms.
 std::string pubmed_search(std::string_view term_a, std::string_view term_b);

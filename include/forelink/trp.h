@@ -10,8 +10,19 @@ namespace forelink {
 
 enum class Aggregator : std::uint8_t { kMean, kMaxPool };
 
+/// What TRP learns from, and by which loss.
+enum class Recipe : std::uint8_t {
+  /// The paper's if a setting that only it has is changed, and otherwise `kForecast`.
+  kBySettings,
+  /// Tells the pairs that linked next from others of equally popular terms, by the logistic loss.
+  kForecast,
+  /// Tells links from uniform pairs, by a PU risk.
+  kPaper,
+};
+
 /// Settings of the model "trp". docs/trp.md explains each.
 struct TrpOptions {
+  /// Only the paper's recipe has `risk`, `prior`, `elbo_weight` and `ascent`.
   Risk risk = Risk::kUpu;
   /// Fixes the positive prior, which is otherwise estimated.
   std::optional<double> prior;
@@ -22,7 +33,7 @@ struct TrpOptions {
   std::optional<Span> window;
   /// The most windows. The first takes in all the papers before it.
   std::size_t windows = 4;
-  /// By default 3, or with `validate` at most 10.
+  /// By default 2, in the paper's recipe 3, and with `validate` at most 10.
   std::optional<std::size_t> epochs;
   std::size_t batch = 4096;
   double learning_rate = 0.005;
@@ -32,6 +43,16 @@ struct TrpOptions {
   bool validate = false;
   /// Also chooses the learning rate there, from the paper's four.
   bool rate_grid = false;
+  Recipe recipe = Recipe::kBySettings;
+  /// Where nnPU's negative part is below zero, ascends it (Kiryo et al. 2017) rather than clamp it.
+  bool ascent = false;
+
+  [[nodiscard]] bool has_paper_settings() const {
+    return risk != Risk::kUpu || prior || elbo_weight != 0 || ascent;
+  }
+  [[nodiscard]] bool follows_paper() const {
+    return recipe == Recipe::kBySettings ? has_paper_settings() : recipe == Recipe::kPaper;
+  }
 
   friend bool operator==(const TrpOptions&, const TrpOptions&) = default;
 };
@@ -39,7 +60,7 @@ struct TrpOptions {
 /// What training arrived at.
 struct TrpInfo {
   TrpOptions options;
-  /// The positive prior: the estimate, unless the options fix it.
+  /// The positive prior: the estimate, unless the options fix it. It is zero outside the paper's recipe.
   double prior = 0;
   /// The share of the training pairs that were labeled, over all windows.
   double labeled_share = 0;

@@ -39,7 +39,11 @@ class Explanation:
         """The terms that are linked to both, with how many papers each shares with either."""
         rows = [
             [each[key] for key in _BRIDGE]
-            + [each[side][count] for count in ("papers", "independent") for side in ("with_a", "with_b")]
+            + [
+                (each[side] or {}).get(count, 0)
+                for count in ("papers", "independent")
+                for side in ("with_a", "with_b")
+            ]
             for each in self.fields["bridges"]
         ]
         counts = ["papers_with_a", "papers_with_b", "independent_with_a", "independent_with_b"]

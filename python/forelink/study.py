@@ -199,7 +199,8 @@ class Study:
         Args:
             term: Only pairs with this name, synonym or id. Several are asked about as one.
             query: `top`, `types`, `rank`, `as_of` and the other flags of `forelink predict`. `new_terms` maps
-                names to descriptions.
+                names to descriptions, and `like` names related terms. `attrs["new_terms"]` then says which
+                terms they borrow links from, and how such forecasts have fared.
         """
         given = texts("predict", keywords(query, Query) | {"term": term})
         with self._call() as (session, listener):
@@ -240,7 +241,10 @@ class Study:
     def explain(
         self, term_a: str, term_b: str, *, bridges: int = 5, papers: int = 3, **choice: Unpack[ExplainOptions]
     ) -> Explanation:
-        """The evidence for a pair: so many `bridges`, with so many `papers` for each side of each."""
+        """The evidence for a pair: so many `bridges`, with so many `papers` for each side of each.
+
+        Either term may be one of `new_terms`. Its bridges are then the similar terms that it borrows from.
+        """
         given = texts("explain", keywords(choice, ExplainOptions) | {"bridges": bridges, "papers": papers})
         with self._call() as (session, listener):
             model = self._load(session, listener, given)
@@ -354,7 +358,7 @@ class Study:
 
     def _load(self, session: _native.Session, listener: Listener, given: Texts) -> _native.Loaded:
         """The model is kept for the next query, until the study changes."""
-        deciding = [*ModelChoice.__annotations__, "new_term", "description"]
+        deciding = [*ModelChoice.__annotations__, "new_term", "description", "like"]
         key = (session.revision(listener), [given.get(name) for name in deciding])
         if self._loaded is None or self._loaded[0] != key:
             self._loaded = None

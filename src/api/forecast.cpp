@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.h"
+#include "evaluate/strict/new_term_test.h"
 #include "explain/explain.h"
 #include "forecast/new_terms.h"
 #include "forecast/predict.h"
@@ -16,7 +19,9 @@ ModelInfo Study::train(const TrainOptions& options) {
 
 std::shared_ptr<const Forecaster> Study::load(ModelChoice choice,
                                               const std::vector<NewTerm>& new_terms) const {
-  if (!choice.model && !new_terms.empty()) choice.model = kModelForNewTerms;
+  const auto places_new_terms = [](const StoredModel& each) { return each.info.name == kModelForNewTerms; };
+  if (!choice.model && !new_terms.empty() && std::ranges::any_of(list_models(*store_), places_new_terms))
+    choice.model = kModelForNewTerms;
   auto forecaster = std::make_shared<Forecaster>(context_, *store_, choice);
   add_new_terms(context_, *store_, new_terms, *forecaster);
   return forecaster;
@@ -28,7 +33,9 @@ Forecast Study::predict(const PredictOptions& options) const {
 
 Forecast Study::predict(const Forecaster& forecaster, const PredictOptions& options) const {
   if (options.background) check_background(*options.background, store_->path());
-  return forelink::predict(context_, forecaster, options);
+  Forecast forecast = forelink::predict(context_, forecaster, options);
+  forecast.new_term_record = new_term_record(context_, forecaster, options);
+  return forecast;
 }
 
 ScoredShard Study::score_shard(const Forecaster& forecaster, const PredictOptions& options,
@@ -54,7 +61,7 @@ Forecast Study::predict_pairs(const Forecaster& forecaster, const std::vector<Te
 }
 
 Explanation Study::explain(const TermPair& pair, const ExplainOptions& options) const {
-  return explain(*load(options), pair, options);
+  return explain(*load(options, options.new_terms), pair, options);
 }
 
 Explanation Study::explain(const Forecaster& forecaster, const TermPair& names,

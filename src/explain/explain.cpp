@@ -7,6 +7,7 @@
 
 #include "explain/near_misses.h"
 #include "forecast/history.h"
+#include "forecast/new_terms.h"
 #include "forelink/error.h"
 
 namespace forelink {
@@ -37,6 +38,55 @@ void add_scores(const Context& context, const Forecaster& forecaster, Pair pair,
                            [](const Driver& each) { return std::abs(std::log(each.factor)); });
 }
 
+TermSummary summarize_any(const Forecaster& forecaster, TermId id) {
+  if (id < forecaster.graph.size()) return summarize(forecaster.graph, id);
+  const Term& term = forecaster.term(id);
+  return {term.name, term.id, term.kinds, term.description, 0, 0, {}};
+}
+
+/// A new term has no papers. Its bridges are its similar terms, with the papers that link them to the
+/// partner.
+Explanation explain_with_new_term(const Context& context, const Store& store, const Forecaster& forecaster,
+                                  Pair pair, const ExplainOptions& options) {
+  const Graph& graph = forecaster.graph;
+  Explanation out;
+  out.model = forecaster.model.info;
+  out.candidates = graph.candidate_count();
+  out.a = summarize_any(forecaster, pair.a);
+  out.b = summarize_any(forecaster, pair.b);
+  out.warnings = forecaster.new_term_warnings;
+  out.looks_back = forecaster.hindsight.has_value();
+  std::vector<Pair> pairs{pair};
+  for (TermId other = 0; other < graph.size(); ++other) {
+    if (other != pair.a && other != pair.b && (pair.a >= graph.size() || !graph.link(pair.a, other)))
+      pairs.push_back({pair.a, other});
+  }
+  const auto scores = forecaster.score_pairs(context, pairs);
+  out.hypothesis = forecaster.describe({scores[0], pair});
+  out.candidates_for_a = pairs.size();
+  out.rank_for_a = 1;
+  for (std::size_t k = 1; k < pairs.size(); ++k)
+    out.rank_for_a += forecaster.ranker.order()({scores[k], pairs[k]}, {scores[0], pair}) ? 1 : 0;
+  for (const TermId term : {pair.a, pair.b}) {
+    if (term >= graph.size() && forecaster.placer)
+      out.placements.push_back(placement_of(forecaster, term - graph.size()));
+  }
+
+  auto lenders = forecaster.lending_terms(pair);
+  out.all_bridges = lenders.size();
+  lenders.resize(std::min(lenders.size(), options.bridges));
+  const TermId partner = pair.sorted().a;
+  EvidenceFinder finder(store, forecaster.corpus, options.papers);
+  for (const TermId lender : lenders) {
+    Bridge& bridge = out.bridges.emplace_back();
+    bridge.term = summarize(graph, lender);
+    (partner == pair.a ? bridge.with_a : bridge.with_b) =
+        finder.of(shared_papers(graph, partner, lender),
+                  std::array{graph.corpus_term(partner), graph.corpus_term(lender)});
+  }
+  return out;
+}
+
 }  // namespace
 
 TermSummary summarize(const Graph& graph, TermId id) {
@@ -52,10 +102,16 @@ TermSummary summarize(const Graph& graph, TermId id) {
 Explanation explain_pair(const Context& context, const Store& store, const Forecaster& forecaster,
                          const TermPair& names, const ExplainOptions& options) {
   const Graph& graph = forecaster.graph;
-  const Pair pair{forecaster.finder.require(context, names.a), forecaster.finder.require(context, names.b)};
+  const auto find = [&](const std::string& name) {
+    const auto added = forecaster.find_new(name);
+    return added ? *added : forecaster.finder.require(context, name);
+  };
+  const Pair pair{find(names.a), find(names.b)};
   if (pair.a == pair.b)
     throw Error(fmt::format("'{}' and '{}' are the same term, {}. Name two.", names.a, names.b,
-                            graph.term(pair.a).name));
+                            forecaster.term(pair.a).name));
+  if (pair.sorted().b >= graph.size())
+    return explain_with_new_term(context, store, forecaster, pair, options);
   Explanation out;
   out.model = forecaster.model.info;
   out.candidates = graph.candidate_count();

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "forecast/renewal.h"
 #include "forelink/error.h"
@@ -67,14 +68,28 @@ Past::Past(const Context& context, const Graph& now, const ModelInfo& model, boo
       scorer(by_model ? train_scorer(context, find_model(model.name), graph, request_of(model))
                       : decayed_walk(context, graph, model.horizon)) {}
 
+PastPlacer::PastPlacer(const Context& context, const Graph& now, const ModelInfo& model)
+    : graph(graph_before(context, now, model.horizon)),
+      ranker(graph, model.horizon, model.seed),
+      placer(context, graph, model.horizon) {}
+
 Hindsight::Hindsight(const Context& context, const Store& store, const ModelInfo& model)
     : window_end_(model.until + model.horizon.months),
       corpus_(all_papers(context, store, model)),
       graph_(context, corpus_, kEndOfTime) {}
 
-void Hindsight::mark(const Graph& then, Pair pair, Hypothesis& row) const {
-  const auto a = graph_.find(then.key(pair.a));
-  const auto b = graph_.find(then.key(pair.b));
+std::string Hindsight::key_of(const Term& new_term) const {
+  const std::string name = fold_case(new_term.name);
+  for (TermId id = 0; id < graph_.size(); ++id) {
+    const Term& term = graph_.term(id);
+    if ((!term.id.empty() && term.id == new_term.id) || fold_case(term.name) == name) return graph_.key(id);
+  }
+  return "";
+}
+
+void Hindsight::mark(const std::string& key_a, const std::string& key_b, Hypothesis& row) const {
+  const auto a = graph_.find(key_a);
+  const auto b = graph_.find(key_b);
   if (const auto link = a && b ? graph_.link(*a, *b) : std::nullopt)
     row.linked_in = graph_.first_linked()[*link];
   if (row.linked_in || corpus_.months.back() >= window_end_)
@@ -106,6 +121,8 @@ Forecaster::Forecaster(const Context& context, const Store& store, FreshModel so
     throw stale(fmt::format("the papers or terms up to {} have changed since it was trained",
                             format_cutoff(info.until)));
   if (source.matrices.empty()) source.matrices = load_matrices(store, info.name);
+  for (const auto& [name, matrix] : source.matrices)
+    checksum = hash_values(std::span<const float>(matrix.values()), checksum);
   scorer = kind.make_scorer(context, graph, info.horizon, std::move(source.matrices));
   if (!scorer) throw stale("its numbers do not fit the study's terms");
 }
@@ -117,16 +134,52 @@ std::optional<TermId> Forecaster::find_new(std::string_view name) const {
   return graph.size() + static_cast<TermId>(found - new_terms.begin());
 }
 
+std::vector<float> Forecaster::score_pairs(const Context& context, std::span<const Pair> pairs) const {
+  if (!placer) return scorer->score_pairs(context, pairs);
+  std::vector<Pair> known;
+  std::ranges::copy_if(pairs, std::back_inserter(known),
+                       [&](Pair pair) { return pair.sorted().b < graph.size(); });
+  const auto known_scores = scorer->score_pairs(context, known);
+  auto next_known = known_scores.begin();
+  std::vector<float> scores(pairs.size());
+  std::ranges::transform(pairs, scores.begin(), [&](Pair pair) {
+    const auto [a, b] = pair.sorted();
+    if (b < graph.size()) return *next_known++;
+    const PlacedTerm& added = placed[b - graph.size()];
+    return a < graph.size() ? added.scores[a] : placer->score_between(placed[a - graph.size()], added);
+  });
+  return scores;
+}
+
+std::vector<TermId> Forecaster::lending_terms(Pair pair) const {
+  const auto [partner, added] = pair.sorted();
+  std::vector<TermId> terms;
+  if (!placer || partner >= graph.size()) return terms;
+  for (const NearTerm& near : placed[added - graph.size()].similar) {
+    if (graph.link(near.term, partner)) terms.push_back(near.term);
+  }
+  return terms;
+}
+
 Hypothesis Forecaster::describe(const ScoredPair& candidate) const {
   const auto [a, b] = candidate.pair;
   Hypothesis row;
   std::tie(row.term_a, row.id_a, row.term_b, row.id_b) =
       std::tie(term(a).name, term(a).id, term(b).name, term(b).id);
   row.probability = probability_of(candidate.score);
-  if (std::max(a, b) >= graph.size()) return row;
+  const auto key_of = [&](TermId id) {
+    return id < graph.size() ? graph.key(id) : new_term_keys[id - graph.size()];
+  };
+  if (hindsight) hindsight->mark(key_of(a), key_of(b), row);
+  if (std::max(a, b) >= graph.size()) {
+    constexpr std::size_t kListed = 3;
+    for (const TermId lender : lending_terms(candidate.pair)) {
+      if (row.bridges.size() < kListed) row.bridges.push_back(term(lender).name);
+    }
+    return row;
+  }
   row.surprise = ranker.surprise(candidate);
   for (const TermId bridge : bridges.listed(candidate.pair)) row.bridges.push_back(term(bridge).name);
-  if (hindsight) hindsight->mark(graph, candidate.pair, row);
   return row;
 }
 

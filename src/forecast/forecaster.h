@@ -13,6 +13,7 @@
 #include "forecast/train.h"
 #include "forelink/forecast.h"
 #include "models/model.h"
+#include "models/placement/placer.h"
 #include "study/stored_models.h"
 #include "study/text_mentions.h"
 
@@ -31,13 +32,24 @@ struct Past {
   std::unique_ptr<Scorer> scorer;
 };
 
+/// The graph one horizon earlier, with what a term that was new then could borrow from it.
+struct PastPlacer {
+  /// Throws `ShortHistory`.
+  PastPlacer(const Context& context, const Graph& now, const ModelInfo& model);
+
+  Graph graph;
+  Ranker ranker;
+  Placer placer;
+};
+
 /// What all the study's papers made of the pairs of a past cut-off.
 class Hindsight {
  public:
   Hindsight(const Context& context, const Store& store, const ModelInfo& model);
-  /// Marks the row with when the pair was linked. `then` is the graph at the cut-off, which numbers its
-  /// terms.
-  void mark(const Graph& then, Pair pair, Hypothesis& row) const;
+  /// Marks the row with when the terms with these keys were linked.
+  void mark(const std::string& key_a, const std::string& key_b, Hypothesis& row) const;
+  /// Returns the key of the term that later papers have under this id or name, or an empty one.
+  [[nodiscard]] std::string key_of(const Term& new_term) const;
 
  private:
   Month window_end_;
@@ -57,6 +69,11 @@ class Forecaster {
     return id < graph.size() ? graph.term(id) : new_terms[id - graph.size()];
   }
   [[nodiscard]] std::optional<TermId> find_new(std::string_view name) const;
+  /// Scores candidates, which may have new terms.
+  [[nodiscard]] std::vector<float> score_pairs(const Context& context, std::span<const Pair> pairs) const;
+  /// Returns the terms that a new term of the pair borrows from and that are linked to the other, the nearest
+  /// first.
+  [[nodiscard]] std::vector<TermId> lending_terms(Pair pair) const;
   /// A candidate's row, without its rank.
   [[nodiscard]] Hypothesis describe(const ScoredPair& candidate) const;
 
@@ -67,14 +84,23 @@ class Forecaster {
   Ranker ranker;
   const BridgeFinder& bridges;
   std::unique_ptr<Scorer> scorer;
+  /// A hash of the model's numbers.
+  std::uint64_t checksum = 0;
   /// Only with `as_of`.
   std::optional<Hindsight> hindsight;
   Lazy<Census> census;
   Lazy<UncountedMentions> uncounted;
   /// By the untrained walk, and by the model.
   std::array<Lazy<Past>, 2> pasts;
-  /// Terms without links that the scorer has placed, numbered after the graph's.
+  /// Terms without links that have been placed, numbered after the graph's.
   std::vector<Term> new_terms;
+  /// What identifies each of them in `hindsight`.
+  std::vector<std::string> new_term_keys;
+  std::vector<std::string> new_term_warnings;
+  /// Unless the scorer has placed the new terms itself, the placer has made one of `placed` for each.
+  std::optional<Placer> placer;
+  std::vector<PlacedTerm> placed;
+  Lazy<PastPlacer> past_placer;
 
  private:
   Forecaster(const Context& context, const Store& store, FreshModel source);

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 
+#include "base/memory.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "forecast/ranking.h"
 #include "forelink/error.h"
-#include "options/model_settings.h"
 #include "study/stored_vocabulary.h"
 
 namespace forelink {
@@ -21,13 +22,59 @@ Term complete_term(const Context& context, const NewTerm& asked, StoredVocabular
   if (!trim(asked.description).empty()) {
     term.description = asked.description;
   } else if (entry == nullptr || term.description.empty()) {
-    context.warn(fmt::format(
-        "'{}' has no description, so it is placed by its name alone. Give one with --description.",
-        term.name));
+    if (!asked.like.empty() || !term.vector.empty()) return term;
+    context.warn(
+        fmt::format("'{}' has no description, so it is placed by its name alone. Give one with "
+                    "--description, or name related terms with --like.",
+                    term.name));
   } else {
     context.note(fmt::format("Describing '{}' by the vocabulary's entry for {}.", term.name, entry->name));
   }
   return term;
+}
+
+std::vector<TermId> related_terms(const Context& context, const TermFinder& finder, const NewTerm& asked) {
+  std::vector<TermId> terms;
+  for (const std::string& name : asked.like) {
+    const TermId term = finder.require(context, name);
+    if (std::ranges::count(terms, term) == 0) terms.push_back(term);
+  }
+  return terms;
+}
+
+/// A text can be near some term by one stray word, so this goes by the mean of the nearest few, and by how
+/// much of the text is familiar at all.
+void warn_if_unlike_all(const Context& context, const Likeness& likeness, const Term& term,
+                        Forecaster& forecaster) {
+  constexpr std::size_t kNearest = 5;
+  constexpr float kLeastResemblance = 0.12F;
+  const Comparison comparison = likeness.compare(term, forecaster.graph.cutoff());
+  float resemblance = 0;
+  for (const TermId other : places_of_largest(comparison.similarities, kNearest))
+    resemblance += comparison.familiarity * comparison.similarities[other] / kNearest;
+  if (resemblance >= kLeastResemblance) return;
+  context.warn(forecaster.new_term_warnings.emplace_back(
+      fmt::format("'{}' resembles no term of this study, so its partners are little more than the popular "
+                  "ones. Describe it in "
+                  "the field's own words, or name related terms with --like.",
+                  term.name)));
+}
+
+/// The model reads only text, so the related terms lend theirs.
+void place_by_model(const Context& context, InductiveScorer& scorer,
+                    std::span<const std::vector<TermId>> related, const Forecaster& forecaster) {
+  auto terms = forecaster.new_terms;
+  for (std::size_t k = 0; k < terms.size(); ++k) {
+    for (const TermId other : related[k]) terms[k].description += " " + describe(forecaster.term(other));
+  }
+  const auto placed = scorer.place_terms(context, terms);
+  for (std::size_t k = 0; k < placed.size(); ++k) {
+    if (placed[k]) continue;
+    throw Error(fmt::format(
+        "the model knows no word of the name or description of '{}', so it cannot place it. Give a "
+        "--description in the words that the study's papers use.",
+        terms[k].name));
+  }
 }
 
 }  // namespace
@@ -35,13 +82,7 @@ Term complete_term(const Context& context, const NewTerm& asked, StoredVocabular
 void add_new_terms(const Context& context, const Store& store, std::span<const NewTerm> asked,
                    Forecaster& forecaster) {
   if (asked.empty()) return;
-  InductiveScorer* scorer = forecaster.scorer->inductive();
-  if (scorer == nullptr) {
-    throw UsageError(fmt::format(
-        "the {} model knows a term only by its links, so it cannot place a new one. Use --model {}.",
-        forecaster.model.info.name, kModelForNewTerms));
-  }
-
+  std::vector<std::vector<TermId>> related;
   StoredVocabulary vocabulary(store);
   for (const NewTerm& each : asked) {
     if (trim(each.name).empty()) throw UsageError("a new term needs a name.");
@@ -54,15 +95,59 @@ void add_new_terms(const Context& context, const Store& store, std::span<const N
           format_cutoff(forecaster.graph.cutoff())));
     }
     forecaster.new_terms.push_back(complete_term(context, each, vocabulary));
+    related.push_back(related_terms(context, forecaster.finder, each));
   }
-  const auto placed = scorer->place_terms(context, forecaster.new_terms);
-  for (std::size_t k = 0; k < placed.size(); ++k) {
-    if (placed[k]) continue;
-    throw Error(fmt::format(
-        "the model knows no word of the name or description of '{}', so it cannot place it. Give a "
-        "--description in the words that the study's papers use.",
-        forecaster.new_terms[k].name));
+
+  for (const Term& term : forecaster.new_terms)
+    forecaster.new_term_keys.push_back(forecaster.hindsight ? forecaster.hindsight->key_of(term) : "");
+
+  const Graph& graph = forecaster.graph;
+  const auto warn_by = [&](const Likeness& likeness) {
+    for (std::size_t k = 0; k < asked.size(); ++k) {
+      if (related[k].empty()) warn_if_unlike_all(context, likeness, forecaster.new_terms[k], forecaster);
+    }
+  };
+  if (InductiveScorer* scorer = forecaster.scorer->inductive()) {
+    place_by_model(context, *scorer, related, forecaster);
+    warn_by(Likeness(context, graph));
+    return;
   }
+  require_memory(context, "placing " + counted(asked.size(), "new term"),
+                 sizeof(float) * asked.size() * graph.size());
+  const Placer& placer = forecaster.placer.emplace(context, graph, forecaster.model.info.horizon);
+  forecaster.placed.resize(asked.size());
+  parallel_for(context, asked.size(), [&](std::size_t k, std::size_t) {
+    forecaster.placed[k] = placer.place(forecaster.new_terms[k], related[k]);
+  });
+  warn_by(placer.likeness());
+}
+
+Placement placement_of(const Forecaster& forecaster, std::size_t index) {
+  constexpr std::size_t kNamed = 5;
+  Placement placement{forecaster.new_terms[index].name, {}};
+  std::size_t found = 0;
+  for (const auto& [term, similarity] : forecaster.placed[index].similar) {
+    if (!similarity || ++found <= kNamed)
+      placement.similar.push_back({forecaster.term(term).name, similarity});
+  }
+  return placement;
+}
+
+std::vector<TermId> best_partners(const Ranker& ranker, const Query& query, const PairFilter& filter,
+                                  const Term& term, std::span<const float> scores, std::size_t count) {
+  std::vector<TermId> pool;
+  for (TermId partner = 0; partner < scores.size(); ++partner) {
+    if (filter.admits(partner)) pool.push_back(partner);
+  }
+  const auto is_worse = [&](TermId x, TermId y) { return std::pair(scores[x], y) < std::pair(scores[y], x); };
+  std::ranges::make_heap(pool, is_worse);
+  std::vector<TermId> best;
+  for (; !pool.empty() && best.size() < count; pool.pop_back()) {
+    std::ranges::pop_heap(pool, is_worse);
+    if (!ranker.pair_flaws().first(query, term, ranker.graph().term(pool.back()), pool.back(), nullptr))
+      best.push_back(pool.back());
+  }
+  return best;
 }
 
 Ranking rank_new_terms(const Context& context, const Forecaster& forecaster, const PredictOptions& options) {
@@ -93,12 +178,12 @@ Ranking rank_new_terms(const Context& context, const Forecaster& forecaster, con
       }
     }
   }
-  const auto scores = forecaster.scorer->score_pairs(context, pairs);
+  const auto scores = forecaster.score_pairs(context, pairs);
   std::vector<ScoredPair> ranked(pairs.size());
   for (std::size_t k = 0; k < pairs.size(); ++k) ranked[k] = {scores[k], pairs[k]};
   std::ranges::sort(ranked, RankOrder(forecaster.model.info.seed));
 
-  // A new term has no bridges, so its rows cannot crowd.
+  // A new term shares no papers with its bridges, so its rows cannot crowd.
   const auto background = forecaster.ranker.background(context, options.background);
   const PairFlaws& flaws = forecaster.ranker.pair_flaws();
   Ranking ranking{{}, filter.omissions()};

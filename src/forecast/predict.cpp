@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "base/hash.h"
 #include "base/memory.h"
@@ -56,6 +57,12 @@ bool could_list(const Forecaster& forecaster, const PredictOptions& options, Ter
          std::ranges::any_of(*options.candidates, is_term);
 }
 
+void add_placements(const Forecaster& forecaster, Forecast& forecast) {
+  forecast.warnings = forecaster.new_term_warnings;
+  for (std::size_t k = 0; k < forecaster.placed.size(); ++k)
+    forecast.placements.push_back(placement_of(forecaster, k));
+}
+
 Forecast forecast_of(const Context& context, const Forecaster& forecaster, const PredictOptions& options,
                      const Ranking& ranking) {
   const auto& ranked = ranking.pairs;
@@ -63,6 +70,9 @@ Forecast forecast_of(const Context& context, const Forecaster& forecaster, const
   if (background) background->report_coverage(context);
   Forecast forecast{forecaster.model.info, describe_pairs(context, forecaster, ranked, background.get()),
                     ranking.left_out.list(), forecaster.hindsight.has_value(), background != nullptr};
+  add_placements(forecaster, forecast);
+  // Borrowed links do not go by the model's forecast of the volume.
+  if (forecaster.placer) forecast.model.expected_papers = 0;
   for (std::size_t k = 0; k < ranked.size(); ++k) forecast.hypotheses[k].rank = k + 1;
   if (const auto topic = dominant_topic(forecaster.graph); topic && could_list(forecaster, options, *topic))
     context.warn(forecast.warnings.emplace_back(describe_topic(forecaster.graph, *topic)));
@@ -91,8 +101,9 @@ std::pair<Query, std::uint64_t> sharded_query(const Context& context, const Fore
   // Only the merge reads the background.
   arguments.predict.background.reset();
   const auto listed = query.listed.value_or(std::vector<TermId>());
-  const std::uint64_t job = hash_text(describe_values(kPredict, kQuery, arguments),
-                                      hash_values(std::span(listed), hash_training(forecaster.model)));
+  const std::uint64_t job =
+      hash_text(describe_values(kPredict, kQuery, arguments),
+                hash_values(std::span(listed), hash_training(forecaster.model) + forecaster.checksum));
   return {std::move(query), job};
 }
 
@@ -189,10 +200,12 @@ Forecast predict_pairs(const Context& context, const Forecaster& forecaster,
   const auto background = forecaster.ranker.background(context, background_path);
   if (background) background->report_coverage(context);
   Forecast forecast{forecaster.model.info, {}, {}, forecaster.hindsight.has_value(), background != nullptr};
+  add_placements(forecaster, forecast);
   std::vector<Pair> candidates;
   std::vector<std::size_t> rows;
   std::vector<std::string> unknown;
   const auto topic = dominant_topic(graph);
+  bool has_warned_of_topic = false;
   for (const auto& [text_a, text_b] : pairs) {
     const auto a = find(text_a);
     const auto b = find(text_b);
@@ -202,7 +215,7 @@ Forecast predict_pairs(const Context& context, const Forecaster& forecaster,
     std::tie(row.term_b, row.id_b) =
         b.term != nullptr ? std::pair(b.term->name, b.term->id) : std::pair(text_b, std::string());
     row.note = objection(graph, a, b);
-    if (topic && (a.id == topic || b.id == topic) && forecast.warnings.empty())
+    if (topic && (a.id == topic || b.id == topic) && !std::exchange(has_warned_of_topic, true))
       context.warn(forecast.warnings.emplace_back(describe_topic(graph, *topic)));
     if (!row.note.empty() && a.term != nullptr && b.term != nullptr && a.term != b.term)
       mark_background(background.get(), *a.term, *b.term, row);
@@ -219,7 +232,7 @@ Forecast predict_pairs(const Context& context, const Forecaster& forecaster,
                              grouped(pairs.size() - candidates.size()), counted(pairs.size(), "pair")));
   }
 
-  const auto scores = forecaster.scorer->score_pairs(context, candidates);
+  const auto scores = forecaster.score_pairs(context, candidates);
   std::vector<ScoredPair> scored(candidates.size());
   for (std::size_t k = 0; k < candidates.size(); ++k) scored[k] = {scores[k], candidates[k]};
   auto described = describe_pairs(context, forecaster, scored, background.get());

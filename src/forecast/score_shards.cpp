@@ -56,7 +56,7 @@ std::vector<ScoredPair> unpack_shards(std::uint64_t job, std::span<const ScoredS
     if (header.job != job) {
       throw Error(
           fmt::format("{} was scored for another model or query. Give every shard and this command the same "
-                      "study and flags.",
+                      "study and flags, and do not train in between.",
                       name));
     }
     roll.call(name, {header.number, header.count});

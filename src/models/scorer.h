@@ -62,7 +62,8 @@ class InductiveScorer {
   /// Adds terms that have no links, numbered after the known ones, for use here and in `score_pairs`.
   /// Returns false for each term in whose text the model knows no word.
   virtual std::vector<bool> place_terms(const Context& context, std::span<const Term> terms) = 0;
-  /// The classifier's own output, before calibration. Above zero it says yes.
+  /// The output of a classifier that was trained to say yes above zero, before calibration. A model that was
+  /// trained for probabilities returns those of `score_pairs`.
   [[nodiscard]] virtual std::vector<float> decisions(const Context& context,
                                                      std::span<const Pair> pairs) const = 0;
   /// Returns the classifier's input for each pair, as a row.

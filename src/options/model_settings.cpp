@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "forelink/error.h"
 #include "options/read.h"
 
 namespace forelink {
@@ -45,6 +46,10 @@ void check_model_settings(const Context& context, const TrainOptions& options,
   // The general options are left out: the library takes wider ranges for them than the fronts do.
   Arguments own = arguments_with({.until = {}, .horizon = {}, .trp = options.trp});
   check_ranges(kTrain, kTraining, own);
+  if (options.trp.recipe == Recipe::kForecast && options.trp.has_paper_settings())
+    throw UsageError(
+        "--risk, --prior, --elbo-weight and --ascent belong to the paper's recipe. Leave out --recipe "
+        "forecast.");
   Arguments defaults;
   for (const Section& section : option_table()) {
     const auto is_set = [&](const Option& each) {
@@ -93,6 +98,8 @@ void restore_settings(StoredSettings settings, ModelInfo& model) {
     if (found != settings.end()) option->value.from_number(arguments, found->second);
   }
   if (settings.contains("final_prior")) {
+    // A study of format 1 names no recipe, since there was only the paper's.
+    if (!settings.contains("recipe")) arguments.train.trp.recipe = Recipe::kPaper;
     model.trp = {arguments.train.trp,
                  settings["final_prior"],
                  settings["labeled_share"],
@@ -107,21 +114,26 @@ void restore_settings(StoredSettings settings, ModelInfo& model) {
 std::vector<std::pair<std::string, ShownValue>> shown_settings(const ModelInfo& model) {
   if (!model.trp) return {{"prior", nullptr}};
   const auto& [options, prior, labeled_share, windows, epochs, learning_rate] = *model.trp;
-  return {{"prior", prior},
-          {"prior_estimated", !options.prior},
+  const bool of_paper = options.follows_paper();
+  return {{"prior", of_paper ? ShownValue(prior) : nullptr},
+          {"prior_estimated", of_paper && !options.prior},
           {"labeled_share", labeled_share},
-          {"risk", std::string(risk_name(options.risk))},
+          {"risk", std::string(of_paper ? risk_name(options.risk) : "logistic")},
           {"aggregator", options.aggregator == Aggregator::kMean ? "mean" : "maxpool"},
           {"neighbors", options.sample_neighbors ? "sampled" : "exact"},
           {"window", format_span(options.window.value_or(model.horizon))},
           {"windows", windows},
           {"epochs", epochs},
-          {"learning_rate", learning_rate}};
+          {"learning_rate", learning_rate},
+          {"recipe", of_paper ? "paper" : "forecast"}};
 }
 
 std::string describe_settings(const ModelInfo& model) {
   if (!model.trp) return "";
   const TrpInfo& trp = *model.trp;
+  if (!trp.options.follows_paper())
+    return fmt::format(" It learned from {} in {}, by the forecast recipe.", counted(trp.windows, "window"),
+                       counted(trp.epochs, "epoch"));
   return fmt::format(
       " Over {} and {} of {}, the positive prior was {} {:.3f}; the labeled share of its pairs was {:.3f}.",
       counted(trp.windows, "window"), counted(trp.epochs, "epoch"), risk_name(trp.options.risk),

@@ -14,8 +14,8 @@
 // A model's own settings, for the code that checks, stores and shows them without knowing the model.
 namespace forelink {
 
-/// The model that answers by default when a query has terms without links.
-inline constexpr auto kModelForNewTerms = "trp";
+/// The model that answers by default when a query has terms without links, if the study has it.
+inline constexpr auto kModelForNewTerms = "walk";
 
 /// Copies the options that `TrainOptions` and `BacktestOptions` share, in either direction.
 template <typename From, typename To>

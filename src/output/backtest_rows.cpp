@@ -59,6 +59,8 @@ Json backtest_fields(const BacktestWindow* window, Span horizon, const BacktestR
   for (std::size_t k = 0; k < kBacktestDepths.size(); ++k) add_interval(depth(k), row.intervals[k]);
   add_interval("term_p@10", row.term_interval);
   add_interval("lead", row.lead_interval);
+  fields["new_term_p@10"] = or_null(row.new_term_precision);
+  fields["new_terms"] = of_window(&BacktestWindow::new_terms);
   fields.update({{"calibration", calibration_rows(row)}, {"groups", group_rows(row)}});
   return fields;
 }

@@ -31,6 +31,16 @@ void write_figures(std::ostream& out, const Json& rows) {
       rows);
 }
 
+void write_new_terms(std::ostream& out, const Json& rows) {
+  Json tested = Json::array();
+  std::ranges::copy_if(rows, std::back_inserter(tested),
+                       [](const Json& row) { return !row["new_term_p@10"].is_null(); });
+  if (tested.empty()) return;
+  out << "\nNew terms, known by their descriptions alone, and the share of their ten best useful partners "
+         "that came:\n\n";
+  write_rows(out, Format::kTable, {"model", "new_term_p@10", "new_terms"}, tested);
+}
+
 void write_calibration(std::ostream& out, const BacktestRow& row) {
   out << "\nNew links that " << row.model << " expected, and that came, by its probability:\n\n";
   Json bins = Json::array();
@@ -70,12 +80,14 @@ void write_backtest(std::ostream& out, Format format, const Backtest& backtest) 
     out << describe_backtest(*window) << "\n\n";
     write_figures(out, rows_of(rows, format_cutoff(window->until)));
     write_verdicts(window->rows, window);
+    write_new_terms(out, rows_of(rows, format_cutoff(window->until)));
     if (!backtest.means.empty()) out << '\n';
   }
   if (!backtest.means.empty()) {
     out << "The mean over these " << counted(backtest.windows().size(), "cut-off") << ":\n\n";
     write_figures(out, rows_of(rows, "mean"));
     write_verdicts(backtest.means, nullptr);
+    write_new_terms(out, rows_of(rows, "mean"));
     return;
   }
   for (const BacktestRow& row : backtest.rows) {

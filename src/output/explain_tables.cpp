@@ -11,6 +11,7 @@ namespace {
 
 std::string history_of(const TermSummary& term, int last) {
   constexpr int kYears = 10;
+  if (term.papers == 0) return term.name + ": new, and placed without any papers";
   const int first = term.papers_by_year.begin()->first;
   const int from = std::max(first, last - kYears + 1);
   std::vector<std::string> counts;
@@ -26,6 +27,7 @@ void write_prose(std::ostream& out, const Explanation& explanation) {
     out << std::string(indent, ' ') << printable(text) << '\n';
   };
   const auto cite = [&](std::size_t indent, const std::string& label, const Evidence& evidence) {
+    if (evidence.papers == 0) return;
     line(indent, fmt::format("{}: {}", label, describe_evidence(evidence)));
     for (const CitedPaper& paper : evidence.cited) {
       line(indent + 2, trim(describe_paper(paper) + "  " + paper.url));
@@ -54,10 +56,14 @@ void write_prose(std::ostream& out, const Explanation& explanation) {
     line(2, history_of(*term, year_of(explanation.model.until)));
     if (term->spellings.size() > 1) line(4, "Spelled: " + join(term->spellings, "; "));
   }
+  const bool has_new_term = explanation.a.papers == 0 || explanation.b.papers == 0;
+  if (has_new_term && explanation.all_bridges == 0) return;
   out << (explanation.all_bridges == 0
               ? "\nNo term is linked to both.\n"
-              : fmt::format("\nThe most specific {} of {}:\n", explanation.bridges.size(),
-                            counted(explanation.all_bridges, "bridge")));
+              : fmt::format("\nThe {} {} of {}{}:\n", has_new_term ? "nearest" : "most specific",
+                            explanation.bridges.size(),
+                            counted(explanation.all_bridges, has_new_term ? "similar term" : "bridge"),
+                            has_new_term ? " with a link to the partner" : ""));
   for (const Bridge& bridge : explanation.bridges) {
     out << '\n';
     line(0, fmt::format("{} ({})", bridge.term.name, counted(bridge.term.papers, "paper")));

@@ -43,10 +43,20 @@ double risk_value(Risk risk, double prior, const RiskSums& sums) {
          (risk == Risk::kNnpu ? std::max(0.0, negative_part(prior, sums)) : negative_part(prior, sums));
 }
 
-RiskSlopes::RiskSlopes(Risk risk, double prior, const RiskSums& sums) {
-  const bool ascends = risk == Risk::kNnpu && negative_part(prior, sums) < 0;
-  labeled_ = per(risk == Risk::kPn ? -prior : prior * (ascends ? 1 : -2), sums.labeled);
-  unlabeled_ = per(risk == Risk::kPn ? 1 - prior : (ascends ? -1 : 1), sums.unlabeled);
+RiskSlopes::RiskSlopes(Risk risk, double prior, const RiskSums& sums, BelowZero below_zero) {
+  const auto set = [&](double labeled, double unlabeled) {
+    labeled_ = per(labeled, sums.labeled);
+    unlabeled_ = per(unlabeled, sums.unlabeled);
+  };
+  if (risk == Risk::kPn) {
+    set(-prior, 1 - prior);
+  } else if (risk == Risk::kUpu || negative_part(prior, sums) >= 0) {
+    set(-2 * prior, 1);
+  } else if (below_zero == BelowZero::kClamp) {
+    set(-prior, 0);
+  } else {
+    set(prior, -1);
+  }
 }
 
 float RiskSlopes::at(float logit, bool is_labeled) const {

@@ -23,12 +23,20 @@ struct RiskSums {
 /// positive prior pi. An empty set adds nothing.
 double risk_value(Risk risk, double prior, const RiskSums& sums);
 
-/// Training follows the risk's gradient, except that it ascends nnPU's negative part when that falls below
-/// zero (Kiryo et al. 2017). The prior is held constant, since raising it would always lower this risk.
+/// What training does while nnPU's negative part is below zero.
+enum class BelowZero : std::uint8_t {
+  /// Ascends that part alone (Kiryo et al. 2017).
+  kAscend,
+  /// Follows the gradient of equation 4, which is that of the positive part.
+  kClamp,
+};
+
+/// The derivatives of a risk by the logits. The prior is held constant, since raising it would always lower
+/// this risk.
 class RiskSlopes {
  public:
   /// Only nnPU reads more of `sums` than the two counts.
-  RiskSlopes(Risk risk, double prior, const RiskSums& sums);
+  RiskSlopes(Risk risk, double prior, const RiskSums& sums, BelowZero below_zero = BelowZero::kAscend);
 
   [[nodiscard]] float at(float logit, bool is_labeled) const;
 

@@ -36,6 +36,7 @@ Json forecast_fields(const Forecast& forecast, bool with_notes) {
   for (const Hypothesis& each : forecast.hypotheses)
     fields["rows"].push_back(hypothesis_fields(each, forecast, with_notes));
   for (const Omission& each : forecast.left_out) fields["left_out"].push_back(describe_omission(each));
+  if (!forecast.placements.empty()) fields["new_terms"] = describe_new_terms(forecast);
   return fields;
 }
 

@@ -30,6 +30,7 @@ std::string marked(const CitedPaper& paper) {
 }
 
 std::string cited_papers(const std::string& label, const Evidence& evidence) {
+  if (evidence.papers == 0) return "";
   std::string html = fmt::format("<p>{}: {}</p><ul>", escaped(label), escaped(describe_evidence(evidence)));
   for (const CitedPaper& paper : evidence.cited)
     html += fmt::format("<li>{} {}</li>", link(paper.url, describe_paper(paper)),
@@ -60,7 +61,7 @@ std::string evidence_of(const Explanation& explanation) {
   if (!explanation.near_misses.empty()) html += "<h3>Near misses</h3>";
   for (const NearMiss& miss : explanation.near_misses)
     html += cited_papers(describe_near_miss(miss), miss.evidence);
-  html += timeline(explanation);
+  if (explanation.a.papers > 0 && explanation.b.papers > 0) html += timeline(explanation);
   for (const Bridge& bridge : explanation.bridges)
     html += fmt::format("<h3>Bridge: {}</h3>{}{}", escaped(bridge.term.name),
                         cited_papers("With " + explanation.a.name, bridge.with_a),
@@ -86,8 +87,8 @@ ForecastReport gather_report(const Study& study, const Forecaster& forecaster, F
   options.papers = 2;
   options.with_rank = false;
   for (const Hypothesis& row : report.forecast.hypotheses) {
-    // A new term has no papers to show.
-    if (row.surprise && report.explanations.size() < kMostExplained)
+    // A new term has no surprise, and without bridges it has no papers to show.
+    if ((row.surprise || !row.bridges.empty()) && report.explanations.size() < kMostExplained)
       report.explanations.push_back(study.explain(forecaster, {row.term_a, row.term_b}, options));
   }
   return report;
@@ -100,6 +101,7 @@ std::string html_report(const ForecastReport& report) {
                  " A forecast does not say that a drug works.");
   for (const std::string& warning : forecast.warnings)
     page.markup("<p><b>Warning:</b> " + escaped(warning) + "</p>");
+  for (const std::string& line : describe_new_terms(forecast)) page.paragraph(line);
   if (!report.track_record.empty()) page.paragraph(join(report.track_record, " "));
   if (const auto hindsight = describe_hindsight(forecast)) page.paragraph(*hindsight);
   std::string table =

@@ -58,6 +58,35 @@ std::string range_of(std::size_t from, std::size_t to) {
   return from == to ? counted(to, "paper") : fmt::format("{} to {} papers", grouped(from), grouped(to));
 }
 
+std::string describe_placement(const Placement& placement) {
+  if (placement.similar.empty())
+    return fmt::format("{} has no similar term to borrow links from.", placement.term);
+  std::vector<std::string> names;
+  for (const auto& [name, similarity] : placement.similar)
+    names.push_back(similarity ? fmt::format("{} (similarity {:.2f})", name, *similarity)
+                               : name + " (named as related)");
+  return fmt::format("{} borrows the links of similar terms, above all {}.", placement.term,
+                     join(names, "; "));
+}
+
+std::vector<std::string> describe_new_pair(const Explanation& explanation) {
+  const Hypothesis& row = explanation.hypothesis;
+  const ModelInfo& model = explanation.model;
+  std::vector lines{
+      fmt::format(
+          "If {} studied in {}, the probability of a link, whether as cure, as harm or in passing, is {}.",
+          explanation.a.papers + explanation.b.papers == 0 ? "both new terms are" : "the new term is",
+          describe_window(model.until, model.horizon), percent(row.probability.value_or(0))),
+      fmt::format("Its rank is {} among the {} of {}.", grouped(explanation.rank_for_a),
+                  counted(explanation.candidates_for_a, "candidate"), row.term_a)};
+  std::ranges::transform(explanation.placements, std::back_inserter(lines), describe_placement);
+  if (explanation.placements.empty())
+    lines.push_back(fmt::format("The {} model placed it by its text.", model.name));
+  if (explanation.looks_back)
+    lines.push_back(fmt::format("By this study's later papers: {}.", describe_outcome(row)));
+  return lines;
+}
+
 }  // namespace
 
 std::string describe_novelty(const ModelInfo& model) {
@@ -79,6 +108,28 @@ std::vector<std::string> describe_forecast(const ModelInfo& model) {
     lines.push_back(fmt::format(
         "It assumes that the field adds {} with two terms or more in that time; more would raise it.",
         counted(model.expected_papers, "paper")));
+  }
+  return lines;
+}
+
+std::vector<std::string> describe_new_terms(const Forecast& forecast) {
+  std::vector<std::string> lines;
+  if (forecast.placements.empty()) return lines;
+  std::ranges::transform(forecast.placements, std::back_inserter(lines), describe_placement);
+  lines.emplace_back(
+      "A new term's probabilities assume that it is studied in that time, about as much as earlier new terms "
+      "were.");
+  if (const auto& record = forecast.new_term_record) {
+    const auto share = [&](std::size_t count) {
+      return percent(static_cast<double>(count) / static_cast<double>(record->listed));
+    };
+    lines.push_back(
+        fmt::format("Track record of new terms: for {} first linked in {}, placed by description alone, {} "
+                    "of their {} came true "
+                    "({}), against {} of the best-linked partners.",
+                    counted(record->terms, "term"), describe_window(record->until, record->horizon),
+                    grouped(record->came_true), counted(record->listed, "best forecast"),
+                    share(record->came_true), share(record->by_popularity)));
   }
   return lines;
 }
@@ -143,6 +194,7 @@ std::vector<std::string> describe_pair(const Explanation& explanation) {
   const ModelInfo& model = explanation.model;
   if (!row.probability)
     return {fmt::format("The pair was {}, so the {} model has nothing to forecast.", row.note, model.name)};
+  if (explanation.a.papers == 0 || explanation.b.papers == 0) return describe_new_pair(explanation);
   std::vector<std::string> lines{
       describe_standing(explanation),
       fmt::format("By the {} model, the probability of a link in {}, whether as cure, as harm or in passing, "

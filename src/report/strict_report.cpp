@@ -14,14 +14,15 @@ std::string with_interval(double value, Interval interval) {
 
 void add_rows(Page& page, const std::vector<BacktestRow>& rows, const BacktestWindow* window) {
   TextTable table{{"Model", "Top 100", "Top 1,000", "Top 10,000", "Strong links in it", "Each term's top 10",
-                   "A rare term's", "Average precision", "AUC"}};
+                   "A rare term's", "A new term's", "Average precision", "AUC"}};
   for (const BacktestRow& row : rows) {
     auto& cells = table.emplace_back(1, row.model);
     for (std::size_t k = 0; k < kBacktestDepths.size(); ++k)
       cells.push_back(with_interval(row.precision[k], row.intervals[k]));
     cells.insert(cells.end(),
                  {decimals(row.strong_precision.back()), with_interval(row.term_precision, row.term_interval),
-                  decimals(row.rare_term_precision), decimals(row.average_precision), decimals(row.auc)});
+                  decimals(row.rare_term_precision), decimals(row.new_term_precision),
+                  decimals(row.average_precision), decimals(row.auc)});
   }
   page.table(table);
   for (const BacktestRow& row : rows) {
@@ -112,7 +113,8 @@ std::string html_report(const Backtest& backtest) {
       describe_backtest(backtest) +
       fmt::format(
           " Each model ranked all of those pairs. A link is a co-mention, whether as cure, as harm or "
-          "in passing; a strong one has {} papers or more, and a rare term {} or fewer. In brackets are 95% "
+          "in passing; a strong one has {} papers or more, and a rare term {} or fewer. A new term was first "
+          "linked in the window, and is known by its description alone. In brackets are 95% "
           "intervals.",
           kStrongLinkPapers, kRareTermPapers));
   add_rows(page, backtest.rows, &backtest);

@@ -1,4 +1,6 @@
 import random
+import sqlite3
+from contextlib import closing
 
 from support import WINDOW, Case, article, article_set, make_papers, make_vocabulary, papers_with_text
 
@@ -116,6 +118,28 @@ class ScoringShards(Case):
                 parts = self.shards(count, *query)
                 merged = self.json("predict", "study", *query, "--from-shards", *reversed(parts))
                 self.assertEqual(merged, self.json("predict", "study", *query))
+
+    def test_shards_of_different_trp_models_are_refused(self):
+        trp = ("--model", "trp", "--windows", 2, "--epochs", 1)
+        self.trained_study(make_papers(160, 60), flags=trp)
+        parts = self.shards(2)
+        merge = ["predict", "study", "--from-shards", *parts]
+        self.assertEqual(self.json(*merge), self.json("predict", "study"))
+        for flags in (("--risk", "pn"), ("--learning-rate", 0.001)):
+            self.run_program("train", "study", *WINDOW, *trp, *flags)
+            self.refuses(merge, "another model or query")
+
+    def test_shards_are_tied_to_the_weights_and_not_only_to_the_settings(self):
+        """Two machines can get different weights from the same command."""
+        trp = ("--model", "trp", "--windows", 2, "--epochs", 1)
+        self.trained_study(make_papers(160, 60), "other", (*trp, "--seed", 1))
+        self.trained_study(make_papers(160, 60), flags=trp)
+        parts = self.shards(2)
+        with closing(sqlite3.connect(self.folder / "study", isolation_level=None)) as database:
+            database.execute("ATTACH ? AS other", [str(self.folder / "other")])
+            database.execute("DELETE FROM matrices")
+            database.execute("INSERT INTO matrices SELECT * FROM other.matrices")
+        self.refuses(["predict", "study", "--from-shards", *parts], "another model or query")
 
     def test_wrong_shards_are_refused(self):
         self.trained_study()

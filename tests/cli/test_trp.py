@@ -27,14 +27,30 @@ def small_papers():
 class Training(Case):
     def test_the_prior_is_printed_and_stored(self):
         study = self.trained_study(small_papers())
-        printed = self.run_program("train", study, *WINDOW, *TRP).stdout
+        printed = self.run_program("train", study, *WINDOW, *TRP, "--recipe", "paper").stdout
         model = self.json("info", study)["models"][0]
         self.assertIn(f"estimated at {model['prior']:.3f}", printed)
+        self.assertGreaterEqual(model["prior"], model["labeled_share"])
         flags = ("--prior", 0.25, "--risk", "nnpu", "--aggregator", "maxpool", "--neighbors", "sampled")
         self.run_program("train", study, *WINDOW, *TRP, *flags)
         model = self.json("info", study)["models"][0]
         stored = [model[key] for key in ("prior", "prior_estimated", "risk", "aggregator", "neighbors")]
         self.assertEqual(stored, [0.25, False, "nnpu", "maxpool", "sampled"])
+
+    def test_a_setting_of_the_paper_selects_its_recipe(self):
+        study = self.trained_study(small_papers())
+        train = ("train", study, *WINDOW, *TRP)
+        model = self.json(*train)
+        self.assertEqual([model[key] for key in ("recipe", "risk", "prior")], ["forecast", "logistic", None])
+        for flags in (("--risk", "upu"), ("--prior", 0.4)):
+            self.assertEqual(self.json(*train, *flags)["recipe"], "paper")
+        self.refuses([*train, "--recipe", "forecast", "--risk", "pn"], "paper's recipe", status=2)
+
+    def test_nnpu_is_clamped_unless_asked_to_ascend(self):
+        flags = (*TRP, "--risk", "nnpu", "--prior", 0.6)
+        clamped = self.trained_study(small_papers(), "clamped", flags)
+        ascended = self.trained_study(small_papers(), "ascended", (*flags, "--ascent"))
+        self.assertNotEqual(self.json("predict", clamped), self.json("predict", ascended))
 
     def test_later_papers_and_input_order_change_nothing(self):
         papers = [{**paper, "title": f"word{k % 7} word{k % 5}"} for k, paper in enumerate(small_papers())]
@@ -105,8 +121,20 @@ class Forecasts(Case):
         self.assertEqual(list(map(pair_of, short)), [p for p in map(pair_of, everything) if p in listed])
 
         self.run_program("train", study, *WINDOW)
-        self.assertEqual(self.json("predict", study, *new)[0]["term_a"], "Novel")
-        self.refuses(["predict", study, *new, "--model", "walk"], "--model trp", status=2)
+        self.assertEqual(self.json("predict", study, *new)[0]["model"], "walk")
+        for row in self.json("predict", study, *new, "--model", "trp"):
+            self.assertEqual(row["probability"], chances[pair_of(row)])
+
+    def test_the_top_beats_the_degree_product_and_survives_pruning(self):
+        study = self.trained_study(make_papers(2400, 400), flags=("--model", "trp", "--windows", 3))
+        came = links(make_papers(2400, 400), 2011)
+        top = ("predict", study, "--rank", "likely", "--top", 100)
+        rows = self.json(*top)
+        degree = self.json("backtest", study, *WINDOW)[-1]
+        self.assertEqual(degree["model"], "degree_product")
+        self.assertGreater(sum(pair_of(row) in came for row in rows) / 100, degree["p@100"])
+        kept = set(map(pair_of, rows)) & set(map(pair_of, self.json(*top, "--prune")))
+        self.assertGreater(len(kept), 95)
 
 
 class Tags(HTMLParser):
@@ -133,7 +161,7 @@ class Backtests(Case):
 
     def test_the_figures_match_a_count_over_the_exported_embeddings(self):
         outputs = ("--embeddings", "h.tsv", "--report", "report.html", "--incremental")
-        rows = self.json("backtest", "study", *PAPER, *TRP, *outputs)
+        rows = self.json("backtest", "study", *PAPER, *TRP, "--recipe", "paper", *outputs)
         pairs = self.read("h.tsv")
         self.assertEqual(len(pairs[0]), 4 + 128)
         linked = [float(pair["score"]) for pair in pairs if pair["label"] == "1"]
@@ -177,6 +205,12 @@ class Backtests(Case):
         self.assertEqual((rows[-1]["f1_p"], rows[-1]["lrap"]), (1, rows[-1]["base_rate"]))
         flags = ("--model", "Supervised", "--node-embedding", "dynae,graphsage")
         self.assertNotEqual(self.json("backtest", "study", *PAPER, *QUICK, *flags)[0]["auc"], rows[0]["auc"])
+
+    def test_the_papers_names_have_the_papers_recipe(self):
+        rows = self.json("backtest", "study", *PAPER, *TRP, "--model", "trp_upu")
+        paper = self.json("backtest", "study", *PAPER, *TRP, "--recipe", "paper")[0]
+        self.assertEqual(rows[1], paper | {"model": "trp_upu"})
+        self.assertIsNone(rows[0]["prior"])
 
     def test_a_diverging_trp_loses_only_its_row(self):
         flags = ("backtest", "study", *PAPER, *TRP, "--learning-rate", "1e30")

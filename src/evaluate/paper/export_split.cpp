@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "forelink/error.h"
 #include "models/trp/training_pairs.h"
+#include "models/trp/trp.h"
 
 namespace forelink {
 namespace {
@@ -94,7 +95,7 @@ void write_test_pairs(std::ostream& out, const SampledSplit& split) {
 
 void export_split(const Context& context, const SampledSplit& split, const TrainRequest& request,
                   const std::filesystem::path& folder) {
-  const Windows windows(context, *split.graph, request.horizon, request.trp, request.seed);
+  const Windows windows(context, *split.graph, request.horizon, as_in_paper(request).trp, request.seed);
   make_folder(folder);
 
   Progress progress(context, "Writing the split", windows.count() + 6);

@@ -7,8 +7,8 @@
 
 namespace forelink {
 
-/// Writes what TRP is trained and tested on as TSV files, with a README that explains them. No file of the
-/// folder is replaced until all are written.
+/// Writes what the paper's TRP is trained and tested on as TSV files, with a README that explains them. No
+/// file of the folder is replaced until all are written.
 void export_split(const Context& context, const SampledSplit& split, const TrainRequest& request,
                   const std::filesystem::path& folder);
 

@@ -22,6 +22,16 @@ std::string trp_name(Risk risk) {
   return fmt::format("trp_{}", risk_name(risk));
 }
 
+/// A model's odds are over all candidates. Among the split's pairs they are higher by the inverse of the rate
+/// at which unlinked pairs were sampled, so it says yes above the logarithm of that rate.
+float log_sampling_rate(const SampledSplit& split) {
+  double unlabeled = 1;
+  for (std::size_t k = 0; k < split.pairs.size(); ++k) {
+    if (!split.is_new(split.pairs[k].b)) unlabeled += 1 - split.labels[k];
+  }
+  return static_cast<float>(std::log(unlabeled / static_cast<double>(split.graph->candidate_count() + 1)));
+}
+
 }  // namespace
 
 std::vector<std::string> paper_table() {
@@ -66,7 +76,7 @@ PaperRow PaperMethods::test(const std::string& name, const TrpVisitor& visit) {
     if (!baselines_) baselines_.emplace(*context_, *split_, request_, embeddings_);
     return baselines_->test(name);
   }
-  TrainRequest request = request_;
+  TrainRequest request = name == "trp" ? request_ : as_in_paper(request_);
   for (const Risk risk : kRisks) {
     if (name == trp_name(risk)) request.trp.risk = risk;
   }
@@ -78,10 +88,15 @@ PaperRow PaperMethods::test_trp(const std::string& name, const Trained& trained,
   const auto scorer = make_trp_scorer(*context_, *split_->graph, request_.horizon, trained.matrices);
   InductiveScorer& trp = *scorer->inductive();
   trp.place_terms(*context_, split_->new_terms);
-  const Verdicts verdicts{trp.decisions(*context_, split_->pairs)};
+  Verdicts verdicts{trp.decisions(*context_, split_->pairs)};
+  const bool follows_paper = trained.trp->options.follows_paper();
+  if (!follows_paper) {
+    const float threshold = log_sampling_rate(*split_);
+    for (float& score : verdicts.scores) score -= threshold;
+  }
   if (visit) visit(trp, verdicts);
   PaperRow row = judge(name, *split_, verdicts);
-  row.prior = trained.trp->prior;
+  if (follows_paper) row.prior = trained.trp->prior;
   row.labeled_share = trained.trp->labeled_share;
   row.learning_rate = trained.trp->learning_rate;
   row.epoch = trained.trp->epochs;
@@ -91,7 +106,7 @@ PaperRow PaperMethods::test_trp(const std::string& name, const Trained& trained,
 std::vector<PaperRow> PaperMethods::stability() const {
   constexpr std::size_t kEpochs = 10;
   std::vector<PaperRow> rows;
-  TrainRequest request = request_;
+  TrainRequest request = as_in_paper(request_);
   request.trp.validate = request.trp.rate_grid = false;
   request.trp.epochs = request.trp.epochs.value_or(kEpochs);
   request.after_epoch = [&](const Trained& trained) {
@@ -113,21 +128,14 @@ std::vector<PaperRow> PaperMethods::stability() const {
   return rows;
 }
 
-/// The model's odds are over all candidates. Among these pairs they are higher by the inverse of the rate at
-/// which unlinked pairs were sampled.
 Verdicts PaperMethods::walk() const {
   std::vector<Pair> known;
-  double unlabeled = 1;
-  for (std::size_t k = 0; k < split_->pairs.size(); ++k) {
-    if (split_->is_new(split_->pairs[k].b)) continue;
-    known.push_back(split_->pairs[k]);
-    unlabeled += 1 - split_->labels[k];
-  }
+  std::ranges::copy_if(split_->pairs, std::back_inserter(known),
+                       [&](Pair pair) { return !split_->is_new(pair.b); });
   const Graph& graph = *split_->graph;
   const auto scores =
       train_scorer(*context_, find_model(kWalk), graph, request_)->score_pairs(*context_, known);
-  Verdicts verdicts{
-      {}, static_cast<float>(std::log(unlabeled / static_cast<double>(graph.candidate_count() + 1)))};
+  Verdicts verdicts{{}, log_sampling_rate(*split_)};
   auto next = scores.begin();
   for (const Pair pair : split_->pairs)
     verdicts.scores.push_back(split_->is_new(pair.b) ? kUnscored : *next++);

@@ -8,6 +8,7 @@
 #include "models/embeddings/node_vectors.h"
 #include "models/trp/graph_sage.h"
 #include "models/trp/training_pairs.h"
+#include "models/trp/trp.h"
 #include "pu/classifiers.h"
 #include "pu/folds.h"
 #include "pu/priors.h"
@@ -127,7 +128,7 @@ PuBaselines::PuBaselines(const Context& context, const SampledSplit& split, cons
   if (embeddings.empty())
     throw UsageError("the baselines need a node embedding. Name one with --node-embedding.");
   const Graph& graph = *split.graph;
-  const Windows windows(context, graph, request.horizon, request.trp, request.seed);
+  const Windows windows(context, graph, request.horizon, as_in_paper(request).trp, request.seed);
   vectors_ = node_vectors(context, windows, split, embeddings, request.seed);
   TrainingPairs training(windows, request.seed);
   training.pairs.resize(std::min(training.pairs.size(), kMostTrainingPairs));

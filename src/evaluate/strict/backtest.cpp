@@ -8,6 +8,7 @@
 #include "evaluate/paper/export_split.h"
 #include "evaluate/paper/outside_scores.h"
 #include "evaluate/strict/function_scores.h"
+#include "evaluate/strict/new_term_test.h"
 #include "evaluate/strict/strict.h"
 #include "evaluate/test_window.h"
 #include "forecast/history.h"
@@ -100,14 +101,24 @@ class RollingTest {
                           graph.new_links(context, all_, horizon, kStrongLinkPapers)};
     const TrainRequest request = request_of(training_of(options), horizon);
 
-    const auto outside = test_outsiders(graph, request, outcome);
+    const Graph later(context, all_, until + horizon.months);
+    const Ranker ranker(graph, horizon, options.seed);
+    const NewTermTest new_terms(ranker, later, {});
+
+    const auto outside = test_outsiders(graph, later, request, outcome);
     std::vector<Trial> trials;
-    for (const auto& name : models_)
-      trials.push_back(test(name, graph, *train_scorer(context, find_model(name), graph, request),
-                            ScoreKind::kLogit, outcome));
-    for (const Baseline& baseline : baselines())
+    for (const auto& name : models_) {
+      const auto scorer = train_scorer(context, find_model(name), graph, request);
+      trials.push_back(test(name, graph, *scorer, ScoreKind::kLogit, outcome));
+      trials.back().row.new_term_precision = new_terms.by_model(context, *scorer, horizon).precision();
+    }
+    for (const Baseline& baseline : baselines()) {
       trials.push_back(test(baseline.name, graph, *baseline.make(context, graph, horizon),
                             ScoreKind::kArbitrary, outcome));
+      // The other baselines need links on both sides.
+      if (baseline.name == "degree_product")
+        trials.back().row.new_term_precision = new_terms.by_popularity(context).precision();
+    }
     trials.insert(trials.end(), outside.begin(), outside.end());
     set_leads(trials, std::span(trials).subspan(models_.size(), baselines().size()));
 
@@ -117,7 +128,8 @@ class RollingTest {
                           graph.candidate_count(),
                           outcome.new_links.size(),
                           {},
-                          linking_papers(all_, until, until + horizon.months)};
+                          linking_papers(all_, until, until + horizon.months),
+                          new_terms.size()};
     trials_.resize(trials.size());
     for (std::size_t k = 0; k < trials.size(); ++k) {
       window.rows.push_back(trials[k].row);
@@ -127,14 +139,13 @@ class RollingTest {
   }
 
   /// They come first, so that a mistake in one costs no training.
-  [[nodiscard]] std::vector<Trial> test_outsiders(const Graph& graph, const TrainRequest& request,
-                                                  const Outcome& outcome) const {
+  [[nodiscard]] std::vector<Trial> test_outsiders(const Graph& graph, const Graph& later,
+                                                  const TrainRequest& request, const Outcome& outcome) const {
     const Context& context = *context_;
     const BacktestOptions& options = *options_;
     std::vector<Trial> trials;
     if (options.export_split || !options.scores.empty()) {
-      const SampledSplit split(graph, Graph(context, all_, graph.cutoff() + request.horizon.months),
-                               options.seed);
+      const SampledSplit split(graph, later, options.seed);
       if (options.export_split) export_split(context, split, request, *options.export_split);
       for (const ScoreFile& file : options.scores)
         trials.push_back(test(file.name, graph, *OutsideScores(context, file, split).scorer(),

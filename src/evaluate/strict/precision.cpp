@@ -159,6 +159,7 @@ BacktestRow mean_row(std::span<const Trial> trials) {
   row.model = trials[0].row.model;
   row.rare_term_precision = mean_of(&BacktestRow::rare_term_precision);
   row.expected_precision = mean_of(&BacktestRow::expected_precision);
+  row.new_term_precision = mean_of(&BacktestRow::new_term_precision);
   mean.fill_row();
   return row;
 }

@@ -18,7 +18,7 @@ namespace forelink {
 TrackRecord track_record(const Context& context, const Store& store, const PredictOptions& options) {
   if (!options.new_terms.empty()) {
     throw ShortHistory(
-        "a new term has no past. 'forelink backtest --protocol paper' shows how other new terms "
+        "a new term has no past. 'forelink backtest', with the same --model, shows how other new terms "
         "fared.");
   }
   if (options.background) check_background(*options.background, store.path());

@@ -18,23 +18,31 @@ struct SageInput {
   std::array<Neighbors, 2> neighbors;
 };
 
-/// Pairs to train on. A pair counts in the loss from one window on, and is labeled from one window on.
+/// Pairs to train on. A pair counts in the loss in a range of windows, and is labeled from one window on.
 struct TrpBatch {
   std::span<const Pair> pairs;
   std::span<const std::uint8_t> counted_from;
   std::span<const std::uint8_t> labeled_from;
+  /// The first window in which a pair counts no longer. A batch that is sorted by it runs fastest.
+  std::span<const std::uint8_t> counted_until;
+
+  [[nodiscard]] bool counts(std::size_t pair, std::size_t window) const {
+    return window >= counted_from[pair] && window < counted_until[pair];
+  }
 };
 
 struct TrpObjective {
-  Risk risk = Risk::kUpu;
+  /// Without a risk, the loss is the mean logistic loss over all that counts.
+  std::optional<Risk> risk;
   double prior = 0;
   /// The mixture is null while the prior is fixed.
   const MixtureDraw* mixture = nullptr;
   /// The weight with which the mixture's mean negative log-likelihood is added to the network's loss.
   double elbo_weight = 0;
+  BelowZero below_zero = BelowZero::kClamp;
 };
 
-/// A batch's risk, summed over the windows, and the gradient that training follows.
+/// A batch's risk, summed over the windows, or its logistic loss, and the gradient that training follows.
 struct TrpLoss {
   double risk = 0;
   MixtureSums mixture{kTrpWidth};
@@ -48,9 +56,10 @@ class TrpEngine : public TileScorer {
   /// Computes the embeddings. The windows must stay valid for as long as gradients are asked for.
   virtual void encode(const Context& context, const TrpWeights& weights,
                       std::span<const SageInput> windows) = 0;
-  /// Takes a stored model instead. Tiles are then scored as slope * logit + intercept.
+  /// Takes a stored model instead. A tile then scores terms a and b as
+  /// slope * logit + (offsets[a] + offsets[b]), and roughly as exp(offsets[a] + offsets[b]).
   virtual void load(const TrpWeights& weights, std::vector<Matrix> embeddings, float slope,
-                    float intercept) = 0;
+                    std::vector<float> offsets) = 0;
   /// Appends unlinked terms with these features to every window. Call `encode` before training again.
   virtual void add_terms(const Context& context, const Matrix& features) = 0;
   [[nodiscard]] virtual const Matrix& embeddings(std::size_t window) const = 0;

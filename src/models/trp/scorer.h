@@ -7,6 +7,7 @@
 namespace forelink {
 
 /// Packs a trained TRP for a study. Every term's embeddings are stored, so a query needs only the GRU.
+/// The weights tell the recipes apart, since the forecast recipe has more features.
 Matrices trp_matrices(const TrpWeights& weights, std::vector<Matrix> embeddings, const TextSpace& space,
                       Matrix calibration);
 

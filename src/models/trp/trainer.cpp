@@ -41,7 +41,7 @@ TrpTrainer::TrpTrainer(const Context& context, const Windows& windows, const Trp
       rate_(rate),
       seed_(seed),
       engine_(make_trp_engine(context)),
-      weights_(kLsiRank, options.aggregator == Aggregator::kMaxPool),
+      weights_(windows.features[0].columns(), options.aggregator == Aggregator::kMaxPool),
       average_(weights_),
       moments_(adam_moments(weights_.all().columns())),
       prior_(static_cast<float>(options.prior.value_or(0.5))) {
@@ -68,11 +68,14 @@ void TrpTrainer::step(const TrainingPairs& pairs, const TrpBatch& batch) {
   ++steps_;
   const Neighborhoods neighborhoods(*context_, *windows_, options_.sample_neighbors,
                                     seed_of(seed_, kNeighborStream, steps_));
-  engine_->encode(*context_, weights_, neighborhoods.inputs());
-  TrpObjective objective{options_.risk, prior_, nullptr, options_.elbo_weight};
+  engine_->encode(*context_, weights_, neighborhoods.inputs().first(depth()));
+  TrpObjective objective;
+  if (windows_->follows_paper)
+    objective = {options_.risk, prior_, nullptr, options_.elbo_weight,
+                 options_.ascent ? BelowZero::kAscend : BelowZero::kClamp};
   std::optional<MixtureNoise> noise;
   std::optional<MixtureDraw> draw;
-  if (!options_.prior && steps_ > kStepsBeforeEstimate) {
+  if (objective.risk && !options_.prior && steps_ > kStepsBeforeEstimate) {
     if (!estimator_.started()) start_estimator(batch);
     Random random(seed_of(seed_, kMixtureStream, steps_));
     objective.mixture = &draw.emplace(estimator_.parameters, noise.emplace(estimator_.parameters, random));
@@ -88,22 +91,24 @@ void TrpTrainer::step(const TrainingPairs& pairs, const TrpBatch& batch) {
   const float share = std::max(1 - kRunningMeanDecay, 2 / static_cast<float>(steps_ + 1));
   std::ranges::transform(average_.all().values(), weights_.all().values(), average_.all().values().begin(),
                          [=](float mean, float value) { return mean + (share * (value - mean)); });
-  if (draw) follow_estimate(loss.mixture);
+  if (draw) follow_estimate(loss.mixture, pairs.labeled_share());
 }
 
 /// The prior shapes the embeddings that it is estimated from, so it must change slowly. The mixture restarts
-/// if a component is nearly empty, since such a component gets no gradient to bring it back.
-void TrpTrainer::follow_estimate(const MixtureSums& sums) {
+/// if a component is nearly empty, since such a component gets no gradient to bring it back. Every labeled
+/// pair is positive, so the prior is at least their share.
+void TrpTrainer::follow_estimate(const MixtureSums& sums, double labeled_share) {
   if (std::ranges::min(sums.shares) < kEmptyShare * static_cast<double>(sums.count)) {
     estimator_ = {};
     estimator_steps_ = 0;
     return;
   }
   prior_ += (1 - kRunningMeanDecay) * (static_cast<float>(estimator_.estimate()) - prior_);
+  prior_ = std::max(prior_, static_cast<float>(labeled_share));
 }
 
 void TrpTrainer::run_epoch(const std::string& step_name) {
-  const TrainingPairs pairs(*windows_, seed_of(seed_, kPairStream, epochs_));
+  TrainingPairs pairs(*windows_, seed_of(seed_, kPairStream, epochs_));
   const std::size_t count = pairs.pairs.size();
   const std::size_t batches = std::min(count, std::max(kFewestSteps, count / options_.batch));
   Progress progress(*context_, step_name, batches);
@@ -141,32 +146,41 @@ void TrpTrainer::restore(Matrices state) {
   prior_ = counters(0, 3);
 }
 
-Trained TrpTrainer::model() {
-  constexpr std::size_t kPairsChecked = 4096;
-  constexpr double kChance = 0.55;
-  const std::uint64_t seed = seed_of(seed_, kFinalStream, 0);
-  const Neighborhoods neighborhoods(*context_, *windows_, options_.sample_neighbors, seed);
-  engine_->encode(*context_, average_, neighborhoods.inputs());
-
-  const TrainingPairs pairs(*windows_, seed);
-  const TrpBatch checked = pairs.batch(0, std::min(pairs.pairs.size(), kPairsChecked));
-  const auto logits = engine_->logits(*context_, checked.pairs, windows_->count());
-  std::vector<std::uint8_t> labels(logits.size());
-  std::ranges::transform(checked.labeled_from, labels.begin(),
-                         [&](std::size_t from) { return from < windows_->count(); });
+void TrpTrainer::check_fit(const TrpBatch& batch) {
+  constexpr double kChanceAuc = 0.55;
+  // Saying one half to every pair has a logistic loss of 0.69.
+  constexpr double kWorstLoss = 1;
+  const auto logits = engine_->logits(*context_, batch.pairs, depth());
   if (!std::ranges::all_of(logits, [](float logit) { return std::isfinite(logit); }))
     fail("the scores are no longer finite numbers");
-  if (rank_metrics(logits, labels).auc < kChance)
+  std::vector<std::uint8_t> labels(logits.size());
+  std::ranges::transform(batch.labeled_from, labels.begin(),
+                         [&](std::size_t from) { return from < depth(); });
+  if (windows_->follows_paper ? rank_metrics(logits, labels).auc < kChanceAuc
+                              : engine_->loss(*context_, batch, {}).risk > kWorstLoss)
     fail("it does no better than chance on its own training pairs");
+}
 
+Trained TrpTrainer::model() {
+  constexpr std::size_t kPairsChecked = 4096;
+  const std::uint64_t seed = seed_of(seed_, kFinalStream, 0);
+  const Neighborhoods neighborhoods(*context_, *windows_, options_.sample_neighbors, seed);
+  engine_->encode(*context_, average_, neighborhoods.inputs().first(depth()));
+  TrainingPairs pairs(*windows_, seed);
+  check_fit(pairs.batch(0, std::min(pairs.pairs.size(), kPairsChecked)));
+
+  const bool follows_paper = windows_->follows_paper;
+  if (!follows_paper) engine_->encode(*context_, average_, neighborhoods.inputs().last(depth()));
   std::vector<Matrix> embeddings;
-  for (std::size_t k = 0; k < windows_->count(); ++k) embeddings.push_back(engine_->embeddings(k));
+  for (std::size_t k = 0; k < depth(); ++k) embeddings.push_back(engine_->embeddings(k));
+  const auto calibrate = follows_paper ? calibrate_by_platt : calibrate_by_volume;
   Trained trained;
   trained.matrices = trp_matrices(average_, std::move(embeddings), windows_->space,
                                   calibrate(*context_, *windows_, *engine_, seed));
   trained.examples = (windows_->links.back().columns.size() - windows_->links.front().columns.size()) / 2;
-  const double labeled_share = static_cast<double>(pairs.labeled_states) / static_cast<double>(pairs.states);
-  trained.trp = {options_, options_.prior.value_or(prior_), labeled_share, windows_->count(), epochs_, rate_};
+  const double prior = options_.prior.value_or(std::max<double>(prior_, pairs.labeled_share()));
+  trained.trp = {options_, follows_paper ? prior : 0, pairs.labeled_share(), windows_->count(), epochs_,
+                 rate_};
   return trained;
 }
 

@@ -10,8 +10,9 @@
 
 namespace forelink {
 
-/// Runs Adam on the risk summed over the windows, and in the same steps on the ELBO (section 3.3). An epoch
-/// depends only on the state before it, so a run that is restored from a checkpoint ends as it would have.
+/// Runs Adam on the recipe's loss. The paper's is the risk summed over the windows, with the ELBO
+/// (section 3.3). An epoch depends only on the state before it, so a run that is restored from a checkpoint
+/// ends as it would have.
 class TrpTrainer {
  public:
   /// `rate` replaces the options' learning rate. The context and the windows must outlive it.
@@ -29,7 +30,12 @@ class TrpTrainer {
   Trained model();
 
  private:
-  void follow_estimate(const MixtureSums& sums);
+  /// The forecast recipe trains on the windows whose horizon is over, and forecasts from as many of the last.
+  [[nodiscard]] std::size_t depth() const {
+    return windows_->follows_paper ? windows_->count() : windows_->finished();
+  }
+  void check_fit(const TrpBatch& batch);
+  void follow_estimate(const MixtureSums& sums, double labeled_share);
   void start_estimator(const TrpBatch& batch);
   void step(const TrainingPairs& pairs, const TrpBatch& batch);
   [[noreturn]] void fail(std::string_view symptom) const;

@@ -14,7 +14,8 @@
 namespace forelink {
 namespace {
 
-constexpr std::size_t kDefaultEpochs = 3;
+constexpr std::size_t kForecastEpochs = 2;
+constexpr std::size_t kPaperEpochs = 3;
 constexpr std::size_t kMostValidatedEpochs = 10;
 /// Validation stops after this many epochs without a better score.
 constexpr std::size_t kPatience = 2;
@@ -40,7 +41,7 @@ class Schedule {
   Trained train() {
     const TrpOptions& options = request_->trp;
     double rate = options.learning_rate;
-    std::size_t epochs = options.epochs.value_or(kDefaultEpochs);
+    std::size_t epochs = options.epochs.value_or(options.follows_paper() ? kPaperEpochs : kForecastEpochs);
     const Windows windows(*context_, *graph_, request_->horizon, options, request_->seed);
     if (!rates_.empty()) {
       if (run_ < rates_.size()) validate();

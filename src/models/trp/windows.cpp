@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 #include "base/parallel.h"
 #include "base/progress.h"
@@ -47,7 +49,12 @@ SparsityPattern links_until(const Graph& graph, Month end) {
 }
 
 void check_growth(const Context& context, const Windows& windows) {
-  if (windows.links.front().columns.size() == windows.links.back().columns.size()) {
+  const auto is_learned = [&](Month month) {
+    const std::size_t window = windows.first_labeled(month);
+    return windows.follows_paper ? month > windows.ends[0]
+                                 : window < windows.finished() && month > windows.ends[window];
+  };
+  if (std::ranges::none_of(windows.graph->first_linked(), is_learned)) {
     throw ShortHistory(
         fmt::format("no window after {} has a new link, so trp has nothing to learn from. Use a longer "
                     "--window, more --windows or another --until.",
@@ -55,9 +62,8 @@ void check_growth(const Context& context, const Windows& windows) {
   }
   for (std::size_t k = 1; k < windows.count(); ++k) {
     if (windows.links[k].columns.size() > windows.links[k - 1].columns.size()) continue;
-    context.warn(
-        fmt::format("the window {} has no new links, so it only repeats the labels of the one before.",
-                    describe_window(windows.ends[k - 1], {windows.ends[k] - windows.ends[k - 1]})));
+    context.warn(fmt::format("the window {} has no new links, so there is nothing to learn from it.",
+                             describe_window(windows.ends[k - 1], {windows.ends[k] - windows.ends[k - 1]})));
   }
 }
 
@@ -117,6 +123,38 @@ void add_contexts(const Context& context, const Graph& graph, const TextSpace& s
   }
 }
 
+Matrix widened(const Matrix& features, std::size_t width) {
+  Matrix wide(features.rows(), width);
+  for (std::size_t row = 0; row < features.rows(); ++row)
+    std::ranges::copy(features.row(row), wide.row(row).begin());
+  return wide;
+}
+
+/// A mean over neighbors cannot count them, so the counts are features: whether a term has links, its links,
+/// and its new links and papers in (begin, end]. Each count is log(1 + count / mean), so that it means the
+/// same in a field that has grown.
+void add_activity(const Graph& graph, Month begin, Month end, Matrix& features) {
+  Matrix counts(kActivityFeatures - 1, graph.size());
+  float linked_terms = 0;
+  for (TermId term = 0; term < graph.size(); ++term) {
+    for (const Month month : graph.first_linked().subspan(graph.links().starts[term], graph.degree(term))) {
+      counts(0, term) += month <= end ? 1.0F : 0.0F;
+      counts(1, term) += month > begin && month <= end ? 1.0F : 0.0F;
+    }
+    if (counts(0, term) == 0) continue;
+    counts(2, term) = static_cast<float>(graph.papers_before(term, papers_until(graph.months(), end)) -
+                                         graph.papers_before(term, papers_until(graph.months(), begin)));
+    features(term, kLsiRank) = 1;
+    ++linked_terms;
+  }
+  for (std::size_t k = 0; k < counts.rows(); ++k) {
+    const auto row = counts.row(k);
+    const auto mean = static_cast<float>(std::accumulate(row.begin(), row.end(), 1.0)) / linked_terms;
+    for (TermId term = 0; term < graph.size(); ++term)
+      features(term, kLsiRank + 1 + k) = std::log1p(row[term] / mean);
+  }
+}
+
 SparsityPattern sample_rows(const SparsityPattern& links, std::size_t size, Random random) {
   SparsityPattern sample;
   std::vector<std::size_t> places;
@@ -144,19 +182,20 @@ bool has_descriptions(const Graph& graph) {
   return false;
 }
 
-Matrix features_by_description(const Context& context, const TextSpace& space, std::span<const Term> terms) {
+Matrix features_by_description(const Context& context, const TextSpace& space, std::span<const Term> terms,
+                               std::size_t width) {
   std::vector<std::string> texts(terms.size());
   std::ranges::transform(terms, texts.begin(), [](const Term& term) { return describe(term); });
   Matrix features = space.fold_in(context, texts);
   for (std::size_t k = 0; k < terms.size(); ++k) {
     if (!terms[k].vector.empty()) place_vector(terms[k].vector, features.row(k));
   }
-  return features;
+  return widened(features, width);
 }
 
 Windows::Windows(const Context& context, const Graph& cutoff_graph, Span forecast_horizon,
                  const TrpOptions& options, std::uint64_t seed)
-    : graph(&cutoff_graph), horizon(forecast_horizon) {
+    : graph(&cutoff_graph), follows_paper(options.follows_paper()), horizon(forecast_horizon) {
   const Span length = options.window.value_or(horizon);
   ends = window_ends(*graph, horizon, length, options.windows);
   for (const Month end : ends) links.push_back(links_until(*graph, end));
@@ -177,6 +216,9 @@ Windows::Windows(const Context& context, const Graph& cutoff_graph, Span forecas
     add_contexts(context, *graph, space, descriptions,
                  k == 0 ? 0 : papers_until(graph->months(), ends[k - 1]),
                  papers_until(graph->months(), ends[k]), links[k], window);
+    if (follows_paper) continue;
+    window = widened(window, kLsiRank + kActivityFeatures);
+    add_activity(*graph, ends[k] - length.months, ends[k], window);
   }
 }
 

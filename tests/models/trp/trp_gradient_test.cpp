@@ -22,9 +22,10 @@ constexpr double kElboWeight = 0.01;
 struct Case {
   std::string name;
   bool max_pool;
-  Risk risk;
+  std::optional<Risk> risk;
   double prior;
   bool with_mixture;
+  BelowZero below_zero = BelowZero::kAscend;
 };
 
 void fill(std::span<float> values, float bound, Random& random) {
@@ -62,6 +63,9 @@ class TrpGradient : public testing::TestWithParam<Case> {
                   static_cast<std::uint32_t>(random.below(kTerms))};
       counted_from[k] = static_cast<std::uint8_t>(random.below(2));
       labeled_from[k] = static_cast<std::uint8_t>(random.below(kWindows + 1));
+      // Without a risk, the first chunk of pairs stops short of the last window.
+      counted_until[k] =
+          static_cast<std::uint8_t>(GetParam().risk || k >= 96 ? kWindows : counted_from[k] + 1);
     }
     fill(mixture.values(), 0.1F, random);
     Random unused(0);
@@ -80,24 +84,42 @@ class TrpGradient : public testing::TestWithParam<Case> {
     Matrix mixture_gradient;
   };
 
+  Result with_logistic_loss(const TrpEngine& engine, Result result) const {
+    double count = 0;
+    for (std::size_t window = 0; window < kWindows; ++window) {
+      result.logits = engine.logits({}, pairs, window + 1);
+      for (std::size_t k = 0; k < kPairs; ++k) {
+        if (window < counted_from[k] || window >= counted_until[k]) continue;
+        result.objective +=
+            std::log1p(std::exp(window >= labeled_from[k] ? -result.logits[k] : result.logits[k]));
+        ++count;
+      }
+    }
+    result.objective /= count;
+    return result;
+  }
+
   Result run() {
     const Case& given = GetParam();
     const MixtureDraw draw(mixture, *noise);
     const auto engine = make_trp_engine({});
     engine->encode({}, weights, inputs);
-    Result result{engine->loss({}, {pairs, counted_from, labeled_from},
-                               {given.risk, given.prior, given.with_mixture ? &draw : nullptr, kElboWeight})};
+    Result result{engine->loss(
+        {}, {pairs, counted_from, labeled_from, counted_until},
+        {given.risk, given.prior, given.with_mixture ? &draw : nullptr, kElboWeight, given.below_zero})};
+    if (!given.risk) return with_logistic_loss(*engine, std::move(result));
     for (std::size_t window = 0; window < kWindows; ++window) {
       result.logits = engine->logits({}, pairs, window + 1);
       RiskSums sums;
       for (std::size_t k = 0; k < kPairs; ++k) {
         if (window >= counted_from[k]) sums.add(result.logits[k], window >= labeled_from[k]);
       }
-      // nnPU exceeds uPU by as much as its negative part is below zero, and then descends that alone.
-      const double shortfall =
-          risk_value(given.risk, given.prior, sums) - risk_value(Risk::kUpu, given.prior, sums);
-      result.objective +=
-          given.risk == Risk::kNnpu && shortfall > 0 ? shortfall : risk_value(given.risk, given.prior, sums);
+      // nnPU exceeds uPU by as much as its negative part is below zero, and the ascent descends that alone.
+      const double risk = risk_value(*given.risk, given.prior, sums);
+      const double shortfall = risk - risk_value(Risk::kUpu, given.prior, sums);
+      const bool ascends =
+          given.risk == Risk::kNnpu && given.below_zero == BelowZero::kAscend && shortfall > 0;
+      result.objective += ascends ? shortfall : risk;
     }
     if (!given.with_mixture) return result;
     const MixtureSums& sums = result.loss.mixture;
@@ -132,6 +154,7 @@ class TrpGradient : public testing::TestWithParam<Case> {
   std::array<Pair, kPairs> pairs;
   std::array<std::uint8_t, kPairs> counted_from{};
   std::array<std::uint8_t, kPairs> labeled_from{};
+  std::array<std::uint8_t, kPairs> counted_until{};
   Matrix mixture{kConcentrationRow + 1, kTrpWidth};
   std::optional<MixtureNoise> noise;
 };
@@ -196,14 +219,16 @@ TEST_P(TrpGradient, AgreesWithFiniteDifferences) {
 }
 
 // No real prior is 1.5, but it puts nnPU's negative part below zero at any weights.
-INSTANTIATE_TEST_SUITE_P(Objectives, TrpGradient,
-                         testing::Values(Case{"Upu", false, Risk::kUpu, 0.3, false},
-                                         Case{"Pn", false, Risk::kPn, 0.3, false},
-                                         Case{"Nnpu", false, Risk::kNnpu, 0.3, false},
-                                         Case{"NnpuAscending", false, Risk::kNnpu, 1.5, false},
-                                         Case{"MaxPool", true, Risk::kUpu, 0.3, false},
-                                         Case{"Elbo", false, Risk::kUpu, 0.3, true}),
-                         [](const auto& each) { return each.param.name; });
+INSTANTIATE_TEST_SUITE_P(
+    Objectives, TrpGradient,
+    testing::Values(Case{"Upu", false, Risk::kUpu, 0.3, false}, Case{"Pn", false, Risk::kPn, 0.3, false},
+                    Case{"Nnpu", false, Risk::kNnpu, 0.3, false},
+                    Case{"NnpuAscending", false, Risk::kNnpu, 1.5, false},
+                    Case{"NnpuClamped", false, Risk::kNnpu, 1.5, false, BelowZero::kClamp},
+                    Case{"Logistic", false, std::nullopt, 0, false},
+                    Case{"MaxPool", true, Risk::kUpu, 0.3, false},
+                    Case{"Elbo", false, Risk::kUpu, 0.3, true}),
+    [](const auto& each) { return each.param.name; });
 
 }  // namespace
 }  // namespace forelink::test

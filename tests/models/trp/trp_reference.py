@@ -69,6 +69,8 @@ def risk_of(name, prior, labeled, unlabeled):
     negative = unlabeled.sigmoid().mean() - prior * labeled.sigmoid().mean()
     if name == "pn":
         return 2 * [positive + (1 - prior) * unlabeled.sigmoid().mean()]
+    if name == "clamped":
+        return 2 * [positive + negative.clamp(min=0)]
     return (positive, -negative) if name == "nnpu" and negative < 0 else 2 * [positive + negative]
 
 
@@ -109,6 +111,10 @@ def print_case(name, max_pool, risk, prior, with_mixture):
     rows = zip(logits, counted, labeled, strict=True)
     values = [risk_of(risk, prior, f[c & s], f[c & ~s]) for f, c, s in rows]
     loss, descended = (sum(column) for column in zip(*values, strict=True))
+    if risk == "logistic":
+        until = torch.where(torch.arange(PAIRS) >= 96, WINDOWS, counted_from + 1)
+        counted = counted & (torch.arange(WINDOWS)[:, None] < until)
+        loss = descended = F.binary_cross_entropy_with_logits(logits[counted], labeled[counted].double())
     results = {"logits": logits[-1], "risk": loss}
     gradients = {}
     if with_mixture:
@@ -131,5 +137,7 @@ if __name__ == "__main__":
     print_case("Pn", False, "pn", 0.3, False)
     print_case("Nnpu", False, "nnpu", 0.3, False)
     print_case("NnpuAscending", False, "nnpu", 1.5, False)
+    print_case("NnpuClamped", False, "clamped", 1.5, False)
+    print_case("Logistic", False, "logistic", 0, False)
     print_case("MaxPool", True, "upu", 0.3, False)
     print_case("Elbo", False, "upu", 0.3, True)

@@ -3,6 +3,7 @@
 #include "compute/tsne.h"
 #include "graph/sampled_split.h"
 #include "models/trp/scorer.h"
+#include "models/trp/term_sampler.h"
 #include "models/trp/training_pairs.h"
 #include "models/trp/trp.h"
 #include "support.h"
@@ -26,6 +27,7 @@ class Trp : public testing::Test {
 
 TEST_F(Trp, WindowsGrowAndTheLastRepeatsItsLabels) {
   request.trp.windows = 9;
+  request.trp.recipe = Recipe::kPaper;
   const Windows windows({}, graph, kTrpHorizon, request.trp, 0);
   ASSERT_THAT(windows.ends,
               testing::ElementsAre(month_of(2002), month_of(2005), month_of(2008), month_of(2011)));
@@ -45,7 +47,64 @@ TEST_F(Trp, WindowsGrowAndTheLastRepeatsItsLabels) {
   }
 }
 
-TEST_F(Trp, AScoreIsSymmetricAndTheSameInEverySweep) {
+TEST_F(Trp, TheForecastRecipeLearnsOnlyFromCandidatesWhoseOutcomeIsKnown) {
+  request.trp.windows = 5;
+  request.trp.window = Span{24};
+  const Windows windows({}, graph, kTrpHorizon, request.trp, 0);
+  ASSERT_EQ(windows.finished(), 3U);
+  const TrainingPairs pairs(windows, 0);
+  std::vector<std::size_t> labeled(windows.finished());
+  for (std::size_t k = 0; k < pairs.pairs.size(); ++k) {
+    const std::size_t window = pairs.counted_from[k];
+    ASSERT_EQ(pairs.counted_until[k], window + 1);
+    const auto link = graph.link(pairs.pairs[k].a, pairs.pairs[k].b);
+    const Month linked = link ? graph.first_linked()[*link] : kEndOfTime;
+    ASSERT_GT(linked, windows.ends[window]);
+    ASSERT_EQ(pairs.labeled_from[k] == window, linked <= windows.ends[window] + kTrpHorizon.months);
+    labeled.at(window) += pairs.labeled_from[k] == window ? 1 : 0;
+  }
+  for (std::size_t window = 0; window < labeled.size(); ++window) {
+    const Month end = windows.ends[window];
+    EXPECT_EQ(labeled[window],
+              graph.as_of({}, end + kTrpHorizon.months).link_count() - graph.as_of({}, end).link_count());
+  }
+}
+
+TEST_F(Trp, TermsAreDrawnByTheirPopularity) {
+  constexpr int kDraws = 20'000;
+  const TermId last = graph.size() - 1;
+  const TermSampler sampler(graph.links(), {0, last});
+  Random random(0);
+  double share = 0;
+  for (int k = 0; k < kDraws; ++k) share += sampler.draw(random) == last ? 1.0 / kDraws : 0;
+  EXPECT_NEAR(share, popularity_weight(graph.degree(last)) / sampler.total_weight(), 0.01);
+}
+
+TEST_F(Trp, TheProbabilitiesAddUpToTheLinksThatTheLastWindowBrought) {
+  const auto scorer = make_trp_scorer({}, graph, kTrpHorizon, train_trp({}, graph, request).matrices);
+  std::vector<Pair> candidates;
+  for (TermId b = 0; b < graph.size(); ++b) {
+    for (TermId a = 0; a < b; ++a) {
+      if (!graph.link(a, b)) candidates.push_back({a, b});
+    }
+  }
+  double expected = 0;
+  for (const float score : scorer->score_pairs({}, candidates)) expected += probability_of(score);
+  const auto came = graph.as_of({}, month_of(2008)).new_links({}, graph, kTrpHorizon).size();
+  // The corpus has about as many papers in every year.
+  EXPECT_NEAR(expected / static_cast<double>(came), 1, 0.25);
+}
+
+class TrpRecipes : public Trp, public testing::WithParamInterface<Recipe> {
+ protected:
+  TrpRecipes() { request.trp.recipe = GetParam(); }
+};
+INSTANTIATE_TEST_SUITE_P(Both, TrpRecipes, testing::Values(Recipe::kForecast, Recipe::kPaper),
+                         [](const auto& each) {
+                           return each.param == Recipe::kPaper ? "Paper" : "Forecast";
+                         });
+
+TEST_P(TrpRecipes, AScoreIsSymmetricAndTheSameInEverySweep) {
   const auto scorer = make_trp_scorer({}, graph, kTrpHorizon, train_trp({}, graph, request).matrices);
   std::size_t seen = 0;
   const Matrix row = score_rows({}, graph, *scorer, std::vector<TermId>{40});
@@ -66,7 +125,7 @@ TEST_F(Trp, ADeviceThatIsNotBuiltIsRefusedInTrainingAndInScoring) {
   EXPECT_THAT([&] { make_trp_scorer(cuda, graph, kTrpHorizon, matrices); }, refusal);
 }
 
-TEST_F(Trp, AResumedRunEndsAsAnUnbrokenOneOnAnyThreads) {
+TEST_P(TrpRecipes, AResumedRunEndsAsAnUnbrokenOneOnAnyThreads) {
   request.trp.epochs = 2;
   request.trp.validate = request.trp.sample_neighbors = true;
   std::vector<Matrices> checkpoints;

@@ -1,11 +1,13 @@
 #include "models/trp/cpu/engine.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/parallel.h"
 #include "compute/dense.h"
 #include "models/trp/cpu/pair_gru.h"
 #include "models/trp/cpu/sage.h"
+#include "pu/linear.h"
 
 namespace forelink {
 namespace {
@@ -13,6 +15,10 @@ namespace {
 /// The gradient is summed in this many fixed shares of the work, which is also the most threads that help.
 constexpr std::size_t kShares = 16;
 static_assert(kTilePairs <= PairGru::kChunkPairs);
+
+double logistic_loss_of(double logit, bool is_labeled) {
+  return std::max(is_labeled ? -logit : logit, 0.0) + std::log1p(std::exp(-std::abs(logit)));
+}
 
 class CpuTrpEngine final : public TrpEngine {
  public:
@@ -27,12 +33,12 @@ class CpuTrpEngine final : public TrpEngine {
   }
 
   void load(const TrpWeights& weights, std::vector<Matrix> embeddings, float slope,
-            float intercept) override {
+            std::vector<float> offsets) override {
     set_weights(weights, embeddings.size());
     for (std::size_t window = 0; window < embeddings.size(); ++window)
       set_embeddings(window, std::move(embeddings[window]));
     slope_ = slope;
-    intercept_ = intercept;
+    offsets_ = std::move(offsets);
   }
 
   void add_terms(const Context& context, const Matrix& features) override {
@@ -90,18 +96,32 @@ class CpuTrpEngine final : public TrpEngine {
     }
 
     void score(TermId column, TileValues& scores) override {
-      pairs_.clear();
-      for (TermId b = column; b < std::min(column + kTileColumns, owner_->embeddings_[0].rows); ++b) {
-        for (const TermId a : rows_) pairs_.push_back({a, b});
-      }
+      list_pairs(column);
       pass_.forward(*owner_->gru_, owner_->embeddings_, pairs_);
-      for (std::size_t k = 0; k < pairs_.size(); ++k) {
-        scores[((pairs_[k].b - column) * kBlockRows) + (k % rows_.size())] =
-            (owner_->slope_ * pass_.logit(owner_->states_.size() - 1, k)) + owner_->intercept_;
-      }
+      for (std::size_t k = 0; k < pairs_.size(); ++k)
+        scores[place_of(k)] = (owner_->slope_ * pass_.logit(owner_->states_.size() - 1, k)) + offset_of(k);
+    }
+
+    void rough_score(TermId column, TileValues& values) override {
+      list_pairs(column);
+      values.fill(0);
+      for (std::size_t k = 0; k < pairs_.size(); ++k) values[place_of(k)] = std::exp(offset_of(k));
     }
 
    private:
+    void list_pairs(TermId column) {
+      pairs_.clear();
+      for (TermId b = column; b < std::min(column + kTileColumns, owner_->offsets_.size()); ++b) {
+        for (const TermId a : rows_) pairs_.push_back({a, b});
+      }
+    }
+    [[nodiscard]] std::size_t place_of(std::size_t k) const {
+      return ((pairs_[k].b - pairs_[0].b) * kBlockRows) + (k % rows_.size());
+    }
+    [[nodiscard]] float offset_of(std::size_t k) const {
+      return owner_->offsets_[pairs_[k].a] + owner_->offsets_[pairs_[k].b];
+    }
+
     const CpuTrpEngine* owner_;
     PairGru pass_;
     std::vector<TermId> rows_;
@@ -139,14 +159,14 @@ class CpuTrpEngine final : public TrpEngine {
     return sum;
   }
   [[nodiscard]] std::vector<RiskSums> sums_for_slopes(const Context& context, const TrpBatch& batch,
-                                                      Risk risk) const;
+                                                      std::optional<Risk> risk) const;
   void encoder_backward(const Context& context, std::span<const Pair> pairs);
 
   Sage sage_;
   std::optional<GruWeights> gru_;
   bool max_pool_ = false;
   float slope_ = 1;
-  float intercept_ = 0;
+  std::vector<float> offsets_;
   std::span<const SageInput> windows_;
   std::vector<SageState> states_;
   std::vector<MatrixView> embeddings_;
@@ -159,7 +179,7 @@ class CpuTrpEngine final : public TrpEngine {
 /// The slopes of PN and uPU need only the counts, so each chunk can go forward and back while it is in the
 /// cache. nnPU must first know the sign of its negative part, which takes a forward pass of its own.
 std::vector<RiskSums> CpuTrpEngine::sums_for_slopes(const Context& context, const TrpBatch& batch,
-                                                    Risk risk) const {
+                                                    std::optional<Risk> risk) const {
   Matrix by_window(batch.pairs.size(), windows_.size());
   if (risk == Risk::kNnpu) {
     run_pairs(context, batch.pairs, windows_.size(),
@@ -170,7 +190,7 @@ std::vector<RiskSums> CpuTrpEngine::sums_for_slopes(const Context& context, cons
   }
   std::vector<RiskSums> sums(windows_.size());
   for (std::size_t k = 0; k < batch.pairs.size(); ++k) {
-    for (std::size_t window = batch.counted_from[k]; window < sums.size(); ++window) {
+    for (std::size_t window = batch.counted_from[k]; window < batch.counted_until[k]; ++window) {
       sums[window].add(by_window(k, window), window >= batch.labeled_from[k]);
     }
   }
@@ -190,38 +210,48 @@ TrpLoss CpuTrpEngine::loss(const Context& context, const TrpBatch& batch, const 
   std::vector<RiskSlopes> slopes;
   std::size_t state_count = 0;
   for (const RiskSums& sums : sums_for_slopes(context, batch, objective.risk)) {
-    slopes.emplace_back(objective.risk, objective.prior, sums);
+    if (objective.risk) slopes.emplace_back(*objective.risk, objective.prior, sums, objective.below_zero);
     state_count += sums.labeled + sums.unlabeled;
   }
   const auto state_weight = static_cast<float>(objective.elbo_weight / static_cast<double>(state_count));
   std::vector<std::vector<RiskSums>> risks(shares, std::vector<RiskSums>(windows));
+  std::vector<double> logistic_losses(shares);
   std::vector<MixtureSums> mixtures(shares, MixtureSums(kTrpWidth));
-  parallel_shares(context, batch.pairs.size(), PairGru::kChunkPairs, shares,
-                  [&](std::size_t begin, std::size_t end, std::size_t share, std::size_t worker) {
-                    PairGru& pass = passes_[worker];
-                    pass.forward(*gru_, embeddings_, batch.pairs.subspan(begin, end - begin));
-                    const auto slope_of = [&](std::size_t window, std::size_t place,
-                                              std::span<float> errors) {
-                      if (window < batch.counted_from[begin + place]) return 0.0F;
-                      const bool is_labeled = window >= batch.labeled_from[begin + place];
-                      risks[share][window].add(pass.logit(window, place), is_labeled);
-                      if (objective.mixture != nullptr) {
-                        objective.mixture->add(pass.state(window, place), is_labeled, mixtures[share],
-                                               state_weight, errors);
-                      }
-                      return slopes[window].at(pass.logit(window, place), is_labeled);
-                    };
-                    pass.backward(*gru_, slope_of, shares_[share], pair_errors_, begin);
-                  });
+  parallel_shares(
+      context, batch.pairs.size(), PairGru::kChunkPairs, shares,
+      [&](std::size_t begin, std::size_t end, std::size_t share, std::size_t worker) {
+        PairGru& pass = passes_[worker];
+        const std::size_t needed = std::ranges::max(batch.counted_until.subspan(begin, end - begin));
+        pass.forward(*gru_, std::span(embeddings_).first(needed), batch.pairs.subspan(begin, end - begin));
+        const auto slope_of = [&](std::size_t window, std::size_t place, std::span<float> errors) {
+          if (!batch.counts(begin + place, window)) return 0.0F;
+          const bool is_labeled = window >= batch.labeled_from[begin + place];
+          const float logit = pass.logit(window, place);
+          if (!objective.risk) {
+            logistic_losses[share] += logistic_loss_of(logit, is_labeled) / static_cast<double>(state_count);
+            return static_cast<float>((sigmoid(logit) - (is_labeled ? 1 : 0)) /
+                                      static_cast<double>(state_count));
+          }
+          risks[share][window].add(logit, is_labeled);
+          if (objective.mixture != nullptr) {
+            objective.mixture->add(pass.state(window, place), is_labeled, mixtures[share], state_weight,
+                                   errors);
+          }
+          return slopes[window].at(logit, is_labeled);
+        };
+        pass.backward(*gru_, slope_of, shares_[share], pair_errors_, begin);
+      });
   encoder_backward(context, batch.pairs);
 
   TrpLoss result{.gradient = sum_of_shares()};
   for (std::size_t share = 0; share < shares; ++share) {
+    result.risk += logistic_losses[share];
     result.mixture.add(mixtures[share]);
     for (std::size_t window = 0; share > 0 && window < windows; ++window)
       risks[0][window].add(risks[share][window]);
   }
-  for (const RiskSums& sums : risks[0]) result.risk += risk_value(objective.risk, objective.prior, sums);
+  if (!objective.risk) return result;
+  for (const RiskSums& sums : risks[0]) result.risk += risk_value(*objective.risk, objective.prior, sums);
   return result;
 }
 

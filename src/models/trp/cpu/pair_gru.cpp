@@ -51,6 +51,7 @@ PairGru::PairGru(std::size_t windows, bool keeps_windows)
 void PairGru::forward(const GruWeights& weights, std::span<const MatrixView> embeddings,
                       std::span<const Pair> pairs) {
   pairs_ = pairs.size();
+  windows_ = embeddings.size();
   const Matrix* previous = nullptr;
   for (std::size_t window = 0; window < embeddings.size(); ++window) {
     Step& step = steps_[window % steps_.size()];
@@ -76,7 +77,9 @@ void PairGru::backward(const GruWeights& weights, const Slope& slope_of, TrpWeig
   };
   std::ranges::fill(state_errors_.values(), 0.0F);
   const auto head_gradient = gradient.values(Part::kHead);
-  for (std::size_t window = steps_.size(); window-- > 0;) {
+  for (Matrix& skipped : errors.subspan(windows_))
+    std::ranges::fill(skipped.values().subspan(first * kTrpWidth, pairs_ * kTrpWidth), 0.0F);
+  for (std::size_t window = windows_; window-- > 0;) {
     Step& step = steps_[window];
     for (std::size_t i = 0; i < pairs_; ++i) {
       const auto row = state_errors_.row(i);

@@ -41,7 +41,8 @@ class PairGru {
   /// Returns the loss's derivative by one logit, and may add its derivatives by that state to `errors`.
   using Slope = std::function<float(std::size_t window, std::size_t pair, std::span<float> errors)>;
 
-  /// Adds to `gradient`. The derivatives by each window's maxima go to `errors`, from row `first` on.
+  /// Adds to `gradient`. The derivatives by each window's maxima go to `errors`, from row `first` on. They
+  /// are zero for the windows that `forward` was not given.
   void backward(const GruWeights& weights, const Slope& slope_of, TrpWeights& gradient,
                 std::span<Matrix> errors, std::size_t first);
 
@@ -58,6 +59,7 @@ class PairGru {
   Matrix state_errors_{kChunkPairs, kTrpWidth};
   PackedMatrix scratch_;
   std::size_t pairs_ = 0;
+  std::size_t windows_ = 0;
 };
 
 /// Overwrites `term_errors` with the derivatives by one window's embeddings, given those by the pairs'
