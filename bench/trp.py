@@ -20,7 +20,7 @@ LEAST_PRECISION = {"drugs": (0.267, 0.193), "migraine": (0.234, 0.167)}
 MOST_MISCALIBRATION = 0.3
 LEAST_NEW_TERM_GAIN = {"drugs": 1.2, "migraine": 1.2, "alzheimer": 1}
 # For each planted prior, the number of communities and of links that give it.
-PLANTED = {0.2: (8, 1800), 0.4: (4, 4700), 0.6: (2, 4600)}
+PLANTED = {0.2: (7, 2800), 0.4: (3, 4400), 0.6: (2, 9500)}
 PLANTED_TERMS = 400
 RISKS = ("upu", "nnpu", "pn")
 LEAST_SPEEDUP = 2

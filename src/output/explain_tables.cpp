@@ -57,7 +57,10 @@ void write_prose(std::ostream& out, const Explanation& explanation) {
     if (term->spellings.size() > 1) line(4, "Spelled: " + join(term->spellings, "; "));
   }
   const bool has_new_term = explanation.a.papers == 0 || explanation.b.papers == 0;
-  if (has_new_term && explanation.all_bridges == 0) return;
+  if (has_new_term && explanation.all_bridges == 0) {
+    if (explanation.placements.size() == 1) out << "\nNone of its similar terms is linked to the partner.\n";
+    return;
+  }
   out << (explanation.all_bridges == 0
               ? "\nNo term is linked to both.\n"
               : fmt::format("\nThe {} {} of {}{}:\n", has_new_term ? "nearest" : "most specific",

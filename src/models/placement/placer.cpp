@@ -125,11 +125,12 @@ PlacedTerm Placer::place(const Term& term, std::span<const TermId> like) const {
       placed.similar.push_back({related, std::nullopt});
     }
   }
-  if (like.empty() || is_described(term)) {
-    const auto& similarities = views.emplace_back(likeness_.compare(term, graph_->cutoff())).similarities;
-    for (const TermId other : places_of_largest(similarities, kSimilarTermsListed)) {
-      if (std::ranges::count(like, other) == 0) placed.similar.push_back({other, similarities[other]});
-    }
+  Term described = like.empty() || is_described(term) ? term : Term{};
+  for (const TermId related : is_described(term) ? std::span<const TermId>() : like)
+    described.description += describe(graph_->term(related)) + " ";
+  const auto& similarities = views.emplace_back(likeness_.compare(described, graph_->cutoff())).similarities;
+  for (const TermId other : places_of_largest(similarities, kSimilarTermsListed)) {
+    if (std::ranges::count(like, other) == 0) placed.similar.push_back({other, similarities[other]});
   }
   for (const Comparison& view : views) {
     const Matrix strengths = sources_.strengths(view);

@@ -32,8 +32,8 @@ class Placer {
 
   Placer(const Context& context, const Graph& graph, Span horizon);
 
-  /// Goes by the term's text and by the terms in `like`, half each. If there are some of those, a term
-  /// without a description or a vector goes by them alone.
+  /// Goes by the term's text and by the terms in `like`, half each. Without a description or a vector, it
+  /// takes their texts for its own.
   [[nodiscard]] PlacedTerm place(const Term& term, std::span<const TermId> like = {}) const;
   /// Returns the logit that two placed terms meet. Each stands in for the other's similar terms, as if those
   /// had one paper.

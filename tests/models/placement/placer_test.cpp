@@ -60,8 +60,9 @@ TEST_F(Placing, ADescriptionFindsItsFamilyByPartsOfWords) {
 TEST_F(Placing, RelatedTermsStandInForADescription) {
   const TermId related = graph.find(std::string("T102")).value_or(0);
   const PlacedTerm placed = placer.place({.name = "Statin"}, {&related, 1});
-  EXPECT_EQ(best_families(placed)[0], kFamilies[2]);
-  ASSERT_EQ(placed.similar.size(), 1U);
+  EXPECT_THAT(best_families(placed), testing::Each(kFamilies[2]));
+  ASSERT_GT(placed.similar.size(), 1U);
+  EXPECT_EQ(placed.similar[0].term, related);
   EXPECT_FALSE(placed.similar[0].similarity);
 }
 
