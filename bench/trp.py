@@ -71,7 +71,17 @@ def measure_top(corpus: Corpus, study: Path, seeds: list[str], report: Report) -
 def paper_rows(
     corpus: Corpus, study: Path, model: str, seeds: list[str], group: str
 ) -> list[dict[str, float]]:
-    command = ["backtest", study, *corpus.window, "--protocol", "paper", "--model", model, "--format", "json"]
+    command: list[str | Path] = [
+        "backtest",
+        study,
+        *corpus.window,
+        "--protocol",
+        "paper",
+        "--model",
+        model,
+        "--format",
+        "json",
+    ]
     tables = [json.loads(run(PROGRAM, *command, "--seed", seed).output) for seed in seeds]
     return [row for table in tables for row in table if (row["model"], row["group"]) == (model, group)]
 
@@ -92,7 +102,7 @@ def measure_risks(corpus: Corpus, study: Path, seeds: list[str], report: Report)
 def measure_new_terms(corpus: Corpus, study: Path, _seeds: list[str], report: Report) -> None:
     """Nothing in it is drawn by the seed."""
     run(PROGRAM, "train", study, *corpus.window)
-    script = [SHARED / "new_terms.py", corpus.papers, corpus.vocabulary, *corpus.window]
+    script: list[str | Path] = [SHARED / "new_terms.py", corpus.papers, corpus.vocabulary, *corpus.window]
     figures = json.loads(run(sys.executable, "-B", *script, "--program", PROGRAM, "--study", study).output)
     for name, value in figures.items():
         report.line(name[:31], str(value))
