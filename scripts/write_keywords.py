@@ -23,8 +23,8 @@ CLASSES = {
     "ModelChoice": ("predict", "model_choice", ""),
     "PairOptions": ("predict", "model_choice new_terms", "new_term description"),
     "Query": ("predict", "model_choice new_terms query", "new_term description term"),
-    "ExplainOptions": ("explain", "model_choice explaining", "bridges papers"),
     "ScreenOptions": ("screen", "screening reading training running", "memory device"),
+    "ExplainOptions": ("explain", "model_choice new_terms explaining", "new_term description bridges papers"),
     "BacktestOptions": (
         "backtest",
         "training testing",

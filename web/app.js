@@ -1,6 +1,7 @@
 import {call} from './api.js';
 import {counted, html, notice, refill} from './dom.js';
 import {showHypotheses} from './hypotheses.js';
+import {showNewTerm} from './new_term.js';
 import {showPair} from './pair.js';
 import {showRecord} from './record.js';
 import {showShortlist} from './shortlist.js';
@@ -15,7 +16,7 @@ import {addFiles, showUpload} from './upload.js';
 /** @type {Map<string, View>} */
 const views = new Map([
   ['/', showHypotheses], ['/pair', showPair], ['/record', showRecord], ['/shortlist', showShortlist],
-  ['/terms', showTerms], ['/add', showUpload]
+  ['/terms', showTerms], ['/add', showUpload], ['/new-term', showNewTerm]
 ]);
 const main = /** @type {HTMLElement} */ (document.getElementById('view'));
 let shownPath = '';

@@ -190,6 +190,7 @@ class Runner {
       terminal_.note(fmt::format("Left out {}; --keep {} shows them.", describe_omission(each),
                                  kFilterNames[static_cast<std::size_t>(each.filter)]));
     for (const auto& line : describe_forecast(forecast.model)) remark(line);
+    for (const auto& line : describe_new_terms(forecast)) remark(line);
     if (prose_in_result() && !forecast.hypotheses.empty()) {
       const Hypothesis& first = forecast.hypotheses[0];
       remark(fmt::format("Search PubMed for the first: {} (--format csv has each row's link)",
@@ -245,14 +246,14 @@ class Runner {
     describe(forecast);
     finish();
     if (arguments_->quiet && !prose_in_result() && !backtests && !report_) return;
-    const auto record = track_record(study, *forecaster, backtests);
+    const auto record = track_record(study, *forecaster, backtests && !forecast.new_term_record);
     for (const auto& line : record) remark(line, backtests);
     if (report_) report(gather_report(study, *forecaster, std::move(forecast), record));
   }
 
   void explain() {
     const Study study = open();
-    const auto forecaster = study.load(arguments_->explain);
+    const auto forecaster = study.load(arguments_->explain, arguments_->explain.new_terms);
     Explanation explanation = study.explain(*forecaster, arguments_->pair, arguments_->explain);
     if (arguments_->checks_pubmed)
       study.check_pubmed(*forecaster, std::span(&explanation.hypothesis, 1), arguments_->fetch.pubmed);

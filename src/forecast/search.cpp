@@ -37,13 +37,14 @@ Ranking search(const Context& context, const Ranker& ranker, const Scorer& score
   if (!shortlist) {
     if (ranker.prunes(scorer, query) && !query.prune)
       context.note(
-          "With over a billion pairs, those with the weakest two-step walks are skipped. --exact scores "
+          "With over a billion pairs, the least promising are skipped. --exact scores "
           "all.");
-    if (query.prune.value_or(false) && scorer.is_costly())
+    if (query.prune.value_or(false) && scorer.is_costly() && !scorer.has_rough_score())
       throw UsageError(
           "this model cannot tell which pairs to pass over. Use --shortlist 100000 in place of --prune.");
-    announce_if_slow(context, graph, scorer, ranker.pairs_to_score(query),
-                     "To re-rank only the likeliest, in seconds, stop it and add --shortlist 100000.");
+    if (!ranker.prunes(scorer, query))
+      announce_if_slow(context, graph, scorer, ranker.pairs_to_score(query),
+                       "To re-rank only the likeliest, in seconds, stop it and add --shortlist 100000.");
     return ranker.rank(context, scorer, query);
   }
   Query wide = query;

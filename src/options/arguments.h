@@ -32,6 +32,7 @@ struct Arguments {
   std::optional<std::vector<std::string>> terms;
   std::vector<std::string> new_terms;
   std::vector<std::string> descriptions;
+  std::vector<std::string> related_terms;
 
   // The rest steer a front, and never reach the library.
   std::optional<std::string> study;

@@ -34,7 +34,7 @@ void read_option(Front front, const Option& option, const std::string& name,
 }
 
 /// Copies what one option gave to each struct that needs it, and checks what no single row can.
-void complete(Command command, bool names_model, Arguments& arguments) {
+void complete(Command command, bool names_risk, Arguments& arguments) {
   for (auto& path : arguments.ingest.vocabularies) {
     if (path == "mesh" && !std::filesystem::exists(path)) path = cached_mesh();
   }
@@ -52,7 +52,17 @@ void complete(Command command, bool names_model, Arguments& arguments) {
   descriptions.resize(arguments.new_terms.size());
   for (std::size_t k = 0; k < descriptions.size(); ++k)
     predict.new_terms.push_back({arguments.new_terms[k], descriptions[k]});
-  if (!predict.new_terms.empty() && !names_model) arguments.train.model = kModelForNewTerms;
+  const auto& related = arguments.related_terms;
+  if (!related.empty() && descriptions.size() != 1 && related.size() != descriptions.size())
+    throw UsageError("--like needs one --new-term. With several, give one --like for each, as in 'A|B'.");
+  for (std::size_t k = 0; k < related.size(); ++k) {
+    for (const std::string& name : split(related[k], '|'))
+      predict.new_terms[descriptions.size() == 1 ? 0 : k].like.push_back(name);
+  }
+  arguments.explain.new_terms = predict.new_terms;
+  // The default risk cannot be told from none by its value.
+  if (names_risk && arguments.train.trp.recipe == Recipe::kBySettings)
+    arguments.train.trp.recipe = Recipe::kPaper;
   if (command == kDiscover) predict.model = arguments.train.model;
   static_cast<ModelChoice&>(arguments.explain) = predict;
 
@@ -114,7 +124,7 @@ Arguments read_arguments(Front front, Command command, const GivenOptions& given
         throw UsageError(fmt::format("{} excludes {}. Leave one out.", own->second, used[other]));
     }
   }
-  complete(command, used.contains("model"), arguments);
+  complete(command, used.contains("risk"), arguments);
   return arguments;
 }
 

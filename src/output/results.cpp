@@ -197,6 +197,11 @@ Json explanation_fields(const Explanation& explanation) {
                  {"model", model_fields(explanation.model)},
                  {"near_misses", near_misses},
                  {"warnings", explanation.warnings}});
+  for (const Placement& placement : explanation.placements) {
+    for (const auto& [name, similarity] : placement.similar)
+      fields["similar_terms"].push_back(
+          {{"new_term", placement.term}, {"term", name}, {"similarity", or_null(similarity)}});
+  }
   return fields;
 }
 

@@ -60,8 +60,9 @@ std::string graphml(const Explanation& explanation) {
   std::size_t number = 2;
   for (const Bridge& bridge : explanation.bridges) {
     xml += node(number, bridge.term, "bridge");
-    edges += edge(0, number, bridge.with_a, linked);
-    edges += edge(1, number++, bridge.with_b, linked);
+    const std::string similar = data("interaction", "similar");
+    edges += edge(0, number, bridge.with_a, bridge.with_a.papers > 0 ? linked : similar);
+    edges += edge(1, number++, bridge.with_b, bridge.with_b.papers > 0 ? linked : similar);
   }
   return xml + edges + "</graph>\n</graphml>\n";
 }

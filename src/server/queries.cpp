@@ -44,6 +44,7 @@ Json forecast_fields(const Forecast& forecast, const std::vector<std::string>& w
           {"model", model_fields(forecast.model)},
           {"meaning", describe_forecast(forecast.model)},
           {"hindsight", or_null(describe_hindsight(forecast))},
+          {"new_terms", describe_new_terms(forecast)},
           {"left_out", left_out},
           {"warnings", warnings}};
 }
@@ -59,20 +60,23 @@ std::vector<std::string> track_record_of(const Study& study, const Forecaster& f
 }
 
 void hypotheses(Workspace& workspace, const Request& request, Response& response) {
-  const Parameters parameters(request, "format", kPredict, kModelChoice | kQuery);
+  const Parameters parameters(request, "format", kPredict, kModelChoice | kQuery | kNewTerms);
   PredictOptions options = parameters.arguments().predict;
   options.background = workspace.background();
   const std::string format = parameters.choice("format", "json csv html");
-  const auto forecaster = workspace.forecaster(options);
-  const bool is_quick = options.term && format != "html";
+  auto forecaster = workspace.forecaster(options);
+  const bool has_new_terms = !options.new_terms.empty();
+  const bool is_quick = options.term && !has_new_terms && format != "html";
   // All pairs would take it many minutes.
-  if (scores_slowly(*forecaster) && !options.term && !options.shortlist) options.shortlist = 100'000;
+  if (scores_slowly(*forecaster) && !options.term && !has_new_terms && !options.shortlist)
+    options.shortlist = 100'000;
   const auto answer = [&] {
     std::vector<std::string> warnings;
     Context context = workspace.context();
     if (is_quick) context.threads = 1;
     context.on_warning = [&](std::string_view text) { warnings.emplace_back(text); };
     const Study study = workspace.open(context);
+    if (has_new_terms) forecaster = study.load(options, options.new_terms);
     const Forecast forecast = study.predict(*forecaster, options);
     if (format == "json") {
       Json fields = forecast_fields(forecast, warnings);
@@ -80,8 +84,9 @@ void hypotheses(Workspace& workspace, const Request& request, Response& response
       return compact(fields);
     }
     if (format == "html")
-      return html_report(
-          gather_report(study, *forecaster, forecast, track_record_of(study, *forecaster, options)));
+      return html_report(gather_report(
+          study, *forecaster, forecast,
+          has_new_terms ? std::vector<std::string>() : track_record_of(study, *forecaster, options)));
     std::ostringstream table;
     write_forecast(table, Format::kCsv, forecast, false);
     return table.str();

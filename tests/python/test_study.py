@@ -36,12 +36,16 @@ def test_python_and_the_command_line_agree(study, files, command):
         ),
         (study.predict(as_of=2006, sort="surprise"), ["--as-of", 2006, "--sort", "surprise"]),
         (study.predict(new_terms={"X": "family3 shape1"}), new_term),
+        (study.predict(new_terms="X", like=["Term005"]), ["--new-term", "X", "--like", "Term005"]),
         (study.predict_pairs(pd.read_csv("pairs.csv")), ["--pairs", "pairs.csv"]),
     ]:
         assert len(frame) > 0
         assert records(frame) == command("predict", "s", *flags)
     assert study.info() == command("info", "s")
     assert study.explain("Term001", "Term200").fields == command("explain", "s", "Term001", "Term200")
+    placed = study.explain("X", "Term031", new_terms={"X": "family3 shape1"})
+    assert placed.fields == command("explain", "s", "X", "Term031", *new_term)
+    assert set(placed.bridges["papers_with_a"]) == {0}
     assert records(study.backtest(**SPLIT)) == command("backtest", "s", *WINDOW)
     paper = command("backtest", "s", *WINDOW, "--protocol", "paper", "--model", "walk")
     assert records(study.backtest("walk", protocol="paper", **SPLIT)) == paper
