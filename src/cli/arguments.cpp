@@ -112,6 +112,7 @@ std::optional<Call> parse_call(int argc, char** argv) {
     const std::string problem = argc > 1 ? fmt::format("'{}' is not a command.", argv[1]) : "name a command.";
     throw UsageError(fmt::format("{}\n\n{}", problem, trim(app.help())));
   }
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a command is required, and its callback has run.
   return read_call(chosen->command, *app.get_subcommands()[0]);
 }
 

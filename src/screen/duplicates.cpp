@@ -95,7 +95,7 @@ std::vector<std::size_t> first_records(std::span<const ScreenRecord> records) {
     if (namesakes.size() > 1) number_namesakes(records, namesakes, identities);
   }
 
-  const auto groups = group_records(identities);
+  const auto groups = group_records(identities, [&](std::size_t k) { return records[k].paper.title; }).roots;
   std::unordered_map<std::uint32_t, std::size_t> first_of_group;
   std::vector<std::size_t> firsts(records.size());
   for (std::size_t k = 0; k < records.size(); ++k)

@@ -191,8 +191,4 @@ RecordGroups group_records(std::span<const Identity> records, const TitleOf& tit
   return std::move(groups).result();
 }
 
-std::vector<std::uint32_t> group_records(std::span<const Identity> records) {
-  return group_records(records, {}).roots;
-}
-
 }  // namespace forelink

@@ -66,7 +66,5 @@ struct RecordGroups {
 /// asked for a record's title only where that decides. The groups do not depend on the records' order.
 RecordGroups group_records(std::span<const Identity> records,
                            const std::function<std::string(std::size_t record)>& title_of);
-/// Returns the roots, where the titles' words are not at hand.
-std::vector<std::uint32_t> group_records(std::span<const Identity> records);
 
 }  // namespace forelink

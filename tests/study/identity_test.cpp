@@ -9,7 +9,7 @@ namespace forelink::test {
 namespace {
 
 std::set<std::set<std::uint64_t>> groups_of(const std::vector<Identity>& records) {
-  const auto roots = group_records(records);
+  const auto roots = group_records(records, {}).roots;
   std::map<std::uint32_t, std::set<std::uint64_t>> keys;
   for (std::size_t k = 0; k < records.size(); ++k) keys[roots[k]].insert(records[k].key);
   std::set<std::set<std::uint64_t>> groups;
