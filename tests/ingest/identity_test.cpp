@@ -108,7 +108,7 @@ TEST_F(OnePaperOnce, EveryRowOfAStatementTableCounts) {
 TEST_F(OnePaperOnce, AFewMorePapersLeaveTheOlderTextsToTheNextQuery) {
   std::string many;
   for (int k = 0; k < 10'000; ++k)
-    many += fmt::format(R"({{"id":"p{}","year":2011,"title":"On lichenin","terms":["kelp","moss"]}})"
+    many += fmt::format(R"({{"id":"p{}","year":2011,"title":"On lichen starch","terms":["kelp","moss"]}})"
                         "\n",
                         k);
   const auto paper = [&](const std::string& term) {
@@ -121,7 +121,7 @@ TEST_F(OnePaperOnce, AFewMorePapersLeaveTheOlderTextsToTheNextQuery) {
   EXPECT_FALSE(study.quick_info().is_provisional);
   study.ingest(paper("moss"));
   EXPECT_EQ(study.info().links, 1);
-  study.ingest(paper("lichenin"));
+  study.ingest(paper("lichen starch"));
   const StudyInfo quick = study.quick_info();
   EXPECT_EQ(std::tie(quick.is_provisional, quick.papers, quick.links), std::make_tuple(true, 10'002, 1));
   const StudyInfo whole = study.info();

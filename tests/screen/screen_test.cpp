@@ -49,13 +49,19 @@ class ScreenFiles : public testing::Test {
 
 TEST_F(ScreenFiles, APaperInTwoSetsIsKeptOnceAsAPositive) {
   write_sets("p1,Aspirin for migraine,10.1000/a\np2,Magnesium in the treatment of migraine with aura,\n",
-             "u1,Another title,10.1000/a\nu2,MAGNESIUM in the treatment of migraine with aura.,\n"
+             "u1,,10.1000/a\nu2,MAGNESIUM in the treatment of migraine with aura.,\n"
              "u3,Wheat and rain,10.1000/b\nu4,Wheat and rain again,10.1000/b\n");
   const ScreenInput input(context, options);
   EXPECT_EQ(
       standings_of(input),
       (Standings{{"p1", Standing::kPositive}, {"p2", Standing::kPositive}, {"u3", Standing::kUndecided}}));
   EXPECT_EQ(input.left_out, (decltype(input.left_out){{"also among the positives", 2}, {"repeated", 1}}));
+}
+
+TEST_F(ScreenFiles, AbstractsUnderTheDoiOfTheirSupplementStayApart) {
+  write_sets("p1,Aspirin for migraine in children,10.1000/a\n",
+             "u1,Wheat yields after heavy rain,10.1000/a\n");
+  EXPECT_EQ(ScreenInput(context, options).papers.size(), 2U);
 }
 
 TEST_F(ScreenFiles, AnIdAloneDoesNotJoinTwoSets) {
