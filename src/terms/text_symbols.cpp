@@ -36,6 +36,30 @@ std::size_t end_of_word(std::string_view text, std::size_t at) {
   return std::min(at, text.size());
 }
 
+/// Passes over numbers and words such as "rats" and "The", which are most of a text and cannot be symbols.
+std::size_t skip_plain_words(std::string_view text, std::size_t begin) {
+  // The inner loops stop at this character at the latest, so they need no other bound.
+  const std::size_t last = text.find_last_of(" .");
+  while (last != kNotFound && begin <= last) {
+    const bool has_capital = is_capital(text[begin]);
+    std::size_t end = begin + (has_capital ? 1 : 0);
+    while (is_small_letter(text[end])) ++end;
+    if (end == begin) {
+      while (is_digit(text[end])) ++end;
+    }
+    const char next = text[end];
+    if (next != ' ' && (is_letter(next) || is_digit(next) || next == '-' || (next & 0x80) != 0)) break;
+    // These are "tau" and "Abeta".
+    const std::size_t size = end - begin;
+    if (size == 3 && (text[begin + 2] == 'a' || text[begin + 2] == 'i' || text[begin + 2] == 'o' ||
+                      text[begin + 2] == 'u'))
+      break;
+    if (has_capital && size > 4 && spells_greek_letter(text.substr(begin + 1, size - 1))) break;
+    begin = end + 1;
+  }
+  return begin;
+}
+
 std::string with_greek_spelled(std::string_view text) {
   std::string latin;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -130,10 +154,8 @@ std::string_view without_tail(std::string_view word) {
 std::vector<TextSymbol> find_symbols(std::string_view text) {
   std::vector<TextSymbol> found;
   for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
-    // Most words are small letters alone. Of those, only the short names of Greek letters are symbols.
-    for (end = begin; end < text.size() && is_small_letter(text[end]);) ++end;
-    if (end - begin != 3 && end < text.size() && text[end] == ' ') continue;
-    end = end_of_word(text, end);
+    begin = skip_plain_words(text, begin);
+    end = end_of_word(text, begin);
     const std::string_view word = without_tail(text.substr(begin, end - begin));
     if (!looks_like_symbol(word) && (word.size() != 3 || !spells_greek_letter(word))) continue;
     const std::string_view after = text.substr(begin + word.size());

@@ -79,7 +79,7 @@ TEST(Term, GenericOnesAreToldByTheTreeOrElseByTheName) {
   EXPECT_TRUE(is_generic({.name = "Neoplasms", .tree_numbers = {"C04"}}));
   EXPECT_TRUE(is_generic({.name = "Hope", .tree_numbers = {"F01.470.572"}}));
   EXPECT_FALSE(is_generic({.name = "Blood Pressure", .tree_numbers = {"E01.370.600", "G09.330.380"}}));
-  for (const auto* name : {"Risk Factors", "Cohort Studies", "Administration, Oral", "Role", "Knock-in",
+  for (const auto* name : {"Risk Factors", "Cohort Studies", "Administration, Oral", "Role", "Knock-in", "NA",
                            "Clustered Regularly Interspaced Short Palindromic Repeats"})
     EXPECT_TRUE(is_generic({.name = name})) << name;
   for (const auto* name : {"Magnesium", "Heart Failure", "SET", "Term001", "17"})
