@@ -97,7 +97,7 @@ std::vector<std::string> describe_ingest(const IngestSummary& summary, const Stu
                   counted(study.records_merged, "record")),
       joined);
   for (const JoinedRecords& each : summary.joins.value_or(std::vector<JoinedRecords>())) {
-    lines.push_back(printable(fmt::format("  {} (\"{}\") has the same {} as {} (\"{}\").", each.record,
+    lines.push_back(printable(fmt::format(R"(  {} ("{}") has the same {} as {} ("{}").)", each.record,
                                           each.title, each.joined_by, each.same_as, each.same_as_title)));
   }
   add("Papers kept that make no links",

@@ -122,13 +122,13 @@ const std::vector<FuzzTarget>& fuzz_targets() {
         "TITLE,a\nAUTHOR NAMES,b\nSOURCE,J (2001) 1\nEMTREE DRUG INDEX TERMS,\"c (drug dose, oral)\",d\n",
         "#tax_id\tGeneID\tPubMed_ID\n9606\t1\t2\n",
         "PMID,SUBJECT_CUI,SUBJECT_NAME,OBJECT_CUI,OBJECT_NAME\n1,C1|2,a|b,C3,c\n",
-        "id,date,concepts.display_name,concepts.score,is_retracted,DB,AN\nW1,44260,a|b,0.1|0.9,true,Medline,"
+        "id,date,concepts.display_name,concepts.score,is_retracted,DB,AN\nW1,44260,a|b,0|1,true,Medline,"
         "7\n"}},
       {"tagged",
        papers<read_ris, read_medline, read_web_of_science, read_endnote_tagged, read_cochrane, read_ovid>,
        {"TY  - JOUR\nTI  - A\n b\nPY  - 2001/05/\nKW  - *Pain/therapy\nDO  - 10.1/x\nER  - \n",
-        "PMID- 1\nDP  - 2001 May\nTI  - A\n      b\nMH  - Pain/*therapy\nRN  - 0 (X)\nAID - 10.1/x [doi]\nSO "
-        " - J.\n",
+        ("PMID- 1\nDP  - 2001 May\nTI  - A\n      b\nMH  - Pain/*therapy\nRN  - 0 (X)\n"
+         "AID - 10.1/x [doi]\nSO  - J.\n"),
         "FN x\nPT J\nTI A\n   b\nDE a; b\nPY 2001\nUT WOS:1\nER\nEF\n",
         "%0 Journal Article\n%T A\n%D 2001\n%K a\nb\n%M 1234567\n%~ PubMed\n",
         "Record #1 of 1\nID: CN-1\nTI: A\nYR: 2001\nPM: PUBMED 1\nKY: *Pain [therapy]; b\nDOI: 10.1/x\n",

@@ -159,7 +159,7 @@ std::size_t keep_some_blocks(const Graph& graph, std::size_t most_labeled, std::
   constexpr std::size_t kFewestBlocks = 128;
   constexpr std::uint64_t kMostPairs = 500'000'000;
   const std::size_t wanted =
-      std::max(labeled.size() / (4 * most_labeled), graph.candidate_count() / kMostPairs);
+      std::max<std::size_t>(labeled.size() / (4 * most_labeled), graph.candidate_count() / kMostPairs);
   const std::size_t stride =
       std::max<std::size_t>(1, std::min(wanted, graph.size() / kBlockRows / kFewestBlocks));
   const auto is_left_out = [&](Pair pair) { return (pair.a / kBlockRows) % stride != stride / 2; };
