@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 #include "terms/kinds.h"
@@ -75,10 +76,12 @@ const TermIndex& StoredVocabulary::index() {
     entries_.clear();
     rows_.clear();
     extra_ = 0;
+    row_sum_ = 0;
     Statement query(store_->database(),
                     fmt::format("SELECT {}, entry FROM vocabulary ORDER BY role, key", kFields));
     while (query.next()) {
       rows_.push_back(query.number(kRoleColumn + 2));
+      row_sum_ += query.number(kRoleColumn + 1) + rows_.back();
       entries_.push_back(entry_from(query));
       extra_ += query.count(kRoleColumn) != 0 ? 1 : 0;
     }
@@ -105,7 +108,10 @@ std::span<const Term> StoredVocabulary::entries(Role role) {
 }
 
 void StoredVocabulary::refresh() {
-  if (store_->outside_changes() != outside_changes_) index_.reset();
+  const std::int64_t changes = store_->outside_changes();
+  if (!index_ || std::exchange(outside_changes_, changes) == changes) return;
+  // A switch to the log counts as a change too, and most changes leave the vocabulary alone.
+  if (store_->database().number("SELECT sum(checksum + entry) FROM vocabulary") != row_sum_) index_.reset();
 }
 
 std::unordered_map<std::int64_t, Term> read_entries(const Store& store, std::vector<std::int64_t> rows) {

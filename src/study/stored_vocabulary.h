@@ -41,6 +41,8 @@ class StoredVocabulary {
   std::vector<std::int64_t> rows_;
   std::optional<TermIndex> index_;
   std::int64_t outside_changes_ = 0;
+  /// The sum of the indexed entries' checksums and row numbers.
+  std::int64_t row_sum_ = 0;
 };
 
 /// Returns the entries by their rows. Row zero stands for no entry, and is passed over.
