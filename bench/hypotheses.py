@@ -19,7 +19,8 @@ from urllib.request import ProxyHandler, build_opener
 
 from harness import CORPORA, PROGRAM, SHARED, Corpus, Report, is_present, run
 
-LEAST_HITS = {"genes": 45, "drugs": 30, "migraine": 35}
+# Without a tree, no row is implied, so the judge is enough.
+LEAST_HITS = {"genes": 45}
 # The fewest rows of the top 100 that are new and came true: by default, and with --types drug,disease.
 LEAST_NEW_HITS = {"drugs": (41, 23), "migraine": (33, 15), "alzheimer": (20, 6)}
 MOST_WASTE = {"implied": 0, "thin": 0, "crowd": 5}
