@@ -122,8 +122,7 @@ const std::vector<FuzzTarget>& fuzz_targets() {
         "TITLE,a\nAUTHOR NAMES,b\nSOURCE,J (2001) 1\nEMTREE DRUG INDEX TERMS,\"c (drug dose, oral)\",d\n",
         "#tax_id\tGeneID\tPubMed_ID\n9606\t1\t2\n",
         "PMID,SUBJECT_CUI,SUBJECT_NAME,OBJECT_CUI,OBJECT_NAME\n1,C1|2,a|b,C3,c\n",
-        "id,date,concepts.display_name,concepts.score,is_retracted,DB,AN\nW1,44260,a|b,0|1,true,Medline,"
-        "7\n"}},
+        "id,date,concepts.display_name,concepts.score,is_retracted,DB,AN\nW1,44260,a,1,true,Medline,7\n"}},
       {"tagged",
        papers<read_ris, read_medline, read_web_of_science, read_endnote_tagged, read_cochrane, read_ovid>,
        {"TY  - JOUR\nTI  - A\n b\nPY  - 2001/05/\nKW  - *Pain/therapy\nDO  - 10.1/x\nER  - \n",
