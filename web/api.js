@@ -6,13 +6,14 @@ import {html} from './dom.js';
  *     years_estimated: boolean, kinds: string[], model: Model|null, problem: string|null,
  *     terms_from: string, notes: string[], vocabulary_entries: number,
  *     papers_by_year: Record<string, number>, relations: Record<string, number>,
- *     verbs: Record<string, string>}} Study
+ *     verbs: Record<string, string>, trainable_relations: string[], default_until: string|null}} Study
  * @typedef {{rank: number, term_a: string, term_b: string, probability: number, surprise: number,
  *     bridges: string[], novelty: string, pubmed: string, came_true?: boolean|null, outcome?: string,
  *     background_papers?: number|null, background_year?: number|null, relation?: string,
  *     papers?: number, likely_as?: string|null, likely_as_right?: number}}
  * Hypothesis
- * @typedef {{term_a: string, term_b: string, note: string, pubmed: string}} SavedPair
+ * @typedef {{term_a: string, term_b: string, relation?: string|null}} Pair
+ * @typedef {Pair & {note: string, pubmed: string}} SavedPair
  * @typedef {URLSearchParams|Record<string, string>} Query
  */
 
@@ -23,6 +24,23 @@ import {html} from './dom.js';
 export function address(path, query = {}) {
   const text = new URLSearchParams(query).toString();
   return text ? `${path}?${text}` : path;
+}
+
+/**
+ * The address of one of the server's routes. It has the token, if the page was opened with one.
+ * @param {string} route
+ * @param {Query} query
+ */
+export function routeAddress(route, query = {}) {
+  const token = new URLSearchParams(location.search).getAll('token');
+  return address(`api/${route}`, changed(new URLSearchParams(query), {token}));
+}
+
+/** Hands that token on to the links between the two pages. */
+export function keepToken() {
+  document.querySelectorAll('a[data-page]').forEach((link) => {
+    /** @type {HTMLAnchorElement} */ (link).search = location.search;
+  });
 }
 
 /**
@@ -67,7 +85,7 @@ export function termLink(term) { return html('a', {href: termAddress(term)}, ter
  * @param {string} label
  */
 export function download(route, query, format, label) {
-  const href = address(`api/${route}`, changed(query, {format}));
+  const href = routeAddress(route, changed(query, {format}));
   return html('a', {id: `export-${format}`, class: 'button', download: `${route}.${format}`, href}, label);
 }
 
@@ -83,7 +101,7 @@ export function reload() {
  * @returns {Promise<any>}
  */
 export async function call(route, query = {}, options = {}) {
-  const response = await fetch(address(`api/${route}`, query), options).catch(() => {
+  const response = await fetch(routeAddress(route, query), options).catch(() => {
     throw new Error('Forelink does not answer. Start it again with the same command, and reload this page.');
   });
   const body = await response.json();

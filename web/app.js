@@ -1,4 +1,4 @@
-import {call} from './api.js';
+import {call, keepToken} from './api.js';
 import {showChanges} from './changes.js';
 import {counted, html, notice, refill, waiting} from './dom.js';
 import {showHypotheses} from './hypotheses.js';
@@ -86,4 +86,5 @@ addEventListener('drop', (event) => {
   event.preventDefault();
   addFiles(Array.from(event.dataTransfer.files));
 });
+keepToken();
 route();

@@ -14,7 +14,8 @@ import {fetchNews} from './upload.js';
  */
 
 const SECTIONS = [
-  ['came_true', 'Came true'], ['new', 'New on the list'], ['rose', 'Rose'], ['dropped', 'Dropped'],
+  ['came_true', 'Came true'], ['already_known', 'Already known before the forecast'],
+  ['later', 'Linked after its window'], ['new', 'New on the list'], ['rose', 'Rose'], ['dropped', 'Dropped'],
   ['unchanged', 'Unchanged on your shortlist']
 ];
 
@@ -32,7 +33,7 @@ function changeCard(row, study) {
   const papers = row.cited.map(
       (paper, k) =>
           citation({...paper, title: paper.title || (paper.url ? '' : `Paper ${row.new_papers[k]}`)}));
-  const first = row.change === 'came_true' ? papers.splice(0, 1) : [];
+  const first = ['came_true', 'already_known', 'later'].includes(row.change) ? papers.splice(0, 1) : [];
   return html(
       'article', {class: `change ${row.change}`, 'data-pair': true},
       html(

@@ -69,7 +69,8 @@ export function yearSlider(query, study, change) {
   const usual = parseInt(model.until);
   const year = parseInt(query.get('as_of') || model.until);
   const years = model.horizon.endsWith('m') ? 0 : parseInt(model.horizon);
-  const min = Math.min(year, Math.max(study.first_year + years, study.last_year - 30));
+  const last = Math.max(year, usual, parseInt(study.default_until || model.until));
+  const min = Math.min(year, Math.max(study.first_year + years, last - 30));
   const shown = html('output', {for: 'year'
   }, String(year));
   let timer = 0;
@@ -78,16 +79,16 @@ export function yearSlider(query, study, change) {
     id: 'year',
     type: 'range',
     min,
-    max: study.last_year,
+    max: last,
     value: year,
     input: (event) => refill(shown, event.target.value),
     change: ({target: slider}) => {
       clearTimeout(timer);
-      const latest = usual === study.last_year && Number(slider.value) === usual;
+      const latest = usual === last && Number(slider.value) === usual;
       timer = window.setTimeout(() => slider.isConnected && change({as_of: latest ? '' : slider.value}), 400);
     },
   });
-  return html('label', {hidden: min >= study.last_year}, 'As of', input, shown);
+  return html('label', {hidden: min >= last}, 'As of', input, shown);
 }
 
 /**
@@ -179,7 +180,7 @@ export function kindMenu(query, study, change) {
  * @param {boolean} offersRising
  */
 export function relationMenu(query, study, change, offersRising = true) {
-  const relations = Object.keys(study.relations).sort((a, b) => study.relations[b] - study.relations[a]);
+  const relations = [...study.trainable_relations].sort((a, b) => study.relations[b] - study.relations[a]);
   const options = [
     ['', 'a first shared paper'],
     ...(offersRising ? [['rising', 'rising pairs, with one or two papers']] : []),

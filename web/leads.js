@@ -27,20 +27,22 @@ const COLUMNS = [
  * @returns {Promise<Forecast>}
  */
 export async function askForLeads(query, top) {
-  const aside = (await loadMarks()).filter(isSetAside).length;
+  const aside = (await loadMarks()).filter(({mark}) => mark !== 'shortlisted').length;
   if (query.has('as_of')) return call('hypotheses', changed(query, {top: String(top)}));
   const keep = [query.get('keep'), 'dismissed,known'].filter(Boolean).join(',');
   return call('hypotheses', changed(query, {keep, top: String(top + 50 * Math.ceil((aside + 25) / 50))}));
 }
 
 /**
- * The rows that `predict` would list. A pair whose terms the user both named is never left out.
+ * The rows that `predict` would list. A pair whose terms the user both named is never left out, and neither
+ * is any in a look back in time.
  * @param {Hypothesis[]} rows
  * @param {URLSearchParams} query
  * @param {number} top
  */
 export function listed(rows, query, top) {
-  const filters = query.get('rank') !== 'likely' && !(query.has('term') && query.has('candidate'));
+  const filters =
+      query.get('rank') !== 'likely' && !query.has('as_of') && !(query.has('term') && query.has('candidate'));
   return rows.filter((row) => !(filters && isSetAside(row))).slice(0, top);
 }
 
@@ -64,7 +66,7 @@ function remarks(row) {
 }
 
 /**
- * @param {{term_a: string, term_b: string, relation?: string}} row
+ * @param {import('./api.js').Pair} row
  * @param {import('./api.js').Study} study
  */
 export function claim({term_a: a, term_b: b, relation}, study) {

@@ -2,7 +2,10 @@ import {call, reload} from './api.js';
 import {html} from './dom.js';
 import {complain, toast} from './toast.js';
 
-/** @typedef {{term_a: string, term_b: string, mark: string, note: string}} Marked */
+/**
+ * @typedef {import('./api.js').Pair} Pair
+ * @typedef {Pair & {mark: string, note: string}} Marked
+ */
 
 /** @type {Marked[]} */
 let marks = [];
@@ -34,29 +37,36 @@ export function watchMarks(element, redraw) {
 }
 
 /**
- * @param {string} a
- * @param {string} b
+ * Returns a mark that holds for the pair: one for its relation, or else one for all, which has no direction.
+ * @param {Pair} pair
  * @param {string[]} names
  */
-function find(a, b, ...names) {
-  return marks.find(
-      ({term_a: x, term_b: y, mark}) =>
-          names.includes(mark) && ((x === a && y === b) || (x === b && y === a)));
+function find({term_a: a, term_b: b, relation}, ...names) {
+  const named = marks.filter(({mark}) => names.includes(mark));
+  const fits = (/** @type {Pair} */ {term_a: x, term_b: y}) => x === a && y === b;
+  return named.find((each) => each.relation && each.relation === relation && fits(each)) ||
+      named.find(
+          (each) => !each.relation && (fits(each) || fits({term_a: each.term_b, term_b: each.term_a})));
 }
 
-/** @param {{term_a: string, term_b: string}} pair */
-export function isSetAside(pair) { return Boolean(find(pair.term_a, pair.term_b, 'dismissed', 'known')); }
+/** @param {Pair} pair */
+export function isSetAside(pair) { return Boolean(find(pair, 'dismissed', 'known')); }
 
 /**
- * @param {string} a
- * @param {string} b
+ * The parameters that name a pair to the server.
+ * @param {Pair} pair
+ */
+export function pairQuery({term_a: a, term_b: b, relation}) { return {a, b, relation: relation || ''}; }
+
+/**
+ * @param {Pair} pair
  * @param {string} as
  * @param {boolean} on
  * @param {string} note
  */
-async function setMark(a, b, as, on, note = '') {
-  if (on && note) await call('shortlist', {a, b}, {method: 'PUT', body: note});
-  take(await call('marks', {a, b, as}, {method: on ? 'PUT' : 'DELETE'}));
+async function setMark(pair, as, on, note = '') {
+  if (on && note) await call('shortlist', pairQuery(pair), {method: 'PUT', body: note});
+  take(await call('marks', {...pairQuery(pair), as}, {method: on ? 'PUT' : 'DELETE'}));
 }
 
 const DONE = new Map([
@@ -66,18 +76,20 @@ const DONE = new Map([
 ]);
 
 /**
- * Sets or clears a mark. Undoing that also restores a note, or the mark that it replaced.
- * @param {string} a
- * @param {string} b
+ * Sets a mark for the pair's relation, or changes the one that holds for it. Undoing that also restores a
+ * note, or the mark that it replaced.
+ * @param {Pair} pair
  * @param {string} as
  */
-export async function toggleMark(a, b, as) {
-  const old = as === 'shortlisted' ? find(a, b, as) : find(a, b, 'dismissed', 'known');
+export async function toggleMark(pair, as) {
+  const old = as === 'shortlisted' ? find(pair, as) : find(pair, 'dismissed', 'known');
   const on = !old || old.mark !== as;
-  await setMark(a, b, as, on);
+  const marked = old || pair;
+  await setMark(marked, as, on);
   toast(
-      `${a} ~ ${b} ${(DONE.get(as) || [])[on ? 0 : 1]}.`,
-      () => old ? setMark(a, b, old.mark, true, old.note) : setMark(a, b, as, false));
+      `${pair.term_a} ~ ${pair.term_b} ${(DONE.get(as) || [])[on ? 0 : 1]}${
+          marked.relation ? `, for the relation ${marked.relation}` : ''}.`,
+      () => old ? setMark(old, old.mark, true, old.note) : setMark(pair, as, false));
 }
 
 /**
@@ -95,10 +107,11 @@ async function merge(a, b) {
 
 /**
  * The buttons that shortlist a pair, set it aside, or make its terms one.
- * @param {{term_a: string, term_b: string}} pair
+ * @param {Pair} pair
  * @param {import('./api.js').Study} study
  */
-export function pairActions({term_a: a, term_b: b}, study) {
+export function pairActions(pair, study) {
+  const {term_a: a, term_b: b} = pair;
   const buttons =
       [
         ['shortlisted', '', 'Shortlist', 's'], ['known', 'Known', 'Already known', 'a'],
@@ -112,7 +125,7 @@ export function pairActions({term_a: a, term_b: b}, study) {
                     'data-key': key,
                     title: `${title} (${key.toUpperCase()})`,
                     'aria-label': `${title}: ${a} with ${b}`,
-                    click: () => toggleMark(a, b, as).catch(complain),
+                    click: () => toggleMark(pair, as).catch(complain),
                   },
                   text));
   const same = study.terms_from !== 'given' &&
@@ -126,8 +139,8 @@ export function pairActions({term_a: a, term_b: b}, study) {
   const group = html('span', {class: 'actions'}, buttons, same);
   watchMarks(group, () => {
     for (const button of buttons)
-      button.setAttribute('aria-pressed', String(Boolean(find(a, b, button.dataset.mark || ''))));
-    buttons[0].textContent = find(a, b, 'shortlisted') ? '\u2605' : '\u2606';
+      button.setAttribute('aria-pressed', String(Boolean(find(pair, button.dataset.mark || ''))));
+    buttons[0].textContent = find(pair, 'shortlisted') ? '\u2605' : '\u2606';
   });
   return group;
 }

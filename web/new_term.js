@@ -1,4 +1,4 @@
-import {address, call, changed, pairAddress, termLink} from './api.js';
+import {call, changed, pairAddress, routeAddress, termLink} from './api.js';
 import {changer} from './controls.js';
 import {html, notice, outsideLink, percent, refill, waiting} from './dom.js';
 import {searchBox} from './search.js';
@@ -79,7 +79,7 @@ export async function showNewTerm(root, query, study) {
    */
   const forecast = await call('hypotheses', asked);
   const headings = ['#', 'Partner', 'Probability', 'Similar terms that are linked to it'];
-  const csv = address('api/hypotheses', changed(asked, {format: 'csv'}));
+  const csv = routeAddress('hypotheses', changed(asked, {format: 'csv'}));
   refill(
       results, forecast.warnings.map(notice), forecast.new_terms.map((line) => html('p', {}, line)),
       html('div', {class: 'row'}, html('a', {class: 'button', download: true, href: csv}, 'Export CSV')),

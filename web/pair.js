@@ -1,4 +1,4 @@
-import {address, call, changed, pairAddress, termLink} from './api.js';
+import {address, call, changed, pairAddress, routeAddress, termLink} from './api.js';
 import {bridgeDrawing, timeline} from './charts.js';
 import {changer, yearSlider} from './controls.js';
 import {counted, grouped, html, notice, outsideLink, percent, refill, tile, times, waiting} from './dom.js';
@@ -96,7 +96,7 @@ export async function showPair(root, query, study) {
           'a', {
             id: 'export-graphml',
             download: true,
-            href: address('api/explain', changed(query, {format: 'graphml'}))
+            href: routeAddress('explain', changed(query, {format: 'graphml'}))
           },
           'GraphML for Cytoscape'));
   const shown = (pair.paths || pair.bridges).length;

@@ -1,4 +1,4 @@
-import {call} from './api.js';
+import {call, keepToken} from './api.js';
 import {notice, refill, waiting} from './dom.js';
 import {reviewFiles} from './screen_files.js';
 import {paperView} from './screen_paper.js';
@@ -122,3 +122,4 @@ addEventListener('keydown', (event) => {
   id === 'note' ? note.focus() : part(id).click();
 });
 start();
+keepToken();

@@ -1,10 +1,11 @@
-import {address} from './api.js';
+import {routeAddress} from './api.js';
 import {lineChart, ticksUpTo} from './charts.js';
 import {counted, grouped, html, percent} from './dom.js';
 
 /**
  * @typedef {{prisma: {screened: number, not_screened: number, included: number, excluded: number,
- *     conflicts: number}, stopping: {p_value: number, may_stop: boolean, recall: number, confidence: number},
+ *     conflicts: number}, stopping: {p_value: number, may_stop: boolean, recall: number, confidence: number,
+ *     withheld: string|null},
  *     remaining: number, remaining_low: number, remaining_high: number, finds: number[],
  *     agreement: {reviewers: string[], papers: number, agreed: number, kappa: number|null}[],
  *     conflicts: {key: string, id: string, title: string}[]}} Progress
@@ -41,7 +42,7 @@ function stoppingTest(test) {
       'p', {id: 'stopping', class: test.may_stop ? 'good' : null},
       test.may_stop ? `You may stop: the decisions show ${claim}` :
                       `Go on: the decisions do not yet show ${claim}`,
-      ` (p = ${test.p_value.toFixed(3)}).`);
+      ` (p = ${test.p_value.toFixed(3)}).`, test.withheld && ` ${test.withheld}`);
 }
 
 /**
@@ -50,7 +51,7 @@ function stoppingTest(test) {
  */
 function download(list, format) {
   return html(
-      'a', {id: `${list}-${format}`, href: address('api/screen/export', {list, format})},
+      'a', {id: `${list}-${format}`, href: routeAddress('screen/export', {list, format})},
       format.toUpperCase());
 }
 
@@ -91,8 +92,8 @@ export function progressView(progress, open) {
         html('li', {}, 'All decisions: ', download('screened', 'csv')),
         html('li', {}, 'Duplicates: ', download('duplicates', 'csv')),
         html(
-            'li', {},
-            'PRISMA 2020 diagram: ', html('a', {href: 'api/screen/prisma', target: '_blank'}, 'view'), ', ',
-            html('a', {id: 'prisma', href: 'api/screen/prisma', download: 'prisma.svg'}, 'SVG'))),
+            'li', {}, 'PRISMA 2020 diagram: ',
+            html('a', {href: routeAddress('screen/prisma'), target: '_blank'}, 'view'), ', ',
+            html('a', {id: 'prisma', href: routeAddress('screen/prisma'), download: 'prisma.svg'}, 'SVG'))),
   ];
 }

@@ -1,13 +1,26 @@
-import {call, pairAddress} from './api.js';
+import {call, pairAddress, routeAddress} from './api.js';
 import {html, notice, outsideLink, refill} from './dom.js';
-import {loadMarks, markedPairs, toggleMark, watchMarks} from './marks.js';
+import {loadMarks, markedPairs, pairQuery, toggleMark, watchMarks} from './marks.js';
 import {complain} from './toast.js';
+
+/**
+ * A link to the pair, in the relation that it is marked for.
+ * @param {import('./marks.js').Marked} pair
+ * @param {string|null} kind The link's class.
+ */
+function pairLink({term_a: a, term_b: b, relation}, kind = null) {
+  const href = pairAddress(a, b, new URLSearchParams(relation ? {relation} : {}));
+  return html(
+      'a', {class: kind, href}, `${a} ~ ${b}`,
+      relation && html('span', {class: 'soft verb'}, ` for ${relation}`));
+}
 
 /**
  * @param {import('./marks.js').Marked} pair
  * @param {string} pubmed
  */
-function entry({term_a: a, term_b: b, note}, pubmed) {
+function entry(pair, pubmed) {
+  const {term_a: a, term_b: b, note} = pair;
   const state = html('span', {class: 'soft', 'aria-live': 'polite'});
   const fail = (/** @type {unknown} */ problem) => refill(state, notice(problem));
   // In order, so that the last words typed are the ones kept.
@@ -18,7 +31,7 @@ function entry({term_a: a, term_b: b, note}, pubmed) {
     saving = saving
                  .then(async () => {
                    if (typed !== text.value) return;
-                   await call('shortlist', {a, b}, {method: 'PUT', body: typed});
+                   await call('shortlist', pairQuery(pair), {method: 'PUT', body: typed});
                    if (typed === text.value) refill(state, 'Saved');
                  })
                  .catch(fail);
@@ -27,20 +40,21 @@ function entry({term_a: a, term_b: b, note}, pubmed) {
       'textarea', {rows: 2, placeholder: 'Your note', 'aria-label': `Note on ${a} with ${b}`, input: save},
       note);
   // The marks are read first, so that undoing restores the note as it is now.
-  const remove = () => saving.then(loadMarks).then(() => toggleMark(a, b, 'shortlisted')).catch(fail);
+  const remove = () => saving.then(loadMarks).then(() => toggleMark(pair, 'shortlisted')).catch(fail);
   return html(
       'section', {class: 'bridge'},
       html(
-          'div', {class: 'row'}, html('a', {class: 'pair', href: pairAddress(a, b)}, `${a} ~ ${b}`),
-          outsideLink(pubmed, 'PubMed'), state, html('button', {class: 'end', click: remove}, 'Remove')),
+          'div', {class: 'row'}, pairLink(pair, 'pair'), outsideLink(pubmed, 'PubMed'), state,
+          html('button', {class: 'end', click: remove}, 'Remove')),
       text);
 }
 
 /** @param {import('./marks.js').Marked} pair */
-function asideRow({term_a: a, term_b: b, mark}) {
-  const restore = () => toggleMark(a, b, mark).catch(complain);
+function asideRow(pair) {
+  const {term_a: a, term_b: b, mark} = pair;
+  const restore = () => toggleMark(pair, mark).catch(complain);
   return html(
-      'tr', {}, html('td', {}, html('a', {href: pairAddress(a, b)}, `${a} ~ ${b}`)),
+      'tr', {}, html('td', {}, pairLink(pair)),
       html('td', {class: 'soft'}, mark === 'known' ? 'already known' : 'dismissed'),
       html(
           'td', {class: 'number'},
@@ -67,7 +81,12 @@ export async function showShortlist(root) {
         starred.map((pair) => entry(pair, links.get(`${pair.term_a}\n${pair.term_b}`) || '')),
         starred.length > 0 &&
             html(
-                'a', {id: 'export-csv', class: 'button', download: true, href: 'api/shortlist?format=csv'},
+                'a', {
+                  id: 'export-csv',
+                  class: 'button',
+                  download: true,
+                  href: routeAddress('shortlist', {format: 'csv'})
+                },
                 'Export CSV'),
         aside.length > 0 && [
           html('h2', {}, 'Set aside'),

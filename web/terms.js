@@ -1,4 +1,4 @@
-import {address, call} from './api.js';
+import {address, call, routeAddress} from './api.js';
 import {counted, html, notice, refill, waiting} from './dom.js';
 import {searchBox} from './search.js';
 
@@ -95,5 +95,7 @@ export async function showTerms(root, query, study) {
               'p', {class: 'soft'},
               `These are the first ${MOST_LISTED} of ${
                   counted(concepts.length, 'term')} with several spellings. `,
-              html('a', {download: true, href: 'api/concepts?format=csv'}, 'Export them all')));
+              html(
+                  'a', {download: true, href: routeAddress('concepts', {format: 'csv'})},
+                  'Export them all')));
 }

@@ -67,7 +67,7 @@ export async function showTraining(root, _query, study) {
           model &&
               `The ${model.model} model answers now. It sees ${counted(model.papers, 'paper')} up to ${
                   model.until}. `,
-          'The defaults suit most fields. An update keeps these settings, and moves the cut-off to the latest paper.'),
+          'The defaults suit most fields. An update keeps these settings, and moves the cut-off to the last date with a real volume of papers.'),
       jobPanel, form);
   await resumeJob();
 }

@@ -9,8 +9,10 @@ import {html, meter, notice, percent, refill, tile, waiting} from './dom.js';
  * @typedef {{method: string, window: string, listed: number, hits: number, gained: number, mean_gain:
  * number}} Score
  * @typedef {{trends: Trend[], track_record: Score[], until: string, horizon: string, window: string,
- *     summary: string[], warnings: string[]}} Trends
+ *     method: string, summary: string[], warnings: string[]}} Trends
  */
+
+const METHODS = new Map([['trends', 'the model'], ['recent_growth', 'recent growth']]);
 
 /** @param {number} gain */
 function points(gain) { return `${gain < 0 ? '\u2212' : '+'}${percent(Math.abs(gain)).replace('%', '')}`; }
@@ -52,8 +54,8 @@ function trendTable({trends, until, horizon}) {
                percent(row.forecast_share), [points(row.gain), meter(row.gain / trends[0].gain)]]));
 }
 
-/** @param {Score[]} record */
-function recordTable(record) {
+/** @param {Trends} answer */
+function recordTable({track_record: record, method}) {
   return table(
       'trend-record',
       [
@@ -62,7 +64,7 @@ function recordTable(record) {
       ],
       record.map(
           (row) =>
-              [row.window, row.method === 'trends' ? html('b', {}, 'this forecast') : 'recent growth',
+              [row.window, html(row.method === method ? 'b' : 'span', {}, METHODS.get(row.method)),
                `${row.hits} of ${row.listed}`, `${row.gained} of ${row.listed}`, points(row.mean_gain)]));
 }
 
@@ -86,19 +88,20 @@ export async function showTrends(root, query, study) {
       results);
   /** @type {Trends} */
   const answer = await call('trends', asked);
-  const [model, baseline] = answer.track_record;
+  const latest = answer.track_record.slice(0, 2);
+  const [used, other] = answer.method === 'trends' ? latest : latest.reverse();
   refill(heading, `Terms on the rise in ${answer.window}`);
   refill(
       results, answer.warnings.map(notice),
       html('p', {class: 'intro'}, answer.summary[0], ' Gains are in percentage points.'),
-      model &&
+      used &&
           html(
               'div', {class: 'tiles'},
               tile(
-                  `${model.hits} of ${model.listed}`,
-                  `terms picked this way for ${model.window} were among its ${model.listed} greatest gainers`,
+                  `${used.hits} of ${used.listed}`,
+                  `terms picked this way for ${used.window} were among its ${used.listed} greatest gainers`,
                   'new'),
-              tile(`${baseline.hits} of ${model.listed}`, 'were, when picked by recent growth')),
+              tile(`${other.hits} of ${other.listed}`, `were, when picked by ${METHODS.get(other.method)}`)),
       trendTable(answer), html('h2', {}, 'Track record'), html('p', {class: 'intro'}, answer.summary[1]),
-      model && recordTable(answer.track_record));
+      used && recordTable(answer));
 }

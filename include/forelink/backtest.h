@@ -137,6 +137,12 @@ struct BacktestRow {
   std::optional<double> new_term_precision;
 };
 
+/// What a reader should know beside any test on a study that holds trials.
+inline constexpr std::string_view kTrialsCaveat =
+    "ClinicalTrials.gov gives only a trial's latest version, so an arm that was added later is dated too "
+    "early, "
+    "and these figures may be too high.";
+
 /// The test at one cut-off.
 struct BacktestWindow {
   Month until = 0;
@@ -160,6 +166,8 @@ struct Backtest : BacktestWindow {
   std::vector<BacktestWindow> earlier;
   /// Each row's mean over the cut-offs, if there are several.
   std::vector<BacktestRow> means;
+  /// Whether `kTrialsCaveat` applies.
+  bool has_trials = false;
 
   /// Returns the tests at all cut-offs, the oldest first.
   [[nodiscard]] std::vector<const BacktestWindow*> windows() const;
@@ -173,6 +181,8 @@ struct TrackRecord {
   std::size_t came_true = 0;
   /// The share of all the query's candidates that came true.
   double base_rate = 0;
+  /// Whether `kTrialsCaveat` applies.
+  bool has_trials = false;
 };
 
 }  // namespace forelink

@@ -196,6 +196,8 @@ struct SavedPair {
   std::string term_a;
   std::string term_b;
   std::string note;
+  /// As in `MarkedPair`.
+  std::string relation = {};
 };
 
 }  // namespace forelink

@@ -43,6 +43,8 @@ struct FetchedQuery {
   std::size_t fetched = 0;
   /// The search listed these, but PubMed did not deliver them. Most were withdrawn.
   std::size_t missing = 0;
+  /// In an update, the papers that the study had, and that were fetched again since PubMed has revised them.
+  std::size_t revised = 0;
 };
 
 /// Downloads into the folder whatever it lacks of the query's papers, so a call that was interrupted, or

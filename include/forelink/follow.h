@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,6 +30,9 @@ struct MarkedPair {
   Mark mark = Mark::kDismissed;
   /// Only a pair on the shortlist has a note.
   std::string note = {};
+  /// The mark holds only in forecasts of this relation, with `term_a` as the subject. Without one it holds in
+  /// all.
+  std::string relation = {};
 };
 
 /// A PubMed query whose new papers an update fetches.
@@ -38,6 +42,9 @@ struct FollowedQuery {
   std::optional<std::size_t> budget = {};
   /// The text of its list of neighbors.
   std::string neighbor_list = {};
+  /// The study has PubMed's revisions from before this day, counted from 1970. It is absent if that is
+  /// unknown.
+  std::optional<int> checked_on = {};
 };
 
 struct ChangeOptions : PredictOptions {
@@ -46,8 +53,12 @@ struct ChangeOptions : PredictOptions {
 };
 
 enum class Change : std::uint8_t {
-  /// The pair was on the earlier list or is on the shortlist, and has been linked since.
+  /// The pair was listed or is on the shortlist, and a paper in the forecast's window has linked it.
   kCameTrue,
+  /// The paper that links it is new to the study, but dates from before that window.
+  kAlreadyKnown,
+  /// It was first linked after that window.
+  kLater,
   /// It is on the list, and was not before.
   kNew,
   /// It has a better rank than before. A shortlisted pair that is on neither list is a quarter likelier.
@@ -58,19 +69,20 @@ enum class Change : std::uint8_t {
   kUnchanged,
 };
 
-inline constexpr std::array<std::string_view, 5> kChangeNames{"came_true", "new", "rose", "dropped",
-                                                              "unchanged"};
+inline constexpr std::array<std::string_view, 7> kChangeNames{"came_true", "already_known", "later",    "new",
+                                                              "rose",      "dropped",       "unchanged"};
 
 struct ChangedPair {
   Change change = Change::kNew;
-  /// The pair as it stands now. It has a rank if it is on the list, and `linked_in` if it came true.
+  /// The pair as it stands now. It has a rank if it is on the list, and `linked_in` if a new paper has linked
+  /// it.
   Hypothesis now = {};
   std::optional<std::size_t> earlier_rank = {};
   std::optional<double> earlier_probability = {};
   bool is_shortlisted = false;
   /// A sentence that says what happened.
   std::string reason = {};
-  /// A few of the new papers behind the change. For a pair that came true, the first paper comes first.
+  /// A few of the new papers behind the change. For a pair that they link, the first comes first.
   std::vector<CitedPaper> papers = {};
   /// Each of those papers' PMID, or else its DOI, or else the id or the title of its record.
   std::vector<std::string> paper_ids = {};
@@ -80,7 +92,7 @@ struct Changes {
   /// Today's forecast for the query.
   Forecast forecast;
   ModelInfo earlier = {};
-  /// How many rows the earlier list had, and how many of them came true.
+  /// How many rows the earlier list had, and how many of them came true. Marks change neither.
   std::size_t earlier_rows = 0;
   std::size_t came_true = 0;
   /// The papers that today's model sees and the earlier one did not.
@@ -89,25 +101,32 @@ struct Changes {
   std::optional<std::int64_t> updated_at = {};
   /// The rows are in the order of `Change`, and then by rank.
   std::vector<ChangedPair> rows = {};
+  /// These tell the study, and the query, from any other in the world.
+  std::uint64_t study_id = 0;
+  std::uint64_t query_id = 0;
 };
+
+struct Update;
 
 struct UpdateOptions {
   IngestOptions ingest = {};
   /// Its query, if it has one, is fetched and followed from now on. Its folder is ignored. Without inputs or
   /// a query, all the followed queries are fetched.
   FetchOptions fetch = {};
-  /// The new cut-off. By default it is the month of the latest paper.
+  /// The new cut-off. By default it is the last date with a real volume of papers.
   std::optional<Month> until = {};
   /// The query whose changes are reported.
   ChangeOptions changes = {};
   /// False saves the time that two forecasts take. `Study::changes` can report them later.
   bool reports_changes = true;
+  /// The update's last step, such as writing a digest. If it throws, the study stays as it was.
+  std::function<void(const Update&)> before_commit = {};
 };
 
 struct Update {
   std::vector<FetchedQuery> fetched = {};
   IngestSummary ingest = {};
-  /// The models that were trained. There are none if nothing was new, and the study is then as it was.
+  /// The models that were trained. There are none if nothing that they see has changed.
   std::vector<ModelInfo> models = {};
   /// These are absent if nothing was new, or if the study had no model before.
   std::optional<Changes> changes = {};

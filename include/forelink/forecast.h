@@ -17,7 +17,7 @@ namespace forelink {
 
 struct TrainOptions {
   std::string model = "walk";
-  /// The last month that the model sees. By default that of the latest paper.
+  /// The last month that the model sees. By default the last date with a real volume of papers.
   std::optional<Month> until;
   /// How far it looks ahead. By default drawn from the papers up to `until`.
   std::optional<Span> horizon;
@@ -54,6 +54,8 @@ struct ModelInfo {
   /// The relation that it forecasts, or empty. `links` then counts the pairs that have the relation, and
   /// `expected_papers` the statements that are assumed for the window.
   std::string relation = {};
+  /// The plain score that ranks the pairs, since the trained model did not beat it. It is usually empty.
+  std::string baseline = {};
 };
 
 /// The options that train the model again.
@@ -202,6 +204,9 @@ struct LikelyRecord {
   /// The relation that most of those pairs gained, and how many did.
   std::string commonest;
   std::size_t commonest_right = 0;
+
+  /// If it does not, no row has a `likely_as`.
+  [[nodiscard]] bool beats_commonest() const { return right > commonest_right; }
 };
 
 /// A forecast that two terms will share a paper, whether as cure, as harm or in passing. By the model of a
@@ -262,7 +267,7 @@ struct Forecast {
   std::vector<Placement> placements = {};
   std::optional<NewTermRecord> new_term_record = {};
   bool is_rising = false;
-  /// This is present if the study has enough statements to give the rows a `likely_as`.
+  /// This is present if the study has enough statements to test `likely_as`.
   std::optional<LikelyRecord> likely_record = {};
 };
 

@@ -20,7 +20,8 @@ struct ScreenOptions {
   std::vector<std::filesystem::path> positives;
   std::vector<std::filesystem::path> unlabeled;
   std::vector<std::filesystem::path> negatives;
-  /// Tables of decisions, in the order of screening. A file need not exist yet.
+  /// Tables of decisions, which have a column `time` or are in the order of screening. A file need not exist
+  /// yet.
   std::vector<std::filesystem::path> decisions;
   ReadOptions read;
 
@@ -105,6 +106,8 @@ struct StoppingTest {
   /// The null hypothesis is that recall, known positives included, is still below `recall`.
   double p_value = 1;
   bool may_stop = false;
+  /// If the decisions would pass the test but do not meet its assumptions, this says why, and what to do.
+  std::string withheld = {};
 };
 
 /// A field of a record as it came in. A field with several values, such as the authors, comes once for each.
@@ -134,6 +137,8 @@ struct PileEntry {
   ScreenVerdict verdict = ScreenVerdict::kUndecided;
   /// Each reviewer's latest decision.
   std::vector<ScreenDecision> decisions = {};
+  /// Such as JOUR, BOOK or CHAP.
+  std::string ris_type = "JOUR";
 };
 
 /// A record that was left out because an earlier one is the same paper.

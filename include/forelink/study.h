@@ -56,6 +56,10 @@ struct StudyInfo {
   bool is_provisional = false;
   /// Each relation's number of statements.
   std::map<std::string, std::size_t> relations = {};
+  /// The last date with a real volume of papers, and how many are dated later. It is absent if the study has
+  /// no links, or the counts are provisional.
+  std::optional<Month> default_until = {};
+  std::size_t stray_papers = 0;
 };
 
 class Store;
@@ -78,8 +82,8 @@ class Study {
 
   /// Adds and updates. Each file goes in whole or not at all; those before a failing one stay.
   IngestSummary ingest(const IngestOptions& options);
-  /// Adds the papers and terms of other studies, as if their files were ingested here. Shards must all be
-  /// there, and are read in their own order.
+  /// Adds the papers, terms, marks and followed queries of other studies, as if their files were ingested
+  /// here. Shards must all be there, and are read in their own order.
   IngestSummary merge(const std::vector<std::filesystem::path>& paths);
   [[nodiscard]] StudyInfo info() const;
   /// The same, for a report after an ingest. If a large study has gained only a few records since this last
@@ -139,15 +143,17 @@ class Study {
   /// Adds the pair, or replaces its note.
   void save(const SavedPair& pair, const Forecaster* forecaster = nullptr);
   /// Returns false if the pair was not on the shortlist.
-  bool remove(const TermPair& pair, const Forecaster* forecaster = nullptr);
+  bool remove(const TermPair& pair, const Forecaster* forecaster = nullptr, const std::string& relation = "");
 
   /// Lists the pairs that are dismissed or known, and then the shortlist. Each part has the oldest first.
   [[nodiscard]] std::vector<MarkedPair> marks(const Forecaster* forecaster = nullptr) const;
   /// Throws if the study lacks one of the terms. An empty note keeps the one that the pair has.
   void mark(const MarkedPair& pair, const Forecaster* forecaster = nullptr);
   /// Takes back that mark. Without one it takes back a dismissal or "known", or else takes the pair off the
-  /// shortlist. Returns false if there was nothing to take back.
-  bool unmark(const TermPair& pair, std::optional<Mark> which = {}, const Forecaster* forecaster = nullptr);
+  /// shortlist. It concerns only the marks for this relation, or else those that hold for all. Returns false
+  /// if there was nothing to take back.
+  bool unmark(const TermPair& pair, std::optional<Mark> which = {}, const Forecaster* forecaster = nullptr,
+              const std::string& relation = "");
 
   /// Adds or fetches papers, and trains every stored model again with its settings. All of it is one
   /// transaction, so other programs see the study as it was until it has succeeded.
@@ -168,6 +174,10 @@ class Study {
   [[nodiscard]] Trends trends(const TrendOptions& options = {}) const;
   /// Lays out the 30,000 best linked terms in a plane, the best linked first.
   [[nodiscard]] std::vector<MapPoint> map(const Forecaster& forecaster) const;
+
+  /// Lists the relations that a query can forecast, by a stored model or by one that is trained like this
+  /// one.
+  [[nodiscard]] std::vector<std::string> trainable_relations(const Forecaster& forecaster) const;
 
   [[nodiscard]] Backtest backtest(const BacktestOptions& options = {}) const;
   [[nodiscard]] PaperBacktest backtest_paper(const PaperBacktestOptions& options = {}) const;

@@ -87,6 +87,9 @@ struct Trends {
   std::vector<Trend> rows = {};
   /// The latest window comes first. There are none if the papers cover too little time.
   std::vector<TrendRecord> record = {};
+  /// The `TrendScore::method` that made the rows. It is "recent_growth" if the model lost to that in the
+  /// record.
+  std::string method = "trends";
 };
 
 /// A term's place on the map. Terms with similar partners lie close together.

@@ -1,12 +1,9 @@
 """Turns the library's answers into data frames."""
 
 import json
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
-
-from ._inputs import StrPath
 
 _TYPES: dict[str, str] = {
     "rank": "Int64",
@@ -29,12 +26,7 @@ def forecast_frame(fields: dict[str, Any], key: str = "rows") -> pd.DataFrame:
     return frame
 
 
-def changes_frame(answer: str, digest: StrPath | None, feed: StrPath | None) -> pd.DataFrame:
-    """Also writes the digest and the feed, if there are any and they are asked for."""
+def changes_frame(answer: str) -> pd.DataFrame:
     fields = json.loads(answer)
-    for name, path in (("digest", digest), ("feed", feed)):
-        text = fields.pop(name, None)
-        if text is not None and path is not None:
-            Path(path).expanduser().write_text(text, encoding="utf-8")
     fields["columns"].append("cited")
     return forecast_frame(fields, "changes")

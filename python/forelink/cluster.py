@@ -1,6 +1,7 @@
 """Ingest and all-pairs scoring on a Dask cluster whose workers share the study's file system.
 
-A shard whose worker dies runs again on another, and the result is that of a single machine.
+A shard whose worker dies runs again on another, and the result is that of a single machine. Each worker
+uses the study's `device`, and plans within its `memory`.
 """
 
 import tempfile
@@ -8,7 +9,7 @@ import uuid
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar, Unpack
+from typing import Any, Literal, TypedDict, TypeVar, Unpack
 
 import pandas as pd
 
@@ -27,6 +28,13 @@ except ImportError as error:
 __all__ = ["ingest", "predict"]
 
 _Result = TypeVar("_Result")
+
+
+class _Resources(TypedDict):
+    """What each worker takes over from the study."""
+
+    memory: str | None
+    device: Literal["cpu", "cuda"] | None
 
 
 def ingest(
@@ -97,16 +105,16 @@ def _file_of(study: Study) -> Path:
 
 
 def _ingest_shard(
-    shard: str, folder: Path, inputs: list[Path], options: ReadOptions
+    shard: str, resources: _Resources, folder: Path, inputs: list[Path], options: ReadOptions
 ) -> tuple[Path, dict[str, Any]]:
     # Each attempt has its own file, since a worker that was given up for dead may still be writing.
     path = folder / f"{uuid.uuid4().hex}.forelink"
-    with Study(path, threads=1, progress=False) as part:
+    with Study(path, threads=1, progress=False, **resources) as part:
         return path, part.ingest(inputs, shard=shard, **options)
 
 
-def _score_shard(shard: str, path: Path, query: Query) -> bytes:
-    with Study.open(path, threads=1, progress=False) as study:
+def _score_shard(shard: str, resources: _Resources, path: Path, query: Query) -> bytes:
+    with Study.open(path, threads=1, progress=False, **resources) as study:
         return study.score_shard(shard, **query)
 
 
@@ -118,8 +126,10 @@ def _run(
     count = 2 * max(1, sum(client.nthreads().values())) if shards is None else shards
     if count < 1:
         raise UsageError(f"shards takes a whole number of 1 or more, not {count}.")
+    resources = _Resources(memory=study._memory, device=study._device)
     futures = [
-        client.submit(_heard, task, f"{k}/{count}", *arguments, pure=False) for k in range(1, count + 1)
+        client.submit(_heard, task, f"{k}/{count}", resources, *arguments, pure=False)
+        for k in range(1, count + 1)
     ]
     listener = Listener(study._progress)
     results = {}

@@ -29,7 +29,7 @@ __all__ = [
 ]
 
 _DEPTHS = (100, 1_000, 10_000)
-_CHANGE_COLORS = {"came_true": "C2", "new": "C0", "rose": "C4", "dropped": "C7", "unchanged": "C5"}
+_CHANGE_COLORS = {"came_true": "C2", "already_known": "C1", "later": "C9", "new": "C0", "rose": "C4", "dropped": "C7", "unchanged": "C5"}
 
 
 def _axes(ax: Axes | None, x: str, y: str, height: float = 4) -> Axes:
@@ -94,8 +94,9 @@ def changes(rows: pd.DataFrame, *, top: int = 8, ax: Axes | None = None) -> Axes
             continue
         before, now = rows["earlier_probability"][own], rows["probability"][own]
         label = change.replace("_", " ")
-        if change == "came_true":
-            ax.scatter(before.fillna(0), places[own], marker="*", s=90, color=color, label=label)
+        if change in ("came_true", "already_known", "later"):
+            marker = "*" if change == "came_true" else "x"
+            ax.scatter(before.fillna(0), places[own], marker=marker, s=90, color=color, label=label)
             continue
         ax.hlines(places[own], before, now, color=color)
         ax.scatter(before, places[own], facecolors="white", edgecolors=color, zorder=2)
@@ -103,7 +104,7 @@ def changes(rows: pd.DataFrame, *, top: int = 8, ax: Axes | None = None) -> Axes
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.margins(y=0.03)
     if len(rows):
-        ax.legend(frameon=False, ncols=5, loc="lower right", bbox_to_anchor=(1, 1), columnspacing=0.8)
+        ax.legend(frameon=False, ncols=4, loc="lower right", bbox_to_anchor=(1, 1), columnspacing=0.8)
     return ax
 
 

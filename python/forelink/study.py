@@ -71,6 +71,8 @@ class Study:
             raise UsageError("the study's name is empty. Name a file, or give None for a temporary study.")
         self.path = None if path is None else Path(path).expanduser().absolute()
         self._progress = progress
+        self._memory = memory
+        self._device = device
         self._lock = threading.RLock()
         self._is_busy = False
         self._loaded: tuple[object, _native.Loaded] | None = None
@@ -114,7 +116,7 @@ class Study:
             )
 
     def merge(self, parts: Paths) -> dict[str, Any]:
-        """Add the papers and terms of other studies, or of all the shards of an ingest."""
+        """Add the papers, terms, marks and followed queries of other studies, or the shards of an ingest."""
         with self._call() as (session, listener):
             return dict(json.loads(session.merge(listener, _inputs.paths(parts))))
 
@@ -172,7 +174,8 @@ class Study:
 
         Args:
             model: "walk" forecasts best; "trp" can also place terms that have no links.
-            until: The last year or month that it sees, as 2007 or "2020-06". By default the latest.
+            until: The last year or month that it sees, as 2007 or "2020-06". By default the last date
+                with a real volume of papers.
             horizon: How far it looks ahead, as 5 (years) or "6m". By default drawn from the papers.
             options: `relation` trains the model of that relation, which is kept beside the others. The rest
                 are `seed`, `min_papers`, `max_links` and the settings of TRP.
@@ -260,6 +263,7 @@ class Study:
         """The terms that are forecast to `gain` the most share of the papers in the next horizon.
 
         `attrs["track_record"]` has rows that compare such forecasts with recent growth, in earlier windows.
+        If the model lost there, the rows continue recent growth instead, and their `method` says so.
         """
         given = texts("trends", keywords(options, TrendOptions))
         with self._call() as (session, listener):
@@ -274,21 +278,28 @@ class Study:
         with self._call() as (session, listener):
             return pd.DataFrame(json.loads(session.map(listener, self._load(session, listener, given))))
 
-    def mark(self, term_a: str, term_b: str, mark: Mark, note: str = "") -> None:
-        """Mark a pair. `predict` leaves out what is dismissed or known; `changes` reports the shortlist."""
-        with self._call() as (session, listener):
-            session.mark(listener, term_a, term_b, mark, note)
+    def mark(
+        self, term_a: str, term_b: str, mark: Mark, note: str = "", *, relation: str | None = None
+    ) -> None:
+        """Mark a pair. `predict` leaves out what is dismissed or known; `changes` reports the shortlist.
 
-    def unmark(self, term_a: str, term_b: str, mark: Mark | None = None) -> bool:
+        With a `relation`, the mark holds only in forecasts of that relation.
+        """
+        with self._call() as (session, listener):
+            session.mark(listener, term_a, term_b, mark, note, relation or "")
+
+    def unmark(
+        self, term_a: str, term_b: str, mark: Mark | None = None, *, relation: str | None = None
+    ) -> bool:
         """Take back a pair's mark, and say whether it had one. By default the shortlist comes last."""
         with self._call() as (session, listener):
-            return session.unmark(listener, term_a, term_b, mark or "")
+            return session.unmark(listener, term_a, term_b, mark or "", relation or "")
 
     def marks(self) -> pd.DataFrame:
-        """List the marked pairs, each with its `mark` and its `note`."""
+        """List the marked pairs, each with its `mark`, its `note` and any `relation`."""
         with self._call() as (session, listener):
             rows = json.loads(session.marks(listener))
-        return pd.DataFrame(rows, columns=["term_a", "term_b", "mark", "note"])
+        return pd.DataFrame(rows, columns=["term_a", "term_b", "mark", "note", "relation"])
 
     def update(
         self,
@@ -311,15 +322,12 @@ class Study:
                 `forelink update`, such as `until`, `term` and `top`.
         """
         given = keywords(options, UpdateOptions)
-        for path in _inputs.paths(each for each in (digest, feed) if each is not None):
-            if not os.access(Path(path).parent, os.W_OK):
-                raise ForelinkError(
-                    f"cannot write {path}. Name a file in a folder that exists and is writable."
-                )
         with self._reading(papers) as (session, listener, files):
             self._loaded = None
-            answer = session.update(listener, texts("update", given | {"input": files}), self._name())
-        return changes_frame(answer, digest, feed)
+            answer = session.update(
+                listener, texts("update", given | {"input": files}), *self._pages(digest, feed)
+            )
+        return changes_frame(answer)
 
     def changes(
         self,
@@ -333,6 +341,7 @@ class Study:
         """Compare a query's list with that before the last update, with the columns of `forelink changes`.
 
         Each row's `change` is "came_true", "new", "rose" or "dropped", or "unchanged" for a shortlisted pair.
+        A pair that was linked before or after the forecast's window is "already_known" or "later".
 
         Args:
             term: As for `predict`.
@@ -343,8 +352,10 @@ class Study:
         """
         given = texts("changes", keywords(query, ChangeQuery) | {"term": term, "since": since})
         with self._call() as (session, listener):
-            answer = session.changes(listener, self._load(session, listener, given), given, self._name())
-        return changes_frame(answer, digest, feed)
+            answer = session.changes(
+                listener, self._load(session, listener, given), given, *self._pages(digest, feed)
+            )
+        return changes_frame(answer)
 
     def queries(self) -> pd.DataFrame:
         """List the PubMed queries that `update` fetches."""
@@ -376,7 +387,7 @@ class Study:
 
         Args:
             model: One or several, which are trained afresh and not stored.
-            until: The cut-off. By default one horizon before the latest paper.
+            until: The cut-off. By default one horizon before that of `train`.
             horizon: The length of the window after it.
             cutoffs: How many to test at, of which `until` is the last. Several add rows whose `until` is
                 "mean".
@@ -475,8 +486,10 @@ class Study:
                 except ForelinkError as error:
                     raise type(error)(str(error).replace(listener.hidden, "")) from None
 
-    def _name(self) -> str:
-        return self.path.name if self.path else "the study"
+    def _pages(self, digest: StrPath | None, feed: StrPath | None) -> tuple[Path | None, Path | None, str]:
+        """The files of the digest and the feed, and the name that their titles use."""
+        first, second = (None if path is None else Path(path).expanduser() for path in (digest, feed))
+        return first, second, self.path.name if self.path else "the study"
 
     def _load(self, session: _native.Session, listener: Listener, given: Texts) -> _native.Loaded:
         """The model is kept for the next query, until the study changes."""

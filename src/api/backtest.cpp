@@ -3,23 +3,30 @@
 #include "evaluate/paper/paper_backtest.h"
 #include "evaluate/strict/backtest.h"
 #include "forecast/renewal.h"
+#include "study/load_statements.h"
 
 namespace forelink {
 
 Backtest Study::backtest(const BacktestOptions& options) const {
   renew_tags(context_, *store_);
-  return backtest_strictly(context_, *store_, options);
+  Backtest backtest = backtest_strictly(context_, *store_, options);
+  backtest.has_trials = holds_trials(*store_);
+  if (backtest.has_trials) context_.warn(kTrialsCaveat);
+  return backtest;
 }
 
 PaperBacktest Study::backtest_paper(const PaperBacktestOptions& options) const {
   if (!options.relation.empty())
     throw UsageError("the paper protocol has no relations. Leave out --protocol paper.");
   renew_tags(context_, *store_);
+  if (holds_trials(*store_)) context_.warn(kTrialsCaveat);
   return forelink::backtest_paper(context_, *store_, options);
 }
 
 TrackRecord Study::track_record(const PredictOptions& options) const {
-  return forelink::track_record(context_, *store_, options);
+  TrackRecord record = forelink::track_record(context_, *store_, options);
+  record.has_trials = holds_trials(*store_);
+  return record;
 }
 
 TermRecord Study::term_record(const Forecaster& forecaster, const PredictOptions& options,

@@ -11,6 +11,7 @@
 #include "follow/marks.h"
 #include "forecast/new_terms.h"
 #include "forecast/predict.h"
+#include "forecast/relations/trainable.h"
 #include "options/model_settings.h"
 
 namespace forelink {
@@ -43,6 +44,10 @@ std::shared_ptr<const Forecaster> Study::load(ModelChoice choice,
   auto forecaster = std::make_shared<Forecaster>(context_, *store_, choice);
   add_new_terms(context_, *store_, new_terms, *forecaster);
   return forecaster;
+}
+
+std::vector<std::string> Study::trainable_relations(const Forecaster& forecaster) const {
+  return forelink::trainable_relations(context_, *store_, forecaster);
 }
 
 Forecast Study::predict(const PredictOptions& options) const {

@@ -11,6 +11,13 @@ namespace forelink {
 
 void throw_if_cancelled(const Context& context);
 
+/// Returns a context for work on the side, such as an earlier model, whose notes and warnings would mislead.
+inline Context without_remarks(Context context) {
+  context.on_note = nullptr;
+  context.on_warning = nullptr;
+  return context;
+}
+
 /// One long step. Any thread may advance it; only the one that made it calls back.
 class Progress {
  public:

@@ -1,11 +1,13 @@
 #include "base/safe_file.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <system_error>
 
+#include "base/privacy.h"
 #include "forelink/error.h"
 
 namespace forelink {
@@ -20,6 +22,8 @@ SafeFile::SafeFile(const fs::path& path) : path_(path) {
     if (fs::exists(status)) path_ = fs::canonical(path);
     // Hidden, so that one left by a crash is not read with its folder.
     draft_ = path_.parent_path() / fmt::format(".{}.{}.part", path_.filename().string(), getpid());
+    // Whoever opens the draft can read all that goes into it later, so it is private from the start.
+    if (fs::exists(status)) close(creat(draft_.c_str(), S_IRUSR | S_IWUSR));
   }
   stream_.open(draft_.empty() ? path_ : draft_,
                std::ios::binary | (is_stream ? std::ios::app : std::ios::out));
@@ -31,10 +35,15 @@ SafeFile::~SafeFile() {
   if (!draft_.empty()) fs::remove(draft_, ignored);
 }
 
-void SafeFile::commit() {
-  stream_.close();
+void SafeFile::finish() {
+  if (stream_.is_open()) stream_.close();
   if (!stream_) fail(errno);
+}
+
+void SafeFile::commit() {
+  finish();
   if (draft_.empty()) return;
+  copy_rights(path_, draft_);
   std::error_code error;
   fs::rename(draft_, path_, error);
   if (error) fail(error.value());

@@ -6,7 +6,8 @@
 namespace forelink {
 
 /// A file that appears whole or not at all: it is written beside its place and renamed on `commit`.
-/// A device or a pipe, which cannot be replaced, is written directly.
+/// It keeps the rights of a file that it replaces. A device or a pipe, which cannot be replaced, is written
+/// directly.
 class SafeFile {
  public:
   explicit SafeFile(const std::filesystem::path& path);
@@ -15,6 +16,8 @@ class SafeFile {
   SafeFile& operator=(const SafeFile&) = delete;
 
   std::ostream& stream() { return stream_; }
+  /// Ends the writing, and throws if that failed. Only the renaming is then left to `commit`.
+  void finish();
   void commit();
 
  private:

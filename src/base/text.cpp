@@ -166,6 +166,14 @@ std::string printable(std::string_view text) {
   return clean;
 }
 
+std::string valid_text(std::string_view text) {
+  std::string valid;
+  for_each_character(text, [&](utf8proc_int32_t code, std::string_view bytes) {
+    valid += code >= 0xFFFD && code <= 0xFFFF ? "\uFFFD" : bytes;
+  });
+  return valid;
+}
+
 std::string guard_formula(std::string text) {
   const auto start = trim(text);
   if (!start.empty() && std::string_view("=+-@").find(start[0]) != std::string_view::npos)

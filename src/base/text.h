@@ -56,6 +56,9 @@ std::optional<double> parse_number(std::string_view text);
 /// Control characters, which could move a terminal's cursor or end a row, become spaces.
 std::string printable(std::string_view text);
 
+/// Bytes that are no UTF-8, and the two code points that XML forbids beside the controls, become U+FFFD.
+std::string valid_text(std::string_view text);
+
 /// With a "'" before text that a spreadsheet would run as a formula.
 std::string guard_formula(std::string text);
 

@@ -80,7 +80,8 @@ Call read_call(Command command, const CLI::App& parsed) {
         "a shard only writes its pairs to --out FILE. --report, --backtest and --check-pubmed go with "
         "--from-shards.");
   const bool changes_mark = arguments.mark || arguments.takes_mark_back;
-  if (command == kMark && (changes_mark ? arguments.pair.b.empty() : !arguments.pair.a.empty())) {
+  if (command == kMark && (changes_mark ? arguments.pair.b.empty()
+                                        : !arguments.pair.a.empty() || !arguments.predict.relation.empty())) {
     throw UsageError(
         "mark needs two terms and --as or --undo, as in: forelink mark my.forelink TP53 MDM2 --as known");
   }

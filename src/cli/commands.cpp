@@ -19,6 +19,7 @@
 #include "output/screen_rows.h"
 #include "output/survey_rows.h"
 #include "output/tables.h"
+#include "report/change_pages.h"
 #include "report/prisma.h"
 #include "server/server.h"
 
@@ -42,8 +43,7 @@ class Runner {
     require_device(context_);
     limit_process_memory(context_);
     if (arguments.out) file_.emplace(*arguments.out);
-    if (arguments.report) report_.emplace(*arguments.report);
-    if (arguments.feed) feed_.emplace(*arguments.feed);
+    if (arguments.report && command != kUpdate && command != kChanges) report_.emplace(*arguments.report);
     if (arguments.summary) summary_.emplace(*arguments.summary);
     if (arguments.prisma) prisma_.emplace(*arguments.prisma);
     if (query_.background) check_background(*query_.background, arguments.study.value_or(""));
@@ -92,7 +92,7 @@ class Runner {
         update();
         break;
       case kChanges:
-        show_changes(open().changes(change_query()));
+        changes();
         break;
       case kServe:
         server::serve(context_,
@@ -302,30 +302,34 @@ class Runner {
   void mark() {
     Study study = open();
     const Arguments& given = *arguments_;
-    if (given.takes_mark_back && !study.unmark(given.pair, given.mark))
+    if (given.takes_mark_back && !study.unmark(given.pair, given.mark, nullptr, query_.relation))
       throw Error(fmt::format("{} ~ {} has no such mark. 'forelink mark STUDY' lists them.", given.pair.a,
                               given.pair.b));
     if (given.mark && !given.takes_mark_back)
-      study.mark({given.pair.a, given.pair.b, *given.mark, given.note});
+      study.mark({given.pair.a, given.pair.b, *given.mark, given.note, query_.relation});
     show(write_marks, study.marks());
   }
 
   [[nodiscard]] ChangeOptions change_query() const { return {query_, arguments_->update.changes.since}; }
 
-  void publish(const Changes& changes) {
-    const std::string study = std::filesystem::path(arguments_->study.value_or("")).filename().string();
-    for (const auto& [file, write] : {std::pair(&report_, &html_digest), {&feed_, &atom_feed}}) {
-      if (!*file) continue;
-      (*file)->stream() << write(changes, study);
-      (*file)->commit();
-    }
+  [[nodiscard]] ChangePages change_pages() const {
+    return {arguments_->report, arguments_->feed,
+            std::filesystem::path(arguments_->study.value_or("")).filename().string()};
   }
 
-  void show_changes(const Changes& changes) {
-    show(write_changes, changes);
-    out() << (prose_in_result() && !changes.rows.empty() ? "\n" : "") << std::flush;
+  void summarize(const Changes& changes) {
+    if (prose_in_result() && !changes.rows.empty()) out() << '\n';
+    std::cout.flush();
     for (const auto& line : describe_changes(changes)) remark(line);
-    publish(changes);
+  }
+
+  void changes() {
+    ChangePages pages = change_pages();
+    const Changes changes = open().changes(change_query());
+    show(write_changes, changes);
+    summarize(changes);
+    pages.write(changes);
+    pages.commit();
   }
 
   void update() {
@@ -335,12 +339,24 @@ class Runner {
       return show(write_queries, study.queries());
     UpdateOptions options = arguments_->update;
     options.changes = change_query();
+    ChangePages pages = change_pages();
+    // Standard output waits for the commit, since whoever reads it may be slow, or may leave.
+    options.before_commit = [&](const Update& done) {
+      if (done.changes) {
+        pages.write(*done.changes);
+      } else if (pages.are_wanted() && study.has_been_updated()) {
+        // An update that was killed at its very end may not have written them.
+        pages.write(study.changes(options.changes));
+      }
+      if (!file_) return;
+      show(write_changes, done.changes.value_or(Changes()));
+      file_->finish();
+    };
     const Update update = study.update(options);
+    pages.commit();
     for (const auto& line : describe_update(update)) terminal_.note(line);
-    if (update.changes) return show_changes(*update.changes);
-    show(write_changes, Changes());
-    // An update that was killed at its very end may not have written them.
-    if ((report_ || feed_) && study.has_been_updated()) publish(study.changes(options.changes));
+    if (!file_) show(write_changes, update.changes.value_or(Changes()));
+    if (update.changes) summarize(*update.changes);
   }
 
   void discover() {
@@ -424,7 +440,6 @@ class Runner {
   PredictOptions query_;
   std::optional<SafeFile> file_;
   std::optional<SafeFile> report_;
-  std::optional<SafeFile> feed_;
   std::optional<SafeFile> summary_;
   std::optional<SafeFile> prisma_;
   std::optional<std::vector<TermPair>> pairs_;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "forecast/default_cutoff.h"
 #include "forecast/history.h"
 #include "forelink/error.h"
 #include "options/model_settings.h"
@@ -14,14 +15,14 @@ namespace {
 TestWindow covered_window(const Context& context, const Store& store, const Corpus& all,
                           const BacktestOptions& options) {
   const Timeline timeline = require_links(store, all, std::nullopt);
-  Span horizon = choose_horizon(store, all, options.horizon);
+  const Month last = choose_cutoff(options.until ? Context() : context, store, all, options.relation);
+  Span horizon = choose_horizon(store, all, options.horizon, last);
   if (options.until && !options.horizon) {
     const Corpus past = load_corpus(context, store, *options.until);
     require_links(store, past, options.until);
     horizon = default_horizon(past);
   }
   require_history(store, timeline, horizon);
-  const Month last = all.months.back();
   const Month until = options.until.value_or(last - horizon.months);
   const auto too_short = [&](std::string_view cause, std::string_view remedy) {
     return ShortHistory(
@@ -29,7 +30,9 @@ TestWindow covered_window(const Context& context, const Store& store, const Corp
                     store.name(), describe_window(until, horizon), cause, remedy));
   };
   if (until + horizon.months - horizon.unit() >= last) {
-    throw too_short("its papers end in " + format_cutoff(last), " or an earlier --until");
+    throw too_short(fmt::format("its {} end in {}", options.relation.empty() ? "papers" : "statements",
+                                format_cutoff(last)),
+                    " or an earlier --until");
   }
   if (until - horizon.months < timeline.first) {
     throw too_short(fmt::format("training needs a window of {} before that, and the first link dates from {}",

@@ -146,12 +146,10 @@ void check_pubmed(const Context& context, const Store& store, const Forecaster& 
                       row.term_a, row.term_b));
       continue;
     }
-    try {
-      if (can_cache) cache_count(store, key, *row.pubmed_papers);
-    } catch (const Error& problem) {
-      context.warn(fmt::format("PubMed's counts are not kept: {}", problem.what()));
-      can_cache = false;
-    }
+    if (!can_cache || cache_count(store, key, *row.pubmed_papers)) continue;
+    context.warn(
+        fmt::format("PubMed's counts are not kept, since {} is read-only, full or in use.", store.name()));
+    can_cache = false;
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "base/environment.h"
 #include "base/progress.h"
@@ -106,7 +107,7 @@ std::vector<Pmid> DownloadFolder::fetch_batch(Pubmed& pubmed, std::span<const Pm
   std::erase_if(received, [&](Pmid id) { return present_.contains(id); });
   // No other file has these ids, and so none has this name.
   if (!received.empty())
-    write_gzip(path_ / fmt::format("pubmed-{:08}-{:08}.xml.gz", std::ranges::min(received),
+    write_gzip(path_ / fmt::format("{}-{:08}-{:08}.xml.gz", prefix_, std::ranges::min(received),
                                    std::ranges::max(received)),
                xml);
   present_.insert(received.begin(), received.end());
@@ -132,6 +133,15 @@ void DownloadFolder::fetch(Pubmed& pubmed, std::span<const Pmid> ids, FetchedQue
     row.missing += missing.size();
     progress.advance(batch.size());
   }
+}
+
+std::size_t DownloadFolder::fetch_revised(Pubmed& pubmed, std::span<const Pmid> ids) {
+  for (const Pmid id : ids) present_.erase(id);
+  const std::string usual = std::exchange(prefix_, fmt::format("pubmed-revised-{}", current_day()));
+  FetchedQuery counts;
+  fetch(pubmed, ids, counts);
+  prefix_ = usual;
+  return counts.fetched;
 }
 
 }  // namespace forelink

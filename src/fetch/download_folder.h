@@ -20,6 +20,8 @@ class DownloadFolder {
 
   /// Fetches those of the ids that it lacks, and adds to the row's counts.
   void fetch(Pubmed& pubmed, std::span<const Pmid> ids, FetchedQuery& row);
+  /// Fetches the records again, into files that are read after the others. Returns how many came.
+  std::size_t fetch_revised(Pubmed& pubmed, std::span<const Pmid> ids);
   void visit_papers(const std::function<void(const Paper&)>& visit) const;
 
  private:
@@ -28,6 +30,7 @@ class DownloadFolder {
   const Context* context_;
   std::filesystem::path path_;
   std::unordered_set<Pmid> present_;
+  std::string prefix_ = "pubmed";
 };
 
 /// Whether the file is named as those of a `DownloadFolder` are.

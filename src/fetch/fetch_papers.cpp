@@ -44,18 +44,37 @@ void expand(const Context& context, Pubmed& pubmed, DownloadFolder& folder, std:
   }
 }
 
+/// A paper of the study may no longer match its query once it is retracted, or may have come from a file. So
+/// PubMed is asked for all its retractions, which tells it nothing of the study.
+void fetch_revisions(Pubmed& pubmed, DownloadFolder& folder, const KnownPapers& known,
+                     std::optional<int> checked_on, std::vector<FetchedQuery>& rows) {
+  // PubMed's day is not the user's, and its index lags behind its dates.
+  constexpr int kDaysOfOverlap = 2;
+  std::unordered_set<Pmid> done;
+  const auto fetch_again = [&](const std::string& query,
+                               const std::unordered_set<Pmid>& among) -> std::size_t {
+    if (among.empty()) return 0;
+    auto ids =
+        (checked_on ? pubmed.search_revised(query, *checked_on - kDaysOfOverlap) : pubmed.search(query)).ids;
+    std::erase_if(ids, [&](Pmid id) { return !among.contains(id) || !done.insert(id).second; });
+    return folder.fetch_revised(pubmed, ids);
+  };
+  for (FetchedQuery& row : rows) row.revised = fetch_again(row.query, known.pmids);
+  rows[0].revised += fetch_again("\"Retracted Publication\"[pt]", known.certain);
+}
+
 }  // namespace
 
 std::vector<FetchedQuery> fetch_papers(const Context& context, const FetchOptions& options) {
-  return fetch_other_papers(context, options, {});
+  return fetch_news(context, options, {}, {});
 }
 
-std::vector<FetchedQuery> fetch_other_papers(const Context& context, const FetchOptions& options,
-                                             std::unordered_set<Pmid> known) {
+std::vector<FetchedQuery> fetch_news(const Context& context, const FetchOptions& options,
+                                     const KnownPapers& known, std::optional<int> checked_on) {
   if (trim(options.query).empty() || options.folder.empty())
     throw UsageError("fetch needs a query and a folder, as in: forelink fetch \"migraine\" --out papers");
   Pubmed pubmed(context, options.pubmed);
-  DownloadFolder folder(context, options.folder, std::move(known));
+  DownloadFolder folder(context, options.folder, known.pmids);
   const SearchReply found = pubmed.search(options.query);
   if (found.count == 0 && !found.not_found.empty())
     throw Error(fmt::format("PubMed does not know '{}' (phrase not found). Check the spelling.",
@@ -74,6 +93,7 @@ std::vector<FetchedQuery> fetch_other_papers(const Context& context, const Fetch
         counted(found.count, "paper"), grouped(found.ids.size()), options.folder.string()));
   }
   if (options.expand) expand(context, pubmed, folder, found.ids, options, rows);
+  fetch_revisions(pubmed, folder, known, checked_on, rows);
   std::size_t missing = 0;
   for (const FetchedQuery& row : rows) missing += row.missing;
   if (missing > 0) {

@@ -13,8 +13,12 @@
 namespace forelink {
 namespace {
 
-/// Each line has a query, and then a tab and the budget if its neighbors were fetched too.
+/// Each line has a query. After tabs may follow the budget, if its neighbors were fetched too, and "day" with
+/// the number of the day of the folder's first fetch.
 constexpr std::string_view kQueryFile = ".forelink-queries";
+constexpr std::string_view kDayLabel = "day ";
+
+}  // namespace
 
 std::vector<FollowedQuery> queries_noted_in(const std::filesystem::path& folder) {
   std::vector<FollowedQuery> queries;
@@ -23,11 +27,11 @@ std::vector<FollowedQuery> queries_noted_in(const std::filesystem::path& folder)
     const auto fields = split(line, '\t');
     if (fields.empty()) continue;
     queries.push_back({fields[0], fields.size() > 1 ? parse_whole(fields[1]) : std::nullopt});
+    if (fields.size() > 1 && fields.back().starts_with(kDayLabel))
+      queries.back().checked_on = parse_whole(fields.back().substr(kDayLabel.size()));
   }
   return queries;
 }
-
-}  // namespace
 
 std::string neighbor_list_in(const std::filesystem::path& folder) {
   std::string list;
@@ -41,11 +45,20 @@ void note_query(const FetchOptions& options) {
   auto queries = queries_noted_in(options.folder);
   const std::string query = squeeze_spaces(options.query);
   auto own = std::ranges::find(queries, query, &FollowedQuery::query);
-  if (own == queries.end()) own = queries.insert(own, {query});
+  if (own == queries.end()) {
+    // The query's papers may be among those that are there.
+    std::optional<int> day = queries.empty() ? std::nullopt : queries[0].checked_on;
+    if (fetched_batches(options.folder).empty()) day = current_day();
+    own = queries.insert(own, {.query = query, .checked_on = day});
+  }
   if (options.expand) own->budget = options.budget;
   SafeFile file(options.folder / kQueryFile);
-  for (const FollowedQuery& each : queries)
-    file.stream() << each.query << (each.budget ? '\t' + std::to_string(*each.budget) : "") << '\n';
+  for (const FollowedQuery& each : queries) {
+    file.stream() << each.query;
+    if (each.budget) file.stream() << '\t' << *each.budget;
+    if (each.checked_on) file.stream() << '\t' << kDayLabel << *each.checked_on;
+    file.stream() << '\n';
+  }
   file.commit();
 }
 

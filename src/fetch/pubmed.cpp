@@ -32,7 +32,16 @@ Http::Form date_limits(const std::string& type, int first_day, int last_day) {
   return {{"datetype", type}, {"mindate", text(first_day)}, {"maxdate", text(last_day)}};
 }
 
+int day_after_all_papers() {
+  return first_day_of(month_of(current_year() + 3, 1));
+}
+
 }  // namespace
+
+int current_day() {
+  return static_cast<int>(
+      std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now()).time_since_epoch().count());
+}
 
 Pubmed::Pubmed(const Context& context, const PubmedOptions& options)
     : context_(&context),
@@ -100,10 +109,9 @@ SearchReply Pubmed::list(const std::string& query, const Http::Form& limits) {
 bool Pubmed::list_part(const std::string& query, Part part,
                        const std::function<void(const SearchReply&)>& take) {
   const bool has_all_ids = part.last_id - part.first_id + 1 == kLastId;
-  // A record has several dates of publication, but entered PubMed once.
   const SearchReply reply =
       list(has_all_ids ? query : fmt::format("({}) AND {}:{}[uid]", query, part.first_id, part.last_id),
-           date_limits("edat", part.first_day, part.last_day));
+           date_limits(part.date_type, part.first_day, part.last_day));
   const bool by_date = part.first_day < part.last_day;
   if (reply.count <= kMostListed || (!by_date && part.last_id - part.first_id < kMostListed)) {
     take(reply);
@@ -121,16 +129,23 @@ bool Pubmed::list_part(const std::string& query, Part part,
 }
 
 SearchReply Pubmed::search(const std::string& query) {
-  SearchReply all = list(query, {});
+  // A record has several dates of publication, but entered PubMed once.
+  return list_all(query, list(query, {}),
+                  {"edat", first_day_of(month_of(kFirstYear, 1)), day_after_all_papers(), 1, kLastId});
+}
+
+SearchReply Pubmed::search_revised(const std::string& query, int first_day) {
+  const Part whole{"mdat", first_day, day_after_all_papers(), 1, kLastId};
+  return list_all(query, list(query, date_limits(whole.date_type, whole.first_day, whole.last_day)), whole);
+}
+
+SearchReply Pubmed::list_all(const std::string& query, SearchReply all, Part whole) {
   if (all.count > kMostListed) {
     Progress progress(*context_, "Listing the papers", all.count);
-    list_part(
-        query,
-        {first_day_of(month_of(kFirstYear, 1)), first_day_of(month_of(current_year() + 3, 1)), 1, kLastId},
-        [&](const SearchReply& part) {
-          all.ids.insert(all.ids.end(), part.ids.begin(), part.ids.end());
-          progress.advance(part.ids.size());
-        });
+    list_part(query, whole, [&](const SearchReply& part) {
+      all.ids.insert(all.ids.end(), part.ids.begin(), part.ids.end());
+      progress.advance(part.ids.size());
+    });
   }
   std::ranges::sort(all.ids);
   all.ids.erase(std::ranges::unique(all.ids).begin(), all.ids.end());

@@ -5,12 +5,17 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <set>
 
+#include "base/hash.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "follow/marks.h"
+#include "follow/stray_papers.h"
 #include "follow/succession.h"
+#include "forecast/predict.h"
 #include "forelink/error.h"
+#include "options/read.h"
 #include "study/earlier_models.h"
 
 namespace forelink {
@@ -19,13 +24,6 @@ namespace {
 constexpr std::size_t kPapersPerChange = 3;
 /// A shortlisted pair that is on neither list rose or dropped if its probability changed by this factor.
 constexpr double kNotableFactor = 1.25;
-
-/// The earlier model's doubts and choices were reported in their time.
-Context without_remarks(Context context) {
-  context.on_note = nullptr;
-  context.on_warning = nullptr;
-  return context;
-}
 
 std::unique_ptr<Forecaster> trained_until(const Context& context, const Store& store, const ModelInfo& like,
                                           Month until) {
@@ -96,8 +94,12 @@ std::vector<std::optional<float>> scores_of(const Context& context, const Foreca
 /// Gathers the pairs of both lists and of the shortlist, and says what became of each.
 class ListComparison {
  public:
-  ListComparison(const Store& store, const Forecaster& earlier, const Forecaster& now)
-      : store_(&store), earlier_(&earlier), now_(&now), succession_(earlier, now) {}
+  ListComparison(const Context& context, const Store& store, const Forecaster& earlier, const Forecaster& now)
+      : store_(&store),
+        earlier_(&earlier),
+        now_(&now),
+        succession_(earlier, now),
+        strays_(context, store, now) {}
 
   [[nodiscard]] std::size_t new_papers() const { return succession_.new_papers(); }
 
@@ -106,41 +108,55 @@ class ListComparison {
   }
 
   void add_earlier(const Hypothesis& old) {
-    const auto pair = pair_named(*earlier_, old.term_a, old.term_b);
-    ChangedPair& row = row_for(pair ? succession_.to_now(*pair) : std::nullopt, old.term_a, old.term_b);
+    ChangedPair& row = row_of_earlier(old);
     if (!row.earlier_rank)
       std::tie(row.earlier_rank, row.earlier_probability) = std::tie(old.rank, old.probability);
   }
 
+  /// Counts the pair if it came true, whether or not it is shown.
+  void add_to_record(const Hypothesis& old) {
+    const ChangedPair& row = row_of_earlier(old);
+    recorded_.insert(static_cast<std::size_t>(&row - rows_.data()));
+  }
+
   void add_shortlisted(const SavedPair& saved) {
     row_for(pair_named(*now_, saved.term_a, saved.term_b), saved.term_a, saved.term_b).is_shortlisted = true;
-    // The shortlist keeps no direction.
+    // A mark for all relations has no direction.
     const auto& relation = now_->relation;
-    if (relation && !relation->statements.is_symmetric())
+    if (relation && saved.relation.empty() && !relation->statements.is_symmetric())
       row_for(pair_named(*now_, saved.term_b, saved.term_a), saved.term_a, saved.term_b).is_shortlisted =
           true;
   }
 
-  std::vector<ChangedPair> judged(const Context& context) && {
+  /// Fills in the rows, and how many of the record came true.
+  void judge_into(const Context& context, Changes& changes) && {
     add_probabilities(context);
-    EvidenceFinder evidence(*store_, now_->corpus, 1);
     Progress progress(context, "Finding the papers behind the changes", rows_.size());
-    std::vector<ChangedPair> changed;
     for (std::size_t k = 0; k < rows_.size(); ++k, progress.advance()) {
       ChangedPair& row = rows_[k];
-      const auto papers = judge(pairs_[k], row);
-      if (row.change == Change::kUnchanged && !row.is_shortlisted) continue;
+      const bool is_listed = row.now.rank || row.earlier_rank;
+      const bool was_forecast = row.earlier_rank || recorded_.contains(k) || !row.now.rank;
+      const auto stray = pairs_[k] && row.now.probability ? strays_.link_of(*pairs_[k]) : std::nullopt;
+      const Corpus& corpus = stray ? strays_.corpus() : now_->corpus;
+      const auto papers = stray ? stray->papers : judge(pairs_[k], row);
+      if (stray) judge_link(stray->month, corpus, papers, (was_forecast ? earlier_ : now_)->model.info, row);
+      changes.came_true += row.change == Change::kCameTrue && recorded_.contains(k) ? 1 : 0;
+      if (!row.is_shortlisted && (row.change == Change::kUnchanged || !is_listed)) continue;
       for (const SharedPaper& paper : std::span(papers).first(std::min(papers.size(), kPapersPerChange)))
-        cite(evidence, paper, row);
-      changed.push_back(std::move(row));
+        cite(corpus, paper, row);
+      changes.rows.push_back(std::move(row));
     }
-    std::ranges::stable_sort(changed, {}, [](const ChangedPair& row) {
+    std::ranges::stable_sort(changes.rows, {}, [](const ChangedPair& row) {
       return std::tuple(row.change, row.now.rank.value_or(SIZE_MAX), row.earlier_rank.value_or(SIZE_MAX));
     });
-    return changed;
   }
 
  private:
+  ChangedPair& row_of_earlier(const Hypothesis& old) {
+    const auto pair = pair_named(*earlier_, old.term_a, old.term_b);
+    return row_for(pair ? succession_.to_now(*pair) : std::nullopt, old.term_a, old.term_b);
+  }
+
   /// `pair` is in today's graph, and the names stand in for it if it is absent or has become one term.
   ChangedPair& row_for(std::optional<Pair> pair, const std::string& a, const std::string& b) {
     Hypothesis named;
@@ -209,16 +225,30 @@ class ListComparison {
                       was_linked ? "" : ", by a spelling that has become a part of one of its terms");
       return papers;
     }
-    row.change = Change::kCameTrue;
+    judge_link(linked, now_->corpus, papers, earlier_->model.info, row);
+    return papers;
+  }
+
+  /// A link that is new to the study makes the forecast come true only if it dates from the forecast's
+  /// window.
+  static void judge_link(Month linked, const Corpus& corpus, std::span<const SharedPaper> papers,
+                         const ModelInfo& forecast, ChangedPair& row) {
+    row.now.probability.reset();
     row.now.linked_in = linked;
     row.now.note = fmt::format("linked in {}", year_of(linked));
-    const int year = year_of(now_->corpus.months[papers[0].paper]);
-    const std::string_view verb = now_->relation ? "states it" : "has both terms";
-    row.reason = papers.size() == 1 ? fmt::format("A new paper from {} {}.", year, verb)
-                                    : fmt::format("{} in {} new papers, the first from {}.",
-                                                  now_->relation ? "It is stated" : "Both terms are",
-                                                  grouped(papers.size()), year);
-    return papers;
+    const int year = year_of(corpus.months[papers[0].paper]);
+    const bool is_stated = !forecast.relation.empty();
+    row.reason =
+        papers.size() == 1
+            ? fmt::format("A new paper from {} {}.", year, is_stated ? "states it" : "has both terms")
+            : fmt::format("{} in {} new papers, the first from {}.",
+                          is_stated ? "It is stated" : "Both terms are", grouped(papers.size()), year);
+    row.change = Change::kCameTrue;
+    if (linked > forecast.until && linked <= forecast.until + forecast.horizon.months) return;
+    row.change = linked <= forecast.until ? Change::kAlreadyKnown : Change::kLater;
+    row.reason += fmt::format(" That is {} the forecast's window, {}, so it does not count as come true.",
+                              row.change == Change::kLater ? "after" : "before",
+                              describe_window(forecast.until, forecast.horizon));
   }
 
   static Change movement_of(const ChangedPair& row) {
@@ -251,11 +281,11 @@ class ListComparison {
                        with(papers.size() - with_a, pair.b));
   }
 
-  void cite(EvidenceFinder& evidence, const SharedPaper& shared, ChangedPair& row) const {
-    CitedPaper paper = evidence.of({shared}, {}).cited[0];
+  void cite(const Corpus& corpus, const SharedPaper& shared, ChangedPair& row) const {
+    CitedPaper paper = EvidenceFinder(*store_, corpus, 1).of({shared}, {}).cited[0];
     paper.through.resize(row.now.probability ? (shared.a == shared.b ? 1 : 2) : 0);
     const std::string id = paper.pmid.empty() ? paper.doi : paper.pmid;
-    const std::string own = id.empty() ? given_id(*store_, now_->corpus.records.row(shared.paper)[0]) : id;
+    const std::string own = id.empty() ? given_id(*store_, corpus.records.row(shared.paper)[0]) : id;
     row.paper_ids.push_back(own.empty() ? paper.title : own);
     row.papers.push_back(std::move(paper));
   }
@@ -264,16 +294,18 @@ class ListComparison {
   const Forecaster* earlier_;
   const Forecaster* now_;
   Succession succession_;
+  StrayPapers strays_;
+  /// The places of the rows that the earlier list would have had without the user's marks.
+  std::set<std::size_t> recorded_;
   std::vector<ChangedPair> rows_;
   std::vector<std::optional<Pair>> pairs_;
   std::map<std::pair<std::string, std::string>, std::size_t> places_;
 };
 
 /// Today's model has answered the query, so a refusal means that its terms or kinds are new.
-std::vector<Hypothesis> earlier_list(const Context& context, const Store& store, const Forecaster& earlier,
-                                     const PredictOptions& query) {
+Forecast earlier_list(const Context& context, const Forecaster& earlier, const PredictOptions& query) {
   try {
-    return predict_with_marks(without_remarks(context), store, earlier, query).hypotheses;
+    return predict(without_remarks(context), earlier, query);
   } catch (const Cancelled&) {
     throw;
   } catch (const Error& refusal) {
@@ -314,19 +346,27 @@ Changes find_changes(const Context& context, const Store& store, const Forecaste
   if (kept) changes.updated_at = kept->updated_at;
   const auto earlier = kept ? revive(context, store, model, std::move(*kept))
                             : trained_until(context, store, model, *options.since);
-  const auto old_rows = earlier_list(context, store, *earlier, options);
+  const SetAside aside(store, *earlier, options);
+  const Forecast unmarked = earlier_list(context, *earlier, aside.widened());
 
-  ListComparison comparison(store, *earlier, now);
+  ListComparison comparison(context, store, *earlier, now);
   for (const Hypothesis& row : changes.forecast.hypotheses) comparison.add_current(row);
-  for (const Hypothesis& row : old_rows) comparison.add_earlier(row);
-  for (const SavedPair& pair : read_pair_list(store, PairList::kShortlist, names_in(now)))
-    comparison.add_shortlisted(pair);
+  for (const Hypothesis& row : aside.leave_out(unmarked).hypotheses) comparison.add_earlier(row);
+  changes.earlier_rows = std::min(options.top, unmarked.hypotheses.size());
+  for (const Hypothesis& row : std::span(unmarked.hypotheses).first(changes.earlier_rows))
+    comparison.add_to_record(row);
+  for (const SavedPair& pair : read_pair_list(store, PairList::kShortlist, names_in(now))) {
+    if (holds_for(pair.relation, model)) comparison.add_shortlisted(pair);
+  }
   changes.earlier = earlier->model.info;
-  changes.earlier_rows = old_rows.size();
   changes.new_papers = comparison.new_papers();
-  changes.rows = std::move(comparison).judged(context);
-  for (const ChangedPair& row : changes.rows)
-    changes.came_true += row.change == Change::kCameTrue && row.earlier_rank ? 1 : 0;
+  std::move(comparison).judge_into(context, changes);
+  Arguments query;
+  query.predict = options;
+  changes.study_id = store.identity();
+  changes.query_id = hash_text(
+      describe_values(kChanges, kQuery, query) + options.term.value_or("") + join(options.group, "\n"),
+      hash_text(stored_name(model)));
   return changes;
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/environment.h"
 #include "base/hash.h"
+#include "base/privacy.h"
 #include "base/safe_file.h"
 #include "fetch/download_folder.h"
 #include "fetch/folder_queries.h"
@@ -36,6 +37,7 @@ std::vector<FetchedQuery> Downloads::fetch(const Context& context, FollowedQuery
   options.pubmed = pubmed;
   is_used_ = true;
   make_folder(options.folder);
+  keep_as_private_as(store_->path(), folder_);
   if (!query.neighbor_list.empty()) {
     SafeFile list(options.folder / kNeighborList);
     list.stream() << query.neighbor_list;
@@ -55,7 +57,7 @@ std::vector<FetchedQuery> Downloads::fetch(const Context& context, FollowedQuery
   std::vector<FetchedQuery> rows;
   try {
     rows = draws_list ? fetch_papers(quieter, options)
-                      : fetch_other_papers(quieter, options, settled_pmids(*store_));
+                      : fetch_news(quieter, options, known_papers(*store_), query.checked_on);
   } catch (const Error&) {
     add_files();
     throw;
@@ -68,7 +70,9 @@ std::vector<FetchedQuery> Downloads::fetch(const Context& context, FollowedQuery
   } else if (options.expand) {
     query.neighbor_list = neighbor_list_in(options.folder);
   }
-  save_queries(*store_, {query});
+  // Papers that an earlier, failed update fetched are as old as that.
+  query.checked_on = queries_noted_in(options.folder).at(0).checked_on;
+  save_fetched_query(*store_, query);
   return rows;
 }
 

@@ -17,7 +17,7 @@ class Downloads {
   Downloads(const Downloads&) = delete;
   Downloads& operator=(const Downloads&) = delete;
 
-  /// Fetches the query's papers that the study lacks, and has the study follow it.
+  /// Fetches the query's papers that the study lacks or that PubMed has revised, and has the study follow it.
   std::vector<FetchedQuery> fetch(const Context& context, FollowedQuery query, const PubmedOptions& pubmed);
   [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
   void remove();

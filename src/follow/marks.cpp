@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "forecast/predict.h"
+#include "terms/relation_names.h"
 
 namespace forelink {
 
@@ -16,19 +17,27 @@ CurrentName names_in(const Forecaster& forecaster) {
 std::vector<MarkedPair> read_set_aside(const Store& store, const CurrentName& name) {
   std::vector<MarkedPair> pairs;
   for (const SavedPair& each : read_pair_list(store, PairList::kSetAside, name)) {
-    const bool is_known = each.note.starts_with(kMarkNames[static_cast<std::size_t>(Mark::kKnown)]);
-    pairs.push_back({each.term_a, each.term_b, is_known ? Mark::kKnown : Mark::kDismissed});
+    const bool is_known = each.note == kMarkNames[static_cast<std::size_t>(Mark::kKnown)];
+    pairs.push_back(
+        {each.term_a, each.term_b, is_known ? Mark::kKnown : Mark::kDismissed, "", each.relation});
   }
   return pairs;
+}
+
+bool holds_for(const std::string& relation, const ModelInfo& model) {
+  return relation.empty() || relation_key(relation) == relation_key(model.relation);
 }
 
 SetAside::SetAside(const Store& store, const Forecaster& forecaster, const PredictOptions& query)
     : top_(query.top), widened_(query) {
   // A pair whose terms the user both named is never filtered.
-  if (query.rank != Rank::kUseful || (query.term && query.candidates)) return;
+  if (query.rank != Rank::kUseful || (query.term && query.candidates) || query.as_of ||
+      forecaster.looks_back())
+    return;
   for (const MarkedPair& each : read_set_aside(store, names_in(forecaster))) {
     const Filter filter = each.mark == Mark::kKnown ? Filter::kKnown : Filter::kDismissed;
-    if (!query.keep.contains(filter)) pairs_.emplace(std::minmax(each.term_a, each.term_b), filter);
+    if (!query.keep.contains(filter) && holds_for(each.relation, forecaster.model.info))
+      pairs_.emplace(key_of_pair({each.term_a, each.term_b, "", each.relation}), filter);
   }
   widened_.top = std::max(top_, top_ + pairs_.size());
 }
@@ -39,7 +48,8 @@ Forecast SetAside::leave_out(Forecast forecast) const {
   std::vector<Hypothesis> rows;
   for (Hypothesis& row : forecast.hypotheses) {
     if (rows.size() == top_) break;
-    const auto found = pairs_.find(std::minmax(row.term_a, row.term_b));
+    auto found = pairs_.find(key_of_pair({row.term_a, row.term_b, "", forecast.model.relation}));
+    if (found == pairs_.end()) found = pairs_.find(key_of_pair({row.term_a, row.term_b, ""}));
     if (found == pairs_.end()) {
       row.rank = rows.size() + 1;
       rows.push_back(std::move(row));

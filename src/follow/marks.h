@@ -16,8 +16,12 @@ CurrentName names_in(const Forecaster& forecaster);
 /// Returns the pairs that are dismissed or known, the oldest first.
 std::vector<MarkedPair> read_set_aside(const Store& store, const CurrentName& name);
 
+/// Whether a mark for this relation, or for none, holds in the model's forecasts.
+bool holds_for(const std::string& relation, const ModelInfo& model);
+
 /// Takes the pairs that the user has dismissed or marked as known out of a useful ranking. They are taken
-/// out last, so that the other rows keep their order.
+/// out last, so that the other rows keep their order. A forecast from a past cut-off keeps them, since marks
+/// are made in hindsight and would change its record.
 class SetAside {
  public:
   SetAside(const Store& store, const Forecaster& forecaster, const PredictOptions& query);
@@ -30,8 +34,7 @@ class SetAside {
  private:
   std::size_t top_;
   PredictOptions widened_;
-  /// Each pair's names are in alphabetical order.
-  std::map<std::pair<std::string, std::string>, Filter> pairs_;
+  std::map<PairKey, Filter> pairs_;
 };
 
 /// Returns the rows that `Study::predict` gives.

@@ -9,6 +9,8 @@
 #include "fetch/folder_queries.h"
 #include "follow/changes.h"
 #include "follow/downloads.h"
+#include "forecast/default_cutoff.h"
+#include "forecast/model_watch.h"
 #include "forecast/renewal.h"
 #include "ingest/ingest.h"
 #include "ingest/term_sources.h"
@@ -58,31 +60,40 @@ std::map<std::string, std::string> pack_models(const Context& context, const Sto
   return packed;
 }
 
-/// Whether training the model again would give the same model.
-bool is_up_to_date(const Context& context, const Store& store, const StoredModel& model,
-                   std::optional<Month> until) {
-  const Month cutoff = model.info.until;
-  if (until.value_or(cutoff) != cutoff) return false;
-  // A later record may be retracted, or a copy of an earlier paper.
-  if (!until && store.last_month() > cutoff) {
-    const Corpus all = load_corpus(context, store);
-    if (default_cutoff(store, all, model.info.relation) > cutoff) return false;
-  }
-  try {
-    const Forecaster fits(context, store, load_or_renew(context, store, model));
-    return true;
-  } catch (const Untrained&) {
-    return false;
-  }
-}
+/// What an update means for the stored models.
+struct News {
+  /// Whether some paper in use is new, even if it lies beyond every cut-off.
+  bool has_new_papers = false;
+  /// Whether some model would see a paper that it has not seen, or would have another cut-off.
+  bool moves_on = false;
+  bool needs_training = false;
+};
 
-bool needs_training(const Context& context, const Store& store, const UpdateOptions& options,
-                    const IngestSummary& read) {
+/// The records from `first_new` on came with this update. Each may be retracted, or a copy of an earlier
+/// paper.
+News find_news(const Context& context, const Store& store, std::optional<Month> until,
+               std::int64_t first_new) {
   const auto models = list_models(store);
-  return models.empty() || read.added + read.updated + read.deleted > 0 ||
-         !std::ranges::all_of(models, [&](const StoredModel& each) {
-           return is_up_to_date(context, store, each, options.until);
-         });
+  if (models.empty()) return {.moves_on = true, .needs_training = true};
+  News news;
+  const Corpus all = load_corpus(context, store);
+  Month earliest_new = kEndOfTime;
+  for (std::size_t paper = 0; paper < all.months.size(); ++paper) {
+    if (all.records.row(paper)[0] >= first_new) earliest_new = std::min(earliest_new, all.months[paper]);
+  }
+  news.has_new_papers = earliest_new != kEndOfTime;
+  for (const StoredModel& model : models) {
+    const Month cutoff = model.info.until;
+    news.moves_on = news.moves_on || earliest_new <= cutoff ||
+                    papers_until(all.months, cutoff) > model.info.papers ||
+                    (until ? *until != cutoff : default_cutoff(store, all, model.info.relation) > cutoff);
+  }
+  news.needs_training = news.moves_on || !std::ranges::all_of(models, [&](const StoredModel& each) {
+                          return still_fits(context, store, each);
+                        });
+  // A training reports the strays itself.
+  if (!news.needs_training && !until) choose_cutoff(context, store, all, models[0].info.relation);
+  return news;
 }
 
 /// A relation's model never moves back, and stays at its cut-off if its latest statements are too few to
@@ -93,8 +104,8 @@ FreshModel train_later(const Context& context, const Store& store, const TrainOp
   options.until = until;
   if (old.relation.empty()) return train_model(context, store, options, Training::kForRenewal);
   if (!until)
-    options.until =
-        std::max(old.until.value_or(0), default_cutoff(store, load_corpus(context, store), old.relation));
+    options.until = std::max(old.until.value_or(0),
+                             choose_cutoff(context, store, load_corpus(context, store), old.relation));
   try {
     return train_model(context, store, options, Training::kForRenewal);
   } catch (const ShortHistory&) {
@@ -151,16 +162,21 @@ Update update_study(const Context& context, const Store& store, const UpdateOpti
   const bool has_input = !reading.inputs.empty() || !TermSources::paths(reading).empty() ||
                          reading.terms_from || reading.max_terms;
   auto earlier = pack_models(context, store);
+  const std::int64_t first_new = store.database().number("SELECT max(id) FROM records") + 1;
   if (has_input) update.ingest = ingest_files(context, store, reading);
   require_transaction(store);
-  if (needs_training(context, store, options, update.ingest)) {
+  const News news = find_news(context, store, options.until, first_new);
+  if (news.needs_training || news.has_new_papers) {
     const bool compares = options.reports_changes && !earlier.empty();
-    keep_earlier_models(store, std::exchange(earlier, {}));
-    update.models = train_again(context, store, options.until);
+    // An update that gives the models no paper must not wipe out the last changes.
+    const auto is_kept = [&](const auto& model) { return has_earlier_model(store, model.first); };
+    if (news.moves_on || !std::ranges::all_of(earlier, is_kept)) keep_earlier_models(store, earlier);
+    earlier.clear();
+    if (news.needs_training) update.models = train_again(context, store, options.until);
     ChangeOptions query = options.changes;
     // A study that has only models of relations reports on the last.
     if (query.relation.empty() && choose_model(store, query).row == 0)
-      query.relation = update.models.back().relation;
+      query.relation = list_models(store)[0].info.relation;
     if (compares) update.changes = find_changes(context, store, Forecaster(context, store, query), query);
   } else if (!has_input && queries.empty()) {
     throw Error(
@@ -169,6 +185,7 @@ Update update_study(const Context& context, const Store& store, const UpdateOpti
                     "update {0} --query TEXT",
                     store.name()));
   }
+  if (options.before_commit) options.before_commit(update);
   throw_if_cancelled(context);
   require_transaction(store);
   // The next update may use the folder as soon as the lock is free.

@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "forecast/default_cutoff.h"
 #include "forecast/renewal.h"
 #include "forelink/error.h"
 #include "models/baselines.h"
@@ -106,7 +107,8 @@ PastPlacer::PastPlacer(const Context& context, const Graph& now, const ModelInfo
 Hindsight::Hindsight(const Context& context, const Store& store, const ModelInfo& model)
     : window_end_(model.until + model.horizon.months),
       corpus_(all_papers(context, store, model)),
-      graph_(context, corpus_, kEndOfTime) {}
+      graph_(context, corpus_, kEndOfTime),
+      covers_window_(default_cutoff(store, corpus_, "") >= window_end_) {}
 
 std::string Hindsight::key_of(const Term& new_term) const {
   const std::string name = fold_case(new_term.name);
@@ -122,8 +124,7 @@ void Hindsight::mark(const std::string& key_a, const std::string& key_b, Hypothe
   const auto b = graph_.find(key_b);
   if (const auto link = a && b ? graph_.link(*a, *b) : std::nullopt)
     row.linked_in = graph_.first_linked()[*link];
-  if (row.linked_in || corpus_.months.back() >= window_end_)
-    row.came_true = row.linked_in && *row.linked_in <= window_end_;
+  if (row.linked_in || covers_window_) row.came_true = row.linked_in && *row.linked_in <= window_end_;
 }
 
 Forecaster::Forecaster(const Context& context, const Store& store, const ModelChoice& choice)

@@ -59,6 +59,7 @@ class Hindsight {
   Month window_end_;
   Corpus corpus_;
   Graph graph_;
+  bool covers_window_;
 };
 
 /// A model with the graph that it was trained on, ready to score. Threads may share a constant one.

@@ -51,8 +51,8 @@ void require_measurable(const Store& store, const Corpus& corpus, const TrainOpt
   for (const auto& [name, span] : spans_in(options)) require_measurable(store, corpus, span, name);
 }
 
-Span choose_horizon(const Store& store, const Corpus& corpus, std::optional<Span> asked) {
-  if (!asked) return default_horizon(corpus);
+Span choose_horizon(const Store& store, const Corpus& corpus, std::optional<Span> asked, Month until) {
+  if (!asked) return default_horizon(corpus, until);
   if (asked->months <= 0) throw UsageError("the horizon must be a month or more.");
   require_measurable(store, corpus, asked, "horizon");
   return *asked;

@@ -25,8 +25,9 @@ void require_measurable(const Store& store, const Corpus& corpus, std::optional<
 /// The same for each of the models' settings that is a span.
 void require_measurable(const Store& store, const Corpus& corpus, const TrainOptions& options);
 
-/// The horizon asked for, which must be measurable, or else the default.
-Span choose_horizon(const Store& store, const Corpus& corpus, std::optional<Span> asked);
+/// The horizon asked for, which must be measurable, or else the default for the papers up to `until`.
+Span choose_horizon(const Store& store, const Corpus& corpus, std::optional<Span> asked,
+                    Month until = kEndOfTime);
 
 /// Throws `ShortHistory` if all the links date from one unit of time.
 void require_history(const Store& store, Timeline timeline, Span horizon);

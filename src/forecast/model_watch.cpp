@@ -13,13 +13,13 @@ namespace {
 /// Up to this many records, loading the papers again takes a moment, and settles whether a change matters.
 constexpr std::size_t kMostRecordsToReload = 20'000;
 
+}  // namespace
+
 bool still_fits(const Context& context, const Store& store, const StoredModel& stored) {
   const ModelInfo& info = stored.info;
   const Corpus corpus = load_corpus(context, store, info.until, find_model(info.name).texts, info.min_papers);
   return fingerprint_for(store, corpus, Graph(context, corpus, info.until), info) == stored.fingerprint;
 }
-
-}  // namespace
 
 ModelWatch::ModelWatch(const Store& store) : store_(&store) {
   for (StoredModel& model : list_models(store)) {

@@ -30,4 +30,7 @@ class ModelWatch {
   std::vector<Watched> watched_;
 };
 
+/// Whether the papers and terms up to the model's cut-off are still those that it saw.
+bool still_fits(const Context& context, const Store& store, const StoredModel& stored);
+
 }  // namespace forelink

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "graph/graph.h"
+#include "pu/logistic_line.h"
 
 namespace forelink {
 
@@ -13,8 +14,7 @@ class Popularity {
 
  private:
   const Graph* graph_;
-  double intercept_ = 0;
-  double slope_ = 1;
+  LogisticLine line_;
 };
 
 }  // namespace forelink

@@ -4,13 +4,13 @@
 
 #include "base/text.h"
 #include "forecast/census.h"
+#include "forecast/default_cutoff.h"
 #include "forecast/history.h"
 #include "forecast/relations/relation_model.h"
 #include "forecast/renewal.h"
 #include "forelink/error.h"
 #include "models/model.h"
 #include "options/model_settings.h"
-#include "study/load_corpus.h"
 #include "study/stored_models.h"
 #include "study/term_decisions.h"
 
@@ -47,10 +47,8 @@ FreshModel train_model(const Context& context, const Store& store, const TrainOp
   if (!options.relation.empty()) return train_relation_model(context, store, options);
   check_model_settings(context, options, {options.model});
   const std::uint64_t rules = term_rules(store);
-  Corpus corpus =
-      load_corpus(context, store, options.until.value_or(kEndOfTime), model.texts, options.min_papers);
+  auto [corpus, until] = load_to_cutoff(context, store, options.until, "", model.texts, options.min_papers);
   const Timeline timeline = require_links(store, corpus, options.until);
-  const Month until = options.until.value_or(corpus.months.back());
   const Span horizon = choose_horizon(store, corpus, options.horizon);
   require_history(store, timeline, horizon);
   require_measurable(store, corpus, options);

@@ -27,8 +27,9 @@ bool has_months(const Corpus& corpus) {
   return 2 * corpus.papers_with_month > corpus.months.size();
 }
 
-Span default_horizon(const Corpus& corpus) {
-  const auto months = linking_months(corpus);
+Span default_horizon(const Corpus& corpus, Month until) {
+  auto months = linking_months(corpus);
+  months.resize(std::max<std::size_t>(1, papers_until(months, until)));
   const Month first = months[months.size() / 10];
   const auto fifth = [](int length) { return std::max(1, static_cast<int>(std::lround(length / 5.0))); };
   const int length = months.back() - first + 1;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/privacy.h"
 #include "base/progress.h"
 #include "base/shard_roll.h"
 #include "base/text.h"
@@ -79,6 +80,10 @@ IngestSummary merge_studies(const Context& context, const Store& store, const st
   // Shards are an ingest into this study, and may change its settings as any other.
   if (!parts[0].mark && store.has_files() && store.settings() != parts[0].settings)
     fail_settings(store.name(), parts[0]);
+  // A new study is about to hold the parts' notes.
+  for (const Part& part : parts) {
+    if (!store.has_files()) keep_as_private_as(part.path, store.path());
+  }
   std::uint64_t bytes = store.bytes();
   for (const Part& part : parts) bytes += fs::file_size(part.path);
   const LongWrite writing(store.database(), bytes);

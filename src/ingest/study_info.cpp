@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "graph/cutoff.h"
 #include "graph/link_counter.h"
 #include "study/load_statements.h"
 #include "study/paper_census.h"
@@ -51,9 +52,11 @@ StudyInfo info_without_terms(const Store& store, const PaperCensus& census) {
 StudyInfo study_info(const Context& context, const Store& store) {
   LinkCounter links;
   PaperCensus census;
+  PaperDates dates;
   const ScanOptions options{.spills = true, .on_join = [&](JoinedBy reason) { ++census.joins[reason]; }};
   const Corpus corpus = scan_papers(context, store, options, [&](const ScannedPaper& paper) {
     links.add(paper.terms);
+    if (paper.terms.size() > 1) dates.add(paper.month, paper.has_month);
     if (!paper.is_part) ++census.papers_by_month[paper.month];
   });
   census.records_left_out = corpus.records_left_out;
@@ -64,6 +67,11 @@ StudyInfo study_info(const Context& context, const Store& store) {
   info.papers_without_terms = corpus.papers_without_terms;
   info.papers_over_max_terms = corpus.papers_over_max_terms;
   info.everyday_mentions = corpus.everyday_mentions;
+  if (const Month until = dates.last_real(); until > 0) {
+    info.default_until = until;
+    for (const auto& [month, papers] : census.papers_by_month)
+      info.stray_papers += month > until ? papers : 0;
+  }
   return info;
 }
 

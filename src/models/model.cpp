@@ -31,6 +31,7 @@ void Trained::add_to(ModelInfo& model) const {
   model.trp = trp;
   model.max_links = max_links;
   model.expected_papers = expected_papers;
+  model.baseline = baseline;
 }
 
 std::unique_ptr<Scorer> train_scorer(const Context& context, const Model& model, const Graph& graph,

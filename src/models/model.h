@@ -25,6 +25,8 @@ struct Trained {
   std::size_t expected_papers = 0;
   /// What `make_scorer` would make of the matrices, if the training had it at hand. It needs the graph.
   std::unique_ptr<Scorer> scorer = {};
+  /// As in `ModelInfo`.
+  std::string baseline = {};
 
   /// Records what the training arrived at.
   void add_to(ModelInfo& model) const;

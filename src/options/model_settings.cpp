@@ -11,6 +11,9 @@
 namespace forelink {
 namespace {
 
+/// A setting's value is a number, so the baseline's name follows this in the setting's own.
+constexpr std::string_view kBaselineSetting = "baseline:";
+
 Arguments arguments_with(const TrainOptions& options) {
   Arguments arguments;
   arguments.train = options;
@@ -87,6 +90,7 @@ StoredSettings stored_settings(const ModelInfo& model) {
   StoredSettings settings;
   for (const Option* option : stored_options(model.name))
     settings.emplace(option->traits.stored_as, option->value.to_number(arguments));
+  if (!model.baseline.empty()) settings.emplace(std::string(kBaselineSetting) + model.baseline, 1);
   if (const auto& trp = model.trp) {
     settings.insert({{"final_prior", trp->prior},
                      {"labeled_share", trp->labeled_share},
@@ -100,6 +104,9 @@ StoredSettings stored_settings(const ModelInfo& model) {
 void restore_settings(StoredSettings settings, ModelInfo& model) {
   // These rows have no checksum, and a damaged number must still fit its member.
   for (auto& [name, number] : settings) number = std::clamp<double>(number, 0, INT32_MAX);
+  for (const auto& [name, number] : settings) {
+    if (name.starts_with(kBaselineSetting)) model.baseline = name.substr(kBaselineSetting.size());
+  }
   Arguments arguments;
   for (const Option* option : stored_options(model.name)) {
     const auto found = settings.find(std::string(option->traits.stored_as));

@@ -107,10 +107,11 @@ std::vector<Section> make_table() {
       {"as", choice(AT(mark), {kMarkNames.begin(), kMarkNames.end()}),
        "Lists leave out what is dismissed or known, and changes always reports what is shortlisted"},
       {"note", text(AT(note), "TEXT"), "A note on a shortlisted pair", {.needs = "as", .excludes = "undo"}},
-      {"undo", toggle(AT(takes_mark_back)), "Take back the pair's mark"}}},
+      {"relation", text(AT(predict.relation), "NAME"), "Mark the pair only in forecasts of this relation (default: in all)"},
+      {"undo", toggle(AT(takes_mark_back)), "Take back the pair's mark, or the one that --as names"}}},
 
     {"Updating", kUpdate, kUpdating, {
-      {"until", cutoff(AT(update.until)), "The new cut-off (default: the latest paper)"},
+      {"until", cutoff(AT(update.until)), "The new cut-off (default: the last date with a real volume of papers)"},
       {"query", text(AT(fetch.query), "TEXT"), "Fetch this PubMed query, and follow it from now on"},
       {"expand", toggle(AT(fetch.expand)), "Follow the query's neighboring subjects too", {.needs = "query"}},
       {"budget", whole(AT(fetch.budget), 0), "The most papers on those subjects", {.needs = "expand"}},
@@ -125,7 +126,7 @@ std::vector<Section> make_table() {
       {"feed", path(AT(feed), kOut), "Also write them as an Atom feed"}}},
 
     {"Trends", kTrends, kTrending, {
-      {"until", cutoff(AT(trends.until)), "The cut-off (default: the model's, or else the latest paper)", {.alias = "as-of"}},
+      {"until", cutoff(AT(trends.until)), "The cut-off (default: the model's, or else as for train)", {.alias = "as-of"}},
       {"horizon", span(AT(trends.horizon)), "How far to look ahead (default: as the model does, or else from the papers)"},
       {"types", with_commas(text(AT(trends.types), ""), "KIND"), "Only these kinds of term, such as drug"},
       {"top", whole(AT(trends.top), 1, INT64_MAX), "How many rows", {.most_on_server = 10'000}},
@@ -139,7 +140,7 @@ std::vector<Section> make_table() {
       {"unlabeled", path(AT(screen.unlabeled), kIn), "The pile to rank", {.is_required = true, .takes_many = true}},
       {"negatives", path(AT(screen.negatives), kIn), "Papers known to be irrelevant", {.takes_many = true}},
       {"decisions", path(AT(screen.decisions), kIn),
-       "A table of key or id, and decision (include or exclude), in the order of screening", {.takes_many = true}},
+       "A table of key or id, and decision (include or exclude), with a time or in the order of screening", {.takes_many = true}},
       {"serve", toggle(AT(serves_screening)), "Screen in a web page, which adds to the last file of --decisions",
        {.needs = "decisions", .excludes = "labels label-column out summary report prisma list top format"}},
       {"port", whole(AT(port), 0, UINT16_MAX), "The port on 127.0.0.1; 0 takes any that is free", {.needs = "serve"}},
@@ -185,11 +186,11 @@ std::vector<Section> make_table() {
 
     {"Training", kDiscover | kTrain, kTraining, {
       {"model", word(AT(train.model), models), "The model to train"},
-      {"until", cutoff(AT(train.until)), "The cut-off, such as 2007 or 2020-06, itself included (default: the latest paper)"}}},
+      {"until", cutoff(AT(train.until)), "The cut-off, such as 2007 or 2020-06, itself included (default: the last date with a real volume of papers)"}}},
     {"Training", kBacktest, kTesting, {
       {"model", word(AT(backtest.models), models), "A model to train and test (default walk, or the paper's whole table)"},
       {"until", cutoff(AT(train.until)),
-       "The cut-off, such as 2007 or 2020-06, itself included (default: a horizon before the latest paper)"}}},
+       "The cut-off, such as 2007 or 2020-06, itself included (default: a horizon before that of train)"}}},
     {"Training", kTrains, kTraining, {
       {"horizon", span(AT(train.horizon)), "How far to look ahead, such as 5 (years) or 6m (default: from the papers)"},
       {"relation", text(AT(train.relation), "NAME"), "Forecast statements of this relation, such as treats, rather than shared papers"},

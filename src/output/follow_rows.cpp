@@ -12,12 +12,12 @@ namespace {
 Json change_fields(const ChangedPair& row, const Forecast& like) {
   Json fields{{"change", kChangeNames[static_cast<std::size_t>(row.change)]}};
   fields.update(hypothesis_fields(row.now, like));
-  const bool came_true = row.change == Change::kCameTrue;
+  const bool is_linked = row.change <= Change::kLater;
   fields.update({{"earlier_rank", or_null(row.earlier_rank)},
                  {"earlier_probability", or_null(row.earlier_probability)},
                  {"shortlisted", row.is_shortlisted},
-                 {"linked_in", came_true ? Json(year_of(*row.now.linked_in)) : Json()},
-                 {"first_paper", came_true ? Json(row.paper_ids[0]) : Json()},
+                 {"linked_in", is_linked ? Json(year_of(*row.now.linked_in)) : Json()},
+                 {"first_paper", is_linked ? Json(row.paper_ids[0]) : Json()},
                  {"new_papers", row.paper_ids},
                  {"reason", row.reason}});
   return fields;
@@ -61,23 +61,33 @@ Json update_fields(const Update& update) {
   Json fields = ingest_fields(update.ingest);
   fields.erase("stale_models");
   std::size_t fetched = 0;
-  for (const FetchedQuery& each : update.fetched) fetched += each.fetched;
-  fields.update({{"fetched", fetched}, {"summary", describe_update(update)}, {"models", Json::array()}});
+  std::size_t revised = 0;
+  for (const FetchedQuery& each : update.fetched) {
+    fetched += each.fetched;
+    revised += each.revised;
+  }
+  fields.update({{"fetched", fetched},
+                 {"revised", revised},
+                 {"summary", describe_update(update)},
+                 {"models", Json::array()}});
   for (const ModelInfo& model : update.models) fields["models"].push_back(model_fields(model));
   return fields;
 }
 
 Json mark_rows(const std::vector<MarkedPair>& pairs) {
   Json rows = Json::array();
-  for (const auto& [a, b, mark, note] : pairs)
-    rows.push_back(
-        {{"term_a", a}, {"term_b", b}, {"mark", kMarkNames[static_cast<std::size_t>(mark)]}, {"note", note}});
+  for (const auto& [a, b, mark, note, relation] : pairs)
+    rows.push_back({{"term_a", a},
+                    {"term_b", b},
+                    {"mark", kMarkNames[static_cast<std::size_t>(mark)]},
+                    {"note", note},
+                    {"relation", relation.empty() ? Json() : Json(relation)}});
   return rows;
 }
 
 Json query_rows(const std::vector<FollowedQuery>& queries) {
   Json rows = Json::array();
-  for (const auto& [query, budget, list] : queries) {
+  for (const auto& [query, budget, list, day] : queries) {
     std::vector<std::string> neighbors;
     for (const std::string& line : split(list, '\n')) {
       if (!line.starts_with('#'))
@@ -97,7 +107,7 @@ void write_changes(std::ostream& out, Format format, const Changes& changes) {
 }
 
 void write_marks(std::ostream& out, Format format, const std::vector<MarkedPair>& pairs) {
-  write_rows(out, format, {"term_a", "term_b", "mark", "note"}, mark_rows(pairs));
+  write_rows(out, format, {"term_a", "term_b", "mark", "note", "relation"}, mark_rows(pairs));
 }
 
 void write_queries(std::ostream& out, Format format, const std::vector<FollowedQuery>& queries) {

@@ -102,6 +102,7 @@ Json model_fields(const ModelInfo& model) {
   for (const auto& [name, value] : shown_settings(model))
     fields[name] = std::visit([](const auto& each) { return Json(each); }, value);
   fields["relation"] = model.relation.empty() ? Json() : Json(model.relation);
+  fields["baseline"] = model.baseline.empty() ? Json() : Json(model.baseline);
   return fields;
 }
 
@@ -124,6 +125,8 @@ Json study_fields(const StudyInfo& study) {
               {"links", study.links},
               {"first_year", years.empty() ? Json() : Json(years.begin()->first)},
               {"last_year", years.empty() ? Json() : Json(years.rbegin()->first)},
+              {"default_until", study.default_until ? Json(format_cutoff(*study.default_until)) : Json()},
+              {"stray_papers", study.stray_papers},
               {"years_estimated", study.years_estimated},
               {"papers_without_terms", study.papers_without_terms},
               {"papers_over_max_terms", study.papers_over_max_terms},
@@ -209,6 +212,7 @@ Json hypothesis_fields(const Hypothesis& row, const Forecast& forecast, bool wit
     fields["relation"] = model.relation;
     fields["forecast"] = row.probability ? describe_claim(model, row) : "";
   }
+  if (!model.baseline.empty()) fields["baseline"] = model.baseline;
   if (!model.relation.empty() || forecast.is_rising) fields["papers"] = or_null(row.papers);
   if (const auto& likely = row.likely_as; likely || forecast.likely_record) {
     fields["likely_as"] = likely ? Json(likely->relation) : Json();

@@ -70,7 +70,7 @@ void write_ris_record(std::ostream& out, const PaperRecord& paper, const PileEnt
       put(tags[0], value);
   };
   const bool was_ris = !entry.fields.empty() && entry.fields[0].ris_tag == "TY";
-  put("TY", was_ris ? entry.fields[0].value : "JOUR");
+  put("TY", entry.ris_type);
   put_unless_given({"ID"}, paper.id);
   put_unless_given({"TI", "T1"}, paper.title.empty() ? paper.id : paper.title);
   put_unless_given({"PY", "Y1"}, paper.year ? std::to_string(*paper.year) : "");

@@ -66,8 +66,13 @@ Json prisma_fields(const PrismaCounts& counts) {
 }
 
 Json stopping_fields(const StoppingTest& test) {
-  return {{"screened", test.screened},     {"included", test.included}, {"recall", test.recall},
-          {"confidence", test.confidence}, {"p_value", test.p_value},   {"may_stop", test.may_stop}};
+  return {{"screened", test.screened},
+          {"included", test.included},
+          {"recall", test.recall},
+          {"confidence", test.confidence},
+          {"p_value", test.p_value},
+          {"may_stop", test.may_stop},
+          {"withheld", test.withheld.empty() ? Json() : Json(test.withheld)}};
 }
 
 Json screening_fields(const Screening& screening) {

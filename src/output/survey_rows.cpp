@@ -98,6 +98,7 @@ Json trend_rows(const Trends& trends) {
                     {"forecast_share", forecast_share},
                     {"gain", forecast_share - share},
                     {"recent_growth", share - earlier_share},
+                    {"method", trends.method},
                     {"papers_by_year", term_fields(term)["papers_by_year"]}});
   }
   return rows;
@@ -140,6 +141,7 @@ Json profile_fields(const Profile& profile) {
 
 Json trends_fields(const Trends& trends) {
   return {{"trends", trend_rows(trends)},
+          {"method", trends.method},
           {"track_record", trend_record_rows(trends)},
           {"until", format_cutoff(trends.until)},
           {"horizon", format_span(trends.horizon)},
@@ -175,7 +177,7 @@ void write_trends(std::ostream& out, Format format, const Trends& trends) {
   if (format != Format::kTable) {
     return write_rows(
         out, format,
-        split("rank term id kinds papers recent_papers share forecast_share gain recent_growth", ' '),
+        split("rank term id kinds papers recent_papers share forecast_share gain recent_growth method", ' '),
         trend_rows(trends));
   }
   write_rows(out, format, split("rank term recent_papers share forecast_share gain recent_growth", ' '),

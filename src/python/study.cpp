@@ -16,6 +16,7 @@
 #include "python/bindings.h"
 #include "python/caller.h"
 #include "python/keywords.h"
+#include "report/change_pages.h"
 
 // Results cross as the JSON that the command line prints, so the two cannot drift apart.
 
@@ -40,15 +41,6 @@ Json forecast_fields(const Forecast& forecast, bool with_notes) {
   for (const Omission& each : forecast.left_out) fields["left_out"].push_back(describe_omission(each));
   if (forecast.likely_record) fields["likely_as"] = describe_likely_record(*forecast.likely_record);
   if (!forecast.placements.empty()) fields["new_terms"] = describe_new_terms(forecast);
-  return fields;
-}
-
-/// The package writes the digest and the feed if it is asked to. Without changes, there are only the columns.
-Json changes_with_pages(const std::optional<Changes>& changes, const fs::path& study) {
-  if (!changes) return {{"changes", Json::array()}, {"columns", changes_fields({})["columns"]}};
-  Json fields = changes_fields(*changes);
-  fields["digest"] = html_digest(*changes, study.string());
-  fields["feed"] = atom_feed(*changes, study.string());
   return fields;
 }
 
@@ -198,19 +190,33 @@ class Session {
     });
   }
 
-  std::string update(Listener listener, const nb::dict& keywords, const fs::path& name) {
-    return answer(listener, [&, options = read_keywords(kUpdate, keywords).update] {
+  std::string update(Listener listener, const nb::dict& keywords, const ChangePages::Path& digest,
+                     const ChangePages::Path& feed, const fs::path& name) {
+    return answer(listener, [&, given = read_keywords(kUpdate, keywords).update] {
+      ChangePages pages(digest, feed, name.string());
+      UpdateOptions options = given;
+      options.before_commit = [&](const Update& done) {
+        if (done.changes) pages.write(*done.changes);
+      };
       const Update update = study_.update(options);
-      Json fields = changes_with_pages(update.changes, name);
+      pages.commit();
+      // Without changes, there are only the columns.
+      Json fields = update.changes
+                        ? changes_fields(*update.changes)
+                        : Json{{"changes", Json::array()}, {"columns", changes_fields({})["columns"]}};
       fields["update"] = update_fields(update);
       return fields;
     });
   }
 
   std::string changes(Listener listener, const Loaded& model, const nb::dict& keywords,
-                      const fs::path& name) {
+                      const ChangePages::Path& digest, const ChangePages::Path& feed, const fs::path& name) {
     return answer(listener, [&, options = read_keywords(kChanges, keywords).update.changes] {
-      return changes_with_pages(study_.changes(*model.forecaster, options), name);
+      ChangePages pages(digest, feed, name.string());
+      const Changes found = study_.changes(*model.forecaster, options);
+      pages.write(found);
+      pages.commit();
+      return changes_fields(found);
     });
   }
 
@@ -227,14 +233,16 @@ class Session {
   }
 
   void mark(Listener listener, const std::string& a, const std::string& b, const std::string& name,
-            const std::string& note) {
-    caller_.run(listener, [&] { study_.mark({a, b, mark_named(name), note}); });
+            const std::string& note, const std::string& relation) {
+    caller_.run(listener, [&] { study_.mark({a, b, mark_named(name), note, relation}); });
   }
 
   /// An empty name stands for any mark.
-  bool unmark(Listener listener, const std::string& a, const std::string& b, const std::string& name) {
+  bool unmark(Listener listener, const std::string& a, const std::string& b, const std::string& name,
+              const std::string& relation) {
     return caller_.run(listener, [&] {
-      return study_.unmark({a, b}, name.empty() ? std::nullopt : std::optional(mark_named(name)));
+      return study_.unmark({a, b}, name.empty() ? std::nullopt : std::optional(mark_named(name)), nullptr,
+                           relation);
     });
   }
 
@@ -302,8 +310,9 @@ void bind_study(nb::module_& module) {
       .def("score_shard", &Session::score_shard)
       .def("predict_from", &Session::predict_from)
       .def("explain", &Session::explain)
-      .def("update", &Session::update)
-      .def("changes", &Session::changes)
+      .def("update", &Session::update, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg())
+      .def("changes", &Session::changes, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(),
+           nb::arg())
       .def("queries", &Session::queries)
       .def("unfollow", &Session::unfollow)
       .def("marks", &Session::marks)

@@ -8,6 +8,7 @@
 #include "read/given_terms.h"
 #include "read/limits.h"
 #include "read/readers.h"
+#include "read/statements.h"
 #include "read/values.h"
 #include "read/xml.h"
 
@@ -91,8 +92,12 @@ void AnnotatedPaper::add_relation(Infons infons, const std::vector<std::string>&
   const bool has_two = nodes.size() == 2;
   const auto subject = place_of(first_of(infons, "subject"), has_two ? nodes[0] : "");
   const auto object = place_of(first_of(infons, "object"), has_two ? nodes[1] : "");
-  if (subject && object && !relation.empty()) {
-    paper_.statements.push_back({*subject, relation, *object});
+  const auto stated = relation_with_negation(relation, first_of(infons, "negated"));
+  if (!stated) {
+    paper_.doubts.emplace_back("a relation whose negation is neither true nor false, and which is skipped",
+                               first_of(infons, "negated"));
+  } else if (subject && object && !relation.empty()) {
+    paper_.statements.push_back({*subject, *stated, *object});
   } else if (paper_.doubts.empty()) {
     paper_.doubts.emplace_back("a relation that lacks its type or one of its two ends, and is skipped",
                                relation);

@@ -123,6 +123,7 @@ void read_bibtex(TextStream& text, const ReadOptions& options, PaperSink& sink) 
       } else if (const auto fields = fields_of(body.substr(comma))) {
         TaggedRecord record = record_of_entry(trim(body.substr(0, comma)), *fields, reader);
         record.line = text.line();
+        record.reference_type = type;
         reader.add(record);
       } else {
         sink.broken(text.line(), "the entry is not a list of name = {value}");

@@ -17,29 +17,10 @@ using KnownNames = std::map<std::string, Column, std::less<>>;
 
 /// The names of the fields in the data files, in the order of `Field`.
 constexpr std::array<std::string_view, static_cast<std::size_t>(Field::kOther)> kFieldNames{
-    "id",
-    "pmid",
-    "doi",
-    "year",
-    "date",
-    "citation",
-    "month",
-    "title",
-    "abstract",
-    "accession",
-    "database",
-    "links",
-    "publication_types",
-    "retracted",
-    "retraction_notice",
-    "terms",
-    "comma_terms",
-    "one_term",
-    "heading",
-    "substance",
-    "qualifier",
-    "term_id",
-    "term_score"};
+    "id",         "pmid",      "doi",       "year",        "date",     "citation",          "month",
+    "title",      "abstract",  "accession", "database",    "links",    "publication_types", "retracted",
+    "updated_by", "update_to", "terms",     "comma_terms", "one_term", "heading",           "substance",
+    "qualifier",  "term_id",   "term_score"};
 
 /// A tag that is an id and something else is known as the latter.
 std::shared_ptr<const KnownNames> known_names(std::string_view file) {
@@ -189,7 +170,7 @@ void FileColumns::report(std::string_view noun, bool needs_links, PaperSink& sin
                                  Purpose{"title", Field::kTitle, Field::kTitle},
                                  Purpose{"abstract", Field::kAbstract, Field::kAbstract},
                                  Purpose{"terms", Field::kTerms, Field::kTermScore},
-                                 Purpose{"type", Field::kPublicationTypes, Field::kRetractionNotice}};
+                                 Purpose{"type", Field::kPublicationTypes, Field::kUpdateTo}};
   std::vector<std::string> uses;
   for (const auto& [label, first, last] : kPurposes) {
     const auto names = names_of(first, last);

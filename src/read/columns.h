@@ -29,7 +29,8 @@ enum class Field : std::uint8_t {
   kLinks,
   kPublicationTypes,
   kRetracted,
-  kRetractionNotice,
+  kUpdatedBy,
+  kUpdateTo,
   // These hold terms.
   kTerms,
   kCommaTerms,

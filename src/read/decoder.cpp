@@ -187,4 +187,10 @@ void Decoder::append_lines(std::string_view text, std::string& out) {
   }
 }
 
+std::string as_utf8(std::string_view bytes) {
+  std::string text;
+  Decoder().decode(bytes, true, text);
+  return text;
+}
+
 }  // namespace forelink

@@ -43,4 +43,7 @@ class Decoder {
   std::size_t controls_ = 0;
 };
 
+/// Decodes a short text that is all there, such as a file's name.
+std::string as_utf8(std::string_view bytes);
+
 }  // namespace forelink

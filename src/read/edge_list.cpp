@@ -6,6 +6,7 @@
 #include "base/data_file.h"
 #include "base/text.h"
 #include "read/readers.h"
+#include "read/statement_reader.h"
 #include "read/table.h"
 #include "read/values.h"
 
@@ -62,45 +63,85 @@ bool names_relation(std::string_view cell) {
   return !is_missing(cell) && !list_has(edge_columns().at("no_relation"), fold_case(cell));
 }
 
-void emit(std::string_view source, std::string_view target, std::string_view time, std::string_view relation,
-          std::size_t line, PaperSink& sink) {
-  if (source.empty() || target.empty()) {
-    sink.broken(line, "the edge lacks its source or its target");
-    return;
+/// Turns the rows of an edge list into records. An edge that has a relation, in a list that also says where
+/// it was stated or whether it holds, is read as any other statement.
+class EdgeReader {
+ public:
+  EdgeReader(const std::vector<std::string>& header, PaperSink& sink)
+      : sink_(&sink), statements_(plain_, sink) {
+    const auto [source, target, time] = edge_places(header);
+    places_ = {source, source, target, target, time, find_column(header, edge_columns().at("relation"))};
+    auto names = split("subject subject_id object object_id date relation", ' ');
+    for (const std::string name : {"negated", "retracted", "pmid"}) {
+      const std::size_t place = find_column(header, statement_columns().at(name));
+      if (place == Table::kAbsent || places_[kRelation] == Table::kAbsent) continue;
+      places_.push_back(place);
+      names.push_back(name);
+    }
+    statements_.use(names);
   }
-  Paper paper;
-  paper.date = parse_time(time);
-  if (!paper.date) paper.unreadable_date = time;
-  paper.terms = {{std::string(source), std::string(source)}, {std::string(target), std::string(target)}};
-  if (names_relation(relation)) paper.statements = {{0, squeeze_spaces(relation), 1}};
-  paper.line = line;
-  sink.paper(paper);
-}
+
+  /// Says which column served for what.
+  [[nodiscard]] std::string describe(std::vector<std::string> header) const {
+    std::string text = fmt::format("edges from {} and {}; time from {}", header[places_[kSource]],
+                                   header[places_[kTarget]], header[places_[kTime]]);
+    if (places_[kRelation] != Table::kAbsent) text += "; relation from " + header[places_[kRelation]];
+    for (const std::size_t place : std::span(places_).subspan(kRelation + 1))
+      text += ", with " + header[place];
+    for (const std::size_t place : places_) {
+      if (place < header.size()) header[place].clear();
+    }
+    std::erase(header, "");
+    return text + (header.empty() ? "." : ". Not used: " + join(header, ", ") + ".");
+  }
+
+  void add(const StatementReader::Cells& cells, std::size_t line) {
+    const auto cell = [&](std::size_t part) {
+      return places_[part] != Table::kAbsent ? cells(places_[part]) : std::string_view();
+    };
+    const std::string source(cell(kSource));
+    const std::string target(cell(kTarget));
+    if (source.empty() || target.empty())
+      return sink_->broken(line, "the edge lacks its source or its target");
+    const bool is_stated = names_relation(cell(kRelation));
+    if (is_stated && places_.size() > kRelation + 1) return statements_.add(cell, line);
+    Paper paper;
+    paper.date = parse_time(cell(kTime));
+    if (!paper.date) paper.unreadable_date = cell(kTime);
+    paper.terms = {{source, source}, {target, target}};
+    if (is_stated) paper.statements = {{0, squeeze_spaces(cell(kRelation)), 1}};
+    paper.line = line;
+    sink_->paper(paper);
+  }
+
+  void finish() { statements_.finish(); }
+
+ private:
+  /// These index `places_`. A node is its own id, and so has two places.
+  static constexpr std::size_t kSource = 0;
+  static constexpr std::size_t kTarget = 2;
+  static constexpr std::size_t kTime = 4;
+  static constexpr std::size_t kRelation = 5;
+
+  ReadOptions plain_;
+  PaperSink* sink_;
+  StatementReader statements_;
+  std::vector<std::size_t> places_;
+};
 
 void read_edge_table(TextStream& text, PaperSink& sink) {
   Table table(text, edge_columns());
-  const auto columns = edge_places(table.header());
-  const std::size_t relation = table.find(edge_columns().at("relation"));
-  auto unused = table.header();
-  for (const auto column : {columns[0], columns[1], columns[2], relation}) {
-    if (column < unused.size()) unused[column].clear();
-  }
-  std::erase(unused, "");
-  if (is_header(table.header())) {
-    sink.note(fmt::format("edges from {} and {}; time from {}{}.{}", table.header()[columns[0]],
-                          table.header()[columns[1]], table.header()[columns[2]],
-                          relation != Table::kAbsent ? "; relation from " + table.header()[relation] : "",
-                          unused.empty() ? "" : " Not used: " + join(unused, ", ") + "."));
-  }
+  EdgeReader edges(table.header(), sink);
+  if (is_header(table.header())) sink.note(edges.describe(table.header()));
   while (table.next()) {
     if (table.width() > table.header().size()) {
       sink.broken(table.line(),
                   "the row has more cells than the header; quote the cell that holds the delimiter");
     } else {
-      emit(table.cell(columns[0]), table.cell(columns[1]), table.cell(columns[2]), table.cell(relation),
-           table.line(), sink);
+      edges.add([&](std::size_t column) { return table.cell(column); }, table.line());
     }
   }
+  edges.finish();
 }
 
 }  // namespace
@@ -125,20 +166,18 @@ void read_edge_list(TextStream& text, const ReadOptions& /*options*/, PaperSink&
   }
   if (header.empty())
     sink.warning("has no header, so it is read as an edge list: a source, a target and a time on each line.");
-  const auto places = edge_places(header);
-  const std::size_t relation = find_column(header, edge_columns().at("relation"));
+  EdgeReader edges(header.empty() ? split("source target time", ' ') : header, sink);
   while (const auto line = text.read_line()) {
     if (is_comment(trim(*line))) continue;
-    const auto cells = cells_of(trim(*line));
+    auto cells = cells_of(trim(*line));
     if (header.empty() ? !is_edge(cells) : cells.size() != header.size()) {
       sink.broken(text.line() - 1, "the line is not a source, a target and a time");
-    } else if (header.empty()) {
-      emit(cells[0], cells[1], cells.back(), "", text.line() - 1, sink);
     } else if (cells != header) {
-      emit(cells[places[0]], cells[places[1]], cells[places[2]],
-           relation < cells.size() ? cells[relation] : "", text.line() - 1, sink);
+      if (header.empty()) cells[2] = cells.back();
+      edges.add([&](std::size_t column) { return std::string_view(cells[column]); }, text.line() - 1);
     }
   }
+  edges.finish();
 }
 
 }  // namespace forelink

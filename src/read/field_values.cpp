@@ -5,6 +5,7 @@
 
 #include "base/data_file.h"
 #include "base/text.h"
+#include "read/retractions.h"
 #include "read/values.h"
 
 namespace forelink {
@@ -136,12 +137,11 @@ void FieldValues::fill_types(Paper& paper) const {
   for (const auto& [column, value] : repeatable_) {
     if (column->field == Field::kPublicationTypes)
       std::ranges::move(split_list(value), std::back_inserter(paper.publication_types));
-    if (column->field != Field::kRetracted && column->field != Field::kRetractionNotice) continue;
-    const std::string flag = fold_case(value);
-    if (flag == "true" || flag == "yes" || flag == "1" || flag == "retraction" || flag == "retracted") {
-      paper.publication_types.emplace_back(column->field == Field::kRetracted ? "Retracted Publication"
-                                                                              : "Retraction Notice");
-    }
+    if (column->field == Field::kRetracted) take_retracted(value, paper);
+    if (column->field == Field::kUpdatedBy && fold_case(value) == "retraction")
+      paper.publication_types.emplace_back(kRetractedType);
+    if (column->field == Field::kUpdateTo && fold_case(value) == "retraction")
+      paper.publication_types.emplace_back("Retraction Notice");
   }
 }
 

@@ -7,6 +7,7 @@
 #include "read/field_values.h"
 #include "read/given_terms.h"
 #include "read/limits.h"
+#include "read/retractions.h"
 #include "read/trials.h"
 
 namespace forelink {
@@ -53,7 +54,7 @@ Paper openalex_paper(dom::element work) {
                             {Field::kAbstract, squeeze_spaces(inverted_abstract(work))},
                             {Field::kPublicationTypes, member_text(work, {"type"})}});
   if (bool retracted = false; work["is_retracted"].get(retracted) == simdjson::SUCCESS && retracted)
-    paper.publication_types.emplace_back("Retracted Publication");
+    paper.publication_types.emplace_back(kRetractedType);
   paper.terms.emplace();
   for (const auto heading : items_of(work, "mesh")) {
     const std::string name = member_text(heading, {"descriptor_name"});

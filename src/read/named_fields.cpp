@@ -57,6 +57,7 @@ void NamedFieldReader::add(TaggedRecord& record) {
   values.fill(paper, layout_.source);
   if (std::string id = record.first(id_tags_); !id.empty() || (!id_tags_.empty() && !paper.source.empty()))
     paper.id = std::move(id);
+  paper.reference_type = record.reference_type;
   paper.line = record.line;
   sink_->paper(paper);
 }

@@ -1,10 +1,8 @@
 #include "read/paper.h"
 
-#include <algorithm>
 #include <array>
 
-#include "base/data_file.h"
-#include "base/text.h"
+#include "read/retractions.h"
 
 namespace forelink {
 
@@ -18,31 +16,9 @@ namespace forelink {
 LeftOut left_out(const Paper& paper) {
   // Journals date issues a year or two ahead. Anything later is a placeholder, such as 2099.
   static const int kLatestYear = current_year() + 2;
-  static const DataMap kTypes = data_map("words/retractions.tsv");
-  for (const auto& type : paper.publication_types) {
-    const std::string folded = fold_case(type);
-    // Some exports run a record's types together.
-    const auto is_among = [&](const std::string& known) {
-      return known.find(' ') != kNotFound ? folded.find(known) != kNotFound : folded == known;
-    };
-    if (std::ranges::any_of(kTypes.at("retracted"), is_among)) return LeftOut::kRetracted;
-    if (std::ranges::any_of(kTypes.at("notice"), is_among)) return LeftOut::kRetractionNotice;
-  }
-  // Many exports have no publication types, and publishers mark the title.
-  if (paper.title.size() > 9 && lower_case(paper.title[0]) == 'r' && lower_case(paper.title[2]) == 't') {
-    const std::string label =
-        fold_case(paper.title.substr(0, std::min<std::size_t>(paper.title.find(':'), 30)));
-    if (label == "retracted" || label == "retracted article") return LeftOut::kRetracted;
-    if (label == "retraction" || label.starts_with("retraction note") ||
-        label.starts_with("retraction notice"))
-      return LeftOut::kRetractionNotice;
-  }
-  // Web of Science adds a remark to the title.
-  if (paper.title.ends_with(')')) {
-    const std::string title = fold_case(paper.title);
-    if (title.find("(retracted article. ") != kNotFound) return LeftOut::kRetracted;
-    if (title.find("(retraction of vol") != kNotFound) return LeftOut::kRetractionNotice;
-  }
+  if (const LeftOut retraction = retraction_in(paper.title, paper.publication_types);
+      retraction != LeftOut::kNo)
+    return retraction;
   if (!paper.date) return paper.unreadable_date.empty() ? LeftOut::kNoDate : LeftOut::kUnreadableDate;
   return paper.date->year > kLatestYear ? LeftOut::kFutureDate : LeftOut::kNo;
 }

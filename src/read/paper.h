@@ -66,6 +66,8 @@ struct Paper {
   /// How many terms such as "N/A" were dropped.
   std::size_t placeholders = 0;
   std::vector<std::string> publication_types;
+  /// Such as "book", where the format says that by its structure and not in a field.
+  std::string reference_type;
   /// Fields that could not be read: a description that follows "records with" in a warning, and the value.
   std::vector<std::pair<std::string_view, std::string>> doubts;
   /// Every field under the file's own name, for screening to write out again. Empty with `needs_dates`.

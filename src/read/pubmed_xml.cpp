@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/data_file.h"
 #include "base/text.h"
 #include "read/given_terms.h"
 #include "read/pubmed_details.h"
 #include "read/readers.h"
+#include "read/retractions.h"
 #include "read/values.h"
 #include "read/xml.h"
 
@@ -77,6 +79,12 @@ class PubmedReader {
     watch_date(article + "/ArticleDate", kOnline);
     watch_doi(article + "/ELocationID", "EIdType");
     watch_types(article + "/PublicationTypeList/PublicationType");
+    // The link to the notice can come before the publication type.
+    xml_.on_open(
+        citation + "/CommentsCorrectionsList/CommentsCorrections", [this](const XmlAttributes& link) {
+          if (link["RefType"] == "RetractionIn" && !list_has(paper_.publication_types, kRetractedType))
+            paper_.publication_types.emplace_back(kRetractedType);
+        });
     const std::string heading = citation + "/MeshHeadingList/MeshHeading";
     watch_terms(heading + "/DescriptorName");
     xml_.on_text(heading + "/QualifierName", [this](const std::string& qualifier) {
@@ -152,6 +160,7 @@ class PubmedReader {
       if (!paper_.date) paper_.date = parse_date(text);
     }
     if (!paper_.date) paper_.unreadable_date = trim(dates_[kIssue]);
+    if (!book_title_.empty()) paper_.reference_type = is_missing(paper_.title) ? "book" : "chapter";
     if (is_missing(paper_.title)) paper_.title = vernacular_title_.empty() ? book_title_ : vernacular_title_;
     std::ranges::stable_sort(other_abstracts_, {}, &std::pair<bool, std::string>::first);
     for (const auto& other : other_abstracts_) {

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "read/given_terms.h"
+#include "read/retractions.h"
 #include "read/statements.h"
 #include "read/table.h"
 #include "read/values.h"
@@ -14,9 +15,9 @@ namespace forelink {
 namespace {
 
 /// These are in the order of `StatementReader::Part`.
-constexpr std::array kStatementParts{"subject", "subject_id", "relation", "object",  "object_id",
-                                     "negated", "date",       "year",     "month",   "pmid",
-                                     "doi",     "source",     "title",    "abstract"};
+constexpr std::array kStatementParts{"subject", "subject_id", "relation", "object",   "object_id",
+                                     "negated", "date",       "year",     "month",    "pmid",
+                                     "doi",     "source",     "title",    "abstract", "retracted"};
 
 /// SemMedDB joins the ids of one concept with bars, and its names likewise. The first stands for them all.
 GivenTerm stated_term(std::string_view name, std::string_view id) {
@@ -27,10 +28,6 @@ GivenTerm stated_term(std::string_view name, std::string_view id) {
   }
   const std::string own = is_missing(id) ? "" : std::string(id.starts_with("MESH:") ? id.substr(5) : id);
   return {name.empty() ? own : std::string(name), own};
-}
-
-bool says_yes(std::string_view cell) {
-  return !cell.empty() && list_has({"true", "yes", "y", "1"}, fold_case(cell));
 }
 
 }  // namespace
@@ -97,6 +94,7 @@ void StatementReader::start_record(std::size_t line) {
   for (const auto& [text, part] : {std::pair(&paper.title, kTitle), {&paper.abstract, kAbstract}}) {
     if (!is_missing(source_[part])) *text = squeeze_spaces(source_[part]);
   }
+  take_retracted(source_[kRetracted], paper);
   paper.line = line;
 }
 
@@ -113,6 +111,12 @@ void StatementReader::add(const Cells& cells, std::size_t line) {
   // A row with a text is a paper, even if it states nothing.
   const bool has_text = !is_missing(cell(kTitle)) || !is_missing(cell(kAbstract));
   if (!lacking.empty() && !has_text) return sink_->broken(line, "the statement has no " + lacking);
+  const auto relation = relation_with_negation(cell(kRelation), cell(kNegated));
+  if (!relation) {
+    return sink_->broken(
+        line,
+        fmt::format("negated is '{}', which is neither true nor false; write one of those", cell(kNegated)));
+  }
 
   // A row without a date stays a record of its own, so that it is counted.
   bool continues = paper_ && paper_->statements.size() < kMostInRecord && (paper_->date || !has_dates()) &&
@@ -126,10 +130,7 @@ void StatementReader::add(const Cells& cells, std::size_t line) {
     start_record(line);
   }
   Paper& paper = paper_.value();
-  if (lacking.empty())
-    return add_statement(std::move(subject),
-                         (says_yes(cell(kNegated)) ? "not " : "") + std::string(cell(kRelation)),
-                         std::move(object), paper);
+  if (lacking.empty()) return add_statement(std::move(subject), *relation, std::move(object), paper);
   paper.doubts.emplace_back("a text, but no whole statement", "no " + lacking);
   for (GivenTerm* term : {&subject, &object}) add_exact_term(std::move(*term), paper);
 }

@@ -54,6 +54,7 @@ class StatementReader {
     kSource,
     kTitle,
     kAbstract,
+    kRetracted,
     kParts
   };
 

@@ -6,6 +6,7 @@
 
 #include "base/data_file.h"
 #include "base/text.h"
+#include "read/values.h"
 
 namespace forelink {
 namespace {
@@ -55,6 +56,15 @@ void add_statement(GivenTerm subject, std::string_view relation, GivenTerm objec
   auto& terms = paper.terms ? *paper.terms : paper.terms.emplace();
   const std::size_t first = place_of_term(std::move(subject), terms);
   paper.statements.push_back({first, squeeze_spaces(relation), place_of_term(std::move(object), terms)});
+}
+
+std::optional<std::string> relation_with_negation(std::string_view relation, std::string_view negated) {
+  const auto is_negated = parse_truth(negated);
+  if (!is_negated) return std::nullopt;
+  if (!*is_negated) return std::string(relation);
+  const auto words = words_of(relation);
+  const bool says_so = words.size() > 1 && (words[0] == "neg" || words[0] == "not");
+  return (says_so ? "" : "not ") + std::string(relation);
 }
 
 std::vector<RecordStatement> statements_of_qualifiers(const std::vector<std::string>& qualified_terms) {

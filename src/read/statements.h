@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,5 +25,9 @@ std::string_view trial_number(std::string_view text);
 inline bool is_one_document(const Paper& paper) {
   return !paper.pmid.empty() || !paper.doi.empty() || !trial_number(paper.stated_in.value_or("")).empty();
 }
+
+/// Returns the relation, with "not" before it if the cell says that it is negated and its name does not.
+/// Returns nothing if the cell is neither true nor false.
+std::optional<std::string> relation_with_negation(std::string_view relation, std::string_view negated);
 
 }  // namespace forelink

@@ -26,6 +26,8 @@ class TaggedRecord {
 
   std::vector<Field> fields;
   std::size_t line = 0;
+  /// As in `Paper`.
+  std::string reference_type = {};
 };
 
 using TagAndValue = std::optional<std::pair<std::string_view, std::string_view>>;

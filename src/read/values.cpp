@@ -101,6 +101,16 @@ bool is_missing(std::string_view text) {
   return text.empty() || list_has(kMarks, text);
 }
 
+std::optional<bool> parse_truth(std::string_view text) {
+  static const DataMap kWords = data_map("words/truth_values.tsv");
+  if (is_missing(text)) return false;
+  if (const auto number = parse_number(text); number == 0 || number == 1) return number == 1;
+  const std::string word = fold_case(trim(text));
+  if (list_has(kWords.at("true"), word)) return true;
+  if (list_has(kWords.at("false"), word)) return false;
+  return std::nullopt;
+}
+
 std::string with_plain_spaces(std::string_view text) {
   constexpr std::string_view kNoBreak = "\u00A0";
   std::string plain;

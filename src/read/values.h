@@ -14,6 +14,10 @@ namespace forelink {
 /// Whether a cell is empty or says that it is: "NA", "null", "[No abstract available]".
 bool is_missing(std::string_view text);
 
+/// Reads true or false as pandas, R, databases and spreadsheets write them. A missing value is false, and an
+/// unknown one gives nothing.
+std::optional<bool> parse_truth(std::string_view text);
+
 /// Returns the text with a space for each no-break space.
 std::string with_plain_spaces(std::string_view text);
 

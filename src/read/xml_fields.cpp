@@ -17,6 +17,8 @@ void read_by_paths(TextStream& text, const std::string& element, NamedFieldReade
   TaggedRecord record;
   xml.on_broken([&](auto line, auto problem) { sink.broken(line, problem); });
   xml.on_open(element, [&](const XmlAttributes&) { record = {{}, xml.line()}; });
+  xml.on_open(element + "/ref-type",
+              [&](const XmlAttributes& type) { record.reference_type = type["name"]; });
   for (const auto& [field, paths] : data_map(layout.tags_file)) {
     for (const std::string& path : paths) {
       xml.on_exact_text(join({element, path}, "/"), [&record, path](std::string_view value) {

@@ -14,7 +14,7 @@ namespace {
 
 /// These go with each `Change`, in its order.
 constexpr std::array<std::string_view, kChangeNames.size()> kChangeHeadings{
-    "Came true", "New", "Rose", "Dropped", "Unchanged on your shortlist"};
+    "Came true", "Already known", "Linked later", "New", "Rose", "Dropped", "Unchanged on your shortlist"};
 
 std::string heading_of(Change change) {
   return std::string(kChangeHeadings[static_cast<std::size_t>(change)]);
@@ -55,21 +55,8 @@ std::string digest_entry(const ModelInfo& model, const ChangedPair& row, std::si
   return html + "</li>\n";
 }
 
-/// A file's name need not be UTF-8.
-std::string as_utf8(std::string_view name) {
-  std::string text;
-  Decoder().decode(name, true, text);
-  return text;
-}
-
-/// XML also forbids the two code points U+FFFE and U+FFFF.
 std::string xml_element(std::string_view name, std::string_view text) {
-  std::string safe = escaped(text);
-  for (const std::string_view forbidden : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
-    for (auto at = safe.find(forbidden); at != kNotFound; at = safe.find(forbidden, at))
-      safe.replace(at, forbidden.size(), " ");
-  }
-  return fmt::format("<{0}>{1}</{0}>", name, safe);
+  return fmt::format("<{0}>{1}</{0}>", name, escaped(text));
 }
 
 /// The time of the update, or else the beginning of the cut-off's month, as RFC 3339 writes it.
@@ -86,8 +73,13 @@ std::string feed_time(const Changes& changes) {
                      clock.hours().count(), clock.minutes().count(), clock.seconds().count());
 }
 
-std::string feed_id(std::string_view text) {
-  return xml_element("id", fmt::format("urn:forelink:{:016x}", hash_text(text)));
+/// Returns a UUID of version 8, which is made from the study's random identity and the text.
+std::string feed_id(const Changes& changes, std::string_view text) {
+  const std::uint64_t first = hash_text(text, changes.study_id);
+  const std::string digits = fmt::format("{:016x}{:016x}", first, hash_text(text, first + changes.study_id));
+  const auto part = [&](std::size_t from, std::size_t count) { return digits.substr(from, count); };
+  return xml_element("id", fmt::format("urn:uuid:{}-{}-8{}-8{}-{}", part(0, 8), part(8, 4), part(13, 3),
+                                       part(17, 3), part(20, 12)));
 }
 
 }  // namespace
@@ -97,6 +89,11 @@ std::vector<std::string> describe_changes(const Changes& changes) {
     return grouped(static_cast<std::size_t>(std::ranges::count(changes.rows, change, &ChangedPair::change)));
   };
   const ModelInfo& now = changes.forecast.model;
+  std::string outside;
+  for (const auto& [change, words] : {std::pair(Change::kAlreadyKnown, "Already known before its window"),
+                                      {Change::kLater, "Linked only after its window"}}) {
+    if (count(change) != "0") outside += fmt::format(" {}: {}.", words, count(change));
+  }
   return {
       fmt::format(
           "Since the forecast{} {}, which saw the papers up to {}, the study has gained {} and reaches {}.",
@@ -104,8 +101,8 @@ std::vector<std::string> describe_changes(const Changes& changes) {
           changes.updated_at ? "before the last update" : "from that date",
           format_cutoff(changes.earlier.until), counted(changes.new_papers, "paper"),
           format_cutoff(now.until)),
-      fmt::format("Of its top {}, {} came true. New on the list: {}. Rose: {}. Dropped: {}.",
-                  grouped(changes.earlier_rows), grouped(changes.came_true), count(Change::kNew),
+      fmt::format("Of its top {}, {} came true.{} New on the list: {}. Rose: {}. Dropped: {}.",
+                  grouped(changes.earlier_rows), grouped(changes.came_true), outside, count(Change::kNew),
                   count(Change::kRose), count(Change::kDropped))};
 }
 
@@ -120,8 +117,9 @@ std::string html_digest(const Changes& changes, std::string_view study) {
     page.heading(heading_of(change));
     page.markup("<ul>" + list + "</ul>");
   }
-  page.paragraph(fmt::format("A lead comes true when a paper {}. That does not say that a drug works.",
-                             changes.forecast.model.relation.empty() ? "has both terms" : "states it"));
+  page.paragraph(fmt::format(
+      "A lead comes true when a paper from the forecast's window {}. That does not say that a drug works.",
+      changes.forecast.model.relation.empty() ? "has both terms" : "states it"));
   return page.html();
 }
 
@@ -130,7 +128,8 @@ std::string atom_feed(const Changes& changes, std::string_view study) {
   std::string feed = fmt::format(
       "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<feed xmlns=\"http://www.w3.org/2005/Atom\">\n"
       "{}{}{}<author><name>Forelink</name></author>{}\n",
-      xml_element("title", "What changed in " + as_utf8(study)), feed_id(study), updated,
+      xml_element("title", "What changed in " + as_utf8(study)),
+      feed_id(changes, std::to_string(changes.query_id)), updated,
       xml_element("subtitle", join(describe_changes(changes), " ")));
   for (const ChangedPair& row : changes.rows) {
     const Hypothesis& pair = row.now;
@@ -139,10 +138,10 @@ std::string atom_feed(const Changes& changes, std::string_view study) {
     std::string text = describe_ranks(row) + " " + row.reason;
     for (std::size_t k = 0; k < row.papers.size(); ++k)
       text += fmt::format(" {} ({}).", words_for(row, k), describe_paper(row.papers[k]));
-    const bool has_paper = row.change == Change::kCameTrue && !row.papers[0].url.empty();
+    const bool has_paper = row.change <= Change::kLater && !row.papers[0].url.empty();
     feed += fmt::format("<entry>{}{}{}<category term=\"{}\"/><link href=\"{}\"/>{}</entry>\n",
                         xml_element("title", title),
-                        feed_id(fmt::format("{} {} {} {}", study, updated, changes.earlier.until, title)),
+                        feed_id(changes, fmt::format("{} {} {}", updated, changes.earlier.until, title)),
                         updated, kChangeNames[static_cast<std::size_t>(row.change)],
                         escaped(has_paper ? row.papers[0].url : pubmed_search(pair.term_a, pair.term_b)),
                         xml_element("content", text));
@@ -153,9 +152,16 @@ std::string atom_feed(const Changes& changes, std::string_view study) {
 std::vector<std::string> describe_update(const Update& update) {
   std::vector<std::string> lines;
   std::size_t fetched = 0;
-  for (const FetchedQuery& each : update.fetched) fetched += each.fetched;
-  if (!update.fetched.empty())
-    lines.push_back(fmt::format("Fetched {} from PubMed.", counted(fetched, "paper")));
+  std::size_t revised = 0;
+  for (const FetchedQuery& each : update.fetched) {
+    fetched += each.fetched;
+    revised += each.revised;
+  }
+  if (!update.fetched.empty()) {
+    lines.push_back(
+        fmt::format("Fetched {} from PubMed{}.", counted(fetched, "paper"),
+                    revised > 0 ? fmt::format(", and {} that it may have revised", grouped(revised)) : ""));
+  }
   const IngestSummary& read = update.ingest;
   if (read.files > 0) {
     lines.push_back(fmt::format("Read {}: {} new, {} updated and {} deleted.",
@@ -168,7 +174,8 @@ std::vector<std::string> describe_update(const Update& update) {
   for (const auto& [reason, count] : read.left_out)
     lines.push_back(fmt::format("Left out {} ({}).", counted(count, "record"), reason));
   std::ranges::transform(update.models, std::back_inserter(lines), describe_model);
-  if (update.models.empty()) lines.emplace_back("Nothing is new, so the forecasts stay as they were.");
+  if (update.models.empty())
+    lines.emplace_back("Nothing is new up to the cut-off, so the forecasts stay as they were.");
   return lines;
 }
 

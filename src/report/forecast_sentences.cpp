@@ -173,9 +173,10 @@ std::string describe_outcome(const Hypothesis& row, std::string_view relation) {
 std::string describe_track_record(const TrackRecord& record) {
   return fmt::format(
       "Made the same way from the papers up to {}, {} of the top {} came true in {}, against {} of pairs "
-      "picked at random.",
+      "picked at random.{}",
       format_cutoff(record.until), grouped(record.came_true), counted(record.listed, "forecast"),
-      describe_window(record.until, record.horizon), percent(record.base_rate));
+      describe_window(record.until, record.horizon), percent(record.base_rate),
+      record.has_trials ? fmt::format(" {}", kTrialsCaveat) : "");
 }
 
 std::string describe_no_record(const ShortHistory& cause) {

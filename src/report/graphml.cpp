@@ -12,13 +12,7 @@ namespace forelink {
 namespace {
 
 std::string data(std::string_view key, std::string_view value) {
-  // XML cannot hold U+FFFE or U+FFFF, not even by number.
-  std::string text = escaped(value);
-  for (const std::string_view forbidden : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
-    for (auto at = text.find(forbidden); at != kNotFound; at = text.find(forbidden, at))
-      text.replace(at, forbidden.size(), "\uFFFD");
-  }
-  return fmt::format(R"(<data key="{}">{}</data>)", key, text);
+  return fmt::format(R"(<data key="{}">{}</data>)", key, escaped(value));
 }
 
 std::string node(std::size_t number, const TermSummary& term, std::string_view role) {

@@ -37,7 +37,7 @@ figcaption { color: var(--soft); font-size: .92rem; }
 
 std::string escaped(std::string_view text) {
   std::string safe;
-  for (const char c : printable(text)) {
+  for (const char c : printable(valid_text(text))) {
     const bool special = std::string_view("&<>\"'").find(c) != std::string_view::npos;
     safe += special ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, c);
   }

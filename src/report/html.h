@@ -7,7 +7,7 @@
 
 namespace forelink {
 
-/// Makes text safe inside an element or a quoted attribute.
+/// Makes any bytes safe inside an element or a quoted attribute, of HTML or XML.
 std::string escaped(std::string_view text);
 
 /// Formats a figure as "0.123", and an absent one as an empty cell.

@@ -50,17 +50,27 @@ std::string describe_likely_record(const LikelyRecord& record) {
   return fmt::format(
       "likely_as is the relation that a pair would most likely be reported in, if in any. Of {} that were "
       "unlinked in {} and "
-      "had a statement in {}, it was right for {}; always guessing '{}' was right for {}.",
+      "had a statement in {}, it was right for {}; always guessing '{}' was right for {}.{}",
       counted(record.pairs, "pair"), format_cutoff(record.until),
       describe_window(record.until, record.horizon), share(record.right), record.commonest,
-      share(record.commonest_right));
+      share(record.commonest_right),
+      record.beats_commonest() ? "" : " Since it did no better, it is left empty.");
+}
+
+std::string describe_baseline(const ModelInfo& model) {
+  if (model.baseline.empty()) return "";
+  return fmt::format(
+      " The pairs are ranked by the baseline {}, since the trained model has not beaten it in this study's "
+      "backtest.",
+      model.baseline);
 }
 
 std::vector<std::string> describe_relation_forecast(const ModelInfo& model) {
   return {fmt::format("Each row forecasts that its first term will be reported to {} its second, for the "
                       "first time, in {}. It "
-                      "does not say that the report will be right.",
-                      verb_of(model.relation), describe_window(model.until, model.horizon)),
+                      "does not say that the report will be right.{}",
+                      verb_of(model.relation), describe_window(model.until, model.horizon),
+                      describe_baseline(model)),
           fmt::format("None is {} up to {}; other sources may already state it.",
                       describe_novelty(model).substr(4), format_cutoff(model.until)),
           fmt::format("The probabilities assume {} of '{}' in that time; more would raise them.",
@@ -80,6 +90,7 @@ std::vector<std::string> describe_relation_pair(const Explanation& explanation) 
           row.surprise.value_or(1)),
       fmt::format("Its rank is {} among the {} of {}.", grouped(explanation.rank_for_a),
                   counted(explanation.candidates_for_a, "candidate"), row.term_a)};
+  lines.back() += describe_baseline(model);
   for (const Stated& each : explanation.statements) {
     if (each.is_contrary)
       lines.push_back(fmt::format("To the contrary, {} in {}.", describe_stated(each),
@@ -92,10 +103,11 @@ std::vector<std::string> describe_relation_pair(const Explanation& explanation) 
 
 std::string describe_relation_model(const ModelInfo& model) {
   return fmt::format(
-      "Trained the model of '{}' on {}; up to {}, {} the relation. Its probabilities assume {} in {}.",
+      "Trained the model of '{}' on {}; up to {}, {} the relation. Its probabilities assume {} in {}.{}",
       model.relation, counted(model.examples, "past new pair"), format_cutoff(model.until),
       counted(model.links, "pair") + (model.links == 1 ? " has" : " have"),
-      counted(model.expected_papers, "statement"), describe_window(model.until, model.horizon));
+      counted(model.expected_papers, "statement"), describe_window(model.until, model.horizon),
+      describe_baseline(model));
 }
 
 }  // namespace forelink

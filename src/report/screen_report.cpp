@@ -129,6 +129,7 @@ std::vector<std::string> describe_screening(const Screening& screening) {
         counted(test->screened, "decision"), grouped(test->included), test->p_value,
         test->may_stop ? "You may stop, with a recall" : "Go on: it does not yet show a recall",
         percent(test->recall), percent(test->confidence)));
+    if (!test->withheld.empty()) lines.back() += " " + test->withheld;
   } else if (screening.labels[0].name.empty()) {
     lines.back() += " For that, use --decisions.";
   }

@@ -114,7 +114,9 @@ std::vector<std::string> describe_ingest(const IngestSummary& summary, const Stu
 }
 
 std::optional<std::string> describe_incomplete_year(const StudyInfo& study) {
-  const auto& years = study.papers_by_year;
+  auto years = study.papers_by_year;
+  const Month until = study.default_until.value_or(study.last_month);
+  years.erase(years.upper_bound(year_of(until)), years.end());
   if (years.size() < 2) return std::nullopt;
   const auto [last, papers] = *years.rbegin();
   const auto before = years.find(last - 1);
@@ -124,8 +126,8 @@ std::optional<std::string> describe_incomplete_year(const StudyInfo& study) {
                         last - 1);
   } else if (last >= current_year()) {
     cause = "it is not over";
-  } else if (!ends_year(study.last_month) && papers >= 100) {
-    cause = "its papers end in " + format_cutoff(study.last_month);
+  } else if (!ends_year(std::min(until, study.last_month)) && papers >= 100) {
+    cause = "its papers end in " + format_cutoff(std::min(until, study.last_month));
   } else {
     return std::nullopt;
   }

@@ -124,6 +124,7 @@ std::string html_report(const Backtest& backtest) {
                   backtest.relation.empty() ? "a co-mention, whether as cure, as harm or in passing"
                                             : "a first statement of the relation",
                   kStrongLinkPapers, kRareTermPapers));
+  if (backtest.has_trials) page.paragraph(std::string(kTrialsCaveat));
   if (backtest.likely_record) page.paragraph(describe_likely_record(*backtest.likely_record));
   add_rows(page, backtest.rows, &backtest);
   add_charts(page, backtest);

@@ -16,9 +16,13 @@ std::vector<std::string> describe_trends(const Trends& trends) {
     return lines;
   }
   const auto& [until, listed, model, baseline] = trends.record[0];
+  if (trends.method == baseline.method) {
+    lines[0] +=
+        " The model lost to recent growth in this study's track record, so the forecast only continues each "
+        "term's recent growth.";
+  }
   lines.push_back(fmt::format(
-      "Track record: forecast the same way from the papers up to {0}, {1} of the top {2} were among the {2} "
-      "that "
+      "Track record: from the papers up to {0}, {1} of the model's top {2} were among the {2} that "
       "gained the most in {3}, against {4} by recent growth. {5} of them gained share, against {6}.",
       format_cutoff(until), model.hits, listed, describe_window(until, horizon), baseline.hits, model.gained,
       baseline.gained));

@@ -10,6 +10,7 @@
 #include <iterator>
 #include <system_error>
 
+#include "base/privacy.h"
 #include "base/text.h"
 #include "read/documents.h"
 #include "screen/decisions.h"
@@ -27,8 +28,8 @@ namespace fs = std::filesystem;
 }
 
 /// Adds all of the text, or else nothing, and waits for the disk.
-void write_durably(const fs::path& path, const std::string& text, int mode) {
-  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | mode, 0666);
+void append_durably(const fs::path& path, const std::string& text, mode_t mode_if_new = 0666) {
+  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_APPEND, mode_if_new);
   if (file < 0) fail_to_save(path, errno);
   const off_t before = lseek(file, 0, SEEK_END);
   errno = ENOSPC;
@@ -61,16 +62,15 @@ DecisionFile::DecisionFile(const fs::path& path)
   if (!before.empty()) read();
   for (const std::string field :
        {"id", "decision", "reviewer", "note", "key", "title", "doi", "pmid", "time"}) {
-    columns_[field] =
-        find_column(header_, field == "time" ? std::vector{field} : decision_columns().at(field));
+    columns_[field] = find_column(header_, decision_columns().at(field));
     if (columns_[field] != Table::kAbsent) continue;
     columns_[field] = header_.size();
     header_.push_back(field);
   }
   const std::string after = content();
   if (after == before) return;
-  if (!before.empty()) write_durably(path_.string() + ".bak", before, O_TRUNC);
-  replace_with(after);
+  if (!before.empty()) replace(path_.string() + ".bak", before);
+  replace(path_, after);
 }
 
 void DecisionFile::read() {
@@ -106,19 +106,20 @@ std::string DecisionFile::content() const {
   return text;
 }
 
-void DecisionFile::replace_with(const std::string& text) const {
+void DecisionFile::replace(const fs::path& target, const std::string& text) const {
   const fs::path draft = path_.parent_path() / fmt::format(".{}.part", path_.filename().string());
-  write_durably(draft, text, O_TRUNC);
   std::error_code error;
-  if (fs::exists(path_, error)) fs::permissions(draft, fs::status(path_).permissions(), error);
-  fs::rename(draft, path_, error);
-  if (error) fail_to_save(path_, error.value());
+  fs::remove(draft, error);
+  append_durably(draft, text, fs::exists(path_, error) ? 0600 : 0666);
+  copy_rights(path_, draft);
+  fs::rename(draft, target, error);
+  if (error) fail_to_save(target, error.value());
 }
 
 std::size_t DecisionFile::append(const std::map<std::string, std::string>& cells) {
   std::vector<std::string> row(header_.size());
   for (const auto& [field, text] : cells) row[columns_.at(field)] = guard_formula(text);
-  write_durably(path_, line_of(row), O_APPEND);
+  append_durably(path_, line_of(row));
   rows_.push_back(std::move(row));
   return rows_.size() - 1;
 }
@@ -126,7 +127,7 @@ std::size_t DecisionFile::append(const std::map<std::string, std::string>& cells
 void DecisionFile::remove(std::size_t place) {
   DecisionFile shorter = *this;
   shorter.rows_.erase(shorter.rows_.begin() + static_cast<std::ptrdiff_t>(place));
-  replace_with(shorter.content());
+  replace(path_, shorter.content());
   rows_ = std::move(shorter.rows_);
 }
 

@@ -34,7 +34,8 @@ class DecisionFile {
   void read();
   [[nodiscard]] std::string line_of(const std::vector<std::string>& cells) const;
   [[nodiscard]] std::string content() const;
-  void replace_with(const std::string& text) const;
+  /// Writes this file, or its backup, whole or not at all and with this file's rights.
+  void replace(const std::filesystem::path& target, const std::string& text) const;
 
   std::filesystem::path path_;
   char delimiter_;

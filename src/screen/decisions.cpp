@@ -6,8 +6,10 @@
 #include <optional>
 
 #include "base/text.h"
+#include "read/decoder.h"
 #include "read/documents.h"
 #include "read/values.h"
+#include "screen/decision_times.h"
 
 namespace forelink {
 namespace {
@@ -38,6 +40,7 @@ class DecisionTable {
             std::vector<LoggedDecision>& decisions) {
     std::size_t by_number = 0;
     std::size_t on_known = 0;
+    std::vector<std::string> times;
     for (; table_.next(); ++blank.place) {
       // --list screened has the word until someone writes a decision over it.
       if (cell("decision").empty() || cell("decision") == "conflict") continue;
@@ -51,7 +54,7 @@ class DecisionTable {
                                            is_missing(cell("title")) ? "" : cell("title"), cell("abstract")});
       if (!match.problem.empty()) text_.fail(table_.line(), match.problem);
       const std::size_t row = input.names[match.record].row;
-      if (!is_in_pile(input.standings[row])) {
+      if (input.standings[row] == Standing::kPositive && !*includes) {
         ++on_known;
         continue;
       }
@@ -62,9 +65,11 @@ class DecisionTable {
       decision.note = cell("note");
       decision.row = row;
       decision.record = match.record;
+      times.push_back(is_missing(cell("time")) ? "" : cell("time"));
     }
+    add_times(context, times, std::span(decisions).last(times.size()));
     if (on_known > 0) {
-      context.warn(fmt::format("{}: skipped {} on papers that are among the known positives or negatives.",
+      context.warn(fmt::format("{}: skipped {} to exclude a known positive, which stays relevant.",
                                text_.name(), counted(on_known, "decision")));
     }
     if (by_number > 0) {
@@ -76,6 +81,20 @@ class DecisionTable {
   }
 
  private:
+  void add_times(const Context& context, std::span<const std::string> cells,
+                 std::span<LoggedDecision> decisions) const {
+    const auto times = parse_decision_times(cells);
+    std::vector<std::string> unread;
+    for (std::size_t k = 0; k < cells.size(); ++k) {
+      decisions[k].time = times[k];
+      if (!times[k] && !cells[k].empty()) unread.push_back(cells[k]);
+    }
+    if (unread.empty()) return;
+    context.warn(fmt::format(
+        "{}: ignored {} that cannot be read for certain, such as '{}'. Write times as 2024-05-03 14:30:00.",
+        text_.name(), counted(unread.size(), "time"), unread[0]));
+  }
+
   /// Without the mark that keeps a spreadsheet from running it as a formula.
   [[nodiscard]] std::string cell(const char* field) const {
     const std::string text(table_.cell(columns_.at(field)));
@@ -97,7 +116,7 @@ const DataMap& decision_columns() {
 std::string reviewer_of_file(const std::vector<std::filesystem::path>& paths, std::size_t file) {
   const bool is_shared = std::ranges::any_of(
       paths, [&](const auto& other) { return other != paths[file] && other.stem() == paths[file].stem(); });
-  return is_shared ? paths[file] : paths[file].stem();
+  return as_utf8((is_shared ? paths[file] : paths[file].stem()).string());
 }
 
 std::vector<LoggedDecision> read_decisions(const Context& context,
@@ -118,6 +137,28 @@ std::vector<LoggedDecision> read_decisions(const Context& context,
     DecisionTable(path).read(context, input, index, blank, decisions);
   }
   return decisions;
+}
+
+std::vector<const LoggedDecision*> in_order_of_screening(std::span<const LoggedDecision> decisions) {
+  std::vector<std::pair<double, const LoggedDecision*>> timeline;
+  double latest = 0;
+  for (auto first = decisions.begin(), last = first; first != decisions.end(); first = last) {
+    std::vector<double> times;
+    for (; last != decisions.end() && last->file == first->file; ++last) {
+      if (last->time) times.push_back(*last->time);
+    }
+    const bool were_moved = !std::ranges::is_sorted(times);
+    double above = times.empty() ? latest : times[0];
+    for (const LoggedDecision& each : std::span(first, last)) {
+      above = each.time.value_or(were_moved ? 0 : above);
+      latest = std::max(latest, above);
+      timeline.emplace_back(above, &each);
+    }
+  }
+  std::ranges::stable_sort(timeline, {}, &std::pair<double, const LoggedDecision*>::first);
+  std::vector<const LoggedDecision*> ordered;
+  for (const auto& each : timeline) ordered.push_back(each.second);
+  return ordered;
 }
 
 }  // namespace forelink

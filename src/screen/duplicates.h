@@ -20,6 +20,9 @@ struct ScreenRecord {
   std::vector<RecordField> fields = {};
   bool pmid_is_certain = false;
   std::uint64_t content_hash = 0;
+  /// Its file's place among those of the pile.
+  std::size_t file = 0;
+  std::string ris_type = "JOUR";
 };
 
 /// The form in which titles are compared: their letters and digits, without case, accents or markup.

@@ -83,7 +83,28 @@ class BlendedRows : public Rows {
   std::unique_ptr<Rows> neighbors_;
 };
 
+std::vector<double> chances_of(std::span<const float> held_out, std::span<const Standing> standings) {
+  std::vector<float> scores;
+  std::vector<std::uint8_t> labels;
+  for (std::size_t row = 0; row < standings.size(); ++row) {
+    if (standings[row] == Standing::kUndecided) continue;
+    scores.push_back(held_out[row]);
+    labels.push_back(counts_as_relevant(standings[row]) ? 1 : 0);
+  }
+  std::vector<double> chances(held_out.size());
+  std::ranges::transform(held_out, chances.begin(), Platt(scores, labels));
+  return chances;
+}
+
 }  // namespace
+
+void ReviewRanking::put_first(const std::vector<bool>& is_urgent) {
+  if (is_urgent.empty()) return;
+  std::vector<std::pair<std::size_t, double>> rows;
+  for (std::size_t k = 0; k < order.size(); ++k) rows.emplace_back(order[k], count.probabilities[k]);
+  std::ranges::stable_partition(rows, [&](const auto& each) { return is_urgent[each.first]; });
+  for (std::size_t k = 0; k < order.size(); ++k) std::tie(order[k], count.probabilities[k]) = rows[k];
+}
 
 ReviewFeatures::ReviewFeatures(const Context& context, const ScreenInput& input)
     : own(input.is_svmlight
@@ -125,6 +146,7 @@ ReviewRanking rank_review(const Context& context, const ReviewFeatures& features
     ranking.held_out = ranking.model.scores(*rows);
     std::ranges::replace(outcomes, RowOutcome::kKnownPositive, RowOutcome::kIgnored);
   }
+  ranking.chances = chances_of(ranking.held_out, standings);
   ranking.count = estimate_remaining(ranking.held_out, outcomes, options.seed);
   ranking.order = by_falling_score(ranking.order, ranking.model.scores(*rows));
 

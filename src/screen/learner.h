@@ -16,6 +16,11 @@ struct ReviewRanking {
   RemainingCount count;
   /// Each row's score by a model that did not see it.
   std::vector<float> held_out;
+  /// Those scores as probabilities, by how often the papers that are settled were relevant.
+  std::vector<double> chances;
+
+  /// Moves the papers of which this is true to the front of `order`.
+  void put_first(const std::vector<bool>& is_urgent);
 };
 
 /// A paper's row is its own features plus a part of those of the papers most like it. So a paper with few

@@ -115,4 +115,26 @@ std::vector<RecordField> named_fields(const Paper& paper) {
   return fields;
 }
 
+std::string ris_type_of(const Paper& paper) {
+  static const auto kTypes = data_rows("tags/reference_types.tsv");
+  static const auto kTypeFields =
+      split("0 type itemtype reftype referencetype entrytype typecrossref documentidentifier", ' ');
+  if (naming_of(paper) == kRisTags && !paper.fields[0].second.empty()) return paper.fields[0].second;
+  std::vector<std::string> names{letters_and_digits(paper.reference_type)};
+  for (const auto& type : paper.publication_types) names.push_back(letters_and_digits(type));
+  for (const auto& [name, value] : paper.fields) {
+    if (list_has(kTypeFields, column_key(name))) names.push_back(letters_and_digits(value));
+  }
+  // MEDLINE text has the title of a book, and of a chapter its own as well.
+  const auto has_tag = [&](std::string_view tag) {
+    return std::ranges::any_of(paper.fields, [&](const auto& field) { return field.first == tag; });
+  };
+  if (has_tag("BTI")) names.emplace_back(has_tag("TI") ? "chapter" : "book");
+  for (const auto& row : kTypes) {
+    if (std::ranges::any_of(split(row[1], '|'), [&](const auto& name) { return list_has(names, name); }))
+      return row[0];
+  }
+  return "JOUR";
+}
+
 }  // namespace forelink

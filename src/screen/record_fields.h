@@ -11,4 +11,7 @@ namespace forelink {
 /// came as RIS keeps its tags and their order, and so begins with TY.
 std::vector<RecordField> named_fields(const Paper& paper);
 
+/// Returns the record's type as RIS names it, such as JOUR or CHAP.
+std::string ris_type_of(const Paper& paper);
+
 }  // namespace forelink

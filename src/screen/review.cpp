@@ -15,6 +15,7 @@
 #include "screen/decision_file.h"
 #include "screen/learner.h"
 #include "screen/screening.h"
+#include "screen/stopping_verdict.h"
 
 namespace forelink {
 namespace {
@@ -30,8 +31,7 @@ FileStamps stamps_of(const std::vector<std::filesystem::path>& paths) {
   return stamps;
 }
 
-std::string time_in_utc() {
-  const std::time_t now = std::time(nullptr);
+std::string time_in_utc(std::time_t now) {
   std::tm parts{};
   std::array<char, 32> text{};
   return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &parts))};
@@ -114,7 +114,7 @@ class Review::Session {
   [[nodiscard]] std::size_t row_of(const std::string& key) const {
     const auto found = std::ranges::find(input.entries, key, &PileEntry::key);
     const auto row = static_cast<std::size_t>(found - input.entries.begin());
-    if (found == input.entries.end() || !input.is_ranked[row])
+    if (found == input.entries.end() || !input.is_from_pile[row])
       throw UsageError(fmt::format("no paper of the pile has the key '{}'. Reload the page.", key));
     return row;
   }
@@ -122,9 +122,10 @@ class Review::Session {
   /// Returns the place in `decisions` of the screener's last one in the page's file.
   [[nodiscard]] std::optional<std::size_t> last_decision(const Screener& screener) const {
     const std::string name = name_of(screener);
-    for (std::size_t k = decisions.size(); k-- > 0;) {
-      if (decisions[k].file + 1 != options.decisions.size()) break;
-      if (is_same_reviewer(decisions[k].reviewer, name)) return k;
+    const auto ordered = in_order_of_screening(decisions);
+    for (auto each = ordered.rbegin(); each != ordered.rend(); ++each) {
+      if ((*each)->file + 1 == options.decisions.size() && is_same_reviewer((*each)->reviewer, name))
+        return *each - decisions.data();
     }
     return std::nullopt;
   }
@@ -143,6 +144,10 @@ class Review::Session {
     const auto undone = std::ranges::find(tally.standings, Standing::kUndecided);
     if (undone == tally.standings.end()) return std::nullopt;
     return undone - tally.standings.begin();
+  }
+
+  [[nodiscard]] StoppingVerdict verdict() const {
+    return judge_stopping(input, tally, ranking.chances, options);
   }
 
   [[nodiscard]] ReviewPaper paper_at(std::size_t row) const {
@@ -219,10 +224,12 @@ ReviewState Review::state(const Screener& screener, const std::string& key) {
   session.refresh();
   const Tally& tally = session.tally;
   ReviewState state;
+  const StoppingVerdict verdict = session.verdict();
+  state.stopping = verdict.test;
+  session.ranking.put_first(verdict.is_late);
   if (const auto row = key.empty() ? session.next_row(screener) : session.row_of(key))
     state.next = session.paper_at(*row);
   state.counts = tally.prisma;
-  state.stopping = tally.stopping_test(session.options);
   const auto left = static_cast<double>(tally.prisma.not_screened);
   state.remaining = std::min(left, session.ranking.count.median);
   state.remaining_low = std::min(left, session.ranking.count.low);
@@ -246,6 +253,7 @@ void Review::decide(const Screener& screener, const std::string& key, bool inclu
   const std::size_t row = session.row_of(key);
   const PaperRecord& paper = session.input.papers[row];
   const DecisionFile::Lock file_lock(session.options.decisions.back());
+  const std::time_t now = std::time(nullptr);
   const std::size_t place =
       session.prepare_to_write().append({{"id", paper.id},
                                          {"decision", includes ? "include" : "exclude"},
@@ -255,13 +263,14 @@ void Review::decide(const Screener& screener, const std::string& key, bool inclu
                                          {"title", paper.title},
                                          {"doi", paper.doi},
                                          {"pmid", paper.pmid.size() > 5 ? paper.pmid : ""},
-                                         {"time", time_in_utc()}});
+                                         {"time", time_in_utc(now)}});
   const std::size_t record = session.index.find({key, paper.id, "", "", "", ""}).record;
   session.decisions.push_back({{session.name_of(screener), includes, note},
                                row,
                                record,
                                session.options.decisions.size() - 1,
-                               place});
+                               place,
+                               static_cast<double>(now)});
   session.after_writing();
 }
 
@@ -286,6 +295,7 @@ Screening Review::screening() {
   const std::scoped_lock lock(session_->mutex);
   session_->refresh();
   Screening screening;
+  screening.stopping = session_->verdict().test;
   record_screening(session_->input, session_->tally, session_->options, screening);
   return screening;
 }

@@ -14,6 +14,7 @@
 #include "screen/learner.h"
 #include "screen/many_labels.h"
 #include "screen/screening.h"
+#include "screen/stopping_verdict.h"
 
 namespace forelink {
 namespace {
@@ -90,12 +91,20 @@ LabelScreen screen_from_positives(const Context& context, const ScreenInput& inp
 }
 
 LabelScreen screen_from_decisions(const Context& context, const ScreenInput& input, const Tally& tally,
-                                  const ScreenOptions& options) {
+                                  const ScreenOptions& options, StoppingTest& stopping) {
   Progress progress(context, "Screening", 1);
   const ReviewFeatures features(context, input);
-  const ReviewRanking ranking = rank_review(context, features, tally.standings, options);
+  ReviewRanking ranking = rank_review(context, features, tally.standings, options);
+  const StoppingVerdict verdict = judge_stopping(input, tally, ranking.chances, options);
+  stopping = verdict.test;
+  ranking.put_first(verdict.is_late);
+  // The other estimators need known positives, so those that were screened too stay known to them.
+  auto standings = tally.standings;
+  for (const std::size_t row : tally.order) {
+    if (input.standings[row] == Standing::kPositive) standings[row] = Standing::kPositive;
+  }
   LabelScreen result =
-      summarize_count(context, options, ranking.held_out, tally.standings, ranking.order, ranking.count);
+      summarize_count(context, options, ranking.held_out, standings, ranking.order, ranking.count);
   parallel_blocks(context, result.rows.size(), 256, [&](std::size_t begin, std::size_t end, std::size_t) {
     for (ScreenedPaper& each : std::span(result.rows).subspan(begin, end - begin))
       each.words = driving_words(features.own, ranking.model.weights, each.paper);
@@ -124,10 +133,9 @@ void record_screening(const ScreenInput& input, const Tally& tally, const Screen
   screening.duplicates = input.duplicates;
   screening.agreement = tally.agreement;
   screening.prisma = tally.prisma;
-  if (!options.decisions.empty()) screening.stopping = tally.stopping_test(options);
   std::vector<std::size_t> places(input.papers.size());
   for (std::size_t row = 0; row < places.size(); ++row) {
-    if (!input.is_ranked[row]) continue;
+    if (!input.is_ranked[row] && !is_in_pile(tally.standings[row])) continue;
     places[row] = screening.pile.size();
     screening.pile.push_back(input.papers[row]);
     PileEntry& entry = screening.entries.emplace_back(input.entries[row]);
@@ -151,8 +159,9 @@ Screening screen(const Context& context, const ScreenOptions& options) {
     if (tally.count(Standing::kUndecided) == tally.prisma.not_screened)
       context.note("To rank the known papers for their other labels too, add their file to --unlabeled.");
   } else {
-    LabelScreen result = is_review ? screen_from_decisions(context, input, tally, options)
-                                   : screen_from_positives(context, input, options);
+    LabelScreen result =
+        is_review ? screen_from_decisions(context, input, tally, options, screening.stopping.emplace())
+                  : screen_from_positives(context, input, options);
     screening.labels = {std::move(result.summary)};
     screening.rows = std::move(result.rows);
   }

@@ -10,6 +10,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "ingest/file_scan.h"
+#include "read/decoder.h"
 #include "read/svmlight.h"
 #include "screen/duplicates.h"
 #include "screen/record_fields.h"
@@ -36,6 +37,7 @@ class SetReader : public FileConsumer {
     add_terms(paper, item.paper);
     item.pmid_is_certain = paper.pmid_is_certain;
     item.fields = named_fields(paper);
+    item.ris_type = ris_type_of(paper);
   }
 
   bool read_other_format(TextStream& text) override {
@@ -62,7 +64,9 @@ class SetReader : public FileConsumer {
     if (broken > 0) input_->left_out["broken"] += broken;
     if (standing_ != Standing::kUndecided) return;
     PrismaCounts& prisma = input_->prisma;
-    prisma.sources.emplace_back(std::filesystem::path(file).filename(), *number_ - before_ + broken);
+    for (ScreenRecord& item : std::span(*items_).last(*number_ - before_)) item.file = prisma.sources.size();
+    prisma.sources.emplace_back(as_utf8(std::filesystem::path(file).filename().string()),
+                                *number_ - before_ + broken);
     prisma.identified += prisma.sources.back().second;
     prisma.unreadable += broken;
   }
@@ -131,7 +135,8 @@ RecordNames names_of_record(const ScreenRecord& item) {
           key_of_record(item),
           item.pmid_is_certain ? paper.pmid : "",
           paper.doi,
-          paper.title};
+          paper.title,
+          item.file};
 }
 
 /// The record that is kept takes from its duplicate whatever it lacks.
@@ -250,7 +255,8 @@ ScreenInput::ScreenInput(const Context& context, const ScreenOptions& options) {
   for (const std::size_t k : order) {
     ScreenRecord& item = items[k];
     names[k].row = papers.size();
-    entries.push_back({key_of_record(item), std::move(item.fields)});
+    entries.push_back(
+        {.key = key_of_record(item), .fields = std::move(item.fields), .ris_type = item.ris_type});
     papers.push_back(std::move(item.paper));
     papers.back().id = names[k].id;
     standings.push_back(item.standing);
@@ -261,9 +267,12 @@ ScreenInput::ScreenInput(const Context& context, const ScreenOptions& options) {
     }
     svmlight_values.pattern.end_row();
   }
-  for (std::size_t k = 0; k < names.size(); ++k) names[k].row = names[firsts[k]].row;
+  is_from_pile.resize(papers.size());
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    names[k].row = names[firsts[k]].row;
+    if (names[k].is_from_pile) is_from_pile[names[k].row] = true;
+  }
   make_keys_unique(papers, entries);
-  prisma.known_positives = static_cast<std::size_t>(std::ranges::count(standings, Standing::kPositive));
   has_comparable_terms = !options.many_labels && terms_are_comparable(papers, standings);
 }
 

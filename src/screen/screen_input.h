@@ -19,6 +19,8 @@ struct RecordNames {
   std::string pmid;
   std::string doi;
   std::string title;
+  /// For a record of the pile, its file's place in `PrismaCounts::sources`.
+  std::size_t file = 0;
 };
 
 /// The papers of a screening, each once, in an order that does not depend on the files'.
@@ -34,6 +36,8 @@ struct ScreenInput {
   std::vector<Standing> standings;
   /// With many labels, a known positive that is in the pile too is ranked for its other labels.
   std::vector<bool> is_ranked;
+  /// Whether the pile has a record of the paper, even if the known papers have one too.
+  std::vector<bool> is_from_pile;
   std::vector<RecordNames> names;
 
   bool is_svmlight = false;

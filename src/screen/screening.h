@@ -9,8 +9,8 @@ namespace forelink {
 /// Checks the options, reads the sets, and warns of the records that are left out.
 ScreenInput read_screen_input(const Context& context, const ScreenOptions& options);
 
-/// Fills in all but the labels and the rows. Rows that are there name papers of the input, and are made to
-/// name those of the pile.
+/// Fills in all but the labels, the rows and the stopping test. Rows that are there name papers of the input,
+/// and are made to name those of the pile.
 void record_screening(const ScreenInput& input, const Tally& tally, const ScreenOptions& options,
                       Screening& screening);
 

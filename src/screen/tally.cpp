@@ -5,7 +5,6 @@
 #include <map>
 
 #include "base/text.h"
-#include "pu/stopping.h"
 
 namespace forelink {
 namespace {
@@ -59,6 +58,17 @@ Standing standing_by_majority(std::span<const ScreenDecision> votes) {
   return 2 * includes > votes.size() ? Standing::kIncluded : Standing::kExcluded;
 }
 
+/// Returns where the last stretch begins in which every decision has a time, and few share one. A column with
+/// only the day, or with the time of an export, leaves the order to the rows.
+std::size_t first_timed_place(std::span<const std::optional<double>> times) {
+  constexpr std::size_t kMostAtOnce = 20;
+  std::size_t first = times.size();
+  while (first > 0 && times[first - 1] &&
+         (first - 1 + kMostAtOnce >= times.size() || times[first - 1] != times[first - 1 + kMostAtOnce]))
+    --first;
+  return first;
+}
+
 }  // namespace
 
 bool is_same_reviewer(const std::string& one, const std::string& other) {
@@ -68,9 +78,14 @@ bool is_same_reviewer(const std::string& one, const std::string& other) {
 Tally::Tally(const ScreenInput& input, std::span<const LoggedDecision> decisions)
     : standings(input.standings), votes(input.papers.size()), prisma(input.prisma) {
   std::vector<std::vector<Opinion>> papers(input.papers.size());
-  for (const LoggedDecision& decision : decisions) {
+  std::vector<std::optional<double>> times;
+  for (const LoggedDecision* each : in_order_of_screening(decisions)) {
+    const LoggedDecision& decision = *each;
     auto& opinions = papers[decision.row];
-    if (opinions.empty()) order.push_back(decision.row);
+    if (opinions.empty()) {
+      draws.push_back(decision.row);
+      times.push_back(decision.time);
+    }
     const auto own = std::ranges::find_if(opinions, [&](const Opinion& opinion) {
       return is_same_reviewer(opinion.first->reviewer, decision.reviewer);
     });
@@ -81,14 +96,27 @@ Tally::Tally(const ScreenInput& input, std::span<const LoggedDecision> decisions
       own->latest = &decision;
     }
   }
-  for (const std::size_t row : order) {
+  first_timed = first_timed_place(times);
+  for (const std::size_t row : draws) {
     for (const Opinion& opinion : papers[row])
       votes[row].push_back({opinion.latest->reviewer, opinion.latest->includes, opinion.latest->note});
+    if (!input.is_from_pile[row]) continue;
+    order.push_back(row);
     standings[row] = standing_by_majority(votes[row]);
+  }
+  std::vector<bool> is_counted(standings.size());
+  for (const RecordNames& names : input.names) {
+    if (!names.is_from_pile || is_in_pile(input.standings[names.row]) || !is_in_pile(standings[names.row]))
+      continue;
+    --prisma.already_known;
+    prisma.duplicates += is_counted[names.row] ? 1 : 0;
+    is_counted[names.row] = true;
   }
   agreement = compare_reviewers(papers);
   prisma.screened = order.size();
-  prisma.not_screened = static_cast<std::size_t>(std::ranges::count(input.is_ranked, true)) - order.size();
+  for (std::size_t row = 0; row < standings.size(); ++row)
+    prisma.not_screened += input.is_ranked[row] && votes[row].empty() ? 1 : 0;
+  prisma.known_positives = count(Standing::kPositive);
   prisma.excluded = count(Standing::kExcluded);
   prisma.conflicts = count(Standing::kDisputed);
   prisma.included = count(Standing::kIncluded);
@@ -104,13 +132,9 @@ ScreenVerdict Tally::verdict(std::size_t row) const {
   return standings[row] == Standing::kDisputed ? ScreenVerdict::kConflict : ScreenVerdict::kUndecided;
 }
 
-StoppingTest Tally::stopping_test(const ScreenOptions& options) const {
-  std::vector<std::uint8_t> hits(order.size());
-  std::ranges::transform(order, hits.begin(),
-                         [&](std::size_t row) { return standings[row] != Standing::kExcluded; });
-  const double p =
-      stopping_p_value(hits, prisma.known_positives, prisma.not_screened, options.recall, prisma.conflicts);
-  return {order.size(), prisma.included, options.recall, options.confidence, p, p < 1 - options.confidence};
+bool Tally::is_hit(std::size_t row) const {
+  if (is_in_pile(standings[row])) return standings[row] != Standing::kExcluded;
+  return standing_by_majority(votes[row]) != Standing::kExcluded;
 }
 
 }  // namespace forelink

@@ -71,7 +71,8 @@ Json shortlist_rows(Workspace& workspace) {
     rows.push_back({{"term_a", each.term_a},
                     {"term_b", each.term_b},
                     {"note", each.note},
-                    {"pubmed", pubmed_search(each.term_a, each.term_b)}});
+                    {"pubmed", pubmed_search(each.term_a, each.term_b)},
+                    {"relation", each.relation.empty() ? Json() : Json(each.relation)}});
   return rows;
 }
 
@@ -80,7 +81,8 @@ void add_shortlist(httplib::Server& server, Workspace& workspace) {
     if (Parameters(request, "format").choice("format", "json csv") == "json")
       return send(response, shortlist_rows(workspace));
     std::ostringstream table;
-    write_rows(table, Format::kCsv, {"term_a", "term_b", "note", "pubmed"}, shortlist_rows(workspace));
+    write_rows(table, Format::kCsv, {"term_a", "term_b", "note", "pubmed", "relation"},
+               shortlist_rows(workspace));
     send_file(response, table.str(), "shortlist.csv");
   });
   server.Put("/api/shortlist", [&](const Request& request, Response& response, const ContentReader& read) {
@@ -92,17 +94,18 @@ void add_shortlist(httplib::Server& server, Workspace& workspace) {
       throw Refusal(400, "the note was cut short. Send it again.");
     if (note.size() > kLongestNote)
       throw Refusal(413, fmt::format("the note is over the limit of {} bytes.", grouped(kLongestNote)));
-    const Parameters parameters(request, "a b");
-    SavedPair pair{parameters.required("a"), parameters.required("b"), ""};
-    Decoder().decode(note, true, pair.note);
+    const Parameters parameters(request, "a b relation");
+    const SavedPair pair{parameters.required("a"), parameters.required("b"), as_utf8(note),
+                         parameters.text("relation").value_or("")};
     if (pair.term_a == pair.term_b) throw UsageError("a pair needs two terms.");
     workspace.open({}).save(pair, workspace.forecaster_if_any().get());
     send(response, shortlist_rows(workspace));
   });
   server.Delete("/api/shortlist", [&](const Request& request, Response& response) {
-    const Parameters parameters(request, "a b");
+    const Parameters parameters(request, "a b relation");
     if (!workspace.open({}).remove({parameters.required("a"), parameters.required("b")},
-                                   workspace.forecaster_if_any().get()))
+                                   workspace.forecaster_if_any().get(),
+                                   parameters.text("relation").value_or("")))
       throw Refusal(404, "the pair is not on the shortlist.");
     send(response, shortlist_rows(workspace));
   });

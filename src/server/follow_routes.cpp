@@ -113,17 +113,19 @@ void add_marks(httplib::Server& server, Workspace& workspace) {
     send(response, marks(workspace));
   });
   server.Put("/api/marks", [&](const Request& request, Response& response) {
-    const Parameters parameters(request, "a b as");
+    const Parameters parameters(request, "a b as relation");
     const auto mark = mark_of(parameters);
     if (!mark) throw UsageError("/api/marks needs the parameter 'as'.");
-    workspace.open({}).mark({parameters.required("a"), parameters.required("b"), *mark},
+    workspace.open({}).mark({parameters.required("a"), parameters.required("b"), *mark, "",
+                             parameters.text("relation").value_or("")},
                             workspace.forecaster_if_any().get());
     send(response, marks(workspace));
   });
   server.Delete("/api/marks", [&](const Request& request, Response& response) {
-    const Parameters parameters(request, "a b as");
+    const Parameters parameters(request, "a b as relation");
     if (!workspace.open({}).unmark({parameters.required("a"), parameters.required("b")}, mark_of(parameters),
-                                   workspace.forecaster_if_any().get()))
+                                   workspace.forecaster_if_any().get(),
+                                   parameters.text("relation").value_or("")))
       throw Refusal(404, "the pair has no such mark.");
     send(response, marks(workspace));
   });
@@ -162,10 +164,11 @@ void send_changes(Workspace& workspace, const Request& request, Response& respon
 
 std::string set_aside_key(Workspace& workspace, const PredictOptions& query) {
   std::string key;
-  for (const auto& [a, b, mark, note] : workspace.open({}).marks(workspace.forecaster(query).get())) {
+  for (const auto& [a, b, mark, note, relation] :
+       workspace.open({}).marks(workspace.forecaster(query).get())) {
     if (mark != Mark::kShortlisted &&
         !query.keep.contains(mark == Mark::kKnown ? Filter::kKnown : Filter::kDismissed))
-      key += compact(Json{a, b, mark});
+      key += compact(Json{a, b, mark, relation});
   }
   return key;
 }

@@ -19,13 +19,16 @@ Json study_state(Workspace& workspace) {
              {"model", nullptr},
              {"kinds", Json::array()},
              {"verbs", Json::object()},
+             {"trainable_relations", Json::array()},
              {"notes", Json::array()},
              {"problem", nullptr}};
   try {
-    state.update(study_fields(workspace.open(workspace.context()).info()));
+    const Study study = workspace.open(workspace.context());
+    state.update(study_fields(study.info()));
     const auto forecaster = workspace.forecaster({});
     state.update({{"model", model_fields(model_of(*forecaster))}, {"kinds", kinds_of(*forecaster)}});
     state["notes"] = workspace.notes();
+    state["trainable_relations"] = study.trainable_relations(*forecaster);
     for (const auto& relation : keys_of(state["relations"])) state["verbs"][relation] = verb_of(relation);
   } catch (const Untrained& problem) {
     state["problem"] = problem.what();
@@ -174,7 +177,8 @@ void track_record(Workspace& workspace, const Request& request, Response& respon
     try {
       Backtest backtest;
       workspace.run_heavy([&] { backtest = workspace.open(workspace.context()).backtest(options); });
-      return compact({{"summary", describe_backtest(backtest)}, {"rows", backtest_rows(backtest)}});
+      const std::string caveat = backtest.has_trials ? " " + std::string(kTrialsCaveat) : "";
+      return compact({{"summary", describe_backtest(backtest) + caveat}, {"rows", backtest_rows(backtest)}});
     } catch (const ShortHistory& cause) {
       return compact({{"summary", describe_no_record(cause)}, {"rows", Json::array()}});
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/privacy.h"
 #include "base/text.h"
 #include "server/exchange.h"
 
@@ -10,8 +11,9 @@ namespace forelink::server {
 ReviewDesk::ReviewDesk(const Context& context, const ScreenOptions& options)
     : options_(options), review_(std::make_shared<Review>(context, options)) {}
 
-ReviewDesk::ReviewDesk(Context context, std::filesystem::path folder)
-    : context_(std::move(context)), folder_(std::move(folder)) {
+ReviewDesk::ReviewDesk(Context context, const std::filesystem::path& study)
+    : context_(std::move(context)), study_(study), folder_(study.string() + ".review") {
+  keep_as_private_as(study_, folder_);
   options_.decisions = {folder_ / "decisions.csv"};
   context_.on_warning = [this](std::string_view text) { warnings_.emplace_back(text); };
 }
@@ -57,6 +59,12 @@ std::filesystem::path ReviewDesk::place_of(const std::string& set, std::string n
   if (name.size() > 200 || name.starts_with('.'))
     throw UsageError("a file's name may have 200 bytes, and must not begin with a dot.");
   return folder_ / set / printable(name);
+}
+
+void ReviewDesk::make_room_for(const std::filesystem::path& place) const {
+  std::error_code ignored;
+  std::filesystem::create_directories(place.parent_path(), ignored);
+  keep_as_private_as(study_, folder_);
 }
 
 void ReviewDesk::forget() {

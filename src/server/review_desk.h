@@ -16,8 +16,8 @@ namespace forelink::server {
 class ReviewDesk {
  public:
   ReviewDesk(const Context& context, const ScreenOptions& options);
-  /// The folder is made by the first upload.
-  ReviewDesk(Context context, std::filesystem::path folder);
+  /// The folder lies beside the study, and is as private. It is made by the first upload.
+  ReviewDesk(Context context, const std::filesystem::path& study);
 
   /// Loads the folder's review if need be. Throws if its files do not make one.
   std::shared_ptr<Review> review();
@@ -26,6 +26,8 @@ class ReviewDesk {
 
   /// Returns the place for a file of a set. Throws if the command line chose the files.
   [[nodiscard]] std::filesystem::path place_of(const std::string& set, std::string name) const;
+  /// Makes the folders above such a place.
+  void make_room_for(const std::filesystem::path& place) const;
   /// The next request loads the files again.
   void forget();
 
@@ -33,6 +35,7 @@ class ReviewDesk {
   [[nodiscard]] std::vector<std::filesystem::path> files_of(const std::string& set) const;
 
   Context context_;
+  std::filesystem::path study_;
   std::filesystem::path folder_;
   ScreenOptions options_;
   std::mutex mutex_;

@@ -48,12 +48,6 @@ Json review_fields(const ReviewState& state) {
           {"is_learning", state.is_learning}};
 }
 
-std::string as_utf8(const std::string& bytes) {
-  std::string text;
-  Decoder().decode(bytes, true, text);
-  return std::string(trim(text));
-}
-
 Screener screener_of(const Parameters& parameters) {
   return {squeeze_spaces(as_utf8(parameters.text("reviewer").value_or(""))),
           parameters.choice("second", "0 1") == "1"};
@@ -82,7 +76,8 @@ void add_review_decisions(httplib::Server& server, ReviewDesk& desk) {
     if (!parameters.text("decision")) throw UsageError("give decision=include or decision=exclude.");
     const bool includes = parameters.choice("decision", "include exclude") == "include";
     const auto review = desk.review();
-    review->decide(screener_of(parameters), parameters.required("key"), includes, as_utf8(note));
+    review->decide(screener_of(parameters), parameters.required("key"), includes,
+                   std::string(trim(as_utf8(note))));
     send(response, review_fields(review->state(screener_of(parameters))));
   });
   server.Delete("/api/screen/decisions", [&](const Request& request, Response& response) {
@@ -135,7 +130,7 @@ void add_review_files(httplib::Server& server, ReviewDesk& desk) {
     if (std::filesystem::exists(path, ignored))
       throw Refusal(409, fmt::format("the review has a file named {}. Remove it, or rename this one.",
                                      path.filename().string()));
-    std::filesystem::create_directories(path.parent_path(), ignored);
+    desk.make_room_for(path);
     SafeFile file(path);
     const bool is_whole = read([&](const char* bytes, std::size_t size) {
       return file.stream().write(bytes, static_cast<std::streamsize>(size)).good();

@@ -10,6 +10,7 @@
 #include "base/embedded.h"
 #include "base/joining_thread.h"
 #include "base/text.h"
+#include "server/admission.h"
 #include "server/routes.h"
 
 namespace forelink::server {
@@ -72,7 +73,13 @@ void refuse(httplib::Response& response, const std::exception_ptr& failure) {
   }
 }
 
-void add_guards(httplib::Server& server, std::uint64_t largest_upload) {
+/// Scripts, styles and the icon hold nothing of the user's, and a browser asks for them without the token.
+bool is_public(const std::string& path) {
+  return !path.starts_with("/api/") &&
+         (path.ends_with(".js") || path.ends_with(".css") || path.ends_with(".svg"));
+}
+
+void add_guards(httplib::Server& server, Admission& admission, std::uint64_t largest_upload) {
   using Handled = httplib::Server::HandlerResponse;
   server.set_default_headers(
       {{"Content-Security-Policy",
@@ -84,9 +91,10 @@ void add_guards(httplib::Server& server, std::uint64_t largest_upload) {
   server.set_keep_alive_max_count(1);
   server.set_keep_alive_timeout(2);
   server.set_read_timeout(30);
-  server.set_pre_routing_handler([largest_upload](const auto& request, auto& response) {
+  server.set_pre_routing_handler([&admission, largest_upload](const auto& request, auto& response) {
     try {
       check(request, largest_upload);
+      if (!is_public(request.path)) admission.check(const_cast<httplib::Request&>(request));
       return Handled::Unhandled;
     } catch (const Refusal&) {
       refuse(response, std::current_exception());
@@ -116,8 +124,8 @@ void add_page(httplib::Server& server, std::string_view front_page) {
   }
 }
 
-void listen_on_loopback(const Context& context, httplib::Server& server, int wanted_port,
-                        const std::function<void(const std::string&)>& on_ready) {
+void listen_on_loopback(const Context& context, httplib::Server& server, Admission& admission,
+                        int wanted_port, const std::function<void(const std::string&)>& on_ready) {
   // A browser that leaves must not end the program.
   (void)std::signal(SIGPIPE, SIG_IGN);
   server.new_task_queue = [] { return new httplib::ThreadPool(kWorkers); };
@@ -134,7 +142,7 @@ void listen_on_loopback(const Context& context, httplib::Server& server, int wan
     throw Error(fmt::format("port {} is in use or not allowed. Name another with --port, or 0 for any.",
                             wanted_port));
   listen(listener, kWaitingConnections);
-  on_ready(fmt::format("http://127.0.0.1:{}/", port));
+  on_ready(admission.address(port));
 
   std::atomic<bool> is_listening = true;
   const JoiningThread watcher([&] {
@@ -154,9 +162,10 @@ void serve(const Context& context, const ServeOptions& options,
            const std::function<void(const std::string&)>& on_ready) {
   Workspace workspace(context, options.study, options.background);
   Jobs jobs(workspace);
-  ReviewDesk desk(workspace.context(), options.study.string() + ".review");
+  ReviewDesk desk(workspace.context(), options.study);
+  Admission admission(context);
   httplib::Server server;
-  add_guards(server, options.max_upload_mebibytes << 20U);
+  add_guards(server, admission, options.max_upload_mebibytes << 20U);
   add_page(server, "index.html");
   add_queries(server, workspace);
   add_concepts(server, workspace);
@@ -165,7 +174,7 @@ void serve(const Context& context, const ServeOptions& options,
   add_surveys(server, workspace);
   add_review(server, desk);
   JoiningThread warmer;
-  listen_on_loopback(context, server, options.port, [&](const std::string& address) {
+  listen_on_loopback(context, server, admission, options.port, [&](const std::string& address) {
     on_ready(address);
     warmer = JoiningThread([&] { workspace.warm(); });
   });
@@ -174,11 +183,12 @@ void serve(const Context& context, const ServeOptions& options,
 void serve_review(const Context& context, const ScreenOptions& options, int port,
                   const std::function<void(const std::string&)>& on_ready) {
   ReviewDesk desk(context, options);
+  Admission admission(context);
   httplib::Server server;
-  add_guards(server, kLargestRequest);
+  add_guards(server, admission, kLargestRequest);
   add_page(server, "screen.html");
   add_review(server, desk);
-  listen_on_loopback(context, server, port, on_ready);
+  listen_on_loopback(context, server, admission, port, on_ready);
 }
 
 }  // namespace forelink::server

@@ -24,7 +24,7 @@ struct ServeOptions {
   PubmedOptions pubmed = {};
 };
 
-/// Answers on loopback until the context cancels. `on_ready` is given the page's address.
+/// Answers its own account, on loopback, until the context cancels. `on_ready` is given the page's address.
 void serve(const Context& context, const ServeOptions& options,
            const std::function<void(const std::string&)>& on_ready);
 

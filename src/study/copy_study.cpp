@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "study/followed_queries.h"
+#include "study/notes.h"
 #include "study/record_writer.h"
 #include "study/stored_record.h"
 #include "study/term_decisions.h"
@@ -104,6 +106,8 @@ void StudyCopier::copy(const Store& source, const std::function<void(double)>& r
     writer.add_file(std::string(query.text(0)), query.count(1), query.number(2) != 0);
     ++summary.files;
   }
+  copy_pair_lists(source, *target_);
+  copy_queries(source, *target_);
   summary.statements += writer.statements_met();
   writer.finish();
   transaction.commit();

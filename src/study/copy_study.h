@@ -10,8 +10,8 @@
 
 namespace forelink {
 
-/// Adds other studies to one, as if their files were ingested into it. Merges and splits of terms come along,
-/// but models and notes stay behind.
+/// Adds other studies to one, as if their files were ingested into it. Merges and splits of terms, marks,
+/// notes and followed queries come along, but models stay behind.
 class StudyCopier {
  public:
   StudyCopier(const Store& target, IngestSummary& summary)

@@ -107,6 +107,17 @@ std::shared_ptr<void> Database::waiting_at_most(int milliseconds) const {
 
 bool Database::try_writing(const std::function<void()>& work) const {
   const auto briefly = waiting_at_most(kBriefWaitMilliseconds);
+  if (has_foreign_log(*this)) return false;
+  // Without a log, readers are locked out from the first page that is written, so all wait for the commit.
+  const auto spill_if = [this](bool spills) {
+    sqlite3_exec(handle(), spills ? "PRAGMA cache_spill = ON" : "PRAGMA cache_spill = OFF", nullptr, nullptr,
+                 nullptr);
+  };
+  const std::shared_ptr<void> at_end(nullptr, [&, was_trying = std::exchange(is_trying_, true)](void*) {
+    is_trying_ = was_trying;
+    spill_if(!was_trying);
+  });
+  spill_if(long_writes > 0);
   try {
     work();
     return true;

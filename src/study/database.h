@@ -34,6 +34,9 @@ class Database {
 
   /// Runs work that may be left undone. It returns false if the study is read-only, if the disk is full, or
   /// if another program keeps the study locked for more than a moment.
+  ///
+  /// Queries write only through this. They may run on many hosts at once, and SQLite's write-ahead log is
+  /// safe only on one. So the work starts no log, and is not run while another program has one open.
   bool try_writing(const std::function<void()>& work) const;
 
   /// How long it waits for another program's lock, in milliseconds.
@@ -63,6 +66,8 @@ class Database {
 
   /// How many `LongWrite` objects there are for this connection.
   mutable int long_writes = 0;
+  /// Whether `try_writing` is under way.
+  [[nodiscard]] bool is_trying() const { return is_trying_; }
 
  private:
   /// Waits a moment for another program, and says whether to try again.
@@ -71,6 +76,7 @@ class Database {
   std::string path_;
   std::string name_;
   mutable int patience_milliseconds_;
+  mutable bool is_trying_ = false;
   bool lacks_locks_ = false;
   std::function<bool()> cancelled_;
   std::function<void(std::string_view)> on_warning_;

@@ -100,8 +100,8 @@ class Packer {
   }
 
   void transfer(Corpus& corpus) {
-    auto& [keys, terms, joined_keys, months, mentions, texts, records, spelling_terms, min_papers, is_tagged,
-           usage, with_month, without_terms, over_max_terms, merged, left_out, everyday] = corpus;
+    auto& [keys, terms, joined_keys, months, has_month, mentions, texts, records, spelling_terms, min_papers,
+           is_tagged, usage, with_month, without_terms, over_max_terms, merged, left_out, everyday] = corpus;
     (*this)(keys, terms, joined_keys, months, mentions, records, spelling_terms, min_papers, is_tagged, usage,
             with_month, without_terms, over_max_terms, merged, left_out, everyday);
   }
@@ -148,6 +148,11 @@ void keep_earlier_models(const Store& store, const std::map<std::string, std::st
 bool has_earlier_models(const Store& store) {
   return store.has_format(kFormatWithUpdates) &&
          store.database().number("SELECT 1 FROM earlier_models LIMIT 1") != 0;
+}
+
+bool has_earlier_model(const Store& store, const std::string& name) {
+  return has_earlier_models(store) &&
+         Statement(store.database(), "SELECT 1 FROM earlier_models WHERE name = ?").with(name).next();
 }
 
 std::optional<EarlierModel> read_earlier_model(const Store& store, const ModelInfo& successor) {

@@ -21,13 +21,15 @@ struct EarlierModel {
   std::int64_t updated_at = 0;
 };
 
-/// Returns the bytes that `keep_earlier_models` takes. The papers' texts are left out.
+/// Returns the bytes that `keep_earlier_models` takes. The papers' texts, and `has_month`, are left out.
 std::string pack_model(EarlierModel model);
 
 /// Replaces all the earlier models by these, which are listed by their `stored_name`.
 void keep_earlier_models(const Store& store, const std::map<std::string, std::string>& packed);
 
 bool has_earlier_models(const Store& store);
+/// The same for one `stored_name`.
+bool has_earlier_model(const Store& store, const std::string& name);
 
 /// Returns the model that an update replaced by one with this one's `stored_name`. If another version of
 /// Forelink packed it, only its cut-off is known, and it has no matrices.

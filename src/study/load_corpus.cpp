@@ -18,6 +18,7 @@ struct Papers {
     append(paper.terms, terms);
     append(paper.records, records);
     tie_breakers.push_back(paper.tie_breaker);
+    has_month.push_back(paper.has_month);
     if (wanted == Texts::kWith) texts.push_back(std::move(paper.text));
   }
 
@@ -36,6 +37,7 @@ struct Papers {
   SparsityPattern terms;
   SparsityPattern records;
   std::vector<std::uint64_t> tie_breakers;
+  std::vector<bool> has_month;
   std::vector<std::string> texts;
 };
 
@@ -63,6 +65,7 @@ void arrange(const Context& context, Papers& papers, Corpus& corpus) {
     std::sort(begin, end, precedes);
     for (const auto& [head, paper] : std::span(begin, end)) {
       corpus.months.push_back(static_cast<Month>(head >> 32U));
+      corpus.has_month.push_back(papers.has_month[paper]);
       Papers::append(papers.terms.row(paper), corpus.mentions);
       Papers::append(papers.records.row(paper), corpus.records);
       if (!papers.texts.empty()) corpus.texts.push_back(std::move(papers.texts[paper]));

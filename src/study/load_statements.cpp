@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "read/statements.h"
+#include "study/retracted.h"
 #include "study/stored_statements.h"
 #include "terms/relation_names.h"
 
@@ -101,15 +103,25 @@ std::map<std::string, std::size_t> count_statements(const Store& store) {
   visit_statements(store.database(), [&](std::int64_t record, std::string_view relation, auto pairs) {
     if (!retracted) {
       retracted.emplace();
-      for (Statement query(store.database(), "SELECT id FROM records WHERE retracted ORDER BY id");
-           query.next();)
-        retracted->push_back(query.number(0));
+      const bool has_any = store.database().number("SELECT 1 FROM records WHERE retracted LIMIT 1") != 0;
+      RetractedPapers papers(store.database());
+      for (RecordCursor cursor(store.database()); has_any && cursor.next();) {
+        if (papers.has(cursor.record())) retracted->push_back(cursor.record().id);
+      }
     }
     if (!std::ranges::binary_search(*retracted, record)) tally.add(relation, pairs.size());
   });
   std::map<std::string, std::size_t> counts;
   for (const auto& [key, relation] : tally.by_key()) counts[relation.name] = relation.statements;
   return counts;
+}
+
+bool holds_trials(const Store& store) {
+  for (Statement query(store.database(), "SELECT key FROM records WHERE key GLOB '*NCT[0-9]*'");
+       query.next();) {
+    if (!trial_number(query.text(0)).empty()) return true;
+  }
+  return false;
 }
 
 }  // namespace forelink

@@ -15,4 +15,7 @@ Statements load_statements(const Store& store, const Corpus& corpus);
 /// Counts each relation's statements as they are stored, but for those of retracted papers.
 std::map<std::string, std::size_t> count_statements(const Store& store);
 
+/// Whether any record is an entry of ClinicalTrials.gov.
+bool holds_trials(const Store& store);
+
 }  // namespace forelink

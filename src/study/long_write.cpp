@@ -66,7 +66,9 @@ bool move_log_in(const Database& database) {
 }  // namespace
 
 LongWrite::LongWrite(const Database& database, std::uint64_t expected_bytes) {
-  if (expected_bytes < kLongWriteBytes || database.path().empty() || database.is_in_transaction()) return;
+  if (expected_bytes < kLongWriteBytes || database.path().empty() || database.is_in_transaction() ||
+      database.is_trying())
+    return;
   // Without room for the log's index, not even a reader could open the study.
   std::error_code ignored;
   if (std::filesystem::space(database.path(), ignored).available < kLongWriteBytes / 16) return;
@@ -77,6 +79,11 @@ LongWrite::LongWrite(const Database& database, std::uint64_t expected_bytes) {
 
 LongWrite::~LongWrite() {
   if (database_ != nullptr && --database_->long_writes == 0) settle_file(*database_);
+}
+
+bool has_foreign_log(const Database& database) {
+  settle_file(database);
+  return database.long_writes == 0 && uses_log(database);
 }
 
 void reserve_room(const Database& database) {

@@ -13,7 +13,8 @@ namespace forelink {
 /// write-ahead log, and afterwards moves the log into the study and goes back.
 class LongWrite {
  public:
-  /// It does nothing if the expected bytes fit in the cache. No transaction may be open.
+  /// It does nothing if the expected bytes fit in the cache, or inside `Database::try_writing`. No
+  /// transaction may be open.
   LongWrite(const Database& database, std::uint64_t expected_bytes);
   ~LongWrite();
   LongWrite(const LongWrite&) = delete;
@@ -22,6 +23,9 @@ class LongWrite {
  private:
   const Database* database_ = nullptr;
 };
+
+/// Whether the study has a log that this connection did not start, and cannot move in.
+bool has_foreign_log(const Database& database);
 
 /// Takes the disk space that the open transaction's pages will need in the study's own file, or throws. A
 /// full disk then fails the commit, and never leaves a log that cannot be moved into the study.

@@ -1,16 +1,23 @@
 #include "study/notes.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 #include <utility>
+
 #include "study/stored_statements.h"
+#include "terms/relation_names.h"
 
 namespace forelink {
 namespace {
 
+/// A stored pair, with its row.
+using PairRow = std::pair<std::optional<std::int64_t>, SavedPair>;
+
 /// A pair whose terms have since been merged with each other keeps its old spellings.
 SavedPair under_current_names(const SavedPair& pair, const CurrentName& name) {
-  SavedPair renamed{name(pair.term_a), name(pair.term_b), pair.note};
+  SavedPair renamed{name(pair.term_a), name(pair.term_b), pair.note, pair.relation};
   return renamed.term_a != renamed.term_b ? renamed : pair;
 }
 
@@ -18,47 +25,70 @@ std::string table_of(PairList list) {
   return list == PairList::kShortlist ? "shortlist" : "set_aside";
 }
 
-/// Returns each stored pair with its row.
-std::vector<std::pair<std::int64_t, SavedPair>> pairs_as_stored(const Store& store, PairList list) {
-  std::vector<std::pair<std::int64_t, SavedPair>> rows;
+std::int32_t checksum_of_pair(const SavedPair& pair) {
+  const auto& [a, b, note, relation] = pair;
+  return relation.empty() ? checksum_of(a, b, note) : checksum_of(a, b, note, relation);
+}
+
+std::vector<PairRow> pairs_as_stored(const Store& store, PairList list) {
+  std::vector<PairRow> rows;
   if (list == PairList::kSetAside && !store.has_format(kFormatWithUpdates)) return rows;
-  for (Statement query(store.database(), "SELECT *, rowid FROM " + table_of(list) + " ORDER BY rowid");
-       query.next();) {
-    query.verify(3);
-    rows.emplace_back(query.number(4), SavedPair{std::string(query.text(0)), std::string(query.text(1)),
-                                                 std::string(query.text(2))});
+  Statement query(store.database(),
+                  fmt::format("SELECT term_a, term_b, note, {}, checksum, rowid FROM {} ORDER BY rowid",
+                              store.has_format(kFormatWithIdentity) ? "relation" : "''", table_of(list)));
+  const auto text = [&](int column) { return std::string(query.text(column)); };
+  while (query.next()) {
+    rows.emplace_back(query.number(5), SavedPair{text(0), text(1), text(2), text(3)});
+    if (checksum_of_pair(rows.back().second) != query.number(4))
+      store.database().fail_damaged("a row has changed");
   }
   return rows;
 }
 
+void write_pair_row(const Store& store, PairList list, const PairRow& row) {
+  const auto& [a, b, note, relation] = row.second;
+  Statement(store.database(),
+            "REPLACE INTO " + table_of(list) +
+                " (rowid, term_a, term_b, note, relation, checksum) VALUES (?, ?, ?, ?, ?, ?)")
+      .run(row.first, a, b, note, relation, checksum_of_pair(row.second));
+}
+
 /// Deletes the rows that stand for the pair, and returns them.
-std::vector<std::pair<std::int64_t, SavedPair>> take_rows_of(const Store& store, PairList list,
-                                                             const SavedPair& pair, const CurrentName& name) {
-  const SavedPair wanted = under_current_names(pair, name);
+std::vector<PairRow> take_rows_of(const Store& store, PairList list, const SavedPair& pair,
+                                  const CurrentName& name) {
+  const PairKey wanted = key_of_pair(under_current_names(pair, name));
   auto rows = pairs_as_stored(store, list);
   std::erase_if(
-      rows, [&](const auto& row) { return !is_same_pair(under_current_names(row.second, name), wanted); });
+      rows, [&](const PairRow& row) { return key_of_pair(under_current_names(row.second, name)) != wanted; });
   for (const auto& row : rows)
     Statement(store.database(), "DELETE FROM " + table_of(list) + " WHERE rowid = ?").run(row.first);
   return rows;
 }
 
+void append_note(const std::string& more, std::string& note) {
+  if (!more.empty() && ("\n" + note + "\n").find("\n" + more + "\n") == std::string::npos)
+    note += (note.empty() ? "" : "\n") + more;
+}
+
 }  // namespace
 
-bool is_same_pair(const SavedPair& a, const SavedPair& b) {
-  return std::minmax(a.term_a, a.term_b) == std::minmax(b.term_a, b.term_b);
+PairKey key_of_pair(const SavedPair& pair) {
+  const bool keeps_order =
+      pair.term_a < pair.term_b || (!pair.relation.empty() && !is_symmetric_relation(pair.relation));
+  return {keeps_order ? pair.term_a : pair.term_b, keeps_order ? pair.term_b : pair.term_a,
+          relation_key(pair.relation)};
 }
 
 std::vector<SavedPair> read_pair_list(const Store& store, PairList list, const CurrentName& name) {
   std::vector<SavedPair> pairs;
-  std::map<std::pair<std::string, std::string>, std::size_t> places;
+  std::map<PairKey, std::size_t> places;
   for (const auto& row : pairs_as_stored(store, list)) {
     SavedPair pair = under_current_names(row.second, name);
-    const auto [place, is_first] = places.emplace(std::minmax(pair.term_a, pair.term_b), pairs.size());
+    const auto [place, is_first] = places.emplace(key_of_pair(pair), pairs.size());
     if (is_first) {
       pairs.push_back(std::move(pair));
-    } else if (std::string& note = pairs[place->second].note; !pair.note.empty() && pair.note != note) {
-      note += (note.empty() ? "" : "\n") + pair.note;
+    } else if (list == PairList::kShortlist) {
+      append_note(pair.note, pairs[place->second].note);
     }
   }
   return pairs;
@@ -69,19 +99,30 @@ void save_pair(const Store& store, PairList list, const SavedPair& pair, const C
   Transaction transaction(store.database(), Transaction::Mode::kWrite);
   // The pair keeps its place, and the way in which it was first named.
   const auto old = take_rows_of(store, list, pair, name);
-  const auto row = old.empty() ? std::nullopt : std::optional(old[0].first);
-  const SavedPair& named = old.empty() ? pair : old[0].second;
-  Statement(store.database(), "INSERT INTO " + table_of(list) +
-                                  " (rowid, term_a, term_b, note, checksum) VALUES (?, ?, ?, ?, ?)")
-      .run(row, named.term_a, named.term_b, pair.note, checksum_of(named.term_a, named.term_b, pair.note));
+  PairRow row = old.empty() ? PairRow{std::nullopt, pair} : old[0];
+  row.second.note = pair.note;
+  write_pair_row(store, list, row);
   transaction.commit();
 }
 
-bool remove_pair(const Store& store, PairList list, const TermPair& pair, const CurrentName& name) {
+bool remove_pair(const Store& store, PairList list, const SavedPair& pair, const CurrentName& name) {
   Transaction transaction(store.database(), Transaction::Mode::kWrite);
-  const bool was_there = !take_rows_of(store, list, {pair.a, pair.b, ""}, name).empty();
+  const auto rows = take_rows_of(store, list, pair, name);
+  if (rows.empty() || (!pair.note.empty() && rows[0].second.note != pair.note)) return false;
   transaction.commit();
-  return was_there;
+  return true;
+}
+
+void copy_pair_lists(const Store& source, const Store& target) {
+  for (const PairList list : {PairList::kShortlist, PairList::kSetAside}) {
+    std::map<PairKey, PairRow> own;
+    for (const PairRow& row : pairs_as_stored(target, list)) own.emplace(key_of_pair(row.second), row);
+    for (const SavedPair& pair : read_pair_list(source, list, std::identity())) {
+      const auto [found, is_new] = own.emplace(key_of_pair(pair), PairRow{std::nullopt, pair});
+      if (!is_new && list == PairList::kShortlist) append_note(pair.note, found->second.second.note);
+      write_pair_row(target, list, found->second);
+    }
+  }
 }
 
 std::string given_id(const Store& store, std::uint32_t record) {
@@ -98,8 +139,10 @@ std::optional<std::size_t> cached_count(const Store& store, const std::string& s
   return query.with(search).next() ? std::optional(query.count(0)) : std::nullopt;
 }
 
-void cache_count(const Store& store, const std::string& search, std::size_t papers) {
-  Statement(store.database(), "REPLACE INTO pubmed_counts VALUES (?, ?, unixepoch())").run(search, papers);
+bool cache_count(const Store& store, const std::string& search, std::size_t papers) {
+  return store.database().try_writing([&] {
+    Statement(store.database(), "REPLACE INTO pubmed_counts VALUES (?, ?, unixepoch())").run(search, papers);
+  });
 }
 
 }  // namespace forelink

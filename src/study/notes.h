@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "forelink/explain.h"
@@ -10,7 +11,7 @@
 
 namespace forelink {
 
-// What a study remembers beside papers and models. The order of a pair's terms does not matter.
+// What a study remembers beside papers and models.
 
 /// Returns the name that a spelling's term has now. Pairs are stored as they were spelled when they were
 /// saved, so that undoing a merge restores them.
@@ -19,20 +20,27 @@ using CurrentName = std::function<std::string(const std::string& spelling)>;
 /// On the list of pairs that are set aside, a pair's note is the name of its mark.
 enum class PairList : std::uint8_t { kShortlist, kSetAside };
 
-bool is_same_pair(const SavedPair& a, const SavedPair& b);
+/// What makes two saved pairs the same. The order of the terms matters only in a relation that has a
+/// direction.
+using PairKey = std::tuple<std::string, std::string, std::string>;
+PairKey key_of_pair(const SavedPair& pair);
 
 /// Returns the saved pairs, the oldest first. Those that have become one pair are one row, with all their
 /// notes.
 std::vector<SavedPair> read_pair_list(const Store& store, PairList list, const CurrentName& name);
 void save_pair(const Store& store, PairList list, const SavedPair& pair, const CurrentName& name);
-/// Returns false if the pair was not there.
-bool remove_pair(const Store& store, PairList list, const TermPair& pair, const CurrentName& name);
+/// Returns false if the pair was not there, or if `pair` has a note and the stored one another.
+bool remove_pair(const Store& store, PairList list, const SavedPair& pair, const CurrentName& name);
+/// Adds both lists of another study. A pair that the target has already keeps its mark, and gains the other's
+/// note.
+void copy_pair_lists(const Store& source, const Store& target);
 
 /// Returns the id that a record came with, or nothing if it had none.
 std::string given_id(const Store& store, std::uint32_t record);
 
 /// PubMed's count for a search, if it was asked in the last 30 days.
 std::optional<std::size_t> cached_count(const Store& store, const std::string& search);
-void cache_count(const Store& store, const std::string& search, std::size_t papers);
+/// Returns false if the study cannot be written to now.
+bool cache_count(const Store& store, const std::string& search, std::size_t papers);
 
 }  // namespace forelink

@@ -5,6 +5,7 @@
 
 #include "study/duplicate_filter.h"
 #include "study/record_joins.h"
+#include "study/retracted.h"
 #include "study/stored_vocabulary.h"
 #include "study/tags.h"
 #include "study/term_decisions.h"
@@ -43,10 +44,11 @@ PaperCensus count_papers(const Store& store) {
   };
   const DuplicateFilter filter(store.database());
   DuplicateRecords duplicates(store.database());
+  RetractedPapers retracted(store.database());
   std::vector<CensusEntry> held;
   for (RecordCursor cursor(store.database()); cursor.next();) {
     const StoredRecord& record = cursor.record();
-    const CensusEntry entry{record.month.value_or(kEndOfTime), record.retracted, 1};
+    const CensusEntry entry{record.month.value_or(kEndOfTime), retracted.has(record), 1};
     if (const Identity identity = DuplicateRecords::identity_of(record);
         filter.may_have_duplicate(identity)) {
       duplicates.add(record.id, identity);

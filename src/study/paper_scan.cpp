@@ -11,6 +11,7 @@
 #include "study/corpus_terms.h"
 #include "study/duplicate_filter.h"
 #include "study/record_joins.h"
+#include "study/retracted.h"
 #include "study/stored_record.h"
 #include "study/stored_statements.h"
 #include "study/symbols.h"
@@ -50,19 +51,23 @@ struct Draft {
 
 /// A draft, without its text, in the form in which it is spooled.
 struct Waiting {
-  static constexpr std::size_t kHead = 6;
+  static constexpr std::size_t kHead = 7;
 
   static void pack(const Draft& draft, std::vector<std::uint32_t>& row) {
-    row = {
-        static_cast<std::uint32_t>(draft.month),       static_cast<std::uint32_t>(draft.tie_breaker >> 32U),
-        static_cast<std::uint32_t>(draft.tie_breaker), static_cast<std::uint32_t>(draft.given.size()),
-        static_cast<std::uint32_t>(draft.tags.size()), static_cast<std::uint32_t>(draft.symbols.size())};
+    row = {static_cast<std::uint32_t>(draft.month),
+           static_cast<std::uint32_t>(draft.tie_breaker >> 32U),
+           static_cast<std::uint32_t>(draft.tie_breaker),
+           static_cast<std::uint32_t>(draft.given.size()),
+           static_cast<std::uint32_t>(draft.tags.size()),
+           static_cast<std::uint32_t>(draft.symbols.size()),
+           draft.month_known ? 1U : 0U};
     for (const auto* list : {&draft.given, &draft.tags, &draft.symbols, &draft.records})
       row.insert(row.end(), list->begin(), list->end());
   }
 
   explicit Waiting(Numbers row)
       : month(static_cast<Month>(row[0])),
+        month_known(row[6] != 0),
         tie_breaker((std::uint64_t{row[1]} << 32U) + row[2]),
         given(row.subspan(kHead, row[3])),
         tags(row.subspan(kHead + row[3], row[4])),
@@ -70,6 +75,7 @@ struct Waiting {
         records(row.subspan(kHead + row[3] + row[4] + row[5])) {}
 
   Month month;
+  bool month_known;
   std::uint64_t tie_breaker;
   Numbers given;
   Numbers tags;
@@ -109,8 +115,8 @@ class PaperScan {
         terms.clear();
         visit_statements_alone(paper, visit);
       }
-      ScannedPaper scanned{paper.month, terms, paper.records, paper.tie_breaker,
-                           texts_.empty() ? "" : std::move(texts_[number])};
+      ScannedPaper scanned{paper.month,   paper.month_known, terms,
+                           paper.records, paper.tie_breaker, texts_.empty() ? "" : std::move(texts_[number])};
       visit(scanned);
     });
     return std::move(corpus_);
@@ -126,7 +132,8 @@ class PaperScan {
             Pair{corpus_.spelling_terms.at(spellings.a), corpus_.spelling_terms.at(spellings.b)}.sorted();
         if (pair.a == pair.b || pair.b == kNotInCorpus) continue;
         const std::array terms{pair.a, pair.b};
-        ScannedPaper part{paper.month, terms, std::span(&record, 1), paper.tie_breaker, "", true};
+        ScannedPaper part{paper.month, paper.month_known, terms, std::span(&record, 1), paper.tie_breaker, "",
+                          true};
         visit(part);
       }
     }
@@ -135,6 +142,7 @@ class PaperScan {
   void read_records() {
     const Database& database = store_->database();
     const DuplicateFilter filter(database);
+    RetractedPapers retracted(database);
     TextReader texts(database);
     std::optional<SymbolReader> symbols;
     if (corpus_.is_tagged) symbols.emplace(*store_);
@@ -149,7 +157,7 @@ class PaperScan {
       const Identity identity = DuplicateRecords::identity_of(record);
       draft.month = record.month.value_or(kEndOfTime);
       draft.month_known = (record.flags & StoredRecord::kMonthKnown) != 0;
-      draft.retracted = record.retracted;
+      draft.retracted = retracted.has(record);
       draft.tie_breaker = identity.key;
       draft.given.clear();
       record.append_spellings(draft.given);

@@ -14,6 +14,8 @@ namespace forelink {
 
 struct ScannedPaper {
   Month month = 0;
+  /// A paper that has only a year has December for its month.
+  bool has_month = false;
   /// The paper's terms, as ascending indices into the corpus's. A paper with too many has none.
   std::span<const std::uint32_t> terms;
   std::span<const std::uint32_t> records;

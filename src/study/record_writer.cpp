@@ -54,6 +54,10 @@ std::uint64_t stated_content(const Paper& paper, const RecordWriter::Row& row) {
   return content;
 }
 
+std::uint64_t hash_statement(const StoredStatement& statement) {
+  return hash_text(statement.relation, (std::uint64_t{statement.spellings.a} << 32U) + statement.spellings.b);
+}
+
 const Database& current_database(const Store& store) {
   store.migrate();
   return store.database();
@@ -227,10 +231,17 @@ bool RecordWriter::set_apart(Arrival& arrival, const StoredRecord& stored, const
   return true;
 }
 
-void RecordWriter::hold_terms(Row& row, LaterTerms& held) {
-  held_bytes_ += (row.spellings.size() * sizeof(row.spellings[0])) + row.text.qualified_terms.size();
+RecordWriter::Outcome RecordWriter::hold_terms(Row& row, LaterTerms& held) {
+  const auto is_stored = [&](const StoredStatement& each) {
+    return std::ranges::binary_search(held.stated, hash_statement(each));
+  };
+  if (!row.statements.empty() && std::ranges::all_of(row.statements, is_stored)) return Outcome::kUnchanged;
+  held_bytes_ += (row.spellings.size() * sizeof(row.spellings[0])) + row.text.qualified_terms.size() +
+                 (row.statements.size() * sizeof(StoredStatement));
   held.spellings.insert(held.spellings.end(), row.spellings.begin(), row.spellings.end());
+  held.statements.insert(held.statements.end(), row.statements.begin(), row.statements.end());
   if (!row.text.qualified_terms.empty()) held.qualified_terms.append("\n").append(row.text.qualified_terms);
+  return Outcome::kUpdated;
 }
 
 void RecordWriter::add_later_terms() {
@@ -242,6 +253,7 @@ void RecordWriter::add_later_terms() {
   Statement find(*database_, "SELECT * FROM records WHERE id = ?");
   for (LaterTerms* held : waiting) {
     const auto spellings = std::exchange(held->spellings, {});
+    auto statements = std::exchange(held->statements, {});
     if (!find.with(held->record).next()) continue;
     const StoredRecord stored = StoredRecord::from(find, *database_);
     Arrival whole{std::string(stored.key),
@@ -257,6 +269,7 @@ void RecordWriter::add_later_terms() {
     std::string& qualified = whole.row.text.qualified_terms;
     qualified += std::exchange(held->qualified_terms, {});
     if (qualified.starts_with('\n')) qualified.erase(0, 1);
+    std::ranges::move(statements, std::back_inserter(whole.row.statements));
     statements_.complete(whole.row.statements, qualified, whole.row.spellings);
     remove_tags_.run(whole.key);
     write(whole, true);
@@ -273,14 +286,14 @@ RecordWriter::Outcome RecordWriter::put(Arrival& arrival) {
   // Rows of statements and edges have no id by which a later file could mean to correct them.
   const bool only_adds = source_in_key(arrival.key) ||
                          (arrival.key.starts_with('#') && row.text == StoredText() && row.pmid == 0);
-  const std::uint64_t fields = arrival.terms_partial ? hash_without_terms(row) : 0;
+  const bool may_continue = arrival.terms_partial || source_in_key(arrival.key);
+  const std::uint64_t fields = may_continue ? hash_without_terms(row) : 0;
   while (true) {
-    const std::uint64_t key = arrival.terms_partial ? hash_text(arrival.key) : 0;
-    const auto begun = arrival.terms_partial ? begun_.find(key) : begun_.end();
+    const std::uint64_t key = may_continue ? hash_text(arrival.key) : 0;
+    const auto begun = may_continue ? begun_.find(key) : begun_.end();
     if (begun != begun_.end() && begun->second.fields == fields) {
       arrival.id = begun->second.record;
-      hold_terms(row, begun->second);
-      return Outcome::kUpdated;
+      return hold_terms(row, begun->second);
     }
     arrival.id = next_id_;
     if (write(arrival, false)) {
@@ -299,17 +312,22 @@ RecordWriter::Outcome RecordWriter::put(Arrival& arrival) {
       row = old;
       return Outcome::kUnchanged;
     }
-    const bool continues = begun != begun_.end();
-    if (continues) {
-      hold_terms(row, begun->second);
+    Outcome if_same = Outcome::kUnchanged;
+    if (begun != begun_.end()) {
+      if_same = hold_terms(row, begun->second);
       begun->second.fields = fields;
       arrival.has_terms = false;
-    } else if (arrival.terms_partial) {
-      begun_[key] = {arrival.id, fields};
+    } else if (may_continue) {
+      // Most papers' statements lie together, so one is remembered only once it is met again.
+      LaterTerms& held = begun_[key] = {arrival.id, fields};
+      if (only_adds) std::ranges::transform(old.statements, std::back_inserter(held.stated), hash_statement);
+      std::ranges::sort(held.stated);
     }
     keep_what_is_lacking(old, arrival.has_terms, row);
+    // An export from before the retraction may be read after it.
+    row.retracted = row.retracted || (old.retracted && arrival.pmid_is_certain && row.version == old.version);
     if (only_adds && !(old.statements.empty() && row.statements.empty())) add_to_stored(old, row);
-    if (row == old) return continues ? Outcome::kUpdated : Outcome::kUnchanged;
+    if (row == old) return if_same;
 
     const bool same_paper = arrival.pmid_is_certain || old.text.title.empty() ||
                             words_of(old.text.title) == words_of(row.text.title);
@@ -380,6 +398,7 @@ void RecordWriter::add_file(const std::string& name, std::size_t records, bool y
 void RecordWriter::finish() {
   add_later_terms();
   store_->set_tags_current(false);
+  store_->renew_stamp();
   spellings_->committed();
 }
 

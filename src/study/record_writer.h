@@ -70,14 +70,17 @@ class RecordWriter {
     std::int64_t id = 0;
   };
 
-  /// The terms in a paper's second and later rows. They are added to its record together, since adding them
-  /// one at a time would take time in proportion to their number squared.
+  /// The terms and statements in a paper's later rows. They are added to its record together, since adding
+  /// them one at a time would take time in proportion to their number squared.
   struct LaterTerms {
     std::int64_t record = 0;
     /// A hash of the last row's other fields.
     std::uint64_t fields = 0;
     std::vector<std::uint32_t> spellings = {};
     std::string qualified_terms = {};
+    std::vector<StoredStatement> statements = {};
+    /// The hashes of the statements that the record had, in ascending order.
+    std::vector<std::uint64_t> stated = {};
   };
 
   Row row_of(const Paper& paper);
@@ -87,7 +90,7 @@ class RecordWriter {
   bool write(const Arrival& arrival, bool replaces);
   /// Gives one of two different papers with the same key another. Returns false if they are one paper.
   bool set_apart(Arrival& arrival, const StoredRecord& stored, const Row& old);
-  void hold_terms(Row& row, LaterTerms& held);
+  Outcome hold_terms(Row& row, LaterTerms& held);
   void add_later_terms();
   void add_to_stored(const Row& old, Row& row);
   static void keep_what_is_lacking(const Row& old, bool has_terms, Row& row);
@@ -111,7 +114,7 @@ class RecordWriter {
   Statement add_deletion_;
   /// How often each content was seen in this file, for records with neither id nor title.
   std::unordered_map<std::uint64_t, std::size_t> repeats_;
-  /// The records whose terms this file gives a row at a time, by the hash of their keys.
+  /// The records whose terms or statements this file gives a few at a time, by the hash of their keys.
   std::unordered_map<std::uint64_t, LaterTerms> begun_;
   std::size_t held_bytes_ = 0;
 };

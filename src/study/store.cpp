@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <random>
 
 #include "base/hash.h"
 #include "forelink/error.h"
 #include "study/long_write.h"
+#include "study/retracted.h"
 #include "study/stored_statements.h"
 #include "terms/concepts.h"
 #include "terms/tagging/dictionary.h"
@@ -83,14 +85,26 @@ CREATE TABLE queries (query TEXT NOT NULL UNIQUE, budget INTEGER, neighbors TEXT
 CREATE TABLE earlier_models (
   name TEXT NOT NULL, part INTEGER NOT NULL, updated INTEGER NOT NULL, bytes BLOB NOT NULL, checksum INTEGER NOT NULL,
   UNIQUE (name, part));
+)sql",
+                                                                       R"sql(
+ALTER TABLE shortlist RENAME TO old_shortlist;
+ALTER TABLE set_aside RENAME TO old_set_aside;
+CREATE TABLE shortlist (
+  term_a TEXT NOT NULL, term_b TEXT NOT NULL, note TEXT NOT NULL, checksum INTEGER NOT NULL, relation TEXT NOT NULL,
+  UNIQUE (term_a, term_b, relation));
+CREATE TABLE set_aside (
+  term_a TEXT NOT NULL, term_b TEXT NOT NULL, note TEXT NOT NULL, checksum INTEGER NOT NULL, relation TEXT NOT NULL,
+  UNIQUE (term_a, term_b, relation));
+INSERT INTO shortlist SELECT *, '' FROM old_shortlist ORDER BY rowid;
+INSERT INTO set_aside SELECT *, '' FROM old_set_aside ORDER BY rowid;
+DROP TABLE old_shortlist;
+DROP TABLE old_set_aside;
+ALTER TABLE queries ADD COLUMN checked_on INTEGER;
 )sql"};
 
-void run_migrations(const Database& database, std::int64_t format) {
-  for (; format < kStudyFormatVersion; ++format) {
-    database.execute(kMigrations.at(static_cast<std::size_t>(format - 1)));
-    database.execute(fmt::format("PRAGMA user_version = {}", format + 1));
-    if (format + 1 == kFormatWithStatements) store_statements_of_qualifiers(database);
-  }
+std::int64_t random_number() {
+  std::random_device source;
+  return static_cast<std::int64_t>((std::uint64_t{source()} << 32U) + source());
 }
 
 /// Whether the study has to be created. Throws if it cannot be opened as asked.
@@ -134,7 +148,7 @@ Store::Store(const fs::path& path, Mode mode, const Context& context)
     if (is_blank(database_)) {
       database_.execute(kSchema);
       database_.execute(fmt::format("PRAGMA application_id = {}", kApplicationId));
-      run_migrations(database_, 1);
+      run_migrations(1);
     }
     transaction.commit();
   }
@@ -160,8 +174,20 @@ bool Store::has_format(int version) const {
 void Store::migrate() const {
   if (is_migrated()) return;
   Transaction transaction(database_, Transaction::Mode::kWrite);
-  run_migrations(database_, database_.number("PRAGMA user_version"));
+  run_migrations(database_.number("PRAGMA user_version"));
   transaction.commit();
+}
+
+void Store::run_migrations(std::int64_t format) const {
+  for (; format < kStudyFormatVersion; ++format) {
+    database_.execute(kMigrations.at(static_cast<std::size_t>(format - 1)));
+    database_.execute(fmt::format("PRAGMA user_version = {}", format + 1));
+    if (format + 1 == kFormatWithStatements) store_statements_of_qualifiers(database_);
+    if (format + 1 != kFormatWithIdentity) continue;
+    set("identity", random_number());
+    // A dictionary that was learned from the papers may have had words of the retracted ones.
+    if (retract_by_titles(database_) > 0 && tags_are_current()) set_tags_postponed();
+  }
 }
 
 /// SQLite would read the missing end of the last page as zeros.
@@ -274,13 +300,22 @@ void Store::set_decisions_hash(std::uint64_t hash) const {
   set("term_decisions", hash);
 }
 
+std::uint64_t Store::identity() const {
+  if (has_format(kFormatWithIdentity)) return static_cast<std::uint64_t>(number("identity"));
+  return hash_text(fs::absolute(path_).string(),
+                   static_cast<std::uint64_t>(database_.number("SELECT sum(checksum) FROM records")));
+}
+
+void Store::renew_stamp() const {
+  set("stamp", random_number());
+}
+
 std::uint64_t Store::revision() const {
-  Statement query(
-      database_,
-      "SELECT printf('%d %d %d %s %s', (SELECT max(id) FROM files), (SELECT max(id) FROM models), "
-      "(SELECT max(entry) FROM vocabulary), (SELECT group_concat(value) FROM settings WHERE name <> "
-      "'term_counts'), "
-      "(SELECT group_concat(line) FROM stop_list))");
+  Statement query(database_, R"sql(
+SELECT printf('%d %s %s %d %s %s', (SELECT max(id) FROM files),
+  (SELECT group_concat(id || ':' || checksum) FROM models), (SELECT group_concat(value) FROM model_settings),
+  (SELECT max(entry) FROM vocabulary), (SELECT group_concat(value) FROM settings WHERE name <> 'term_counts'),
+  (SELECT group_concat(line) FROM stop_list)))sql");
   return query.next() ? hash_text(query.text(0)) : 0;
 }
 

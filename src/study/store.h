@@ -11,9 +11,11 @@
 namespace forelink {
 
 /// A change to the schema raises this, and adds a migration and a fixture under tests/data.
-inline constexpr int kStudyFormatVersion = 3;
+inline constexpr int kStudyFormatVersion = 4;
 /// The format that brought the marks, the followed queries and the earlier models.
 inline constexpr int kFormatWithUpdates = 3;
+/// The format that brought a mark's relation, the day of a query's last fetch, and the study's identity.
+inline constexpr int kFormatWithIdentity = 4;
 
 /// Tells the tags that this Forelink stores from those of any other version.
 std::int64_t tags_version();
@@ -83,7 +85,12 @@ class Store {
   /// A hash of the user's merges and splits, which is zero without any.
   [[nodiscard]] std::uint64_t decisions_hash() const;
   void set_decisions_hash(std::uint64_t hash) const;
-  /// Changes with the papers, terms, settings or models, but not with notes.
+  /// A random number that tells this study, and its copies, from any other. A read-only study of an older
+  /// format has only its path to go by.
+  [[nodiscard]] std::uint64_t identity() const;
+  /// Call it with each change of records, so that two copies that part ways never share a revision.
+  void renew_stamp() const;
+  /// Changes with the papers, terms, settings or models, but not with notes. No two studies share one.
   [[nodiscard]] std::uint64_t revision() const;
   /// The size of the file, which is zero for a temporary study.
   [[nodiscard]] std::uint64_t bytes() const;
@@ -94,6 +101,7 @@ class Store {
   [[nodiscard]] std::int64_t outside_changes() const;
 
  private:
+  void run_migrations(std::int64_t format) const;
   void require_whole() const;
   [[nodiscard]] std::int64_t number(std::string_view name) const;
   template <typename Value>

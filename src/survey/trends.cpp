@@ -4,12 +4,13 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 
 #include "explain/explain.h"
+#include "forecast/default_cutoff.h"
 #include "forecast/history.h"
 #include "forecast/renewal.h"
 #include "forelink/error.h"
-#include "study/load_corpus.h"
 #include "survey/share_model.h"
 
 namespace forelink {
@@ -80,6 +81,18 @@ std::optional<TrendRecord> judge_trends(const Context& context, const Graph& gra
       score("recent_growth", [&](TermId term) { return last.share(term) - earlier.share(term); })};
 }
 
+/// Whether the model had fewer hits in these windows than recent growth, or as many and a smaller gain.
+bool model_loses(std::span<const TrendRecord> windows) {
+  const auto total = [&](TrendScore TrendRecord::* method) {
+    std::pair<std::size_t, double> sums;
+    for (const TrendRecord& each : windows)
+      sums = {sums.first + (each.*method).hits, sums.second + (each.*method).mean_gain};
+    return sums;
+  };
+  const auto [hits, gain] = total(&TrendRecord::model);
+  return std::pair(hits, gain + kRounding) < total(&TrendRecord::baseline);
+}
+
 }  // namespace
 
 Trends forecast_trends(const Context& context, const Store& store, const TrendOptions& options) {
@@ -87,13 +100,12 @@ Trends forecast_trends(const Context& context, const Store& store, const TrendOp
   const auto models = list_models(store);
   const TrainOptions usual = models.empty() ? TrainOptions() : options_of(models[0].info);
   const auto until = options.until ? options.until : usual.until;
-  const Corpus corpus = load_corpus(context, store, until.value_or(kEndOfTime));
+  const auto [corpus, cutoff] = load_to_cutoff(context, store, until);
   require_links(store, corpus, until);
-  Trends trends{until.value_or(corpus.months.back()),
-                choose_horizon(store, corpus, options.horizon ? options.horizon : usual.horizon)};
+  Trends trends{cutoff, choose_horizon(store, corpus, options.horizon ? options.horizon : usual.horizon)};
   const Span horizon = trends.horizon;
   const Graph graph(context, corpus, trends.until);
-  const auto shares = forecast_shares(context, graph, horizon);
+  auto shares = forecast_shares(context, graph, horizon);
   if (!shares) {
     throw ShortHistory(
         fmt::format("trends need papers from both {} and {}. Give a shorter --horizon or another --until, or "
@@ -103,17 +115,23 @@ Trends forecast_trends(const Context& context, const Store& store, const TrendOp
   }
   warn_if_incomplete(context, corpus, trends.until, horizon);
 
-  const WindowCounts last(graph, trends.until, horizon);
-  const WindowCounts earlier(graph, trends.until - horizon.months, horizon);
-  const auto gain = [&](TermId term) { return (*shares)[term] - last.share(term); };
-  for (const TermId term : greatest_gains(trend_candidates(graph, options), options.top, gain)) {
-    trends.rows.push_back({summarize(graph, term), static_cast<std::size_t>(last.by_term[term]),
-                           earlier.share(term), last.share(term), (*shares)[term]});
-  }
   for (int k = 1; k <= kJudgedWindows; ++k) {
     if (const auto record =
             judge_trends(context, graph, trends.until - (k * horizon.months), horizon, options))
       trends.record.push_back(*record);
+  }
+  const WindowCounts last(graph, trends.until, horizon);
+  const WindowCounts earlier(graph, trends.until - horizon.months, horizon);
+  const std::span record(trends.record);
+  if (!record.empty() && (model_loses(record.first(1)) || model_loses(record))) {
+    trends.method = record[0].baseline.method;
+    for (TermId term = 0; term < graph.size(); ++term)
+      (*shares)[term] = std::clamp((2 * last.share(term)) - earlier.share(term), 0.0, 1.0);
+  }
+  const auto gain = [&](TermId term) { return (*shares)[term] - last.share(term); };
+  for (const TermId term : greatest_gains(trend_candidates(graph, options), options.top, gain)) {
+    trends.rows.push_back({summarize(graph, term), static_cast<std::size_t>(last.by_term[term]),
+                           earlier.share(term), last.share(term), (*shares)[term]});
   }
   return trends;
 }

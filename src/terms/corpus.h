@@ -29,6 +29,8 @@ struct Corpus {
   std::map<std::string, std::string> joined_keys;
   /// The month of each paper. The papers are sorted by it.
   std::vector<Month> months;
+  /// For each paper, whether it has a month of its own, rather than the December of its year.
+  std::vector<bool> has_month;
   /// Each paper has a row that lists its terms. The row is empty if the paper has too many.
   SparsityPattern mentions;
   /// Each paper's title and abstract, or nothing at all.

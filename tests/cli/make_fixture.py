@@ -35,6 +35,7 @@ def fill(study: Path) -> None:
     run("concepts", study, "--merge", "Term010", "Term011", "Term012")
     run("concepts", study, "--split", "Term012")
     run("mark", study, "Term001", "Term039", "--as", "dismissed")
+    run("mark", study, "Drug01", "Disease040", "--as", "known", "--relation", "causes")
     run("train", study, *TRAINING, "--relation", "causes")
     run("train", study, *TRAINING)
     run("train", study, *TRAINING, "--model", "trp", "--risk", "pn", "--windows", 3, "--epochs", 3)

@@ -10,24 +10,30 @@ from urllib.parse import parse_qsl
 KEY = "secret-key-123"
 
 
-def record(pmid, day, headings):
+def record(pmid, day, headings, is_retracted=False):
     mesh = "".join(
         f'<MeshHeading><DescriptorName UI="D1">{name}</DescriptorName></MeshHeading>' for name in headings
     )
+    kind = "Retracted Publication" if is_retracted else "Journal Article"
     return (
         f"<PubmedArticle><MedlineCitation><PMID>{pmid}</PMID><Article><ArticleDate><Year>{day[:4]}</Year>"
-        f"</ArticleDate></Article><MeshHeadingList>{mesh}</MeshHeadingList></MedlineCitation></PubmedArticle>"
+        f"</ArticleDate><PublicationTypeList><PublicationType>{kind}</PublicationType></PublicationTypeList>"
+        f"</Article><MeshHeadingList>{mesh}</MeshHeadingList></MedlineCitation></PubmedArticle>"
     )
 
 
 class MockPubmed(ThreadingHTTPServer):
-    """`papers` maps a PMID to its day and headings. `script` has the first replies; None is a true one."""
+    """`papers` maps a PMID to its day and headings. `script` has the first replies; None is a true one.
+
+    `revised` has the day on which a record last changed, which is otherwise its own day.
+    """
 
     def __init__(self, case, tls=None):
         super().__init__(("127.0.0.1", 0), Handler)
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.papers, self.files, self.withdrawn = {}, {}, set()
+        self.revised, self.retracted = {}, set()
         self.script, self.requests = [], []
         self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}/"
         self.environment = os.environ | {
@@ -47,6 +53,9 @@ class MockPubmed(ThreadingHTTPServer):
             int(each["id"]): (f"{each['year']}/05/03", [topic, *each["terms"]]) for each in papers
         }
 
+    def kinds_of(self, pmid):
+        return ["Retracted Publication"] if pmid in self.retracted else []
+
     def search(self, form):
         term = form["term"]
         low, high = (
@@ -58,12 +67,13 @@ class MockPubmed(ThreadingHTTPServer):
             if "[uid]" not in part
         ]
         first, last = form.get("mindate", "0"), form.get("maxdate", "9")
+        days = self.revised if form.get("datetype") == "mdat" else {}
         ids = [
             pmid
             for pmid, (day, headings) in self.papers.items()
-            if first <= day <= last
+            if first <= days.get(pmid, day) <= last
             and low <= pmid <= high
-            and all(not group.isdisjoint(headings) for group in groups)
+            and all(not group.isdisjoint([*headings, *self.kinds_of(pmid)]) for group in groups)
         ]
         listed = "".join(
             f"<Id>{pmid}</Id>" for pmid in ids[:9999][int(form["retstart"]) :][: int(form["retmax"])]
@@ -74,7 +84,7 @@ class MockPubmed(ThreadingHTTPServer):
         ids = [int(pmid) for pmid in form["id"].split(",") if int(pmid) not in self.withdrawn]
         return (
             "<PubmedArticleSet>"
-            + "".join(record(pmid, *self.papers[pmid]) for pmid in ids)
+            + "".join(record(pmid, *self.papers[pmid], pmid in self.retracted) for pmid in ids)
             + "</PubmedArticleSet>"
         )
 

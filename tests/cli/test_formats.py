@@ -9,7 +9,7 @@ from typing import Any
 from support import OPENER, ROOT, Case
 
 DATA = ROOT / "tests" / "data"
-CURRENT_FORMAT = 3
+CURRENT_FORMAT = 4
 TOP_THREE = ("--rank", "likely", "--top", 3, "--format", "json")
 
 
@@ -66,7 +66,7 @@ class Formats(Case):
             )
         self.assertEqual(self.json("concepts", "old", "--decisions"), expected.get("decisions", []))
         if "marks" in expected:
-            self.assertEqual(self.json("mark", "old"), expected["marks"])
+            self.assertEqual(self.json("mark", "old"), [{"relation": None} | mark for mark in expected["marks"]])
 
     def test_a_study_of_format_1_opens_whole(self) -> None:
         self.check_whole(1)
@@ -76,6 +76,9 @@ class Formats(Case):
 
     def test_a_study_of_format_3_opens_whole(self) -> None:
         self.check_whole(3)
+
+    def test_a_study_of_format_4_opens_whole(self) -> None:
+        self.check_whole(4)
 
     def test_an_old_model_whose_terms_are_now_read_otherwise_is_trained_again(self) -> None:
         self.unpack(1)

@@ -43,6 +43,30 @@ class Page(Case):
         page.element(".statements li", f"{HOSTILE} was reported to cause")
         self.assertEqual(page.errors(), [])
 
+    def test_a_mark_holds_for_the_relation_that_is_shown(self):
+        page = self.browser
+        rare = [make_statements()[0] | {"relation": "inhibits"}]
+        self.run_program("ingest", "study", self.write("stated.jsonl", make_statements() + rare))
+        self.run_program("train", "study", *WINDOW)
+        page.open(self.serve("study") + "?token=abc#/?relation=causes")
+        page.element("a.pair", "will be reported to cause")
+        self.assertEqual([text for text in page.texts("#relation option") if "inhibit" in text], [])
+        first = page.texts("a.pair")[0]
+        page.click("[data-mark=known]")
+        page.until(lambda: first not in page.texts("a.pair"))
+        [mark] = self.json("mark", "study")
+        self.assertEqual((mark["mark"], mark["relation"]), ("known", "causes"))
+        page.element("#export-csv[href*='token=abc']")
+        page.element("a[href$='screen.html?token=abc']")
+
+        page.run("location.hash = '#/?relation=treats&top=200&term=' + arguments[0]", mark["term_a"])
+        page.element("a.pair", f"treat {mark['term_b']}")
+        page.click("nav a", "Shortlist")
+        page.element("#aside", "for causes")
+        page.click("#aside button", "Restore")
+        page.until(lambda: not self.json("mark", "study"))
+        self.assertEqual(page.errors(), [])
+
     def test_from_search_to_evidence_shortlist_and_export(self):
         page = self.browser
         study = self.trained_study(papers_with_text())

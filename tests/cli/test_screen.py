@@ -173,3 +173,12 @@ class Screen(Case):
         self.write("known.jsonl", self.other[:60])
         self.write("pile.jsonl", self.other[60:])
         self.assertIn("can hardly be told", self.run_program(*SETS).stderr)
+
+    def test_books_and_chapters_go_out_as_such_in_ris(self):
+        entries = [("book", "Soil"), ("incollection", "Rain"), ("inproceedings", "Wheat"), ("article", "Hay")]
+        pile = "".join(f"@{kind}{{k{title}, title = {{All about {title}}}}}\n" for kind, title in entries)
+        known = self.write("known.csv", "id,title\nk,Aspirin for migraine\n")
+        files = ("--positives", known, "--unlabeled", self.write("pile.bib", pile), "--decisions", "none.csv")
+        lines = self.run_program("screen", *files, "--format", "ris").stdout.splitlines()
+        kinds = sorted(line[6:] for line in lines if line.startswith("TY"))
+        self.assertEqual(kinds, ["BOOK", "CHAP", "CPAPER", "JOUR"])

@@ -1,6 +1,7 @@
 """The study's one file: beside a writer, on a full disk, and after a change that outdates its model."""
 
 import json
+import os
 import resource
 import shutil
 import socket
@@ -12,7 +13,7 @@ from contextlib import closing
 from urllib.parse import urlsplit
 from xml.etree import ElementTree
 
-from support import OPENER, PROGRAM, Case, make_papers
+from support import OPENER, PROGRAM, Case, make_papers, papers_with_text
 
 
 def bulky_papers(count):
@@ -133,3 +134,37 @@ class Storage(Case):
         address = self.serve(self.trained_study(papers))
         with OPENER.open(address + "api/explain?a=One%EF%BF%BF&b=Term002&format=graphml") as reply:
             self.assertIn("One\ufffd", "".join(ElementTree.parse(reply).getroot().itertext()))
+
+    def test_the_server_notices_a_study_that_was_replaced_under_its_name(self):
+        address = self.serve(self.trained_study())
+        for seed in (2, 3):
+            OPENER.open(address + "api/hypotheses").close()
+            (self.folder / self.trained_study(make_papers(seed=seed), "new")).replace(self.folder / "study")
+            with OPENER.open(address + "api/hypotheses") as reply:
+                self.assertEqual(json.load(reply)["hypotheses"], self.json("predict", "study"))
+
+    def test_a_query_that_stores_tags_starts_no_write_ahead_log(self):
+        # The log's index is shared through memory, which queries on several hosts do not have in common.
+        bulky = [paper | {"title": "Alias1 meets Alias2"} for paper in bulky_papers(600)]
+        study = self.trained_study(papers_with_text() + bulky)
+        self.run_program("ingest", study, self.write("one.jsonl", [{"year": 2012, "title": "Alias3 and Alias4"}]))
+        before = (self.folder / study).read_bytes()
+        for suffix in ("-wal", "-shm"):
+            (self.folder / (study + suffix)).symlink_to("nowhere/at/all")
+        self.run_program("predict", study, "--shard", "1/2", "--out", "part")
+        self.assertEqual((self.folder / study).read_bytes()[18], 1)
+        self.assertNotEqual((self.folder / study).read_bytes(), before)
+
+    def test_a_file_name_in_any_encoding_leaves_svg_and_xml_valid(self):
+        name = os.fsdecode(b"r\xe9sum\xe9 <\x01\xef\xbf\xbe")
+        pile = self.write(name + ".csv", "id,title\n" + "".join(f"{k},Paper {k} on soil\n" for k in range(9)))
+        known = self.write("known.csv", "id,title\nk,Aspirin for migraine\n")
+        decisions = ("--decisions", self.write("done.csv", "id,decision\n1,exclude\n"))
+        for command in (
+            ["screen", "--positives", known, "--unlabeled", pile, *decisions, "--prisma", "out.xml"],
+            ["changes", name, "--since", 2006, "--feed", "out.xml"],
+        ):
+            if command[0] == "changes":
+                (self.folder / self.trained_study()).rename(self.folder / name)
+            self.run_program(*command, errors="replace")
+            self.assertIn("sum", "".join(ElementTree.parse(self.folder / "out.xml").getroot().itertext()))

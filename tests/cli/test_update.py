@@ -1,8 +1,10 @@
 """`update`, `changes` and `mark`."""
 
+import re
 import sqlite3
 import subprocess
 import time
+import uuid
 from contextlib import closing
 from xml.etree import ElementTree
 
@@ -85,19 +87,19 @@ class Updates(Living):
         self.refuses(["changes", "fresh"], "has not been updated yet", "--since")
         self.refuses(["changes", "fresh", "--since", 2011], "an earlier date")
 
-    def test_a_corrected_paper_can_make_a_lead_come_true_and_a_merge_cannot(self):
+    def test_a_corrected_paper_makes_a_lead_already_known_and_a_merge_only_drops_it(self):
         self.start(make_papers(900, 80))
         first, *others = self.ranks()
         corrected = self.papers[0] | {"terms": list(first)}
         rows = self.json("update", "study", self.write("corrected.jsonl", [corrected]))
-        [row] = [row for row in rows if row["change"] == "came_true"]
+        [row] = [row for row in rows if row["change"] == "already_known"]
         self.assertEqual((pair_of(row), row["earlier_rank"], row["first_paper"]), (first, 1, "1000"))
 
         a, b = next(pair for pair in others if not set(pair) & set(first))
         partner = next(x for x, y in sorted(links(self.papers[1:], 2008)) if y == b and x not in (a, *first))
         self.run_program("concepts", "study", "--merge", a, partner)
         changes = {pair_of(row): row["change"] for row in self.json("changes", "study")}
-        self.assertEqual((changes[a, b], list(changes.values()).count("came_true")), ("dropped", 1))
+        self.assertEqual((changes[a, b], list(changes.values()).count("already_known")), ("dropped", 1))
 
     def test_nothing_new_changes_nothing_and_papers_already_there_move_the_cutoff(self):
         self.start(make_papers(900, 80))
@@ -137,6 +139,59 @@ class Updates(Living):
         self.assertTrue(all(HOSTILE in entry.findtext(ATOM + "title") for entry in entries))
         table = tsv_rows(self.run_program("changes", "study", "--term", HOSTILE, "--format", "tsv").stdout)
         self.assertEqual({row["term_a"] for row in table}, {"'" + HOSTILE})
+
+
+class Record(Living):
+    def setUp(self):
+        super().setUp()
+        self.start(make_papers(1200, 120), "--terms-from", "given")
+        self.leads = list(self.ranks())
+
+    def linking(self, *years):
+        """Writes a paper for each of the first leads."""
+        papers = [{"id": f"n{k}", "year": year, "terms": self.leads[k]} for k, year in enumerate(years)]
+        return self.write("linking.jsonl", papers)
+
+    def test_only_a_paper_from_the_window_makes_a_lead_come_true(self):
+        done = self.run_program("update", "study", self.linking(1975, 2008, 2009, 2011, 2012))
+        self.assertIn("Of its top 20, 2 came true.", done.stdout)
+        changes = {pair_of(row): row["change"] for row in self.json("changes", "study")}
+        self.assertEqual(
+            [changes[pair] for pair in self.leads[:5]],
+            ["already_known", "already_known", "came_true", "came_true", "later"],
+        )
+
+    def test_marks_change_no_count_of_what_came_true(self):
+        self.run_program("update", "study", "later.jsonl")
+        past = self.json("predict", "study", "--as-of", 2008)
+        summary = re.compile(r"Of its top 20, \d+ came true")
+        [count] = summary.findall(self.run_program("changes", "study").stdout)
+        for row in past:
+            if not row["came_true"]:
+                self.run_program("mark", "study", *pair_of(row), "--as", "dismissed")
+        self.assertEqual(self.json("predict", "study", "--as-of", 2008), past)
+        self.assertIn(count, self.run_program("changes", "study").stdout)
+
+    def test_an_update_that_adds_no_paper_keeps_the_last_changes(self):
+        changes = self.json("update", "study", "later.jsonl")
+        for record in ({"title": "RETRACTED: A claim", "year": 2011}, {"title": "It has no date"}):
+            self.run_program("update", "study", self.write("none.jsonl", [record | {"terms": ["a", "b"]}]))
+            self.assertEqual(self.json("changes", "study"), changes)
+
+    def test_an_update_whose_files_cannot_be_written_leaves_the_study_as_it_was(self):
+        before = self.json("info", "study")
+        for flag in ("--digest", "--feed", "--out"):
+            self.refuses(["update", "study", "later.jsonl", flag, "/dev/full"], "/dev/full")
+            self.assertEqual(self.json("info", "study"), before)
+
+    def test_a_feed_has_an_id_of_its_own_for_each_study_and_query(self):
+        self.run_program("ingest", self.write("other/empty", "").replace("empty", "study"), "early.jsonl")
+        self.run_program("train", "other/study")
+        ids = []
+        for study, top in (("study", 20), ("study", 20), ("study", 30), ("other/study", 20)):
+            self.run_program("changes", study, "--since", 2006, "--top", top, "--feed", "feed.xml")
+            ids.append(uuid.UUID(ElementTree.parse(self.folder / "feed.xml").findtext(ATOM + "id")))
+        self.assertEqual([ids.index(each) for each in ids], [0, 0, 2, 3])
 
 
 class Faults(Living):
@@ -217,6 +272,29 @@ class Fetching(Case):
         self.assertEqual(sorted(path.name for path in self.folder.iterdir()), ["gone", "study"])
         self.assertEqual(self.json("update", "study", "--unfollow", "Migraine"), [])
         self.refuses(["update", "study", "--unfollow", "Migraine"], "does not follow")
+
+    def test_revised_and_retracted_records_arrive_as_in_a_fresh_study(self):
+        self.run_program("fetch", "Migraine", "--out", "papers")
+        self.run_program("discover", "papers", "--study", "study", "--no-backtest")
+        self.fetched()
+        self.pubmed.papers[1001][1].extend(["Novel one", "Novel two"])
+        # This one no longer matches the query.
+        self.pubmed.papers[1002][1].remove("Migraine")
+        self.pubmed.retracted = {1002, 1003}
+        self.pubmed.revised = dict.fromkeys([1001, 1002, 1003], time.strftime("%Y/%m/%d"))
+        self.assertIn("3 that it may have revised", self.run_program("update", "study").stderr)
+        self.assertEqual(sorted(self.fetched()), [1001, 1002, 1003])
+        self.run_program("fetch", "Migraine", "--out", "again")
+        self.run_program("discover", "again", "--study", "fresh", "--no-backtest")
+        study, fresh = (self.json("info", name) for name in ("study", "fresh"))
+        self.assertEqual((study["papers"], study["links"]), (448, fresh["links"]))
+        self.assertEqual(self.json("predict", "study"), self.json("predict", "fresh"))
+
+    def test_a_merge_keeps_the_followed_queries(self):
+        self.run_program("fetch", "Migraine", "--out", "papers")
+        self.run_program("ingest", "study", "papers")
+        self.run_program("merge", "merged", "study")
+        self.assertEqual([row["query"] for row in self.json("update", "merged", "--queries")], ["Migraine"])
 
     def test_neighbors_can_be_added_to_a_topic_that_the_study_has_already(self):
         self.pubmed.papers = {

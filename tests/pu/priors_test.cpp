@@ -7,7 +7,6 @@
 #include "pu/folds.h"
 #include "pu/labeling_model.h"
 #include "pu/metrics.h"
-#include "pu/stopping.h"
 #include "support.h"
 
 namespace forelink::test {
@@ -136,20 +135,6 @@ TEST(Rows, EveryStorageGivesTheSameModelAtWhichTheLossIsLeast) {
       EXPECT_THAT(row, testing::ElementsAreArray(matrix.row(3)));
     }
   }
-}
-
-TEST(StoppingTest, IsTheLeastHypergeometricTail) {
-  // With 19 found, recall is below 95% if 2 more are left. The last 80 decisions, of the 100 papers then
-  // left, missed both.
-  std::vector<std::uint8_t> decisions(89);
-  std::fill_n(decisions.begin(), 9, 1);
-  EXPECT_NEAR(stopping_p_value(decisions, 10, 20, 0.95), 20.0 * 19 / 100 / 99, 1e-9);
-  // One find just now: the best run holds 3 positives, of which at most that one was drawn.
-  decisions.push_back(1);
-  EXPECT_NEAR(stopping_p_value(decisions, 10, 19, 0.95),
-              ((19.0 * 18 * 17) + (3 * 81 * 19 * 18)) / 100 / 99 / 98, 1e-9);
-  EXPECT_EQ(stopping_p_value({}, 10, 20, 0.95), 1);
-  EXPECT_EQ(stopping_p_value(decisions, 10, 1, 0.95), 0);
 }
 
 }  // namespace

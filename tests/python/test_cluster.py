@@ -2,6 +2,7 @@ import json
 import os
 import signal
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from distributed import Client, LocalCluster, WorkerPlugin
@@ -74,3 +75,13 @@ def test_a_shard_that_fails_is_named_and_merges_nothing(client):
     with pytest.raises(forelink.ForelinkError, match=r"cut\.jsonl"):
         forelink.cluster.ingest(study, ["good.jsonl", "cut.jsonl"], shards=2)
     assert study.info()["papers"] == 0
+
+
+def test_workers_keep_to_the_memory_and_the_device_of_the_study(client):
+    Path("papers.jsonl").write_text("\n".join(map(json.dumps, make_papers())))
+    with forelink.Study("study", memory="3G", device="cpu") as study:
+        study.ingest("papers.jsonl")
+        study.train()
+        with mock.patch.object(client, "submit", wraps=client.submit) as submit:
+            forelink.cluster.predict(study, client=client, shards=2)
+    assert [{"memory": "3G", "device": "cpu"} in call.args for call in submit.call_args_list] == [True, True]

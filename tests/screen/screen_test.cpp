@@ -94,12 +94,12 @@ TEST_F(ScreenFiles, TheLaterOfOneReviewersDecisionsHoldsInThePlaceOfTheFirst) {
     return read_decisions(context, {folder.write("done.csv", "id,decision\n" + rows)}, input,
                           PaperIndex(input));
   };
-  const Tally tally(input, read("b,exclude\nc,\na,No\nb,include\np,yes\n"));
+  const Tally tally(input, read("b,exclude\nc,\na,No\nb,include\np,no\n"));
   ASSERT_EQ(tally.order.size(), 2U);
   EXPECT_EQ(input.papers[tally.order[0]].id, "b");
   EXPECT_EQ(tally.standings[tally.order[0]], Standing::kIncluded);
   EXPECT_EQ(tally.standings[tally.order[1]], Standing::kExcluded);
-  EXPECT_TRUE(has_text(warnings, "1 decision on papers that are among the known"));
+  EXPECT_TRUE(has_text(warnings, "1 decision to exclude a known positive"));
   EXPECT_TRUE(has_text(error_of([&] { read("c,perhaps\n"); }), "'perhaps'"));
   EXPECT_TRUE(
       has_text(error_of([&] { read("a,no\nz,yes\n"); }), "line 3: the decision on 'z' fits no paper"));

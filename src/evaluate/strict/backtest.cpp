@@ -14,7 +14,6 @@
 #include "evaluate/test_window.h"
 #include "forecast/history.h"
 #include "forecast/relations/likely_as.h"
-#include "forecast/relations/relation_model.h"
 #include "forecast/search.h"
 #include "forelink/error.h"
 #include "graph/timeline.h"
@@ -55,16 +54,6 @@ std::vector<std::string> checked_models(const Context& context, const BacktestOp
   return names;
 }
 
-/// Other papers may go on long after a relation's last statement, so its default window ends with that.
-BacktestOptions with_last_window(const Store& store, const Corpus& all, BacktestOptions options) {
-  if (options.relation.empty()) return options;
-  const Month last = default_cutoff(store, all, options.relation);
-  if (options.until || last == all.months.back()) return options;
-  options.horizon = choose_horizon(store, all, options.horizon);
-  options.until = last - options.horizon->months;
-  return options;
-}
-
 /// Tests at one cut-off after another, and keeps each row's trials for the means.
 class RollingTest {
  public:
@@ -77,8 +66,7 @@ class RollingTest {
         terms_depend_on_cutoff_(all_.is_tagged || !all_.joined_keys.empty()) {}
 
   Backtest run() {
-    const auto [until, horizon] =
-        choose_window(*context_, *store_, all_, with_last_window(*store_, all_, *options_));
+    const auto [until, horizon] = choose_window(*context_, *store_, all_, *options_);
     require_measurable(*store_, all_, options_->step, "step");
     Backtest result{test_at(until, horizon), {}, {}};
     const Month first = all_.months.front();

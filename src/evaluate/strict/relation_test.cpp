@@ -7,40 +7,15 @@
 
 #include "base/parallel.h"
 #include "evaluate/strict/calibration_bins.h"
+#include "forecast/relations/past_relation.h"
 #include "forecast/relations/relation_ranking.h"
 #include "forecast/term_finder.h"
 #include "forelink/error.h"
 #include "options/model_settings.h"
 #include "pu/score_ladder.h"
-#include "study/load_corpus.h"
 
 namespace forelink {
 namespace {
-
-/// A relation's model at a past cut-off, with what came after.
-struct PastRelation {
-  PastRelation(const Context& context, const Store& store, const ModelInfo& settings)
-      : corpus(load_corpus(context, store, settings.until)),
-        graph(context, corpus, settings.until),
-        model(store, corpus, graph, settings),
-        later(context, store, model.statements, settings.until + settings.horizon.months) {
-    if (later.gains.empty()) {
-      throw ShortHistory(fmt::format(
-          "no candidate first had '{}' in {}, so there is nothing to test against. Use another --until "
-          "or a longer --horizon.",
-          settings.relation, describe_window(settings.until, settings.horizon)));
-    }
-    const Trained trained = train_relation(context, model.statements, settings.seed);
-    model.load(context, trained.matrices);
-    expected = trained.expected_papers;
-  }
-
-  Corpus corpus;
-  Graph graph;
-  RelationModel model;
-  LaterStatements later;
-  std::size_t expected = 0;
-};
 
 /// What one thread has seen of the candidates.
 struct RelationTally {
@@ -50,12 +25,11 @@ struct RelationTally {
 };
 
 Trial measure_relation(const Context& context, const std::string& name, const RelationScorer& scorer,
-                       bool is_logit, const LaterStatements& later, std::uint64_t seed) {
+                       bool is_logit, const PastRelation& past, std::uint64_t seed) {
   const StatementGraph& statements = scorer.statements();
   Outcome outcome{{}, {}, true};
-  std::vector<Pair> hits;
-  for (const auto& [ends, gain] : later.gains) {
-    hits.push_back(ends);
+  const auto hits = past.hits();
+  for (const auto& [ends, gain] : past.later.gains) {
     outcome.new_links.push_back(statements.terms_of(ends));
     if (gain.statements >= kStrongLinkPapers) outcome.strong_links.push_back(statements.terms_of(ends));
   }
@@ -114,19 +88,21 @@ RelationTest test_relation(const Context& context, const Store& store, const Bac
   if (options.export_split || !options.scores.empty() || !options.functions.empty())
     throw UsageError(
         "--export-split and --scores are for forecasts of shared papers. Leave them out with --relation.");
-  const PastRelation past(context, store,
-                          {.name = training.model,
-                           .until = until,
-                           .horizon = horizon,
-                           .seed = options.seed,
-                           .relation = options.relation});
+  PastRelation past(context, store,
+                    {.name = training.model,
+                     .until = until,
+                     .horizon = horizon,
+                     .seed = options.seed,
+                     .relation = options.relation});
   const StatementGraph& statements = past.model.statements;
+  const Trained trained = train_relation(context, statements, options.seed);
+  past.model.load(context, trained.matrices);
   RelationTest test;
   test.trials.push_back(
-      measure_relation(context, training.model, past.model.scorer(), true, past.later, options.seed));
-  test.trials[0].row.expected_papers = past.expected;
+      measure_relation(context, training.model, past.model.scorer(), true, past, options.seed));
+  test.trials[0].row.expected_papers = trained.expected_papers;
   for (const auto& [name, scorer] : past.model.scorer().baselines())
-    test.trials.push_back(measure_relation(context, name, scorer, false, past.later, options.seed));
+    test.trials.push_back(measure_relation(context, name, scorer, false, past, options.seed));
   set_leads(test.trials, std::span(test.trials).subspan(1));
   std::size_t terms = 0;
   for (TermId id = 0; id < past.graph.size(); ++id)
@@ -140,8 +116,9 @@ RelationTest test_relation(const Context& context, const Store& store, const Bac
 TrackRecord relation_track_record(const Context& context, const Store& store, ModelInfo model,
                                   const PredictOptions& options) {
   model.until -= model.horizon.months;
-  const PastRelation past(context, store, model);
+  PastRelation past(context, store, model);
   const StatementGraph& statements = past.model.statements;
+  past.model.load(context, train_unless_beaten(context, store, statements, model.seed).matrices);
   const Ranker ranker(past.graph, model.horizon, model.seed);
   Query query;
   std::optional<RelationRanking> ranking;

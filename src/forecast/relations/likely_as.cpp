@@ -116,7 +116,7 @@ LikelyRelations::LikelyRelations(const Store& store, const Corpus& corpus, const
     : corpus_(&corpus) {
   const Statements statements = load_statements(store, corpus);
   record_ = test_guesses(statements, graph, graph.cutoff() - horizon.months, horizon);
-  if (!record_) return;
+  if (!record_ || !record_->beats_commonest()) return;
   relations_ = statements.relations;
   guesser_.emplace(statements, graph.cutoff(), horizon);
   std::vector<bool> is_stated(corpus.terms.size());
@@ -127,8 +127,8 @@ LikelyRelations::LikelyRelations(const Store& store, const Corpus& corpus, const
 }
 
 void LikelyRelations::add_to(Forecast& forecast) const {
+  forecast.likely_record = record_;
   if (!record_ || !guesser_) return;
-  forecast.likely_record = static_cast<const LikelyRecord&>(*record_);
   for (Hypothesis& row : forecast.hypotheses) {
     const auto a = terms_.find({row.term_a, row.id_a});
     const auto b = terms_.find({row.term_b, row.id_b});

@@ -49,7 +49,7 @@ class LikelyRelations {
   /// The corpus and its graph must outlive it.
   LikelyRelations(const Store& store, const Corpus& corpus, const Graph& graph, Span horizon);
 
-  /// Does nothing if the study has too few statements.
+  /// The rows get no guess unless the guesses beat the commonest relation in the last window.
   void add_to(Forecast& forecast) const;
 
  private:

@@ -9,8 +9,10 @@
 
 #include "base/data_file.h"
 #include "base/text.h"
+#include "forecast/default_cutoff.h"
 #include "forecast/history.h"
 #include "forecast/relations/lenders.h"
+#include "forecast/relations/past_relation.h"
 #include "forelink/error.h"
 #include "study/load_corpus.h"
 #include "study/load_statements.h"
@@ -22,13 +24,6 @@ namespace {
 
 /// A term without recent statements still has about the chance of one with so many.
 constexpr double kLeastActivity = 0.1;
-constexpr std::size_t kFewPastPairs = 200;
-
-std::optional<std::uint32_t> find_relation(const Statements& statements, const std::string& name) {
-  const auto found = std::ranges::find(statements.relations, relation_key(name), relation_key);
-  if (found == statements.relations.end()) return std::nullopt;
-  return static_cast<std::uint32_t>(found - statements.relations.begin());
-}
 
 StatementGraph graph_of_statements(const Store& store, const Corpus& corpus, const Graph& graph,
                                    const std::string& relation, Span horizon) {
@@ -37,6 +32,12 @@ StatementGraph graph_of_statements(const Store& store, const Corpus& corpus, con
 }
 
 }  // namespace
+
+std::optional<std::uint32_t> find_relation(const Statements& statements, const std::string& name) {
+  const auto found = std::ranges::find(statements.relations, relation_key(name), relation_key);
+  if (found == statements.relations.end()) return std::nullopt;
+  return static_cast<std::uint32_t>(found - statements.relations.begin());
+}
 
 std::uint32_t require_relation(const Store& store, const Statements& statements, const std::string& name,
                                std::optional<Month> until) {
@@ -65,16 +66,6 @@ std::uint32_t require_relation(const Store& store, const Statements& statements,
   throw Error(fmt::format("unknown relation '{}'. Choose from: {}.", name, join(known, ", ")));
 }
 
-Month default_cutoff(const Store& store, const Corpus& corpus, const std::string& relation) {
-  if (relation.empty()) return corpus.months.empty() ? 0 : corpus.months.back();
-  const Statements statements = load_statements(store, corpus);
-  const std::uint32_t number = require_relation(store, statements, relation, {});
-  Month last = 0;
-  for (const Claim& claim : statements.claims)
-    last = claim.relation == number ? statements.month_of(claim) : last;
-  return last;
-}
-
 void check_relation_settings(const TrainOptions& options) {
   if (options.model != "walk")
     throw UsageError(
@@ -87,9 +78,9 @@ void check_relation_settings(const TrainOptions& options) {
 FreshModel train_relation_model(const Context& context, const Store& store, const TrainOptions& options) {
   check_relation_settings(options);
   const std::uint64_t rules = term_rules(store);
-  Corpus corpus = load_corpus(context, store, options.until.value_or(kEndOfTime));
-  const Month until = options.until ? *options.until : default_cutoff(store, corpus, options.relation);
-  if (!corpus.months.empty() && until < corpus.months.back()) corpus = load_corpus(context, store, until);
+  CorpusAtCutoff papers = load_to_cutoff(context, store, options.until, options.relation);
+  Corpus& corpus = papers.corpus;
+  const Month until = papers.until;
   Statements loaded = load_statements(store, corpus);
   const std::uint32_t target = require_relation(store, loaded, options.relation, until);
   require_links(store, corpus, options.until);
@@ -98,7 +89,7 @@ FreshModel train_relation_model(const Context& context, const Store& store, cons
   const StatementGraph statements(graph, std::exchange(loaded, {}), target, horizon);
   const std::string& name = statements.relations()[statements.target()];
   context.note(fmt::format("Training the model of '{}' with --until {}{} and --horizon {}{}, to forecast {}.",
-                           name, format_cutoff(until), options.until ? "" : " (its last statement)",
+                           name, format_cutoff(until), options.until ? "" : " (the default)",
                            format_span(horizon), options.horizon ? "" : " (the default)",
                            describe_window(until, horizon)));
   const auto in_unit = [&](int back) {
@@ -113,13 +104,7 @@ FreshModel train_relation_model(const Context& context, const Store& store, cons
                     counted(in_unit(0), "statement"), name, grouped(in_unit(1))));
   }
 
-  Trained trained = train_relation(context, statements, options.seed);
-  if (trained.examples < kFewPastPairs) {
-    context.warn(fmt::format(
-        "the model had only {} to learn from, so it may do no better than the backtest's baselines. More "
-        "statements would help.",
-        counted(trained.examples, "past new pair")));
-  }
+  Trained trained = train_unless_beaten(context, store, statements, options.seed);
   ModelInfo info{options.model,
                  until,
                  horizon,
@@ -149,7 +134,7 @@ LaterStatements::LaterStatements(const Context& context, const Store& store, con
   const Corpus corpus = load_outcome(context, store, graph.cutoff(), until);
   const Statements statements = load_statements(store, corpus);
   const auto target = find_relation(statements, past.relations()[past.target()]);
-  last_month = corpus.months.back();
+  last_month = default_cutoff(store, corpus, "");
   std::vector<std::optional<TermId>> terms(corpus.keys.size());
   std::ranges::transform(corpus.keys, terms.begin(), [&](const std::string& key) { return graph.find(key); });
   for (const Claim& claim : statements.claims) {
@@ -172,9 +157,7 @@ RelationModel::RelationModel(const Store& store, const Corpus& corpus, const Gra
 bool RelationModel::load(const Context& context, const Matrices& matrices) {
   scorer_ = make_relation_scorer(context, statements, matrices);
   if (!scorer_) return false;
-  const Month cutoff = statements.graph().cutoff();
-  pairs_per_activity_ =
-      static_cast<double>(statements.new_pairs(cutoff - statements.horizon().months, cutoff).size());
+  pairs_per_activity_ = static_cast<double>(recent_new_pairs(statements));
   for (const auto& side : scorer_->features().activity)
     pairs_per_activity_ /=
         std::accumulate(side.begin(), side.end(), kLeastActivity * static_cast<double>(side.size()));

@@ -10,13 +10,11 @@
 
 namespace forelink {
 
-/// Returns the number of the relation with this name. Throws, with the known ones, if there is none.
+/// Returns the number of the relation with this name.
+std::optional<std::uint32_t> find_relation(const Statements& statements, const std::string& name);
+/// The same, but it throws, with the known ones, if there is none.
 std::uint32_t require_relation(const Store& store, const Statements& statements, const std::string& name,
                                std::optional<Month> until);
-
-/// Returns the month of the relation's last statement in the corpus, since other papers may go on long after
-/// that. Without a relation, it returns that of the last paper.
-Month default_cutoff(const Store& store, const Corpus& corpus, const std::string& relation);
 
 /// Throws for settings that the model of a relation does not have.
 void check_relation_settings(const TrainOptions& options);
@@ -48,7 +46,7 @@ class LaterStatements {
   std::map<Pair, Gain> gains;
   /// All the relation's statements within the horizon, new terms' included.
   std::size_t in_window = 0;
-  /// The month of the last paper that was read.
+  /// The last date with a real volume of the papers that were read.
   Month last_month = 0;
 };
 

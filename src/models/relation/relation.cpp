@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "forelink/error.h"
 #include "models/relation/path_block.h"
+#include "models/relation/plain_score.h"
 #include "models/walk/engine.h"
 
 namespace forelink {
@@ -153,28 +154,38 @@ void add_relation_examples(const Context& context, const RelationFeatures& featu
 
 }  // namespace
 
-Trained train_relation(const Context& context, const StatementGraph& statements, std::uint64_t seed) {
+std::size_t recent_new_pairs(const StatementGraph& statements) {
+  const Month cutoff = statements.graph().cutoff();
+  return statements.new_pairs(cutoff - statements.horizon().months, cutoff).size();
+}
+
+Trained train_relation(const Context& context, const StatementGraph& statements, std::uint64_t seed,
+                       std::string_view baseline) {
   require_cpu(context);
   const Month cutoff = statements.graph().cutoff();
   const Span horizon = statements.horizon();
-  if (const auto found = statements.new_pairs(cutoff - horizon.months, cutoff).size();
-      found < kFewestNewPairs)
+  if (const auto found = recent_new_pairs(statements); found < kFewestNewPairs)
     fail_few_pairs(statements, found);
   const TermWords terms(context, statements);
   TrainingSet examples;
+  std::optional<PlainScore> plain;
   std::size_t era = 0;
   for (const int back : relation_origins(horizon)) {
     const Month origin = cutoff - (back * horizon.unit());
     const Month end = std::min(cutoff, origin + horizon.months);
     const auto labeled = statements.new_pairs(origin, end);
     if (labeled.empty()) continue;
-    add_relation_examples(context, RelationFeatures(context, statements, terms, origin, era++), labeled,
+    const RelationFeatures features(context, statements, terms, origin, era++);
+    if (!baseline.empty()) plain.emplace(features, baseline);
+    add_relation_examples(context, features, labeled,
                           pace_offset(statements, origin, statements.statements_between(origin, end)),
                           derive_seed(seed, static_cast<std::uint64_t>(back)), examples);
   }
   if (examples.labeled == 0) fail_few_pairs(statements, 0);
-  Network network = make_walk_engine(context)->fit(context, examples, derive_seed(seed, 0), {});
+  Network network = plain ? plain->network(plain->calibrate(examples))
+                          : make_walk_engine(context)->fit(context, examples, derive_seed(seed, 0), {});
   Trained trained;
+  trained.baseline = baseline;
   trained.examples = examples.labeled;
   trained.expected_papers = expected_statements(statements);
   network.parameters()(network.output_bias_row(), 0) +=

@@ -7,13 +7,18 @@
 
 namespace forelink {
 
-/// Raised whenever the stored matrices of a relation's model would be read differently.
-inline constexpr int kRelationModelVersion = 1;
+/// Raised whenever the stored models of relations must be trained again.
+inline constexpr int kRelationModelVersion = 2;
 /// A model needs so many pairs that gained the relation in the last horizon before the cut-off.
 inline constexpr std::size_t kFewestNewPairs = 10;
 
-/// Learns which pairs gained the relation from past origins. Throws `ShortHistory` if too few did.
-Trained train_relation(const Context& context, const StatementGraph& statements, std::uint64_t seed);
+/// Counts those pairs.
+std::size_t recent_new_pairs(const StatementGraph& statements);
+
+/// Learns which pairs gained the relation from past origins. Throws `ShortHistory` if too few did. Given one
+/// of `kRelationBaselines`, it learns only what probability each of its scores stands for.
+Trained train_relation(const Context& context, const StatementGraph& statements, std::uint64_t seed,
+                       std::string_view baseline = "");
 
 /// Returns nothing if the matrices do not fit the statements, which must outlive the scorer.
 std::optional<RelationScorer> make_relation_scorer(const Context& context, const StatementGraph& statements,

@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "compute/dense.h"
 #include "models/relation/path_block.h"
+#include "models/relation/plain_score.h"
 
 namespace forelink {
 namespace {
@@ -103,18 +104,6 @@ class BlockNetwork {
   Floats logits_;
 };
 
-/// A network whose output is a weighted sum of features. Hardswish leaves any value above 3 as it is, so one
-/// unit with a large bias carries the sum through both layers.
-Network weighted_sum(std::size_t inputs, std::initializer_list<std::pair<std::size_t, float>> weights) {
-  constexpr float kBias = 32;
-  Network network(inputs);
-  Matrix& parameters = network.parameters();
-  for (const auto& [feature, weight] : weights) parameters(feature, 0) = weight;
-  parameters(network.first_bias_row(), 0) = kBias;
-  parameters(network.second_weights_row(), 0) = parameters(network.output_weights_row(), 0) = 1;
-  return network;
-}
-
 }  // namespace
 
 void RelationScorer::sweep(const Context& context, const std::string& step, Side side,
@@ -172,10 +161,10 @@ std::vector<Driver> RelationScorer::drivers(Pair pair) const {
 }
 
 std::vector<std::pair<std::string, RelationScorer>> RelationScorer::baselines() const {
-  const auto [walk, subject, object] = features_->plain_features();
-  const std::size_t inputs = features_->count();
-  return {{"popularity", {features_, weighted_sum(inputs, {{subject, 1}, {object, 1}})}},
-          {"decayed_walk", {features_, weighted_sum(inputs, {{walk, 1}, {subject, 0.5F}, {object, 0.5F}})}}};
+  std::vector<std::pair<std::string, RelationScorer>> scorers;
+  for (const std::string_view name : kRelationBaselines)
+    scorers.emplace_back(name, RelationScorer(features_, PlainScore(*features_, name).network()));
+  return scorers;
 }
 
 }  // namespace forelink

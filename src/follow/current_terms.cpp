@@ -1,0 +1,61 @@
+#include "follow/current_terms.h"
+
+#include <algorithm>
+
+#include "forecast/renewal.h"
+#include "study/load_corpus.h"
+#include "study/load_statements.h"
+#include "terms/relation_names.h"
+
+namespace forelink {
+
+CurrentTerms::CurrentTerms(const Context& context, const Store& store, const Forecaster* forecaster,
+                           bool needs_names)
+    : store_(&store) {
+  if (forecaster != nullptr) {
+    corpus_ = &forecaster->corpus;
+    finder_ = &forecaster->finder;
+    return;
+  }
+  const auto is_empty = [&](PairList list) { return read_pair_list(store, list, std::identity()).empty(); };
+  if (!needs_names && is_empty(PairList::kShortlist) && is_empty(PairList::kSetAside)) return;
+  renew_tags(context, store);
+  const auto models = list_models(store);
+  own_corpus_ = load_corpus(context, store, models.empty() ? kEndOfTime : models[0].info.until);
+  finder_ = &own_finder_.emplace(own_corpus_, own_graph_.emplace(context, own_corpus_, 0));
+}
+
+const Term* CurrentTerms::find(const std::string& text) const {
+  return finder_ != nullptr ? finder_->find(text).term : nullptr;
+}
+
+CurrentName CurrentTerms::names() const {
+  return [this](const std::string& text) { return find(text) != nullptr ? find(text)->name : text; };
+}
+
+bool CurrentTerms::is_reversed(const SavedPair& pair, const Statements& statements) const {
+  const Term* a = find(pair.term_a);
+  const Term* b = find(pair.term_b);
+  if (a == nullptr || b == nullptr) return false;
+  // A forecast lists such a pair once, in the corpus's order.
+  if (is_symmetric_relation(pair.relation)) return b < a;
+  const auto is_candidate = [&](const Term* subject, const Term* object) {
+    return std::ranges::count(statements.claims, subject - corpus_->terms.data(), &Claim::subject) > 0 &&
+           std::ranges::count(statements.claims, object - corpus_->terms.data(), &Claim::object) > 0;
+  };
+  return !is_candidate(a, b) && is_candidate(b, a);
+}
+
+bool CurrentTerms::is_reversed(const SavedPair& pair) const {
+  return is_reversed(pair, load_statements(*store_, *corpus_));
+}
+
+SavedPair CurrentTerms::as_forecast(SavedPair pair) const {
+  if (pair.relation.empty()) return pair;
+  const Statements statements = load_statements(*store_, *corpus_);
+  pair.relation = statements.relations[require_relation(*store_, statements, pair.relation, {})];
+  if (is_reversed(pair, statements)) std::swap(pair.term_a, pair.term_b);
+  return pair;
+}
+
+}  // namespace forelink

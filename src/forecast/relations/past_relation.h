@@ -1,0 +1,26 @@
+#pragma once
+
+#include "forecast/relations/relation_model.h"
+
+namespace forelink {
+
+/// A relation's statements at a past cut-off, with what came in the horizon after it.
+struct PastRelation {
+  /// Throws `ShortHistory` if no candidate gained the relation. The model is not loaded yet.
+  PastRelation(const Context& context, const Store& store, const ModelInfo& settings);
+
+  /// The candidates that gained it, sorted.
+  [[nodiscard]] std::vector<Pair> hits() const;
+
+  Corpus corpus;
+  Graph graph;
+  RelationModel model;
+  LaterStatements later;
+};
+
+/// Trains what a forecast shows. That is the network, unless it has few examples and does not hold its own
+/// against the baselines in the backtest of the last horizon. The better baseline then takes its place.
+Trained train_unless_beaten(const Context& context, const Store& store, const StatementGraph& statements,
+                            std::uint64_t seed);
+
+}  // namespace forelink
