@@ -74,6 +74,8 @@ std::string describe_source(const StatementSource& source);
 std::string describe_path(const TypedPath& path, const Hypothesis& row);
 std::string describe_likely_record(const LikelyRecord& record);
 
+/// Returns a sentence, after a space, if a baseline stands in for the model.
+std::string describe_baseline(const ModelInfo& model);
 std::string describe_backtest(const BacktestWindow& backtest);
 /// Compares a row with the baselines and with its own probabilities. `window` is null for a mean.
 std::string describe_verdict(const BacktestRow& row, const BacktestWindow* window);

@@ -29,7 +29,15 @@ __all__ = [
 ]
 
 _DEPTHS = (100, 1_000, 10_000)
-_CHANGE_COLORS = {"came_true": "C2", "already_known": "C1", "later": "C9", "new": "C0", "rose": "C4", "dropped": "C7", "unchanged": "C5"}
+_CHANGE_COLORS = {
+    "came_true": "C2",
+    "already_known": "C1",
+    "later": "C9",
+    "new": "C0",
+    "rose": "C4",
+    "dropped": "C7",
+    "unchanged": "C5",
+}
 
 
 def _axes(ax: Axes | None, x: str, y: str, height: float = 4) -> Axes:

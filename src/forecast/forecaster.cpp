@@ -10,6 +10,7 @@
 #include "forecast/renewal.h"
 #include "forelink/error.h"
 #include "models/baselines.h"
+#include "models/contest.h"
 #include "options/model_settings.h"
 #include "study/load_corpus.h"
 #include "terms/relation_names.h"
@@ -96,7 +97,7 @@ StoredModel choose_model(const Store& store, const ModelChoice& choice) {
 Past::Past(const Context& context, const Graph& now, const ModelInfo& model, bool by_model)
     : graph(graph_before(context, now, model.horizon)),
       ranker(graph, model.horizon, model.seed),
-      scorer(by_model ? train_scorer(context, find_model(model.name), graph, request_of(model))
+      scorer(by_model ? train_shown_scorer(context, find_model(model.name), graph, request_of(model))
                       : decayed_walk(context, graph, model.horizon)) {}
 
 PastPlacer::PastPlacer(const Context& context, const Graph& now, const ModelInfo& model)

@@ -9,7 +9,7 @@
 #include "forecast/relations/relation_model.h"
 #include "forecast/renewal.h"
 #include "forelink/error.h"
-#include "models/model.h"
+#include "models/contest.h"
 #include "options/model_settings.h"
 #include "study/stored_models.h"
 #include "study/term_decisions.h"
@@ -71,6 +71,7 @@ FreshModel train_model(const Context& context, const Store& store, const TrainOp
   Trained trained = purpose == Training::kForStore
                         ? train_resumably(context, model, graph, request, checkpoint)
                         : model.train(context, graph, request);
+  trained = unless_beaten(context, model, graph, request, std::move(trained));
   if (trained.examples < kFewExamples) {
     context.warn(fmt::format(
         "the model had only {} to learn from, so its probabilities are rough. More papers would help.",

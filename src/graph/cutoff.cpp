@@ -40,10 +40,13 @@ std::vector<DatedCount> counts_by_date(const std::map<Month, std::size_t>& by_mo
     years[year_of(month)].with_month += static_cast<double>(papers);
   for (const auto& [month, papers] : by_year) years[year_of(month)].without += static_cast<double>(papers);
   for (const auto& [year, papers] : years) balance += papers.with_month - papers.without;
+  // Databases and data frames write a bare year as its first of January.
+  const auto is_january = [](const auto& each) { return each.first == month_of(year_of(each.first), 1); };
+  const bool has_months = balance > 0 && (by_month.size() == 1 || !std::ranges::all_of(by_month, is_january));
 
   std::vector<DatedCount> dates;
   for (const auto& [year, papers] : years) {
-    if (balance <= 0 || papers.without > papers.with_month) {
+    if (!has_months || papers.without > papers.with_month) {
       dates.push_back({month_of(year), papers.with_month + papers.without, true});
       continue;
     }

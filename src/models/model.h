@@ -42,6 +42,9 @@ struct TrainRequest {
   /// A model that trains for long calls these after each epoch, if they are set.
   std::function<void(const Matrices&)> save_checkpoint = {};
   std::function<void(const Trained&)> after_epoch = {};
+  /// If this names one of `baselines()`, the model learns only what probability each of its scores stands
+  /// for.
+  std::string baseline = {};
 };
 
 TrainRequest request_of(const TrainOptions& options, Span horizon);
@@ -60,7 +63,12 @@ struct Model {
   /// Null if the matrices do not fit the graph, which must outlive the scorer.
   std::unique_ptr<Scorer> (*make_scorer)(const Context& context, const Graph& graph, Span horizon,
                                          Matrices matrices);
+  /// Whether it takes `TrainRequest::baseline`. A published model is given as it is.
+  bool yields_to_baselines = false;
 };
+
+std::unique_ptr<Scorer> scorer_of(const Context& context, const Model& model, const Graph& graph,
+                                  Span horizon, Trained trained);
 
 /// Trains a model that is not to be stored.
 std::unique_ptr<Scorer> train_scorer(const Context& context, const Model& model, const Graph& graph,

@@ -59,18 +59,10 @@ RankMetrics ScoreLadder::metrics(const std::vector<std::uint64_t>& candidates_at
   return metrics;
 }
 
-RankMerit ScoreLadder::merit(std::span<const std::vector<std::uint64_t>> by_thread) const {
-  std::vector<std::uint64_t> candidates_at(places());
-  for (const auto& counts : by_thread)
-    std::ranges::transform(candidates_at, counts, candidates_at.begin(), std::plus());
-  RankMerit result{metrics(candidates_at).average_precision};
-  double room = RankMerit::kDepth;
-  for (std::size_t place = places(); place-- > 0 && room > 0;) {
-    const auto here = static_cast<double>(candidates_at[place]);
-    if (place % 2 == 1) result.top_hits += static_cast<double>(hits_[place / 2]) * std::min(1.0, room / here);
-    room -= here;
-  }
-  return result;
+RankMetrics ScoreLadder::metrics_of_threads(std::span<const std::vector<std::uint64_t>> counts) const {
+  std::vector<std::uint64_t> all(places());
+  for (const auto& own : counts) std::ranges::transform(all, own, all.begin(), std::plus());
+  return metrics(all);
 }
 
 }  // namespace forelink

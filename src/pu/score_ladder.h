@@ -8,20 +8,6 @@
 
 namespace forelink {
 
-/// What decides between two rankings of the same pairs.
-struct RankMerit {
-  /// This is the depth at which a backtest gives a model's lead.
-  static constexpr double kDepth = 10'000;
-
-  double average_precision = 0;
-  /// The positives among the best `kDepth`. A tie that straddles that depth counts by its share.
-  double top_hits = 0;
-
-  [[nodiscard]] bool loses_to(const RankMerit& other) const {
-    return average_precision < other.average_precision || top_hits < other.top_hits;
-  }
-};
-
 /// Computes rank metrics without sorting all scores. The distinct scores of the positives are the rungs, and
 /// every other score is counted on a rung or in a gap between two.
 class ScoreLadder {
@@ -34,8 +20,8 @@ class ScoreLadder {
 
   /// `candidates_at` counts the pairs at each place, positives included. The result is exact.
   [[nodiscard]] RankMetrics metrics(const std::vector<std::uint64_t>& candidates_at) const;
-  /// Takes each thread's own such counts.
-  [[nodiscard]] RankMerit merit(std::span<const std::vector<std::uint64_t>> by_thread) const;
+  /// The same from each thread's own counts.
+  [[nodiscard]] RankMetrics metrics_of_threads(std::span<const std::vector<std::uint64_t>> counts) const;
 
  private:
   std::vector<float> rungs_;

@@ -109,6 +109,7 @@ std::vector<std::string> describe_forecast(const ModelInfo& model) {
           model.name,
           model.min_papers > 1 ? "reaching " + counted(model.min_papers, "co-mention") : "a co-mention",
           describe_window(model.until, model.horizon))};
+  lines[0] += describe_baseline(model);
   if (model.expected_papers > 0) {
     lines.push_back(fmt::format(
         "It assumes that the field adds {} with two terms or more in that time; more would raise it.",
@@ -215,6 +216,7 @@ std::vector<std::string> describe_pair(const Explanation& explanation) {
                   row.rank ? fmt::format(", and {}{} among all {}", explanation.rank_is_exact ? "" : "about ",
                                          grouped(*row.rank), grouped(explanation.candidates))
                            : "")};
+  lines.back() += describe_baseline(explanation.model);
   if (const auto& likely = row.likely_as) {
     lines.push_back(fmt::format(
         "If a relation is stated, {} will most likely be reported to {} {}; {} of such guesses were right.",

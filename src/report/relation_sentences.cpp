@@ -57,14 +57,6 @@ std::string describe_likely_record(const LikelyRecord& record) {
       record.beats_commonest() ? "" : " Since it did no better, it is left empty.");
 }
 
-std::string describe_baseline(const ModelInfo& model) {
-  if (model.baseline.empty()) return "";
-  return fmt::format(
-      " The pairs are ranked by the baseline {}, since the trained model has not beaten it in this study's "
-      "backtest.",
-      model.baseline);
-}
-
 std::vector<std::string> describe_relation_forecast(const ModelInfo& model) {
   return {fmt::format("Each row forecasts that its first term will be reported to {} its second, for the "
                       "first time, in {}. It "

@@ -7,9 +7,6 @@
 
 namespace forelink {
 
-/// Returns a sentence, after a space, if a baseline stands in for the model.
-std::string describe_baseline(const ModelInfo& model);
-
 // The forms that `describe_forecast`, `describe_pair` and `describe_model` take for the model of a relation.
 
 std::vector<std::string> describe_relation_forecast(const ModelInfo& model);

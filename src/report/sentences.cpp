@@ -136,6 +136,14 @@ std::optional<std::string> describe_incomplete_year(const StudyInfo& study) {
       cause, std::min(last, current_year()) - 1);
 }
 
+std::string describe_baseline(const ModelInfo& model) {
+  if (model.baseline.empty()) return "";
+  return fmt::format(
+      " The pairs are ranked by the baseline {}, since the trained model has not beaten it in this study's "
+      "backtest.",
+      model.baseline);
+}
+
 std::string describe_model(const ModelInfo& model) {
   if (!model.relation.empty()) return describe_relation_model(model);
   std::string text = fmt::format("Trained {} on {}; up to {} it sees {} and {}.", model.name,
@@ -147,7 +155,7 @@ std::string describe_model(const ModelInfo& model) {
     text += fmt::format(" Its probabilities assume {} with two terms or more in {}.",
                         counted(model.expected_papers, "paper"), describe_window(model.until, model.horizon));
   }
-  return text + describe_settings(model);
+  return text + describe_settings(model) + describe_baseline(model);
 }
 
 }  // namespace forelink

@@ -134,8 +134,8 @@ class BadCorpora(Case):
         self.refuses(["predict", study], "no trained model", "forelink train study")
 
     def test_a_thin_last_year_is_pointed_out(self):
-        study = self.study([*make_papers(), {"year": 2012, "terms": ["a", "b"]}])
-        self.assertIn("2012 has 1 paper, against 200 in 2011", self.run_program("train", study).stderr)
+        study = self.study([*make_papers(), *({"year": 2012, "terms": ["a", f"b{k}"]} for k in range(30))])
+        self.assertIn("2012 has 30 papers, against 200 in 2011", self.run_program("train", study).stderr)
 
     def test_terms_that_cannot_be_asked_about(self):
         extra = [{"year": 2001, "terms": ["Lonely"]}, {"year": 2010, "terms": ["Later", "Term001"]}]

@@ -56,17 +56,31 @@ class Baselines(Case):
             used.add(bool(expected))
         self.assertEqual(used, {False, True})
 
+    def test_a_small_study_goes_by_the_baseline_exactly_where_its_model_loses(self):
+        used = set()
+        for seed in range(1, 7):
+            study = self.study_of(make_papers(150 if seed % 2 else 600, 60 * seed, seed), f"study{seed}")
+            model, *baselines = self.json("backtest", study, "--horizon", 3)
+            best = max(baselines, key=lambda row: row["average_precision"])
+            expected = best["model"] if model["average_precision"] < best["average_precision"] else None
+            self.assertEqual(self.json("predict", study)[0].get("baseline"), expected)
+            self.assertEqual(
+                "ranked by the baseline" in self.run_program("predict", study).stdout, bool(expected)
+            )
+            used.add(bool(expected))
+        self.assertEqual(used, {False, True})
+
     def test_trends_go_by_recent_growth_where_the_model_loses_to_it(self):
-        # Each of these terms climbs for two windows and then vanishes, which the model's past does not teach it.
+        # These terms begin to climb so late that the model has never seen a rise go on.
         rng = random.Random(1)
         papers = make_papers(3600)
         for paper in papers:
-            age = paper["year"] - 2005
-            paper["terms"] += [f"Fad{k}" for k in range(60) if age > 0 and rng.random() < 0.0002 * age**3]
+            share = 0.01 * (paper["year"] - 2005)
+            paper["terms"] += [f"Rising{k}" for k in range(60) if rng.random() < share]
         methods = set()
-        for name, records in (("fads", papers), ("steady", make_papers(3600))):
+        for name, records in (("rising", papers), ("steady", make_papers(3600))):
             study = self.study_of(records, name)
-            record = self.json("trends", study, "--record")
+            record = self.json("trends", study, "--track-record")
             rows = self.json("trends", study)
             model, growth = record[0::2], record[1::2]
             loses = any(

@@ -48,7 +48,10 @@ class Cutoffs(Case):
         papers = make_papers()
         self.run_program("ingest", "study", self.write("early.jsonl", papers[:1800]))
         self.run_program("train", "study", "--horizon", 3)
-        for records, until in (([*papers[1800:2000], STRAY | {"year": 2011}], "2009"), (papers[2000:], "2011")):
+        for records, until in (
+            ([*papers[1800:2000], STRAY | {"year": 2011}], "2009"),
+            (papers[2000:], "2011"),
+        ):
             done = self.run_program("update", "study", self.write("new.jsonl", records))
             self.assertEqual("left out 1 stray paper" in done.stderr, until == "2009")
             self.assertEqual(self.json("info", "study")["models"][0]["until"], until)

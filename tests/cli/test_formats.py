@@ -66,7 +66,9 @@ class Formats(Case):
             )
         self.assertEqual(self.json("concepts", "old", "--decisions"), expected.get("decisions", []))
         if "marks" in expected:
-            self.assertEqual(self.json("mark", "old"), [{"relation": None} | mark for mark in expected["marks"]])
+            self.assertEqual(
+                self.json("mark", "old"), [{"relation": None} | mark for mark in expected["marks"]]
+            )
 
     def test_a_study_of_format_1_opens_whole(self) -> None:
         self.check_whole(1)

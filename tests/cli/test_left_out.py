@@ -19,10 +19,14 @@ class LeftOut(Case):
 
     def test_negation_holds_in_json_and_in_an_edge_list(self):
         stated = {"subject": "Zinc", "relation": "treats", "object": "Gout", "year": 2001}
-        records = [stated | {"negated": value, "pmid": k + 1} for k, value in enumerate([True, 1.0, None, False])]
+        records = [
+            stated | {"negated": value, "pmid": k + 1} for k, value in enumerate([True, 1.0, None, False])
+        ]
         self.assertEqual(self.ingest("stated.jsonl", records)["relations"], {"not treats": 2, "treats": 2})
         edges = "source,target,time,relation,negated\nZinc,Gout,2001,treats,t\nIron,Gout,2001,treats,f\n"
-        self.assertEqual(self.ingest("edges.csv", edges, "edges")["relations"], {"not treats": 1, "treats": 1})
+        self.assertEqual(
+            self.ingest("edges.csv", edges, "edges")["relations"], {"not treats": 1, "treats": 1}
+        )
 
     def test_a_column_retracted_holds_for_papers_and_for_statements(self):
         rows = "".join(f"{k},2001,a{k};b,{cell}\n" for k, cell in enumerate(["t", "1.0", "FALSE", ""]))

@@ -26,7 +26,9 @@ class RelationMarks(Case):
         self.assertEqual(self.shown_for(), ["treats"])
         self.mark("--as", "dismissed")
         self.assertEqual(self.shown_for(), [])
-        self.refuses(["mark", "study", *self.pair, "--as", "known", "--relation", "cures"], "unknown relation")
+        self.refuses(
+            ["mark", "study", *self.pair, "--as", "known", "--relation", "cures"], "unknown relation"
+        )
 
     def test_undo_takes_back_only_the_mark_that_it_names(self):
         self.mark("--as", "known", "--relation", "causes")

@@ -51,7 +51,7 @@ class Private(Case):
     def review(self):
         known = self.write("known.csv", "id,title\nk,Aspirin for migraine\n")
         files = ("--positives", known, "--unlabeled", self.write("pile.csv", PILE), "--decisions", "done.csv")
-        return self.start("screen", *files, "--serve")
+        return self.start("screen", *files, "--serve", stderr=subprocess.DEVNULL)
 
 
 @unittest.skipUnless(os.geteuid() == 0, "only root can act as a second account")

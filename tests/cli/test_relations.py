@@ -82,7 +82,10 @@ class RelationsTest(Case):
 
     def test_a_relation_that_has_fallen_quiet_stops_no_update(self):
         self.study([row for row in STATEMENTS if row["year"] <= 2008])
-        later = self.write("later.jsonl", [STATEMENTS[0] | {"relation": "causes", "year": 2015}])
+        later = self.write(
+            "later.jsonl",
+            [row | {"year": 2015, "source": f"again {k}"} for k, row in enumerate(STATEMENTS[:200])],
+        )
         self.refuses(["update", "study", later, "--relation", "treats"], "no model of 'treats'")
         self.assertIn("stays at 2008", self.run_program("update", "study", later).stderr)
         self.assertEqual(self.json("info", "study")["last_year"], 2015)

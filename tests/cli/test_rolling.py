@@ -84,10 +84,10 @@ class Regimes(Case):
         low, high = map(float, re.search(r"the odds would be (\S+) to (\S+) times", said).groups())
         self.assertTrue(low < 0.7 and high >= 1, said)
 
-    def test_a_stray_late_date_is_pointed_out(self):
+    def test_a_cutoff_among_stray_dates_is_pointed_out(self):
         papers = [*make_papers(), {"id": "late", "year": 2014, "terms": ["Term001", "Term090"]}]
         self.run_program("ingest", "study", self.write("p.jsonl", papers))
-        self.assertIn("Train with --until 2011", self.run_program("train", "study").stderr)
+        self.assertIn("Train with --until 2011", self.run_program("train", "study", "--until", 2014).stderr)
 
     def test_a_passing_burst_does_not_put_the_model_below_the_untrained_scores(self):
         rng = random.Random(3)

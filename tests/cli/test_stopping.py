@@ -44,7 +44,13 @@ class Review(Case):
         fields = ["id", "title", "abstract"]
         piles = [self.table(f"search{k}.csv", each, fields) for k, each in enumerate(searches or [self.pile])]
         rows = self.json(
-            *("screen", "--positives", self.table("known.csv", known or self.known, fields), "--unlabeled", *piles),
+            *(
+                "screen",
+                "--positives",
+                self.table("known.csv", known or self.known, fields),
+                "--unlabeled",
+                *piles,
+            ),
             *("--decisions", self.table("done.csv", decisions or self.decided, columns)),
             *("--summary", "summary.json", "--top", 40, "--threads", 1),
         )
@@ -85,7 +91,11 @@ class Property(Review):
             "sorted by decision": {"decisions": self.includes_first()},
             "shuffled": {"decisions": self.rng.sample(self.decided, len(self.decided))},
             "includes fed back": {"known": fed_back},
-            "all at once": {"searches": [self.pile, newer], "decisions": self.includes_first(), "known": fed_back},
+            "all at once": {
+                "searches": [self.pile, newer],
+                "decisions": self.includes_first(),
+                "known": fed_back,
+            },
         }
         return {
             name

@@ -13,7 +13,7 @@ from contextlib import closing
 from urllib.parse import urlsplit
 from xml.etree import ElementTree
 
-from support import OPENER, PROGRAM, Case, make_papers, papers_with_text
+from support import OPENER, PROGRAM, Case, make_papers
 
 
 def bulky_papers(count):
@@ -145,15 +145,22 @@ class Storage(Case):
 
     def test_a_query_that_stores_tags_starts_no_write_ahead_log(self):
         # The log's index is shared through memory, which queries on several hosts do not have in common.
-        bulky = [paper | {"title": "Alias1 meets Alias2"} for paper in bulky_papers(600)]
-        study = self.trained_study(papers_with_text() + bulky)
-        self.run_program("ingest", study, self.write("one.jsonl", [{"year": 2012, "title": "Alias3 and Alias4"}]))
+        papers = [paper | {"title": f"On {' and '.join(paper['terms'])}"} for paper in make_papers(10_000)]
+        study = "study"
+        self.run_program("ingest", study, self.write("papers.jsonl", papers))
+        with closing(sqlite3.connect(self.folder / study)) as database:
+            database.execute("CREATE TABLE ballast AS SELECT zeroblob(20e6)")
+        self.run_program("train", study)
+        late = [
+            {"year": 2012, "title": f"Paper {k} on zinc finger", "terms": ["Zinc finger"]} for k in range(50)
+        ]
+        self.run_program("ingest", study, self.write("late.jsonl", late))
         before = (self.folder / study).read_bytes()
         for suffix in ("-wal", "-shm"):
             (self.folder / (study + suffix)).symlink_to("nowhere/at/all")
         self.run_program("predict", study, "--shard", "1/2", "--out", "part")
         self.assertEqual((self.folder / study).read_bytes()[18], 1)
-        self.assertNotEqual((self.folder / study).read_bytes(), before)
+        self.assertFalse((self.folder / study).read_bytes() == before, "the query has stored the tags")
 
     def test_a_file_name_in_any_encoding_leaves_svg_and_xml_valid(self):
         name = os.fsdecode(b"r\xe9sum\xe9 <\x01\xef\xbf\xbe")

@@ -174,7 +174,10 @@ class Record(Living):
 
     def test_an_update_that_adds_no_paper_keeps_the_last_changes(self):
         changes = self.json("update", "study", "later.jsonl")
-        for record in ({"title": "RETRACTED: A claim", "year": 2011}, {"title": "It has no date"}):
+        for record in (
+            {"title": "RETRACTED: A claim", "year": 2011},
+            {"title": "Retraction of: A claim", "year": 2012},
+        ):
             self.run_program("update", "study", self.write("none.jsonl", [record | {"terms": ["a", "b"]}]))
             self.assertEqual(self.json("changes", "study"), changes)
 

@@ -30,6 +30,12 @@ TEST(DefaultCutoff, FollowsAFieldThatGrowsShrinksOrHasABurst) {
   EXPECT_EQ(last_real_year({50, 50, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4}), 2015);
 }
 
+TEST(DefaultCutoff, DatesThatAreAllInJanuaryAreYears) {
+  PaperDates dates;
+  for (int k = 0; k < 30; ++k) dates.add(month_of(2001 + (k / 10), 1), true);
+  EXPECT_EQ(dates.last_real(), month_of(2003));
+}
+
 TEST(DefaultCutoff, AmongMonthsAYearCountsOnlyIfMostOfItsPapersHaveNoMonth) {
   PaperDates dates;
   for (int k = 0; k < 1500; ++k) dates.add(month_of(2020, 1) + (k / 100), true);

@@ -48,7 +48,8 @@ TEST(StoppingRule, APaperThatNoDrawCouldMeetCountsAsMissed) {
 TEST(StoppingRule, UnreadPapersWithBetterChancesAreASurplusThatTheRunSaysNothingOf) {
   EXPECT_NEAR(stopping_p_value({draws_with(96), 10, 4, 0.04}, 0.95), 0.04, 1e-9);
   const double no_surplus = std::exp(-0.5);
-  EXPECT_NEAR(stopping_p_value({draws_with(96), 10, 4, 0.54}, 0.95), (no_surplus * 0.04) + 1 - no_surplus, 1e-9);
+  EXPECT_NEAR(stopping_p_value({draws_with(96), 10, 4, 0.54}, 0.95), (no_surplus * 0.04) + 1 - no_surplus,
+              1e-9);
 }
 
 TEST(StoppingRule, AnOrderIsImplausibleIfTheHitsComeEarlierThanTheirChances) {

@@ -12,6 +12,7 @@
 #include "forecast/term_finder.h"
 #include "forelink/error.h"
 #include "graph/timeline.h"
+#include "models/contest.h"
 #include "options/model_settings.h"
 #include "study/load_corpus.h"
 
@@ -49,7 +50,7 @@ TrackRecord track_record(const Context& context, const Store& store, const Predi
   }
   const auto new_links =
       require_new_links(context, graph, load_outcome(context, store, until, model.until), model.horizon);
-  const auto scorer = train_scorer(context, find_model(model.name), graph, request_of(model));
+  const auto scorer = train_shown_scorer(context, find_model(model.name), graph, request_of(model));
   const auto ranked = search(context, Ranker(graph, model.horizon, model.seed), *scorer, model.horizon, query,
                              options.shortlist)
                           .pairs;

@@ -2,25 +2,20 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <numeric>
 
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "forelink/error.h"
-#include "models/relation/plain_score.h"
+#include "models/contest.h"
 #include "pu/score_ladder.h"
 #include "study/load_corpus.h"
 
 namespace forelink {
 namespace {
 
-/// With more examples the network wins, and the test would only double the time.
-constexpr std::size_t kMostExamplesTested = 5000;
-/// With fewer it tends to lose, so it is not shown untested.
-constexpr std::size_t kFewestExamplesUntested = 200;
-
-RankMerit merit_of(const Context& context, const RelationScorer& scorer, std::span<const Pair> hits) {
+double precision_on_statements(const Context& context, const RelationScorer& scorer,
+                               std::span<const Pair> hits) {
   const ScoreLadder ladder(scorer.score_pairs(context, hits));
   std::vector<std::uint32_t> subjects(scorer.statements().size(kSubjects));
   std::iota(subjects.begin(), subjects.end(), 0);
@@ -31,12 +26,11 @@ RankMerit merit_of(const Context& context, const RelationScorer& scorer, std::sp
                    if (score != kNoCandidate) ++counts[worker][ladder.place_of(score)];
                  }
                });
-  return ladder.merit(counts);
+  return ladder.metrics_of_threads(counts).average_precision;
 }
 
-/// Returns the baseline with the best average precision if any beats the network, and otherwise nothing.
-std::string winning_baseline(const Context& context, const Store& store, const StatementGraph& now,
-                             std::uint64_t seed) {
+Contest contest_on_statements(const Context& context, const Store& store, const StatementGraph& now,
+                              std::uint64_t seed) {
   PastRelation past(context, store,
                     {.name = "walk",
                      .until = now.graph().cutoff() - now.horizon().months,
@@ -44,15 +38,10 @@ std::string winning_baseline(const Context& context, const Store& store, const S
                      .relation = now.relations()[now.target()]});
   past.model.load(context, train_relation(context, past.model.statements, seed).matrices);
   const auto hits = past.hits();
-  const RankMerit own = merit_of(context, past.model.scorer(), hits);
-  std::pair<double, std::string> best;
-  bool loses = false;
-  for (const auto& [name, scorer] : past.model.scorer().baselines()) {
-    const RankMerit merit = merit_of(context, scorer, hits);
-    loses = loses || own.loses_to(merit);
-    best = std::max(best, {merit.average_precision, name});
-  }
-  return loses ? best.second : "";
+  Contest contest{precision_on_statements(context, past.model.scorer(), hits)};
+  for (const auto& [name, scorer] : past.model.scorer().baselines())
+    contest.baselines.emplace_back(name, precision_on_statements(context, scorer, hits));
+  return contest;
 }
 
 }  // namespace
@@ -79,15 +68,10 @@ std::vector<Pair> PastRelation::hits() const {
 
 Trained train_unless_beaten(const Context& context, const Store& store, const StatementGraph& statements,
                             std::uint64_t seed) {
-  Trained trained = train_relation(context, statements, seed);
-  if (trained.examples > kMostExamplesTested) return trained;
-  std::string baseline;
-  try {
-    baseline = winning_baseline(without_remarks(context), store, statements, seed);
-  } catch (const ShortHistory&) {
-    if (trained.examples < kFewestExamplesUntested) baseline = kRelationBaselines.back();
-  }
-  return baseline.empty() ? std::move(trained) : train_relation(context, statements, seed, baseline);
+  return unless_beaten(
+      train_relation(context, statements, seed),
+      [&] { return contest_on_statements(without_remarks(context), store, statements, seed); },
+      [&](const std::string& baseline) { return train_relation(context, statements, seed, baseline); });
 }
 
 }  // namespace forelink

@@ -18,8 +18,7 @@ struct PastRelation {
   LaterStatements later;
 };
 
-/// Trains what a forecast shows. That is the network, unless it has few examples and does not hold its own
-/// against the baselines in the backtest of the last horizon. The better baseline then takes its place.
+/// Trains what a forecast of the relation shows, by `unless_beaten`.
 Trained train_unless_beaten(const Context& context, const Store& store, const StatementGraph& statements,
                             std::uint64_t seed);
 

@@ -12,7 +12,6 @@
 #include "base/text.h"
 #include "forelink/error.h"
 #include "models/relation/path_block.h"
-#include "models/relation/plain_score.h"
 #include "models/walk/engine.h"
 
 namespace forelink {
@@ -176,13 +175,13 @@ Trained train_relation(const Context& context, const StatementGraph& statements,
     const auto labeled = statements.new_pairs(origin, end);
     if (labeled.empty()) continue;
     const RelationFeatures features(context, statements, terms, origin, era++);
-    if (!baseline.empty()) plain.emplace(features, baseline);
+    if (!baseline.empty()) plain = plain_score(features, baseline);
     add_relation_examples(context, features, labeled,
                           pace_offset(statements, origin, statements.statements_between(origin, end)),
                           derive_seed(seed, static_cast<std::uint64_t>(back)), examples);
   }
   if (examples.labeled == 0) fail_few_pairs(statements, 0);
-  Network network = plain ? plain->network(plain->calibrate(examples))
+  Network network = plain ? plain->calibrated(examples)
                           : make_walk_engine(context)->fit(context, examples, derive_seed(seed, 0), {});
   Trained trained;
   trained.baseline = baseline;

@@ -16,7 +16,7 @@ inline constexpr std::size_t kFewestNewPairs = 10;
 std::size_t recent_new_pairs(const StatementGraph& statements);
 
 /// Learns which pairs gained the relation from past origins. Throws `ShortHistory` if too few did. Given one
-/// of `kRelationBaselines`, it learns only what probability each of its scores stands for.
+/// of its baselines, it learns only what probability each of its scores stands for.
 Trained train_relation(const Context& context, const StatementGraph& statements, std::uint64_t seed,
                        std::string_view baseline = "");
 

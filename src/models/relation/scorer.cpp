@@ -7,7 +7,6 @@
 #include "base/parallel.h"
 #include "compute/dense.h"
 #include "models/relation/path_block.h"
-#include "models/relation/plain_score.h"
 
 namespace forelink {
 namespace {
@@ -162,9 +161,15 @@ std::vector<Driver> RelationScorer::drivers(Pair pair) const {
 
 std::vector<std::pair<std::string, RelationScorer>> RelationScorer::baselines() const {
   std::vector<std::pair<std::string, RelationScorer>> scorers;
-  for (const std::string_view name : kRelationBaselines)
-    scorers.emplace_back(name, RelationScorer(features_, PlainScore(*features_, name).network()));
+  for (const auto* name : {"popularity", "decayed_walk"})
+    scorers.emplace_back(name, RelationScorer(features_, plain_score(*features_, name).network()));
   return scorers;
+}
+
+PlainScore plain_score(const RelationFeatures& features, std::string_view baseline) {
+  const auto [walk, subject, object] = features.plain_features();
+  if (baseline == "popularity") return {features.count(), {{subject, 1}, {object, 1}}};
+  return {features.count(), {{walk, 1}, {subject, 0.5F}, {object, 0.5F}}};
 }
 
 }  // namespace forelink

@@ -8,7 +8,7 @@
 
 #include "models/relation/features.h"
 #include "models/top_pairs.h"
-#include "models/walk/network.h"
+#include "models/walk/plain_score.h"
 
 namespace forelink {
 
@@ -40,6 +40,9 @@ class RelationScorer {
   std::shared_ptr<const RelationFeatures> features_;
   Network network_;
 };
+
+/// Returns one of those baselines.
+PlainScore plain_score(const RelationFeatures& features, std::string_view baseline);
 
 /// `RankOrder` and shards take a pair of one numbering, in which the objects follow the subjects.
 inline Pair in_one_numbering(const StatementGraph& statements, Pair ends) {

@@ -88,8 +88,8 @@ WalkFeatures::WalkFeatures(const Context& context, const Graph& graph, Span hori
   set_channel(plain.values, 0, matrices.shallow);
   pairs.common_neighbors = kShallowSquares;
   add_walk(pairs, kShallowSquares, 1);
-  add_walk(pairs, kDeepSquares, 100, root_degrees);  // Resource allocation.
-  add_walk(pairs, kDeepCubes, 100, root_degrees);    // Three-step paths over their inner degrees.
+  resource_allocation_ = add_walk(pairs, kDeepSquares, 100, root_degrees);
+  add_walk(pairs, kDeepCubes, 100, root_degrees);  // Three-step paths over their inner degrees.
 
   std::size_t channel = 0;
   for (const Decay decay : {Decay{.damping = damping}, recent}) {
@@ -113,6 +113,11 @@ WalkFeatures::WalkFeatures(const Context& context, const Graph& graph, Span hori
 
   pairs.traits = term_traits(graph, horizon, profiles, kinds, recent);
   pairs.gaps = kDistinctTraits;
+}
+
+std::size_t WalkFeatures::feature_of(std::string_view baseline) const {
+  if (baseline == "degree_product") return pairs.joint_count() + kRelativeDegreeTrait;
+  return baseline == "resource_allocation" ? resource_allocation_ : recent_walk;
 }
 
 void WalkFeatures::borrow(const Matrix& lookalikes, const Matrix& relatives) {

@@ -29,6 +29,9 @@ class WalkFeatures {
   /// Adds the borrowed walks, from the lists of `find_lookalikes` and `find_relatives`.
   void borrow(const Matrix& lookalikes, const Matrix& relatives);
 
+  /// Returns the feature that stands for one of `baselines()`.
+  [[nodiscard]] std::size_t feature_of(std::string_view baseline) const;
+
   PairFeatures pairs;
   /// The index of the decayed WPP among the features.
   std::size_t recent_walk = 0;
@@ -36,6 +39,7 @@ class WalkFeatures {
   SparseMatrix profiles;
 
  private:
+  std::size_t resource_allocation_ = 0;
   std::shared_ptr<const SparseMatrix> undecayed_specificity_;
 };
 

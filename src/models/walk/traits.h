@@ -10,6 +10,8 @@ namespace forelink {
 
 /// Two terms' traits enter a pair's features as their sum, and the first ten also as their difference.
 inline constexpr std::size_t kDistinctTraits = 10;
+/// The place of the logarithm of a term's degree, less the mean of all terms'.
+inline constexpr std::size_t kRelativeDegreeTrait = kDistinctTraits + 4;
 /// The last eight traits are flags for the `common_kinds`.
 inline constexpr std::size_t kKindTraits = 8;
 

@@ -21,6 +21,7 @@
 #include "models/walk/drivers.h"
 #include "models/walk/engine.h"
 #include "models/walk/guide.h"
+#include "models/walk/plain_score.h"
 #include "models/walk/plan.h"
 #include "models/walk/similar_terms.h"
 #include "models/walk/traits.h"
@@ -252,7 +253,11 @@ Trained train_walk(const Context& context, const Graph& graph, const TrainReques
   matrices[kLookalikes] = find_lookalikes(context, matrices[kGraphVectors]);
   features.pairs.vectors = {&matrices[kGraphVectors], &matrices[kTextVectors]};
   features.borrow(matrices[kLookalikes], matrices[kRelatives]);
-  Network network = fit_for_today(context, *engine, graph, features, std::move(history), seed);
+  trained.baseline = request.baseline;
+  const PlainScore plain{features.pairs.count(), {{features.feature_of(request.baseline), 1}}};
+  Network network = request.baseline.empty()
+                        ? fit_for_today(context, *engine, graph, features, std::move(history), seed)
+                        : plain.calibrated(history.examples);
 
   trained.expected_papers = static_cast<std::size_t>(std::llround(volume.expected()));
   set_number(matrices, kExpectedPapers, trained.expected_papers);

@@ -1,24 +1,15 @@
-#include "models/relation/plain_score.h"
+#include "models/walk/plain_score.h"
 
 #include <cmath>
 
 namespace forelink {
 
-PlainScore::PlainScore(const RelationFeatures& features, std::string_view name) : inputs_(features.count()) {
-  const auto [walk, subject, object] = features.plain_features();
-  if (name == kRelationBaselines[0]) {
-    weights_ = {{subject, 1}, {object, 1}};
-  } else {
-    weights_ = {{walk, 1}, {subject, 0.5F}, {object, 0.5F}};
-  }
-}
-
 Network PlainScore::network(LogisticLine line) const {
   // Hardswish leaves any value above 3 as it is, so one unit with a large bias carries the sum through.
   constexpr float kBias = 32;
-  Network network(inputs_);
+  Network network(inputs);
   Matrix& parameters = network.parameters();
-  for (const auto& [feature, weight] : weights_) parameters(feature, 0) = weight;
+  for (const auto& [feature, weight] : weights) parameters(feature, 0) = weight;
   parameters(network.first_bias_row(), 0) = kBias;
   parameters(network.second_weights_row(), 0) = 1;
   parameters(network.output_weights_row(), 0) = static_cast<float>(line.slope);
@@ -26,15 +17,15 @@ Network PlainScore::network(LogisticLine line) const {
   return network;
 }
 
-LogisticLine PlainScore::calibrate(const TrainingSet& examples) const {
+Network PlainScore::calibrated(const TrainingSet& examples) const {
   constexpr double kLeastSlope = 0.05;
   std::vector<Trials> trials;
   double labeled = 0;
   double odds = 0;
   for (const auto& part : examples.parts) {
     for (std::span row(part); !row.empty(); row = row.subspan(examples.width())) {
-      Trials& pair = trials.emplace_back(Trials{0, 1, row[inputs_ + 1], row[inputs_]});
-      for (const auto& [feature, weight] : weights_) pair.x += weight * row[feature];
+      Trials& pair = trials.emplace_back(Trials{0, 1, row[inputs + 1], row[inputs]});
+      for (const auto& [feature, weight] : weights) pair.x += weight * row[feature];
       labeled += pair.successes;
       odds += std::exp(pair.x + pair.offset);
     }
@@ -43,7 +34,7 @@ LogisticLine PlainScore::calibrate(const TrainingSet& examples) const {
   const double shift = std::log(labeled / odds);
   for (Trials& pair : trials) pair.x += shift;
   const LogisticLine line = fit_logistic_line(trials, kLeastSlope);
-  return {line(shift), line.slope};
+  return network({line(shift), line.slope});
 }
 
 }  // namespace forelink
