@@ -20,8 +20,10 @@ const SECTIONS = [
 ];
 
 /** @param {Change} row */
-function movement({rank, earlier_rank: earlier}) {
-  if (rank) return earlier && earlier !== rank ? `rank ${earlier} \u2192 ${rank}` : `rank ${rank}`;
+function movement({rank, earlier_rank: earlier, probability}) {
+  // A stray paper links a pair that is still on the list. It then has no probability.
+  if (rank && (probability !== null || !earlier))
+    return earlier && earlier !== rank ? `rank ${earlier} \u2192 ${rank}` : `rank ${rank}`;
   return earlier ? `was rank ${earlier}` : 'from your shortlist';
 }
 

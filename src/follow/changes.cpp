@@ -37,8 +37,10 @@ std::unique_ptr<Forecaster> revive(const Context& context, const Store& store, c
                                    EarlierModel kept) {
   const Month until = kept.stored.info.until;
   if (kept.stored.info.min_papers != now.min_papers) return trained_until(context, store, now, until);
+  const int oldest = now.relation.empty() ? current_version(now) : kOldestRepeatableRelationModel;
   try {
-    if (!kept.matrices.empty() && kept.stored.version == current_version(now)) {
+    if (!kept.matrices.empty() && kept.stored.version >= oldest &&
+        kept.stored.version <= current_version(now)) {
       return std::make_unique<Forecaster>(
           context, store,
           FreshModel{std::move(kept.stored), std::move(kept.corpus), std::move(kept.matrices)});

@@ -66,10 +66,8 @@ void FieldValues::set(const Column& column, std::string_view value) {
 
 void FieldValues::fill_ids(Paper& paper, std::string_view vendor) const {
   paper.id = clean_id(get(Field::kId));
-  paper.pmid = clean_pmid(get(Field::kPmid));
+  take_pmid(get(Field::kPmid), paper);
   paper.doi = clean_doi(get(Field::kDoi));
-  if (paper.pmid.empty() && !get(Field::kPmid).empty() && get(Field::kPmid) != "0")
-    paper.doubts.emplace_back("a PMID that is no whole number, and is ignored", get(Field::kPmid));
   if (paper.doi.empty() && !get(Field::kDoi).empty())
     paper.doubts.emplace_back("a DOI that does not begin with '10.', and is ignored", get(Field::kDoi));
   if (paper.pmid.empty()) paper.pmid = announced_pmid(paper.id);

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "read/retractions.h"
+#include "read/values.h"
 
 namespace forelink {
 
@@ -11,6 +12,12 @@ namespace forelink {
   Paper paper;
   paper.terms.emplace();
   return paper;
+}
+
+void take_pmid(std::string_view cell, Paper& paper) {
+  paper.pmid = clean_pmid(cell);
+  if (paper.pmid.empty() && !is_missing(cell) && cell != "0")
+    paper.doubts.emplace_back("a PMID that is no whole number, and is ignored", cell);
 }
 
 LeftOut left_out(const Paper& paper) {

@@ -88,6 +88,9 @@ enum class LeftOut : std::uint8_t {
 };
 
 LeftOut left_out(const Paper& paper);
+
+/// Sets the PMID from a cell that should hold one, or else adds a doubt.
+void take_pmid(std::string_view cell, Paper& paper);
 std::string_view describe(LeftOut reason);
 
 /// Receives what a reader finds, in order.

@@ -79,7 +79,7 @@ void StatementReader::start_record(std::size_t line) {
   if (paper.date && paper.date->month == 0) paper.date->month = parse_month(source_[kMonth]);
   if (!paper.date && !is_missing(date)) paper.unreadable_date = date;
   const std::string& source = source_[kSource];
-  paper.pmid = clean_pmid(source_[kPmid]);
+  take_pmid(source_[kPmid], paper);
   if (paper.pmid.empty()) paper.pmid = announced_pmid(source);
   paper.pmid_is_certain = !paper.pmid.empty();
   paper.may_lack_date = paper.pmid_is_certain && !has_dates();

@@ -19,7 +19,7 @@ std::vector<std::string> describe_trends(const Trends& trends) {
   if (trends.method == baseline.method) {
     lines[0] +=
         " The model lost to recent growth in this study's track record, so the forecast only continues each "
-        "term's recent growth.";
+        "term's recent growth. Its gains are likely too high.";
   }
   lines.push_back(fmt::format(
       "Track record: from the papers up to {0}, {1} of the model's top {2} were among the {2} that "

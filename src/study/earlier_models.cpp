@@ -158,6 +158,7 @@ bool has_earlier_model(const Store& store, const std::string& name) {
 std::optional<EarlierModel> read_earlier_model(const Store& store, const ModelInfo& successor) {
   if (!has_earlier_models(store)) return std::nullopt;
   EarlierModel model{{successor}};
+  model.stored.info.baseline.clear();
   const std::string name = stored_name(successor);
   std::string bytes;
   Statement query(store.database(), "SELECT * FROM earlier_models WHERE name = ? ORDER BY part");

@@ -17,6 +17,10 @@ class LeftOut(Case):
         self.assertEqual(info["relations"], {"not treats": 3, "treats": 2})
         self.assertRegex(self.messages, "stated.tsv.*line 7.*negated is 'perhaps'")
 
+    def test_a_pmid_that_cannot_be_read_is_reported(self):
+        self.ingest("stated.tsv", f"{HEADER}\nZinc\ttreats\tGout\t2001\t1.23E+06\n")
+        self.assertIn("no whole number, and is ignored (line 2 has '1.23E+06')", self.messages)
+
     def test_negation_holds_in_json_and_in_an_edge_list(self):
         stated = {"subject": "Zinc", "relation": "treats", "object": "Gout", "year": 2001}
         records = [

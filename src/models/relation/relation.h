@@ -9,6 +9,8 @@ namespace forelink {
 
 /// Raised whenever the stored models of relations must be trained again.
 inline constexpr int kRelationModelVersion = 2;
+/// The matrices of this version and the later ones are read alike, so their forecasts can be repeated.
+inline constexpr int kOldestRepeatableRelationModel = 1;
 /// A model needs so many pairs that gained the relation in the last horizon before the cut-off.
 inline constexpr std::size_t kFewestNewPairs = 10;
 
