@@ -50,9 +50,10 @@ def main() -> None:
         for size in sizes:
             samples = (header + "".join(random.Random(seed).sample(lines, size)) for seed in SEEDS)
             replaced = [hits for text in samples if (hits := hits_of(text, relation, until, horizon))]
+            by_baseline, by_network = (sum(hits[k] for hits in replaced) for k in (0, 1))
             print(
-                f"{relation or name}, {size:,} records: a baseline in {len(replaced)} of {len(SEEDS)} studies, with "
-                f"{sum(hits[0] for hits in replaced)} hits against the network's {sum(hits[1] for hits in replaced)}",
+                f"{relation or name}, {size:,} records: a baseline in {len(replaced)} of {len(SEEDS)} "
+                f"studies, with {by_baseline} hits against the network's {by_network}",
                 flush=True,
             )
 

@@ -53,7 +53,7 @@ def faults_of_includes(path: str, text: str) -> Iterator[str]:
         if is_foreign and not path.endswith("/engine.cpp"):
             yield f"includes {header}, but only a model's engine.cpp may know a device's code"
     code = re.sub(r"//.*", "", text)
-    if not path.startswith(MAY_KNOW_TRP) and re.search(r"trp", code, re.IGNORECASE):
+    if not path.startswith(MAY_KNOW_TRP) and re.search(r"trp(?!time)", code, re.IGNORECASE):
         yield "names TRP, which only its folder, the registry, the options and the paper protocol may"
 
 
