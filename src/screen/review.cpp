@@ -123,11 +123,11 @@ class Review::Session {
   [[nodiscard]] std::optional<std::size_t> last_decision(const Screener& screener) const {
     const std::string name = name_of(screener);
     const auto ordered = in_order_of_screening(decisions);
-    for (auto each = ordered.rbegin(); each != ordered.rend(); ++each) {
-      if ((*each)->file + 1 == options.decisions.size() && is_same_reviewer((*each)->reviewer, name))
-        return *each - decisions.data();
-    }
-    return std::nullopt;
+    const auto last = std::find_if(ordered.rbegin(), ordered.rend(), [&](const auto* each) {
+      return each->file + 1 == options.decisions.size() && is_same_reviewer(each->reviewer, name);
+    });
+    if (last == ordered.rend()) return std::nullopt;
+    return *last - decisions.data();
   }
 
   [[nodiscard]] std::optional<std::size_t> next_row(const Screener& screener) const {
