@@ -38,8 +38,11 @@ MAY_KNOW_TRP = (
     "src/evaluate/paper/",
     "src/report/paper_",
 )
+MAY_SPELL_FLAGS = ("src/cli/", "src/base/message.cpp")
 FUNCTION = re.compile(r"^(?:\[\[\w+\]\] )?[a-zA-Z][\w:<>, *&]* (\w+)\(", re.MULTILINE)
 PRIVATE = re.compile(r"^namespace \{$.*?^\}  // namespace$", re.MULTILINE | re.DOTALL)
+LITERALS = re.compile(r"""//.*|'(?:\\.|[^'\n])'|R"\((?s:.*?)\)"|(?:"(?:\\.|[^"\\\n])*"\s*)+""")
+OPTION = re.compile(r'(?:\{|Option\{)"([a-z-]+)", \w+\(')
 ALIAS = re.compile(r"^(?:using (?:\w+::)+(\w+);|namespace (\w+) = .*)$", re.MULTILINE)
 
 
@@ -55,6 +58,19 @@ def faults_of_includes(path: str, text: str) -> Iterator[str]:
     code = re.sub(r"//.*", "", text)
     if not path.startswith(MAY_KNOW_TRP) and re.search(r"trp(?!time)", code, re.IGNORECASE):
         yield "names TRP, which only its folder, the registry, the options and the paper protocol may"
+
+
+def faults_of_messages(text: str, options: set[str]) -> Iterator[str]:
+    """Only the command line may spell a flag. Elsewhere `message` names the option, for any front."""
+    for found in LITERALS.finditer(text):
+        if found[0].startswith(("//", "'")):
+            continue
+        literal = re.sub(r'"\s*"', "", found[0])
+        for flag in re.findall(r"(?<![\w!-])--[a-z{][\w{}-]*", literal):
+            yield f"spells the flag {flag} by hand. Use message() and <{flag[2:]}>"
+        named = set(re.findall(r"<([a-z-]+)[ >]", literal))
+        if re.search(r"(?<![.\w])message\(\s*$", text[max(0, found.start() - 80) : found.start()]):
+            yield from (f"names <{name}> in a message, which is no option" for name in named - options)
 
 
 def unused_aliases(text: str) -> Iterator[str]:
@@ -93,10 +109,13 @@ def main() -> int:
     paths = [path for top in ("src", "tests") for path in sorted(Path(top).rglob("*"))]
     texts = {path: path.read_text(encoding="utf-8") for path in paths if path.suffix in (".cpp", ".cu", ".h")}
     faults = list(clashing_names(texts))
+    options = set(OPTION.findall(texts[Path("src/options/table.cpp")]))
     for path, text in texts.items():
         found = [*repeated_conditions(text), *(unused_aliases(text) if path.suffix == ".cpp" else ())]
         if path.parts[0] == "src":
             found += faults_of_includes(path.as_posix(), text)
+        if path.parts[0] == "src" and not path.as_posix().startswith(MAY_SPELL_FLAGS):
+            found += faults_of_messages(text, options)
         faults += [f"{path} {fault}." for fault in found]
     print(*faults, sep="\n", end="\n" if faults else "")
     return bool(faults)

@@ -60,28 +60,12 @@ export function outsideLink(url, text) {
 }
 
 /**
- * The program's messages name commands and flags, and these are the page's words for them.
- * @type {[RegExp, string][]}
- */
-const PAGE_WORDS = [
-  [
-    /run 'forelink fetch QUERY --expand.*/, 'fetch the query under Add papers, with its neighboring subjects.'
-  ],
-  [/Run: forelink train .*/, 'Train it under Training.'],
-  [/with --until/g, 'with the cut-off'],
-  [/--until/g, 'cut-off'],
-  [/--horizon/g, 'horizon'],
-  [/Repeat the command/g, 'Try again'],
-];
-
-/**
  * A message of the program, or an error's, as a sentence of the page.
  * @param {unknown} problem
  */
 export function sentence(problem) {
   const text = problem instanceof Error ? problem.message : String(problem);
-  return PAGE_WORDS.reduce((done, [flag, words]) => done.replace(flag, words), text)
-      .replace(/^[a-z]+[ ;]/, (word) => word[0].toUpperCase() + word.slice(1));
+  return text.replace(/^[a-z]+[ ;]/, (word) => word[0].toUpperCase() + word.slice(1));
 }
 
 /** @param {unknown} problem */

@@ -12,12 +12,11 @@ export const jobPanel = html('div', {id: 'job'});
 let isBusy = false;
 
 /**
- * Shows what a series of jobs has done and doubts. The log's drawings and echoes of flags are for a terminal.
+ * Shows what a series of jobs has done and doubts. The log's drawings are for a terminal.
  * @param {Job[]} jobs
  */
 function report(jobs) {
-  const lines =
-      jobs.flatMap((job) => job.log).filter((line) => !/^( {2}|Warning: |Training \S+ with --)/.test(line));
+  const lines = jobs.flatMap((job) => job.log).filter((line) => !/^( {2}|Warning: )/.test(line));
   return [
     html('ul', {}, lines.map((line) => html('li', {}, sentence(line)))),
     ...Array.from(new Set(jobs.flatMap((job) => job.warnings)), notice)

@@ -22,8 +22,7 @@ function field({name, help, choices, is_switch: isSwitch, value}) {
           isSwitch ? {id, name, type: 'checkbox', value: '1', checked: value === '1'} :
                      {id, name, value, placeholder: 'default', size: 12});
   const label = LABELS.get(name) || name[0].toUpperCase() + name.slice(1).replace('_', ' ');
-  return html(
-      'label', {}, html('b', {}, label), control, html('span', {class: 'soft'}, help.replace(/--/g, '')));
+  return html('label', {}, html('b', {}, label), control, html('span', {class: 'soft'}, help));
 }
 
 /**

@@ -5,6 +5,8 @@
 #include <functional>
 #include <string_view>
 
+#include "forelink/message.h"
+
 namespace forelink {
 
 /// Where a model trains and scores.
@@ -27,12 +29,14 @@ struct Context {
   std::function<bool()> cancelled;
   /// A device that this build has no engine for is an error, never a reason to use another.
   Device device = Device::kCpu;
+  /// How notes and warnings name an option. By default they name its flag.
+  Wording wording = nullptr;
 
-  void note(std::string_view text) const {
-    if (on_note) on_note(text);
+  void note(const Message& message) const {
+    if (on_note) on_note(message.text(wording));
   }
-  void warn(std::string_view text) const {
-    if (on_warning) on_warning(text);
+  void warn(const Message& message) const {
+    if (on_warning) on_warning(message.text(wording));
   }
 };
 

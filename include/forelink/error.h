@@ -1,13 +1,22 @@
 #pragma once
 
+#include <memory>
 #include <stdexcept>
+
+#include "forelink/message.h"
 
 namespace forelink {
 
 /// Bad data or a failed job. The message names the file, the place and the remedy.
 class Error : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit Error(const Message& reason)
+      : std::runtime_error(reason.text()), message_(std::make_shared<const Message>(reason)) {}
+
+  [[nodiscard]] const Message& message() const { return *message_; }
+
+ private:
+  std::shared_ptr<const Message> message_;
 };
 
 /// The options are wrong, whatever the data.

@@ -158,7 +158,7 @@ struct Explanation {
   /// The closest kind comes first. A kind without papers is absent.
   std::vector<NearMiss> near_misses = {};
   /// What the reader should know before trusting it, such as that the papers are all on one topic.
-  std::vector<std::string> warnings = {};
+  std::vector<Message> warnings = {};
   /// There is one for each term of the pair that borrows its links.
   std::vector<Placement> placements = {};
   /// What has been stated of the two terms themselves, in either direction.

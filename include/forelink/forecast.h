@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "forelink/dates.h"
+#include "forelink/message.h"
 #include "forelink/trp.h"
 
 namespace forelink {
@@ -262,7 +263,7 @@ struct Forecast {
   bool has_background = false;
   /// What a reader of the rows should know, such as that the papers are all on one topic. Each was also
   /// given to `Context::on_warning`.
-  std::vector<std::string> warnings = {};
+  std::vector<Message> warnings = {};
   /// These are for new terms that borrow links. The record is absent if the papers are too few to make one.
   std::vector<Placement> placements = {};
   std::optional<NewTermRecord> new_term_record = {};

@@ -34,9 +34,10 @@ std::string graphml(const Explanation& explanation);
 
 // Results in plain words.
 
-std::vector<std::string> describe_ingest(const IngestSummary& summary, const StudyInfo& study);
+std::vector<std::string> describe_ingest(const IngestSummary& summary, const StudyInfo& study,
+                                         Wording wording = nullptr);
 /// A warning, if the last year has few papers or has not ended.
-std::optional<std::string> describe_incomplete_year(const StudyInfo& study);
+std::optional<std::string> describe_incomplete_year(const StudyInfo& study, Wording wording = nullptr);
 std::string describe_model(const ModelInfo& model);
 /// "not linked in these 13,937 papers".
 std::string describe_novelty(const ModelInfo& model);
@@ -50,7 +51,7 @@ std::optional<std::string> describe_hindsight(const Forecast& forecast);
 std::string describe_outcome(const Hypothesis& row, std::string_view relation = "");
 std::string describe_track_record(const TrackRecord& record);
 std::string describe_term_record(const TermRecord& record);
-std::string describe_no_record(const ShortHistory& cause);
+std::string describe_no_record(const ShortHistory& cause, Wording wording = nullptr);
 /// Gives the pair's probability and ranks, or says since when it has been linked.
 std::vector<std::string> describe_pair(const Explanation& explanation);
 /// "12 papers, 1981-1987; of 5 with qualifiers, 3 indexed as therapy and 0 as harm".
@@ -81,6 +82,6 @@ std::string describe_backtest(const BacktestWindow& backtest);
 std::string describe_verdict(const BacktestRow& row, const BacktestWindow* window);
 std::string describe_backtest(const PaperBacktest& backtest);
 /// Says how many positives remain, that this is no stopping rule, and what the stopping test found.
-std::vector<std::string> describe_screening(const Screening& screening);
+std::vector<std::string> describe_screening(const Screening& screening, Wording wording = nullptr);
 
 }  // namespace forelink

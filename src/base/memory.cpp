@@ -15,9 +15,9 @@
 #include <mach/mach.h>
 #endif
 
+#include "base/message.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "forelink/error.h"
 
 namespace forelink {
 namespace {
@@ -59,8 +59,7 @@ std::size_t parse_memory(std::string_view text) {
       unit == std::string_view::npos ? std::nullopt : parse_number(trim(rest.substr(0, rest.size() - 1)));
   const double bytes = number ? std::ldexp(*number, 10 * static_cast<int>(unit + 1)) : 0;
   if (bytes < kLeastMemory || bytes > 0x1p60)
-    throw UsageError(
-        fmt::format("--memory takes a size of 64M or more, such as 500M or 8G, not '{}'.", text));
+    throw UsageError(message("<memory> takes a size of 64M or more, such as 500M or 8G, not '{}'.", text));
   return static_cast<std::size_t>(bytes);
 }
 
@@ -75,10 +74,10 @@ std::size_t resident_bytes() {
 }
 
 void fail_memory(const Context& context, std::string_view step, std::size_t total) {
-  throw Error(fmt::format(
-      "{} needs at least {} of memory, and --memory allows {}. Allow more, or use fewer papers or a lower "
-      "--max-terms.",
-      step, format_memory(total), format_memory(context.memory)));
+  throw Error(
+      message("{} needs at least {} of memory, and <memory> allows {}. Allow more, or use fewer papers or a "
+              "lower <max-terms>.",
+              step, format_memory(total), format_memory(context.memory)));
 }
 
 void require_memory(const Context& context, std::string_view step, std::size_t more) {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/environment.h"
+#include "base/message.h"
 #include "base/progress.h"
 #include "base/safe_file.h"
 #include "base/text.h"
@@ -28,7 +29,7 @@ class Visitor : public PaperSink {
   // Ingest reports on the files; here they are only listed.
   void deletion(const std::string& /*pmid*/, int /*version*/) override {}
   void broken(std::size_t /*line*/, std::string_view /*problem*/) override {}
-  void warning(std::string_view /*text*/) override {}
+  void warning(const Message& /*text*/) override {}
   void years_are_estimates() override {}
 
  private:
@@ -88,7 +89,7 @@ DownloadFolder::DownloadFolder(const Context& context, fs::path path, std::unord
       const fs::path aside = path_ / fmt::format(".{}.damaged", file.filename().string());
       fs::rename(file, aside);
       context.warn(
-          fmt::format("{} It is now {}, and its papers are fetched again.", problem.what(), aside.string()));
+          message("{} It is now {}, and its papers are fetched again.", problem.message(), aside.string()));
     }
     progress.advance();
   }

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/environment.h"
+#include "base/message.h"
 #include "base/safe_file.h"
 #include "base/text.h"
 #include "fetch/download_folder.h"
@@ -94,8 +95,8 @@ fs::path cached_mesh() {
   for (int year = current_year() + 1; year >= kFirstEdition; --year) {
     if (fs::exists(edition_in(cache_folder(), year))) return edition_in(cache_folder(), year);
   }
-  throw Error(fmt::format("there is no file named mesh, and no MeSH in {}. Run: forelink fetch --mesh",
-                          cache_folder().string()));
+  throw Error(message("there is no file named mesh, and no MeSH in {}. Run: [forelink fetch <mesh>]",
+                      cache_folder().string()));
 }
 
 }  // namespace forelink

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/message.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "fetch/folder_queries.h"
@@ -72,7 +73,8 @@ std::vector<FetchedQuery> fetch_papers(const Context& context, const FetchOption
 std::vector<FetchedQuery> fetch_news(const Context& context, const FetchOptions& options,
                                      const KnownPapers& known, std::optional<int> checked_on) {
   if (trim(options.query).empty() || options.folder.empty())
-    throw UsageError("fetch needs a query and a folder, as in: forelink fetch \"migraine\" --out papers");
+    throw UsageError(
+        message("fetch needs a query and a folder[, as in: forelink fetch \"migraine\" <out papers>|.]"));
   Pubmed pubmed(context, options.pubmed);
   DownloadFolder folder(context, options.folder, known.pmids);
   const SearchReply found = pubmed.search(options.query);
@@ -88,9 +90,10 @@ std::vector<FetchedQuery> fetch_news(const Context& context, const FetchOptions&
   std::vector<FetchedQuery> rows{{options.query, found.count}};
   folder.fetch(pubmed, found.ids, rows[0]);
   if (found.ids.size() < found.count) {
-    throw Error(fmt::format(
-        "PubMed counts {}, but listed only {}, which are in {}. Repeat the command, or narrow the query.",
-        counted(found.count, "paper"), grouped(found.ids.size()), options.folder.string()));
+    throw Error(
+        message("PubMed counts {}, but listed only {}, which are in {}. [Repeat the command|Try again], or "
+                "narrow the query.",
+                counted(found.count, "paper"), grouped(found.ids.size()), options.folder.string()));
   }
   if (options.expand) expand(context, pubmed, folder, found.ids, options, rows);
   fetch_revisions(pubmed, folder, known, checked_on, rows);

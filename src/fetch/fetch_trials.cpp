@@ -7,6 +7,7 @@
 
 #include "base/environment.h"
 #include "base/hash.h"
+#include "base/message.h"
 #include "base/progress.h"
 #include "base/safe_file.h"
 #include "base/text.h"
@@ -153,8 +154,8 @@ std::optional<TrialPage> request_trials(Http& http, const std::string& query, co
 
 FetchedQuery fetch_trials(const Context& context, const TrialsOptions& options) {
   if (trim(options.query).empty() || options.folder.empty())
-    throw UsageError(
-        "fetch needs a query and a folder, as in: forelink fetch --trials migraine --out trials");
+    throw UsageError(message(
+        "fetch needs a query and a folder[, as in: forelink fetch <trials migraine> <out trials>|.]"));
   Http http(context, setting(options.base_url, "FORELINK_TRIALS_URL", "https://clinicaltrials.gov/api/v2/"),
             kSecondsBetweenPages, options.retries);
   TrialFolder folder(context, options.folder);
@@ -176,8 +177,8 @@ FetchedQuery fetch_trials(const Context& context, const TrialsOptions& options) 
       continue;
     }
     if (!page || !tokens.insert(page->next_token).second) {
-      throw Error(fmt::format("{} lost its place after {}, which are in {}. Repeat the command.", http.base(),
-                              counted(mark.passed, "trial"), options.folder.string()));
+      throw Error(message("{} lost its place after {}, which are in {}. [Repeat the command|Try again].",
+                          http.base(), counted(mark.passed, "trial"), options.folder.string()));
     }
     may_start_over = false;
     row.fetched += folder.add(page->trials);

@@ -116,7 +116,7 @@ class Forecaster {
   std::vector<Term> new_terms;
   /// What identifies each of them in `hindsight`.
   std::vector<std::string> new_term_keys;
-  std::vector<std::string> new_term_warnings;
+  std::vector<Message> new_term_warnings;
   /// Unless the scorer has placed the new terms itself, the placer has made one of `placed` for each.
   std::optional<Placer> placer;
   std::vector<PlacedTerm> placed;

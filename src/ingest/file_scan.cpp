@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "base/message.h"
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "base/text.h"
@@ -78,11 +79,11 @@ class FileScan : public PaperSink {
 
   void broken(std::size_t line, std::string_view problem) override {
     if (options_->strict)
-      text_.fail(line, fmt::format("{}. Mend it, or leave out --strict to skip it.", problem));
+      text_.fail(line, message("{}. Mend it, or leave out <strict> to skip it.", problem));
     if (++report_.broken <= kProblemsShown) problems_.push_back(fmt::format("line {}: {}", line, problem));
   }
 
-  void warning(std::string_view text) override { context_->warn(fmt::format("{} {}", report_.name, text)); }
+  void warning(const Message& text) override { context_->warn(message("{} {}", report_.name, text)); }
   /// Files that are alike get one note between them.
   void note(std::string_view text) override {
     if (notes_->emplace(text).second) context_->note(fmt::format("{}: {}", report_.name, text));
@@ -119,14 +120,14 @@ class FileScan : public PaperSink {
     const std::string& encoding = text_.decoder().other_encoding();
     if (!encoding.empty()) {
       context_->note(
-          fmt::format("{} is not UTF-8: read as {}.{}", report_.name, encoding,
-                      options_->encoding.empty() ? " If that is wrong, name its --encoding." : ""));
+          message("{} is not UTF-8: read as {}.{}", report_.name, encoding,
+                  options_->encoding.empty() ? message(" If that is wrong, name its <encoding>.") : ""));
     }
     if (const auto count = text_.decoder().undecodable(); count > 0) {
       warning(
-          fmt::format("has {} that {} does not have, read as \uFFFD. If it is in another encoding, name that "
-                      "with --encoding.",
-                      counted(count, "character"), encoding.empty() ? "UTF-8" : encoding));
+          message("has {} that {} does not have, read as \uFFFD. If it is in another encoding, name that "
+                  "with <encoding>.",
+                  counted(count, "character"), encoding.empty() ? "UTF-8" : encoding));
     }
   }
 
@@ -169,7 +170,7 @@ PaperRecord record_of(const Paper& paper) {
 
 void check_options(const IngestOptions& options) {
   if (options.max_terms && *options.max_terms < 2) {
-    throw UsageError("--max-terms must be 2 or more, since a link takes two terms.");
+    throw UsageError(message("<max-terms> must be 2 or more, since a link takes two terms."));
   }
 }
 
@@ -189,7 +190,7 @@ std::size_t scan_files(const Context& context, const std::vector<InputFile>& fil
       scan();
     } catch (const WrongFormat& error) {
       if (!may_skip) throw;
-      context.warn(fmt::format("skipped: {}", error.what()));
+      context.warn(message("skipped: {}", error.message()));
       ++skipped;
     }
   };

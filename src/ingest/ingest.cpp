@@ -5,9 +5,9 @@
 #include <chrono>
 
 #include "base/hash.h"
+#include "base/message.h"
 #include "base/shard_roll.h"
 #include "base/text.h"
-#include "forelink/error.h"
 #include "ingest/file_scan.h"
 #include "ingest/term_sources.h"
 #include "study/long_write.h"
@@ -86,9 +86,9 @@ class FileIngest : public FileConsumer {
   void finish(const FileReport& report) override {
     if (report.undated > 0 && report.undated == report.records) {
       throw Error(
-          fmt::format("{}: no record has a usable year ({}). Write years with four digits, or name the right "
-                      "column with --year-column.",
-                      report.name, report.first_undated));
+          message("{}: no record has a usable year ({}). Write years with four digits, or name the right "
+                  "column with <year-column>.",
+                  report.name, report.first_undated));
     }
     writer_.add_file(report.name, report.records, report.years_estimated);
     writer_.finish();
@@ -99,9 +99,9 @@ class FileIngest : public FileConsumer {
     batch_->add(std::move(transaction_), summary_);
     if (retitled_ > 0) {
       context_->warn(
-          fmt::format("{}: {} replaced one with the same id and another title, the first on line {}. If the "
-                      "ids are only row numbers, start a new study with --id-column none.",
-                      report.name, counted(retitled_, "record"), first_retitled_));
+          message("{}: {} replaced one with the same id and another title, the first on line {}. If the ids "
+                  "are only row numbers, start a new study with <id-column none>.",
+                  report.name, counted(retitled_, "record"), first_retitled_));
     }
   }
 

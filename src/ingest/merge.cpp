@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "base/message.h"
 #include "base/privacy.h"
 #include "base/progress.h"
 #include "base/shard_roll.h"
 #include "base/text.h"
-#include "forelink/error.h"
 #include "study/copy_study.h"
 #include "study/long_write.h"
 #include "study/tags.h"
@@ -36,8 +36,8 @@ void check_shards(std::span<const Part> parts) {
           path.string(), first->path.string()));
     }
     if (!mark->is_finished) {
-      throw Error(fmt::format("{} is unfinished. Run its ingest with --shard {}/{} again.", path.string(),
-                              mark->shard.number, mark->shard.count));
+      throw Error(message("{} is unfinished. Run its ingest with <shard {}/{}> again.", path.string(),
+                          mark->shard.number, mark->shard.count));
     }
     roll.call(path.string(), mark->shard);
   }
@@ -45,8 +45,8 @@ void check_shards(std::span<const Part> parts) {
 }
 
 [[noreturn]] void fail_settings(const std::string& study, const Part& other) {
-  throw Error(fmt::format("{} and {} differ in --terms-from or --max-terms. Ingest both with the same.",
-                          study, other.path.string()));
+  throw Error(message("{} and {} differ in <terms-from> or <max-terms>. Ingest both with the same.", study,
+                      other.path.string()));
 }
 
 /// Returns the studies in the order in which to copy them. The whole set is checked before any is copied.

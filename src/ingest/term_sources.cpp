@@ -1,5 +1,6 @@
 #include "ingest/term_sources.h"
 
+#include "base/message.h"
 #include "terms/stop_list.h"
 #include "terms/vocabulary.h"
 
@@ -29,8 +30,8 @@ void TermSources::add_to(const Store& store, StoredVocabulary& vocabulary) const
   if (options_->terms_from || options_->max_terms) store.save(now);
   if (now.terms_from == TermsFrom::kGiven && !(extra_.empty() && stop_list_.empty())) {
     context_->warn(
-        "--terms-from given tags nothing and drops nothing, so the stop list and the extra terms wait for "
-        "--terms-from both.");
+        message("<terms-from given> tags nothing and drops nothing, so the stop list and the extra terms "
+                "wait for <terms-from both>."));
   }
 }
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/message.h"
 #include "base/text.h"
-#include "forelink/error.h"
 #include "options/read.h"
 
 namespace forelink {
@@ -49,7 +49,7 @@ std::string relation_flag(const std::string& relation) {
   const bool is_plain =
       std::ranges::all_of(relation, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
   if (relation.empty()) return "";
-  return is_plain ? " --relation " + relation : fmt::format(" --relation '{}'", relation);
+  return (is_plain ? message(" <relation {}>", relation) : message(" <relation '{}'>", relation)).text();
 }
 
 void check_model_settings(const Context& context, const TrainOptions& options,
@@ -59,8 +59,8 @@ void check_model_settings(const Context& context, const TrainOptions& options,
   check_ranges(kTrain, kTraining, own);
   if (options.trp.recipe == Recipe::kForecast && options.trp.has_paper_settings())
     throw UsageError(
-        "--risk, --prior, --elbo-weight and --ascent belong to the paper's recipe. Leave out --recipe "
-        "forecast.");
+        message("<risk>, <prior>, <elbo-weight> and <ascent> belong to the paper's recipe. Leave out <recipe "
+                "forecast>."));
   Arguments defaults;
   for (const Section& section : option_table()) {
     const auto is_set = [&](const Option& each) {
@@ -69,8 +69,8 @@ void check_model_settings(const Context& context, const TrainOptions& options,
     if (section.model.empty() || std::ranges::count(models, section.model) > 0 ||
         std::ranges::none_of(section.options, is_set))
       continue;
-    context.warn(fmt::format("--{0} and the other settings of {1} have no effect without --model {1}.",
-                             section.options[0].name, section.model));
+    context.warn(message("<{0}> and the other settings of {1} have no effect without <model {1}>.",
+                         section.options[0].name, section.model));
   }
 }
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/message.h"
 #include "base/text.h"
-#include "forelink/error.h"
 #include "options/model_settings.h"
 
 namespace forelink {
@@ -48,13 +48,14 @@ void complete(Command command, bool names_risk, Arguments& arguments) {
   }
   auto& descriptions = arguments.descriptions;
   if (!descriptions.empty() && descriptions.size() != arguments.new_terms.size())
-    throw UsageError("give one --description for each --new-term, in the same order.");
+    throw UsageError(message("give one <description> for each <new-term>, in the same order."));
   descriptions.resize(arguments.new_terms.size());
   for (std::size_t k = 0; k < descriptions.size(); ++k)
     predict.new_terms.push_back({arguments.new_terms[k], descriptions[k]});
   const auto& related = arguments.related_terms;
   if (!related.empty() && descriptions.size() != 1 && related.size() != descriptions.size())
-    throw UsageError("--like needs one --new-term. With several, give one --like for each, as in 'A|B'.");
+    throw UsageError(
+        message("<like> needs one <new-term>. With several, give one <like> for each, as in 'A|B'."));
   for (std::size_t k = 0; k < related.size(); ++k) {
     for (const std::string& name : split(related[k], '|'))
       predict.new_terms[descriptions.size() == 1 ? 0 : k].like.push_back(name);
@@ -80,8 +81,8 @@ void complete(Command command, bool names_risk, Arguments& arguments) {
   copy_training(arguments.train, backtest);
   backtest.map = arguments.report.has_value();
   if (!arguments.paper_protocol && (backtest.incremental || backtest.stability || backtest.embeddings)) {
-    throw UsageError(
-        "--incremental, --stability and --embeddings belong to the paper protocol. Add --protocol paper.");
+    throw UsageError(message(
+        "<incremental>, <stability> and <embeddings> belong to the paper protocol. Add <protocol paper>."));
   }
 
   ScreenOptions& screen = arguments.screen;

@@ -4,6 +4,7 @@
 
 #include "options/table.h"
 
+#include "base/message.h"
 #include "options/values.h"
 
 /// Names a member of `Arguments`, with its type.
@@ -62,7 +63,7 @@ std::vector<Section> make_table() {
   };
   const auto format = [](const std::string& ris, const std::string& graphml) {
     return Option{"format", choice(AT(format), {"table", "tsv", "csv", "json", ris, graphml}),
-                  "How to write the result (default table, or what the ending of --out says)"};
+                  "How to write the result (default table, or what the ending of <out> says)"};
   };
   const auto shortlist = [](std::string_view excludes) {
     return Option{"shortlist", whole(AT(predict.shortlist), 1, INT64_MAX), "Score only so many pairs, chosen by an untrained walk",
@@ -89,7 +90,7 @@ std::vector<Section> make_table() {
     {"", kExample, kCommandLineOnly, {
       {"folder", path(AT(example_folder), kPlain, "FOLDER"), "Where the files go", {.is_positional = true}}}},
     {"", kCompletion, kCommandLineOnly, {
-      {"shell", word(AT(shell), {"bash", "zsh", "fish"}), "As in: source <(forelink completion bash)", kRequired}}},
+      {"shell", word(AT(shell), {"bash", "zsh", "fish"}), "As in: source \\<(forelink completion bash)", kRequired}}},
 
     {"Concepts", kConcepts, kConceptChoice, {
       {"term", text(AT(concepts.term), "TERM"), "A spelling, synonym or id (default: every term with several spellings)",
@@ -108,7 +109,7 @@ std::vector<Section> make_table() {
        "Lists leave out what is dismissed or known, and changes always reports what is shortlisted"},
       {"note", text(AT(note), "TEXT"), "A note on a shortlisted pair", {.needs = "as", .excludes = "undo"}},
       {"relation", text(AT(predict.relation), "NAME"), "Mark the pair only in forecasts of this relation (default: in all)"},
-      {"undo", toggle(AT(takes_mark_back)), "Take back the pair's mark, or the one that --as names"}}},
+      {"undo", toggle(AT(takes_mark_back)), "Take back the pair's mark, or the one that <as> names"}}},
 
     {"Updating", kUpdate, kUpdating, {
       {"until", cutoff(AT(update.until)), "The new cut-off (default: the last date with a real volume of papers)"},
@@ -141,7 +142,7 @@ std::vector<Section> make_table() {
       {"negatives", path(AT(screen.negatives), kIn), "Papers known to be irrelevant", {.takes_many = true}},
       {"decisions", path(AT(screen.decisions), kIn),
        "A table of key or id, and decision (include or exclude), with a time or in the order of screening", {.takes_many = true}},
-      {"serve", toggle(AT(serves_screening)), "Screen in a web page, which adds to the last file of --decisions",
+      {"serve", toggle(AT(serves_screening)), "Screen in a web page, which adds to the last file of <decisions>",
        {.needs = "decisions", .excludes = "labels label-column out summary report prisma list top format"}},
       {"port", whole(AT(port), 0, UINT16_MAX), "The port on 127.0.0.1; 0 takes any that is free", {.needs = "serve"}},
       {"summary", path(AT(summary), kOut), "Also write the estimates, as JSON"},
@@ -186,19 +187,20 @@ std::vector<Section> make_table() {
 
     {"Training", kDiscover | kTrain, kTraining, {
       {"model", word(AT(train.model), models), "The model to train"},
-      {"until", cutoff(AT(train.until)), "The cut-off, such as 2007 or 2020-06, itself included (default: the last date with a real volume of papers)"}}},
+      {"until", cutoff(AT(train.until)), "The cut-off, such as 2007 or 2020-06, itself included (default: the last date with a real volume of papers)",
+       {.label = "cut-off"}}}},
     {"Training", kBacktest, kTesting, {
       {"model", word(AT(backtest.models), models), "A model to train and test (default walk, or the paper's whole table)"},
       {"until", cutoff(AT(train.until)),
        "The cut-off, such as 2007 or 2020-06, itself included (default: a horizon before that of train)"}}},
     {"Training", kTrains, kTraining, {
-      {"horizon", span(AT(train.horizon)), "How far to look ahead, such as 5 (years) or 6m (default: from the papers)"},
+      {"horizon", span(AT(train.horizon)), "How far to look ahead, such as 5 (years) or 6m (default: from the papers)", {.label = "horizon"}},
       {"relation", text(AT(train.relation), "NAME"), "Forecast statements of this relation, such as treats, rather than shared papers"},
       {"min-papers", whole(AT(train.min_papers), 1), "How many shared papers make a link"},
       {"max-links", whole(AT(train.max_links), 1, 1'000'000),
        "Walk only each term's N strongest links (default all, unless they are millions)"}}},
     {"Training", kTrain, kCommandLineOnly, {
-      {"rising", toggle(AT(predict.rising)), "Store the model that predict --rising asks, which is that of --min-papers 3"}}},
+      {"rising", toggle(AT(predict.rising)), "Store the model that predict <rising> asks, which is that of <min-papers 3>"}}},
     {"The model trp", kTrains, kTraining, {
       {"risk", choice(AT(train.trp.risk), {"upu", "nnpu", "pn"}), "The risk of the paper's recipe, which it selects",
        {.stored_as = "risk"}},
@@ -215,7 +217,7 @@ std::vector<Section> make_table() {
       {"window", span(AT(train.trp.window)), "The length of a window (default: the horizon)", {.stored_as = "window"}},
       {"windows", whole(AT(train.trp.windows), 2, 100), "The most windows", {.stored_as = "windows"}},
       {"epochs", whole(AT(train.trp.epochs), 1, 10'000),
-       "Passes over the training pairs (default 2, in the paper's recipe 3, with --validate at most 10)", {.stored_as = "epochs"}},
+       "Passes over the training pairs (default 2, in the paper's recipe 3, with <validate> at most 10)", {.stored_as = "epochs"}},
       {"batch", whole(AT(train.trp.batch), 16), "The pairs in one step", {.stored_as = "batch"}},
       {"learning-rate", real(AT(train.trp.learning_rate), "above 0", [](double x) { return x > 0; }),
        "Adam's learning rate", {.stored_as = "learning_rate"}},
@@ -244,7 +246,7 @@ std::vector<Section> make_table() {
       {"top", whole(AT(predict.top), 1, INT64_MAX), "How many rows", {.most_on_server = 10'000}},
       {"rank", choice(AT(predict.rank), {"useful", "likely"}),
        "useful leaves out what goes without saying; likely leaves out nothing"},
-      {"keep", filters(AT(predict.keep)), "Turn off these filters of --rank useful"},
+      {"keep", filters(AT(predict.keep)), "Turn off these filters of <rank useful>"},
       {"background", path(AT(predict.background), kIn, "STUDY"), "Leave out the pairs that this wider study links by the cut-off"},
       {"sort", choice(AT(predict.sort), {"probability", "surprise"}),
        "surprise is the probability over what popularity alone predicts"},
@@ -253,7 +255,7 @@ std::vector<Section> make_table() {
     {"Forecast", kCompares | kTerm, kQuery, {shortlist("")}},
     {"Forecast", kForecasts | kExplain, kNewTerms, {
       {"new-term", text(AT(new_terms), "NAME"), "Forecast for a term that has no links, by those of similar terms"},
-      {"description", text(AT(descriptions), "TEXT"), "What the new term is; one for each --new-term"},
+      {"description", text(AT(descriptions), "TEXT"), "What the new term is; one for each <new-term>"},
       {"like", text(AT(related_terms), "TERM"), "A known term that is related to the new one; with several new terms, one list A|B for each"}}},
     {"Forecast", kForecasts | kCompares, kCommandLineOnly, {
       {"exact", toggle(AT(predict.prune), false), "Score every pair", {.excludes = "prune"}},
@@ -275,7 +277,7 @@ std::vector<Section> make_table() {
     {"Testing", kBacktest, kTesting, {
       {"protocol", choice(AT(paper_protocol), {"strict", "paper"}),
        "strict ranks every unlinked pair of known terms; paper samples pairs, with new terms"},
-      {"cutoffs", whole(AT(backtest.cutoffs), 1, 1000), "Test at so many cut-offs, of which --until is the last"},
+      {"cutoffs", whole(AT(backtest.cutoffs), 1, 1000), "Test at so many cut-offs, of which <until> is the last"},
       {"step", span(AT(backtest.step)), "The time between the cut-offs (default: the horizon)"},
       {"export-split", path(AT(backtest.export_split), kPlain, "FOLDER"),
        "Write the graphs, features, pairs and labels, for other programs"}}},
@@ -293,7 +295,7 @@ std::vector<Section> make_table() {
     {"Shards", kIngest, kReading, {
       {"shard", shard(AT(shard)), "Read only this part of the files, into a study of its own, for merge"}}},
     {"Shards", kPredict, kCommandLineOnly, {
-      {"shard", shard(AT(shard)), "Score only this part of the pairs, into --out, for --from-shards", {.excludes = "pairs"}},
+      {"shard", shard(AT(shard)), "Score only this part of the pairs, into <out>, for <from-shards>", {.excludes = "pairs"}},
       {"from-shards", path(AT(parts), kIn), "What all the shards wrote, for the same query",
        {.takes_many = true, .excludes = "shard pairs"}}}},
 
@@ -305,7 +307,7 @@ std::vector<Section> make_table() {
       {"budget", whole(AT(fetch.budget), 0), "The most papers on the neighbors; 0 only writes the list", {.needs = "expand"}},
       {"trials", text(AT(trials_query), "TEXT"), "Fetch the trials of this query from ClinicalTrials.gov instead",
        {.excludes = "query expand mesh"}},
-      {"mesh", toggle(AT(fetches_mesh)), "Fetch the current MeSH instead, for --vocab mesh", {.excludes = "query expand"}}}},
+      {"mesh", toggle(AT(fetches_mesh)), "Fetch the current MeSH instead, for <vocab mesh>", {.excludes = "query expand"}}}},
     {"PubMed", kForecasts | kExplain, kCommandLineOnly, {
       {"check-pubmed", toggle(AT(checks_pubmed)), "Ask PubMed how many papers had both terms by the cut-off"}}},
     {"PubMed", kForecasts | kExplain | kFetch | kUpdate | kServe, kCommandLineOnly, {
@@ -347,18 +349,18 @@ const std::vector<Section>& option_table() {
   return kTable;
 }
 
-std::vector<TableRow> rows_for(Command command, unsigned scopes) {
+std::vector<TableRow> rows_for(unsigned commands, unsigned scopes) {
   std::vector<TableRow> rows;
   for (const Section& section : option_table()) {
-    if ((section.commands & command) == 0 || (section.scope & scopes) == 0) continue;
+    if ((section.commands & commands) == 0 || (section.scope & scopes) == 0) continue;
     for (const Option& option : section.options) rows.push_back({section, option});
   }
   return rows;
 }
 
-std::string help_for(const Option& option) {
+std::string help_for(const Option& option, Wording wording) {
   const Value& value = option.value;
-  std::string help(option.help);
+  std::string help = message(fmt::runtime(option.help)).text(wording);
   const bool has_commas = value.placeholder.ends_with(']');
   if (has_commas && !value.choices.empty()) help += ": " + join(value.choices, ", ");
   Arguments defaults;

@@ -99,6 +99,8 @@ struct OptionTraits {
   std::string_view excludes = {};
   /// Its name in Python, where that is not the flag's.
   std::string_view keyword = {};
+  /// What the server's messages call it, where the page's control has plainer words than the parameter.
+  std::string_view label = {};
   /// Its name among a stored model's settings. The study's table of models has columns for the others.
   std::string_view stored_as = {};
   /// A lower limit for requests, whose answers the server holds in memory.
@@ -109,6 +111,7 @@ struct Option {
   /// "min-papers" is the flag --min-papers, and the keyword and parameter min_papers.
   std::string_view name;
   Value value;
+  /// It names other options as a `message` does.
   std::string_view help;
   OptionTraits traits = {};
 };
@@ -131,10 +134,10 @@ struct TableRow {
   const Option& option;
 };
 
-/// The rows that a command takes in these scopes, in the table's order.
-std::vector<TableRow> rows_for(Command command, unsigned scopes = kEveryScope);
+/// The rows that these commands take in these scopes, in the table's order.
+std::vector<TableRow> rows_for(unsigned commands, unsigned scopes = kEveryScope);
 
 /// The option's help, with its default if it has one.
-std::string help_for(const Option& option);
+std::string help_for(const Option& option, Wording wording = nullptr);
 
 }  // namespace forelink

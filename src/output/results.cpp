@@ -19,6 +19,12 @@ Json counts_by_year(const std::map<int, std::size_t>& years) {
 
 }  // namespace
 
+std::vector<std::string> texts_of(const std::vector<Message>& messages, Wording wording) {
+  std::vector<std::string> texts;
+  for (const Message& each : messages) texts.push_back(each.text(wording));
+  return texts;
+}
+
 Json paper_fields(const CitedPaper& paper) {
   const auto characters = [&](std::size_t bytes) {
     return count_characters(std::string_view(paper.sentence).substr(0, bytes));
@@ -222,7 +228,7 @@ Json hypothesis_fields(const Hypothesis& row, const Forecast& forecast, bool wit
   return fields;
 }
 
-Json explanation_fields(const Explanation& explanation) {
+Json explanation_fields(const Explanation& explanation, Wording wording) {
   const Hypothesis& row = explanation.hypothesis;
   Json fields = hypothesis_fields(row, {explanation.model, {}, {}, explanation.looks_back});
   Json bridges = Json::array();
@@ -256,7 +262,7 @@ Json explanation_fields(const Explanation& explanation) {
                  {"bridges", bridges},
                  {"model", model_fields(explanation.model)},
                  {"near_misses", near_misses},
-                 {"warnings", explanation.warnings}});
+                 {"warnings", texts_of(explanation.warnings, wording)}});
   if (!explanation.model.relation.empty())
     fields.update({{"statements", stated_rows(explanation.statements)}, {"paths", path_rows(explanation)}});
   for (const Placement& placement : explanation.placements) {

@@ -8,8 +8,8 @@
 #include <set>
 
 #include "base/data_file.h"
+#include "base/message.h"
 #include "base/text.h"
-#include "forelink/error.h"
 
 namespace forelink {
 namespace {
@@ -48,7 +48,7 @@ std::vector<std::size_t> papers_of_list(const Screening& screening, ScreenList l
   } else if (list == ScreenList::kDuplicates) {
     while (papers.size() < screening.duplicates.size()) papers.push_back(papers.size());
   } else {
-    if (!screening.stopping) throw UsageError("that --list is of decided papers. Add --decisions.");
+    if (!screening.stopping) throw UsageError(message("that <list> is of decided papers. Add <decisions>."));
     const std::map<ScreenList, ScreenVerdict> wanted{{ScreenList::kIncluded, ScreenVerdict::kInclude},
                                                      {ScreenList::kExcluded, ScreenVerdict::kExclude},
                                                      {ScreenList::kConflicts, ScreenVerdict::kConflict}};

@@ -122,7 +122,7 @@ Json trend_record_rows(const Trends& trends) {
 
 }  // namespace
 
-Json profile_fields(const Profile& profile) {
+Json profile_fields(const Profile& profile, Wording wording) {
   Json fields = term_fields(profile.term);
   fields.update({{"strongest_partners", partner_rows(profile.strongest)},
                  {"newest_partners", partner_rows(profile.newest)},
@@ -130,7 +130,7 @@ Json profile_fields(const Profile& profile) {
                  {"statements", Json::array()},
                  {"leads", Json::array()},
                  {"model", model_fields(profile.leads.model)},
-                 {"warnings", profile.leads.warnings}});
+                 {"warnings", texts_of(profile.leads.warnings, wording)}});
   for (const auto& [name, similarity] : profile.similar)
     fields["similar_terms"].push_back({{"term", name}, {"similarity", or_null(similarity)}});
   for (const Stated& each : profile.statements) fields["statements"].push_back(stated_fields(each));

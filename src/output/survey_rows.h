@@ -10,7 +10,7 @@
 
 namespace forelink {
 
-Json profile_fields(const Profile& profile);
+Json profile_fields(const Profile& profile, Wording wording = nullptr);
 /// Has the rows under `trends`, with the `track_record` and a `summary`.
 Json trends_fields(const Trends& trends);
 Json map_rows(const std::vector<MapPoint>& points);

@@ -1,5 +1,7 @@
 #include "python/caller.h"
 
+#include "options/wording.h"
+
 namespace forelink::python {
 
 namespace nb = nanobind;
@@ -34,6 +36,7 @@ Context Caller::reporting(Context context) {
   context.on_note = [this](std::string_view text) { tell("note", text); };
   context.on_warning = [this](std::string_view text) { tell("warn", text); };
   context.cancelled = [this] { return is_interrupted(); };
+  context.wording = as_keyword;
   return context;
 }
 

@@ -2,12 +2,11 @@
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/string.h>
 
-#include <cstring>
-
 #include "base/environment.h"
 #include "base/parallel.h"
 #include "forelink/version.h"
 #include "options/read.h"
+#include "options/wording.h"
 #include "output/results.h"
 #include "python/bindings.h"
 
@@ -18,8 +17,8 @@ namespace nb = nanobind;
 
 /// The classes are defined in Python, where they can be documented and pickled.
 void raise(const char* kind, const Error& error) {
-  const nb::object message =
-      nb::bytes(error.what(), std::strlen(error.what())).attr("decode")("utf-8", "replace");
+  const std::string text = error.message().text(as_keyword);
+  const nb::object message = nb::bytes(text.data(), text.size()).attr("decode")("utf-8", "replace");
   PyErr_SetObject(nb::module_::import_("forelink.errors").attr(kind).ptr(), message.ptr());
 }
 
@@ -52,7 +51,7 @@ std::string keyword_table() {
       table[std::string(command.name)][names_on(Front::kPython, option)[0]] = {
           {"scope", scopes.at(section.scope)},
           {"type", option.value.python_type},
-          {"help", help_for(option)}};
+          {"help", help_for(option, as_keyword)}};
     }
   }
   return compact(table);

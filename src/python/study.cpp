@@ -9,6 +9,7 @@
 
 #include "compute/device.h"
 #include "forelink/report.h"
+#include "options/wording.h"
 #include "output/concept_rows.h"
 #include "output/follow_rows.h"
 #include "output/results.h"
@@ -172,7 +173,7 @@ class Session {
   std::string explain(Listener listener, const Loaded& model, const std::string& a, const std::string& b,
                       const nb::dict& keywords) {
     return answer(listener, [&, options = read_keywords(kExplain, keywords).explain] {
-      return explanation_fields(study_.explain(*model.forecaster, {a, b}, options));
+      return explanation_fields(study_.explain(*model.forecaster, {a, b}, options), as_keyword);
     });
   }
 
@@ -249,7 +250,7 @@ class Session {
   std::string profile(Listener listener, const Loaded& model, const nb::dict& keywords) {
     return answer(listener, [&, options = read_keywords(kTerm, keywords).predict] {
       const Profile profile = study_.profile(*model.forecaster, options);
-      Json fields = profile_fields(profile);
+      Json fields = profile_fields(profile, as_keyword);
       fields["leads"] = forecast_fields(profile.leads, false);
       return fields;
     });

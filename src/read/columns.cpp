@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "base/data_file.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "read/table.h"
 
@@ -182,19 +183,19 @@ void FileColumns::report(std::string_view noun, bool needs_links, PaperSink& sin
   sink.note(fmt::format("{}.{}", join(uses, "; "), unused.empty() ? "" : " Not used: " + unused + "."));
 
   const std::string found = unused.empty() ? "found: " + describe() : "not used: " + unused;
-  const auto remedy = [&](std::string_view flags) {
-    return is_exact_ ? "Export it again with all its fields." : fmt::format("Name one with {}.", flags);
+  const auto remedy = [&](const Message& options) {
+    return is_exact_ ? "Export it again with all its fields." : message("Name one with {}.", options);
   };
   if (needs_links && !has_terms() && !has(Field::kAbstract)) {
-    sink.warning(fmt::format(
+    sink.warning(message(
         "has no abstracts and no {} of terms ({}), so {}. {}{}", noun, found,
         has(Field::kTitle) ? "only its titles can make links" : "its papers make no links",
-        remedy("--abstract-column or --terms-column"),
+        remedy(message("<abstract-column> or <terms-column>")),
         has_key("nihmsid")
             ? " PubMed's CSV is like this: save in its format \"PubMed\" instead, or use forelink fetch."
             : ""));
   } else if (!has(Field::kTitle) && !unused.empty() && !has(Field::kTermId)) {
-    sink.warning(fmt::format("has no {} of titles ({}). {}", noun, found, remedy("--title-column")));
+    sink.warning(message("has no {} of titles ({}). {}", noun, found, remedy(message("<title-column>"))));
   }
 }
 

@@ -1,6 +1,5 @@
 #include "read/decoder.h"
 
-#include <fmt/format.h>
 #include <simdjson.h>
 #include <unicode/ucnv.h>
 #include <unicode/ucnv_cb.h>
@@ -13,8 +12,8 @@
 #include <span>
 #include <utility>
 
+#include "base/message.h"
 #include "base/text.h"
-#include "forelink/error.h"
 
 namespace forelink {
 namespace {
@@ -85,8 +84,8 @@ class Decoder::Converter {
     UErrorCode status = U_ZERO_ERROR;
     handle_.reset(ucnv_open(encoding.c_str(), &status));
     if (!handle_) {
-      throw UsageError(fmt::format(
-          "'{}' is not an encoding. Give --encoding a name such as UTF-8, Windows-1252, GBK or Shift_JIS.",
+      throw UsageError(message(
+          "'{}' is not an encoding. Give <encoding> a name such as UTF-8, Windows-1252, GBK or Shift_JIS.",
           encoding));
     }
     ucnv_setToUCallBack(handle_.get(), replace, this, nullptr, nullptr, &status);

@@ -43,7 +43,7 @@ std::vector<Document> documents_of_member(const Document& member) {
     return is_workbook(inner) ? sheets_of(inner) : std::vector{member};
   } catch (const WrongFormat& problem) {
     // The reader decides whether to skip it.
-    return {{[problem]() -> std::unique_ptr<ByteStream> { throw WrongFormat(problem.what()); }}};
+    return {{[problem]() -> std::unique_ptr<ByteStream> { throw WrongFormat(problem.message()); }}};
   }
 }
 

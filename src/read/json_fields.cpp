@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/data_file.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "read/given_terms.h"
 #include "read/json_details.h"
@@ -146,10 +147,10 @@ void JsonFieldReader::finish(const std::string& file) const {
   const bool may_lack_dates = (columns_.has(Field::kTermId) && columns_.has(Field::kPmid)) ||
                               (!options_->needs_dates && (has_words || columns_.has(Field::kAbstract)));
   if (!may_lack_dates && !columns_.has(Field::kYear) && !columns_.has(Field::kDate)) {
-    const auto message =
-        fmt::format("{} has no year key (found: {}). Name it with --year-column.", file, columns_.describe());
-    if (has_words) throw Error(message);
-    throw WrongFormat(message);
+    const Message problem =
+        message("{} has no year key (found: {}). Name it with <year-column>.", file, columns_.describe());
+    if (has_words) throw Error(problem);
+    throw WrongFormat(problem);
   }
   columns_.report("key", options_->needs_dates, *sink_);
 }

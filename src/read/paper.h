@@ -104,7 +104,7 @@ class PaperSink {
   /// A record that cannot be read, in a file that otherwise can.
   virtual void broken(std::size_t line, std::string_view problem) = 0;
   /// Something about the file as a whole, worded to follow its name.
-  virtual void warning(std::string_view text) = 0;
+  virtual void warning(const Message& text) = 0;
   /// How the file was read, such as which column served for what.
   virtual void note(std::string_view /*text*/) {}
   virtual void years_are_estimates() = 0;

@@ -69,8 +69,8 @@ class Pipe : public PaperSink {
   void broken(std::size_t line, std::string_view problem) override {
     next_event().other = [line, held = std::string(problem)](PaperSink& sink) { sink.broken(line, held); };
   }
-  void warning(std::string_view text) override {
-    next_event().other = [held = std::string(text)](PaperSink& sink) { sink.warning(held); };
+  void warning(const Message& text) override {
+    next_event().other = [text](PaperSink& sink) { sink.warning(text); };
   }
   void note(std::string_view text) override {
     next_event().other = [held = std::string(text)](PaperSink& sink) { sink.note(held); };

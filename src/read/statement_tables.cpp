@@ -1,9 +1,9 @@
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <utility>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "read/annotated.h"
 #include "read/readers.h"
@@ -53,10 +53,9 @@ void read_statement_table(TextStream& text, const ReadOptions& options, PaperSin
   reader.use(table.header());
   const bool is_dated_elsewhere = options.year_column.empty() && (reader.has_pmids() || cites_pmids);
   if (!reader.has_dates() && !is_dated_elsewhere && options.needs_dates) {
-    throw Error(fmt::format(
+    throw Error(message(
         "{} has statements, but no {} (found: {}). A forecast needs statements from two dates or more. Name "
-        "the column of "
-        "dates with --year-column, or add a column pmid and ingest those papers too.",
+        "the column of dates with <year-column>, or add a column pmid and ingest those papers too.",
         text.name(), options.year_column.empty() ? "dates" : "column '" + options.year_column + "'",
         table.describe_header()));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "read/field_values.h"
 #include "read/given_terms.h"
@@ -81,8 +82,8 @@ class PaperTable {
     if (!separator_ && names_.has(Field::kTerms) && separated_by_commas(sample)) {
       separator_ = ',';
       sink_->warning(
-          "has commas, and no ';' or '|', in its terms, so commas are taken to separate them. "
-          "If they belong to the names, add --term-separator ';'.");
+          message("has commas, and no ';' or '|', in its terms, so commas are taken to separate them. If "
+                  "they belong to the names, add <term-separator ';'>."));
     }
     for (Row& held : sample) emit(held);
     while (next(row)) emit(row);
@@ -147,14 +148,14 @@ class PaperTable {
         std::ranges::any_of(term_columns_, [](const auto& each) { return each.place != Table::kAbsent; });
     if (!has_date && !may_lack_date_ && !has_terms && !names_.has(Field::kTitle) &&
         !names_.has(Field::kAbstract)) {
-      throw WrongFormat(fmt::format(
-          "{} is in no format of papers that 'forelink info' lists, nor a table with year and terms columns "
-          "(its header reads: {}). If it is a table of papers, name the columns with --year-column and "
-          "--terms-column.",
-          file, found));
+      throw WrongFormat(
+          message("{} is in no format of papers that 'forelink info' lists, nor a table with year and terms "
+                  "columns (its header reads: {}). If it is a table of papers, name the columns with "
+                  "<year-column> and <terms-column>.",
+                  file, found));
     }
     if (!has_date && !may_lack_date_ && needs_dates) {
-      throw Error(fmt::format("{} has no year column (found: {}). Name it with --year-column.", file, found));
+      throw Error(message("{} has no year column (found: {}). Name it with <year-column>.", file, found));
     }
     if (!has_date && may_lack_date_ && vendor_.empty()) vendor_ = "term ids";
     names_.report("column", needs_dates, *sink_);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "read/limits.h"
 #include "read/unpack.h"
@@ -96,8 +97,8 @@ std::optional<std::string_view> TextStream::read_line() {
   }
 }
 
-void TextStream::fail(std::size_t line, std::string_view problem) const {
-  throw Error(fmt::format("{}, line {}: {}", name(), line, problem));
+void TextStream::fail(std::size_t line, const Message& problem) const {
+  throw Error(message("{}, line {}: {}", name(), line, problem));
 }
 
 void TextStream::fail_oversized(std::size_t line) const {

@@ -43,7 +43,7 @@ class TextStream {
   [[nodiscard]] const Decoder& decoder() const { return decoder_; }
 
   /// Throws an `Error` that begins with the file and the line.
-  [[noreturn]] void fail(std::size_t line, std::string_view problem) const;
+  [[noreturn]] void fail(std::size_t line, const Message& problem) const;
   [[noreturn]] void fail_oversized(std::size_t line) const;
 
  private:

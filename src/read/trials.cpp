@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "read/field_values.h"
 #include "read/given_terms.h"
@@ -123,10 +124,10 @@ void read_trials_table(TextStream& text, const ReadOptions& options, PaperSink& 
   if (places["date"] != Table::kAbsent) {
     sink.note(fmt::format("trials of ClinicalTrials.gov, dated by {}.", table.header()[places["date"]]));
   } else if (options.needs_dates) {
-    throw Error(fmt::format(
-        "{} has trials, but no dates (found: {}). Download it again with the column First Posted, or name "
-        "another with --year-column.",
-        text.name(), table.describe_header()));
+    throw Error(
+        message("{} has trials, but no dates (found: {}). Download it again with the column First Posted, or "
+                "name another with <year-column>.",
+                text.name(), table.describe_header()));
   }
   const auto cell = [&](const char* field) { return std::string(table.cell(places[field])); };
   while (table.next()) {

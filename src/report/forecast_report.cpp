@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "forelink/report.h"
+#include "options/wording.h"
 #include "report/chart.h"
 #include "report/html.h"
 
@@ -122,8 +123,8 @@ std::string html_report(const ForecastReport& report) {
   Page page("Hypotheses for " + describe_window(forecast.model.until, forecast.model.horizon));
   page.paragraph(join(describe_forecast(forecast.model), " ") +
                  " A forecast does not say that a drug works.");
-  for (const std::string& warning : forecast.warnings)
-    page.markup("<p><b>Warning:</b> " + escaped(warning) + "</p>");
+  for (const Message& warning : forecast.warnings)
+    page.markup("<p><b>Warning:</b> " + escaped(warning.text(as_words)) + "</p>");
   for (const std::string& line : describe_new_terms(forecast)) page.paragraph(line);
   if (forecast.likely_record) page.paragraph(describe_likely_record(*forecast.likely_record));
   if (!report.track_record.empty()) page.paragraph(join(report.track_record, " "));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "forelink/report.h"
 #include "report/relation_sentences.h"
@@ -180,8 +181,8 @@ std::string describe_track_record(const TrackRecord& record) {
       record.has_trials ? fmt::format(" {}", kTrialsCaveat) : "");
 }
 
-std::string describe_no_record(const ShortHistory& cause) {
-  return fmt::format("There is no track record for this forecast: {}", cause.what());
+std::string describe_no_record(const ShortHistory& cause, Wording wording) {
+  return message("There is no track record for this forecast: {}", cause.message()).text(wording);
 }
 
 std::string describe_term_record(const TermRecord& record) {

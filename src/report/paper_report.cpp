@@ -39,7 +39,7 @@ void add_group(Page& page, const PaperBacktest& backtest, std::size_t group) {
 void add_incremental(Page& page, const PaperBacktest& backtest) {
   page.heading("Window by window");
   if (backtest.incremental.empty()) {
-    page.paragraph("Add --incremental to repeat the test on earlier windows, as in the paper's figure 3.");
+    page.paragraph("The test was not repeated on earlier windows, as it is in the paper's figure 3.");
     return;
   }
   Chart chart{"F1-P in each test window", {"Last date of the test window"}, {"F1-P", false, {}, {1}}};
@@ -56,9 +56,7 @@ void add_incremental(Page& page, const PaperBacktest& backtest) {
 void add_stability(Page& page, const PaperBacktest& backtest) {
   page.heading("Stability of training");
   if (backtest.stability.empty()) {
-    page.paragraph(
-        "Add --stability to test each risk at four learning rates after each epoch, as in the paper's figure "
-        "2.");
+    page.paragraph("The risks were not tested after each epoch, as they are in the paper's figure 2.");
     return;
   }
   std::vector<Chart> charts;
@@ -79,8 +77,8 @@ void add_stability(Page& page, const PaperBacktest& backtest) {
     drawings.push_back(draw(chart));
   }
   page.figure(drawings,
-              "These are test figures, so choose no setting by them: --rate-grid does that on an earlier "
-              "window. A line ends where its training diverged.");
+              "These are test figures, so choose no setting by them, but on an earlier window. A line ends "
+              "where its training diverged.");
 }
 
 void add_map(Page& page, const PaperBacktest& backtest) {

@@ -5,8 +5,10 @@
 #include <cmath>
 #include <span>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "forelink/report.h"
+#include "options/wording.h"
 #include "report/chart.h"
 #include "report/html.h"
 #include "report/prisma.h"
@@ -100,7 +102,7 @@ void add_calibration(Page& page, const LabelSummary& label) {
 
 }  // namespace
 
-std::vector<std::string> describe_screening(const Screening& screening) {
+std::vector<std::string> describe_screening(const Screening& screening, Wording wording) {
   std::vector<std::string> lines;
   if (const LabelSummary& label = screening.labels[0]; label.name.empty()) {
     lines.push_back(
@@ -131,7 +133,7 @@ std::vector<std::string> describe_screening(const Screening& screening) {
         percent(test->recall), percent(test->confidence)));
     if (!test->withheld.empty()) lines.back() += " " + test->withheld;
   } else if (screening.labels[0].name.empty()) {
-    lines.back() += " For that, use --decisions.";
+    lines.back() += message(" For that, use <decisions>.").text(wording);
   }
   return lines;
 }
@@ -139,7 +141,7 @@ std::vector<std::string> describe_screening(const Screening& screening) {
 std::string html_report(const Screening& screening) {
   const bool many = !screening.labels[0].name.empty();
   Page page("Screening");
-  for (const auto& line : describe_screening(screening)) page.paragraph(line);
+  for (const auto& line : describe_screening(screening, as_words)) page.paragraph(line);
   if (!many) page.figure({draw_recall(screening)}, "By the papers' probabilities.");
   if (screening.stopping) add_review(page, screening);
 

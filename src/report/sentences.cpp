@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "forelink/report.h"
 #include "options/model_settings.h"
@@ -56,7 +57,8 @@ void add_histogram(const StudyInfo& study, std::vector<std::string>& lines) {
 
 }  // namespace
 
-std::vector<std::string> describe_ingest(const IngestSummary& summary, const StudyInfo& study) {
+std::vector<std::string> describe_ingest(const IngestSummary& summary, const StudyInfo& study,
+                                         Wording wording) {
   std::vector<std::string> lines;
   const auto add = [&](std::string_view opening, const std::vector<Count>& counts) {
     if (const auto list = list_counts(counts); !list.empty())
@@ -86,7 +88,7 @@ std::vector<std::string> describe_ingest(const IngestSummary& summary, const Stu
   std::vector<Count> relations;
   for (const auto& [relation, count] : study.relations) relations.emplace_back(count, printable(relation));
   std::ranges::stable_sort(relations, std::greater(), &Count::first);
-  add("Its statements, for --relation", relations);
+  add(message("Its statements, for <relation>").text(wording), relations);
   if (study.is_tagged && !study.is_provisional) {
     lines.push_back(
         fmt::format("Tagged titles and abstracts with {}, and passed over {} in an everyday sense.",
@@ -94,9 +96,9 @@ std::vector<std::string> describe_ingest(const IngestSummary& summary, const Stu
                     counted(study.everyday_mentions, "word")));
   }
   if (study.is_provisional) {
-    lines.emplace_back(
-        "So few papers were added that its terms and links were not counted again. 'forelink info' counts "
-        "them.");
+    lines.push_back(message("So few papers were added that its terms and links were not counted again.[ "
+                            "'forelink info' counts them.|]")
+                        .text(wording));
   }
   std::vector<Count> joined;
   for (const auto& [reason, count] : study.records_merged_by) joined.emplace_back(count, "by " + reason);
@@ -109,11 +111,12 @@ std::vector<std::string> describe_ingest(const IngestSummary& summary, const Stu
   }
   add("Papers kept that make no links",
       {{study.papers_without_terms, "without terms"},
-       {study.papers_over_max_terms, fmt::format("with over {} terms (--max-terms)", study.max_terms)}});
+       {study.papers_over_max_terms,
+        message("with over {} terms (<max-terms>)", study.max_terms).text(wording)}});
   return lines;
 }
 
-std::optional<std::string> describe_incomplete_year(const StudyInfo& study) {
+std::optional<std::string> describe_incomplete_year(const StudyInfo& study, Wording wording) {
   auto years = study.papers_by_year;
   const Month until = study.default_until.value_or(study.last_month);
   years.erase(years.upper_bound(year_of(until)), years.end());
@@ -131,9 +134,11 @@ std::optional<std::string> describe_incomplete_year(const StudyInfo& study) {
   } else {
     return std::nullopt;
   }
-  return fmt::format(
-      "the last year, {}, looks incomplete: {}. To learn from whole years only, train with --until {}.", last,
-      cause, std::min(last, current_year()) - 1);
+  return message(
+             "the last year, {}, looks incomplete: {}. To learn from whole years only, train with <until "
+             "{}>.",
+             last, cause, std::min(last, current_year()) - 1)
+      .text(wording);
 }
 
 std::string describe_baseline(const ModelInfo& model) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "read/decoder.h"
 #include "read/documents.h"
@@ -52,7 +53,7 @@ class DecisionTable {
       }
       const PaperMatch match = index.find({fold_case(cell("key")), cell("id"), cell("pmid"), cell("doi"),
                                            is_missing(cell("title")) ? "" : cell("title"), cell("abstract")});
-      if (!match.problem.empty()) text_.fail(table_.line(), match.problem);
+      if (match.problem) text_.fail(table_.line(), *match.problem);
       const std::size_t row = input.names[match.record].row;
       if (input.standings[row] == Standing::kPositive && !*includes) {
         ++on_known;
@@ -73,10 +74,10 @@ class DecisionTable {
                                text_.name(), counted(on_known, "decision")));
     }
     if (by_number > 0) {
-      context.warn(fmt::format(
-          "{}: matched {} by row number alone, which is wrong if the pile has been exported again in another "
-          "order. Keep the column key; --list screened writes the decisions with it.",
-          text_.name(), counted(by_number, "decision")));
+      context.warn(
+          message("{}: matched {} by row number alone, which is wrong if the pile has been exported again in "
+                  "another order. Keep the column key; <list screened> writes the decisions with it.",
+                  text_.name(), counted(by_number, "decision")));
     }
   }
 

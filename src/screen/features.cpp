@@ -6,9 +6,9 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "base/message.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "forelink/error.h"
 #include "terms/text_vectors.h"
 
 namespace forelink {
@@ -145,8 +145,8 @@ void check_features(const Context& context, const Features& features) {
   for (std::size_t row = 0; row < pattern.rows(); ++row) blank += pattern.row(row).empty() ? 1 : 0;
   if (blank == pattern.rows()) {
     throw Error(
-        "the papers have no word or feature by which to tell them apart. Name their text with --title-column "
-        "and --abstract-column.");
+        message("the papers have no word or feature by which to tell them apart. Name their text with "
+                "<title-column> and <abstract-column>."));
   }
   if (blank > 0)
     context.warn(fmt::format("no word is shared by another paper in {}, whose probability says little.",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "read/values.h"
 #include "screen/duplicates.h"
@@ -96,10 +97,9 @@ PaperMatch PaperIndex::find(const PaperReference& reference) const {
   const std::string doi = clean_doi(reference.doi);
   Records by_title = records_under(by_title_, title);
   const auto contradiction = [&](std::string_view name, std::size_t record) {
-    return PaperMatch{
-        .problem = fmt::format("the decision is on '{}', but its {} is that of '{}'. Mend the row, or give "
-                               "--unlabeled the pile that it was made on.",
-                               reference.title, name, names[record].title)};
+    return PaperMatch{.problem = message("the decision is on '{}', but its {} is that of '{}'. Mend the row, "
+                                         "or give <unlabeled> the pile that it was made on.",
+                                         reference.title, name, names[record].title)};
   };
 
   for (const auto& [name, records] : {std::pair("key", records_under(by_key_, reference.key)),
@@ -129,12 +129,12 @@ PaperMatch PaperIndex::find(const PaperReference& reference) const {
   Records by_id = with_id(reference);
   std::erase_if(by_id, is_another);
   if (by_id.empty() || (title.empty() && looks_like_key(reference.key))) {
-    return {.problem = fmt::format("the decision on {} fits no paper. Remove the row, or add its paper to "
-                                   "--unlabeled.",
-                                   describe_reference(reference))};
+    return {.problem =
+                message("the decision on {} fits no paper. Remove the row, or add its paper to <unlabeled>.",
+                        describe_reference(reference))};
   }
   PaperMatch match = only_one(by_id, reference);
-  if (!match.problem.empty()) return match;
+  if (match.problem) return match;
   if (!title.empty() && !is_same_title(reference.title, names[match.record].title))
     return contradiction("id", match.record);
   match.is_by_number = title.empty() && names[match.record].is_numbered;

@@ -24,7 +24,7 @@ struct PaperMatch {
   /// Nothing but a row's number stands behind the match.
   bool is_by_number = false;
   /// Why there is no match, with the remedy. It is empty if there is one.
-  std::string problem = {};
+  std::optional<Message> problem = {};
 };
 
 /// Finds the paper that a decision is about: by key, PMID, DOI or title, and only then by id.

@@ -10,6 +10,7 @@
 #include <mutex>
 
 #include "base/joining_thread.h"
+#include "base/message.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "screen/decision_file.h"
@@ -39,12 +40,12 @@ std::string time_in_utc(std::time_t now) {
 
 ScreenOptions checked_for_review(ScreenOptions options) {
   if (options.decisions.empty())
-    throw UsageError("the page needs a file for the decisions. Add --decisions.");
+    throw UsageError(message("the page needs a file for the decisions. Add <decisions>."));
   const std::string ending = fold_case(options.decisions.back().extension().string());
   if (std::ranges::count(options.decisions, "-") > 0 || !list_has({".csv", ".tsv", ".txt"}, ending)) {
     throw UsageError(
-        "the page writes to the last file of --decisions, which must end in .csv or .tsv, and cannot read "
-        "standard input. Name a new file after the others.");
+        message("the page writes to the last file of <decisions>, which must end in .csv or .tsv, and cannot "
+                "read standard input. Name a new file after the others."));
   }
   return options;
 }

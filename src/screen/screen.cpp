@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "base/message.h"
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "base/text.h"
-#include "forelink/error.h"
 #include "options/read.h"
 #include "pu/shares.h"
 #include "screen/label_screen.h"
@@ -21,9 +21,9 @@ namespace {
 
 void check_options(const ScreenOptions& options) {
   if (options.positives.empty() || options.unlabeled.empty())
-    throw UsageError("screen needs --positives and --unlabeled.");
+    throw UsageError(message("screen needs <positives> and <unlabeled>."));
   if (options.many_labels && !options.decisions.empty())
-    throw UsageError("--decisions are on one label. Leave out --labels.");
+    throw UsageError(message("<decisions> are on one label. Leave out <labels>."));
   Arguments arguments;
   arguments.screen = options;
   check_ranges(kScreen, kScreening, arguments);
@@ -42,19 +42,19 @@ LabelMembers find_labels(const Context& context, const ScreenInput& input, const
   }
   const std::string files = name_files(options.positives);
   if (labels.empty())
-    throw Error(fmt::format("no paper of {} has a label. Name their column with --label-column.", files));
+    throw Error(message("no paper of {} has a label. Name their column with <label-column>.", files));
   std::size_t most = 0;
   for (const auto& [name, rows] : labels) most = std::max(most, rows.size());
   if (most < options.folds) {
-    throw Error(fmt::format("{} has {}{}, too few for {} folds. Add positives{}.", files,
-                            counted(most, "positive"), options.many_labels ? " of its commonest label" : "",
-                            options.folds, most >= 2 ? fmt::format(", or use --folds {}", most) : ""));
+    throw Error(message("{} has {}{}, too few for {} folds. Add positives{}.", files,
+                        counted(most, "positive"), options.many_labels ? " of its commonest label" : "",
+                        options.folds, most >= 2 ? message(", or use <folds {}>", most) : ""));
   }
   const std::size_t skipped =
       std::erase_if(labels, [&](const auto& label) { return label.second.size() < options.folds; });
   if (skipped > 0)
-    context.warn(fmt::format("skipped {} with fewer than {} positives, the number that --folds sets.",
-                             counted(skipped, "label"), options.folds));
+    context.warn(message("skipped {} with fewer than {} positives, the number that <folds> sets.",
+                         counted(skipped, "label"), options.folds));
   return labels;
 }
 
@@ -154,10 +154,12 @@ Screening screen(const Context& context, const ScreenOptions& options) {
   Screening screening;
   if (options.many_labels) {
     if (options.classifier != Classifier::kLogistic || options.em_rounds > 0)
-      context.warn("all labels share one model, so --classifier and --em have no effect with --labels.");
+      context.warn(
+          message("all labels share one model, so <classifier> and <em> have no effect with <labels>."));
     screen_many_labels(context, input, find_labels(context, input, options), options, screening);
     if (tally.count(Standing::kUndecided) == tally.prisma.not_screened)
-      context.note("To rank the known papers for their other labels too, add their file to --unlabeled.");
+      context.note(
+          message("To rank the known papers for their other labels too, add their file to <unlabeled>."));
   } else {
     LabelScreen result =
         is_review ? screen_from_decisions(context, input, tally, options, screening.stopping.emplace())
@@ -167,9 +169,9 @@ Screening screen(const Context& context, const ScreenOptions& options) {
   }
   record_screening(input, tally, options, screening);
   if (tally.prisma.conflicts > 0) {
-    context.warn(fmt::format(
-        "the reviewers disagree on {}. --list conflicts shows them; a third decision settles each.",
-        counted(tally.prisma.conflicts, "paper")));
+    context.warn(
+        message("the reviewers disagree on {}. <list conflicts> shows them; a third decision settles each.",
+                counted(tally.prisma.conflicts, "paper")));
   }
   // Once there are decisions, the few known positives no longer tell how good the order is.
   if (tally.order.empty()) warn_of_weak_scores(context, screening);

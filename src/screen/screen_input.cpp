@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "base/hash.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "ingest/file_scan.h"
 #include "read/decoder.h"
@@ -102,7 +103,7 @@ std::vector<ScreenRecord> read_sets(const Context& context, const ScreenOptions&
       scan_files(context, list_inputs(*paths, {}), read,
                  [&, own = standing] { return std::make_unique<SetReader>(own, items, input, number); });
     } catch (const WrongFormat& cause) {
-      throw Error(fmt::format("no {}: {}", name, cause.what()));
+      throw Error(message("no {}: {}", name, cause.message()));
     }
   }
   const bool is_svmlight = items[0].is_svmlight;
@@ -244,9 +245,9 @@ ScreenInput::ScreenInput(const Context& context, const ScreenOptions& options) {
   }
   if (std::ranges::count(ranked, true) == 0) {
     throw Error(
-        fmt::format("the pile is empty: every paper of {} is a known positive or negative. Give --unlabeled "
-                    "the papers to screen.",
-                    name_files(options.unlabeled)));
+        message("the pile is empty: every paper of {} is a known positive or negative. Give <unlabeled> the "
+                "papers to screen.",
+                name_files(options.unlabeled)));
   }
   if (is_svmlight) warn_of_equal_rows(context, items, order);
 

@@ -40,8 +40,8 @@ void ingest(const Context& context, Workspace& workspace, const Upload& upload, 
     options.trains_next = trains;
     const IngestSummary summary = study.ingest(options);
     const StudyInfo info = study.quick_info();
-    for (const auto& line : describe_ingest(summary, info)) context.note(line);
-    if (const auto warning = describe_incomplete_year(info)) context.warn(*warning);
+    for (const auto& line : describe_ingest(summary, info, as_parameter)) context.note(line);
+    if (const auto warning = describe_incomplete_year(info, as_parameter)) context.warn(*warning);
     if (trains && info.papers > 0) train(context, study, info, is_vocabulary);
   });
 }
@@ -55,7 +55,7 @@ Json training_settings(Workspace& workspace) {
   for (const auto& [section, option] : rows_for(kTrain, kTraining)) {
     const auto texts = option.value.write(last);
     rows.push_back({{"name", names_on(Front::kServer, option)[0]},
-                    {"help", help_for(option)},
+                    {"help", help_for(option, as_parameter)},
                     {"model", section.model},
                     {"choices", option.value.choices},
                     {"is_switch", option.value.count == Value::Count::kSwitch},

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "options/read.h"
+#include "options/wording.h"
 #include "output/rows.h"
 
 namespace forelink::server {

@@ -4,6 +4,7 @@
 #include <map>
 #include <sstream>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "fetch/pubmed.h"
 #include "output/follow_rows.h"
@@ -54,7 +55,7 @@ void add_mesh(const Context& context, UpdateOptions& options) {
   } catch (const Cancelled&) {
     throw;
   } catch (const Error& problem) {
-    context.warn(fmt::format("the study goes without MeSH, which could not be fetched: {}", problem.what()));
+    context.warn(message("the study goes without MeSH, which could not be fetched: {}", problem.message()));
   }
 }
 

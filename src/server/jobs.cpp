@@ -34,6 +34,8 @@ void Jobs::start(httplib::Response& response, std::function<void(const Context&)
     std::string error;
     try {
       run(context);
+    } catch (const Error& failure) {
+      error = failure.message().text(as_parameter);
     } catch (const std::exception& failure) {
       error = failure.what();
     }

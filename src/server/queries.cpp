@@ -31,7 +31,7 @@ Json study_state(Workspace& workspace) {
     state["trainable_relations"] = study.trainable_relations(*forecaster);
     for (const auto& relation : keys_of(state["relations"])) state["verbs"][relation] = verb_of(relation);
   } catch (const Untrained& problem) {
-    state["problem"] = problem.what();
+    state["problem"] = problem.message().text(as_parameter);
   }
   return state;
 }
@@ -64,7 +64,7 @@ std::vector<std::string> track_record_of(const Study& study, const Forecaster& f
                 ? describe_term_record(study.term_record(forecaster, options, true))
                 : describe_track_record(study.track_record(options))};
   } catch (const ShortHistory& cause) {
-    return {describe_no_record(cause)};
+    return {describe_no_record(cause, as_words)};
   }
 }
 
@@ -122,7 +122,7 @@ void explain(Workspace& workspace, const Request& request, Response& response) {
   const bool as_json = parameters.choice("format", "json graphml") == "json";
   const auto explanation =
       workspace.open(workspace.context()).explain(*workspace.forecaster(options), pair, options);
-  as_json ? send(response, explanation_fields(explanation))
+  as_json ? send(response, explanation_fields(explanation, as_parameter))
           : send_file(response, graphml(explanation), "pair.graphml");
 }
 
@@ -162,7 +162,7 @@ void term_record(Workspace& workspace, const Request& request, Response& respons
                     {"listed", record.listed},
                     {"came_true", record.came_true}});
   } catch (const ShortHistory& cause) {
-    send(response, {{"summary", describe_no_record(cause)}});
+    send(response, {{"summary", describe_no_record(cause, as_parameter)}});
   }
 }
 
@@ -180,7 +180,7 @@ void track_record(Workspace& workspace, const Request& request, Response& respon
       const std::string caveat = backtest.has_trials ? " " + std::string(kTrialsCaveat) : "";
       return compact({{"summary", describe_backtest(backtest) + caveat}, {"rows", backtest_rows(backtest)}});
     } catch (const ShortHistory& cause) {
-      return compact({{"summary", describe_no_record(cause)}, {"rows", Json::array()}});
+      return compact({{"summary", describe_no_record(cause, as_parameter)}, {"rows", Json::array()}});
     }
   };
   response.set_content(workspace.remembered(parameters.key(), answer, false), kJsonType);

@@ -9,6 +9,7 @@
 
 #include "base/embedded.h"
 #include "base/joining_thread.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "server/admission.h"
 #include "server/routes.h"
@@ -50,9 +51,9 @@ void check(const httplib::Request& request, std::uint64_t largest_upload) {
   if (request.has_header("Range")) const_cast<httplib::Request&>(request).ranges.clear();
 }
 
-void refuse(httplib::Response& response, int status, const std::string& reason) {
+void refuse(httplib::Response& response, int status, const Message& reason) {
   response.status = status;
-  send(response, {{"error", reason}});
+  send(response, {{"error", reason.text(as_parameter)}});
 }
 
 void refuse(httplib::Response& response, const std::exception_ptr& failure) {
@@ -61,13 +62,13 @@ void refuse(httplib::Response& response, const std::exception_ptr& failure) {
   } catch (const Refusal& refusal) {
     refuse(response, refusal.status, refusal.what());
   } catch (const UsageError& error) {
-    refuse(response, 400, error.what());
+    refuse(response, 400, error.message());
   } catch (const Untrained& error) {
-    refuse(response, 409, error.what());
+    refuse(response, 409, error.message());
   } catch (const Cancelled&) {
     refuse(response, 503, "the server is stopping.");
   } catch (const Error& error) {
-    refuse(response, 422, error.what());
+    refuse(response, 422, error.message());
   } catch (const std::exception& error) {
     refuse(response, 500, error.what());
   }
@@ -139,8 +140,8 @@ void listen_on_loopback(const Context& context, httplib::Server& server, Admissi
   server.set_tcp_nodelay(true);
   const int port = wanted_port == 0 ? server.bind_to_any_port("127.0.0.1") : wanted_port;
   if (port < 0 || (wanted_port != 0 && !server.bind_to_port("127.0.0.1", port)))
-    throw Error(fmt::format("port {} is in use or not allowed. Name another with --port, or 0 for any.",
-                            wanted_port));
+    throw Error(
+        message("port {} is in use or not allowed. Name another with <port>, or 0 for any.", wanted_port));
   listen(listener, kWaitingConnections);
   on_ready(admission.address(port));
 

@@ -15,7 +15,8 @@ void send_profile(Workspace& workspace, const Request& request, Response& respon
   options.background = workspace.background();
   Context context = workspace.context();
   context.threads = 1;
-  send(response, profile_fields(workspace.open(context).profile(*workspace.forecaster(options), options)));
+  send(response, profile_fields(workspace.open(context).profile(*workspace.forecaster(options), options),
+                                as_parameter));
 }
 
 void send_trends(Workspace& workspace, const Request& request, Response& response) {

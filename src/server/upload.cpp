@@ -37,7 +37,7 @@ void with_names_of(Uploads uploads, Context context, const std::function<void(co
   try {
     work(context);
   } catch (const Error& error) {
-    throw Error(plain(error.what()));
+    throw Error(plain(error.message().text(as_parameter)));
   }
 }
 

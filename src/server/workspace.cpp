@@ -7,6 +7,7 @@
 #endif
 
 #include "base/progress.h"
+#include "options/wording.h"
 #include "server/client.h"
 
 namespace forelink::server {
@@ -41,6 +42,7 @@ Workspace::Workspace(const Context& context, std::filesystem::path study,
   context_.threads = context.threads;
   context_.memory = context.memory;
   context_.device = context.device;
+  context_.wording = as_parameter;
   context_.cancelled = [is_stopping = context.cancelled] {
     return (is_stopping && is_stopping()) || ClientWatch::client_has_gone();
   };

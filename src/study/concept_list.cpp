@@ -6,8 +6,8 @@
 #include <functional>
 
 #include "base/data_file.h"
+#include "base/message.h"
 #include "base/text.h"
-#include "forelink/error.h"
 #include "study/load_corpus.h"
 #include "study/term_decisions.h"
 #include "terms/tagging/words.h"
@@ -33,10 +33,11 @@ std::uint32_t term_meant(const Store& store, const Corpus& corpus, const TermInd
 
 Corpus corpus_to_correct(const Context& context, const Store& store) {
   if (store.settings().terms_from == TermsFrom::kGiven) {
-    throw Error(fmt::format(
-        "{0} has --terms-from given, which keeps every term exactly as the records spell it, so none can be "
-        "merged or split. To allow that, run: forelink ingest {0} --terms-from both",
-        store.name()));
+    throw Error(
+        message("{0} has <terms-from given>, which keeps every term exactly as the records spell it, so none "
+                "can be merged or split. To allow that, [run: forelink ingest {0} <terms-from both>|ingest "
+                "with <terms-from both>.]",
+                store.name()));
   }
   return load_corpus(context, store);
 }
@@ -110,8 +111,8 @@ TermDecision decide_to_split(const Context& context, const Store& store, const s
 
 void undo_decision(const Store& store, std::int64_t number) {
   if (remove_decision_on_terms(store, number)) return;
-  throw Error(fmt::format("{0} has no decision {1}. List them with: forelink concepts {0} --decisions",
-                          store.name(), number));
+  throw Error(message("{0} has no decision {1}.[ List them with: forelink concepts {0} <decisions>|]",
+                      store.name(), number));
 }
 
 }  // namespace forelink

@@ -22,7 +22,7 @@ struct Counter : PaperSink {
   void paper(const Paper& /*paper*/) override { ++papers; }
   void deletion(const std::string& /*pmid*/, int /*version*/) override {}
   void broken(std::size_t /*line*/, std::string_view /*problem*/) override {}
-  void warning(std::string_view /*text*/) override {}
+  void warning(const Message& /*text*/) override {}
   void years_are_estimates() override {}
   std::size_t papers = 0;
 };

@@ -29,7 +29,7 @@ struct Read : PaperSink {
   void broken(std::size_t line, std::string_view /*problem*/) override {
     lines.push_back(fmt::format("broken {}", line));
   }
-  void warning(std::string_view text) override { warnings += text; }
+  void warning(const Message& text) override { warnings += text.text(); }
   void years_are_estimates() override { warnings += "estimates"; }
 
   std::vector<std::string> lines;

@@ -23,7 +23,7 @@ struct VendorFile : PaperSink {
   void paper(const Paper& paper) override { papers.push_back(paper); }
   void deletion(const std::string& /*pmid*/, int /*version*/) override {}
   void broken(std::size_t /*line*/, std::string_view problem) override { warnings += problem; }
-  void warning(std::string_view text) override { warnings += text; }
+  void warning(const Message& text) override { warnings += text.text(); }
   void note(std::string_view text) override { notes += text; }
   void years_are_estimates() override {}
 

@@ -1,13 +1,11 @@
 #include "models/cuda/strip_scorer.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
+#include "base/message.h"
 #include "base/progress.h"
-#include "forelink/error.h"
 #include "models/cuda/select.h"
 
 namespace forelink::gpu {
@@ -25,10 +23,9 @@ std::uint64_t pairs_after(std::span<const TermId> rows, TermId terms) {
 
 void fail_check(std::string_view what, double on_device, double on_cpu) {
   throw Error(
-      fmt::format("the GPU and the CPU disagree on a small test, so the GPU is not used: {} is {:.5g} on the "
-                  "GPU and {:.5g} "
-                  "on the CPU. Use --device cpu, and report this with the output of 'forelink info'.",
-                  what, on_device, on_cpu));
+      message("the GPU and the CPU disagree on a small test, so the GPU is not used: {} is {:.5g} on the GPU "
+              "and {:.5g} on the CPU. Use <device cpu>, and report this with the output of 'forelink info'.",
+              what, on_device, on_cpu));
 }
 
 /// Scores its rows against all the columns at once, when the first tile is asked for.

@@ -1,10 +1,9 @@
 #include "models/trp/trainer.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
+#include "base/message.h"
 #include "base/progress.h"
 #include "compute/adam.h"
 #include "compute/dense.h"
@@ -185,10 +184,10 @@ Trained TrpTrainer::model() {
 }
 
 void TrpTrainer::fail(std::string_view symptom) const {
-  throw Diverged(fmt::format(
-      "training trp diverged at a learning rate of {}: after step {}, {}. No model was stored. Use a "
-      "lower --learning-rate, or let --rate-grid choose one; a very low --prior has this effect too.",
-      rate_, steps_, symptom));
+  throw Diverged(
+      message("training trp diverged at a learning rate of {}: after step {}, {}. No model was stored. Use a "
+              "lower <learning-rate>, or let <rate-grid> choose one; a very low <prior> has this effect too.",
+              rate_, steps_, symptom));
 }
 
 }  // namespace forelink

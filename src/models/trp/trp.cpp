@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "graph/sampled_split.h"
 #include "models/trp/scorer.h"
@@ -49,8 +50,8 @@ class Schedule {
           static_cast<std::size_t>(std::ranges::max_element(scores_.values()) - scores_.values().begin());
       if (scores_.values()[best] == 0)
         throw Diverged(
-            "training trp diverged at every learning rate tried. No model was stored. Use a lower "
-            "--learning-rate.");
+            message("training trp diverged at every learning rate tried. No model was stored. Use a lower "
+                    "<learning-rate>."));
       rate = rates_[best / scores_.columns()];
       epochs = (best % scores_.columns()) + 1;
       context_->note(fmt::format("Validation chose a learning rate of {} and {}, with an LRAP of {:.3f}.",
@@ -93,10 +94,10 @@ class Schedule {
     const std::string window = describe_window(earlier.cutoff(), request_->horizon);
     const SampledSplit split(earlier, *graph_, request_->seed);
     if (earlier.size() == 0 || std::ranges::count(split.labels, 1) == 0) {
-      throw ShortHistory(fmt::format(
-          "the validation window {} has no new links. Leave out --validate and --rate-grid, or use "
-          "another --until.",
-          window));
+      throw ShortHistory(
+          message("the validation window {} has no new links. Leave out <validate> and <rate-grid>, or use "
+                  "another <until>.",
+                  window));
     }
     const Windows windows(*context_, earlier, request_->horizon, request_->trp, request_->seed);
     for (; run_ < rates_.size(); ++run_) {
@@ -142,8 +143,8 @@ Trained train_trp(const Context& context, const Graph& graph, const TrainRequest
   make_trp_engine(context);  // A missing device is refused before the slow work on the windows.
   if (!has_descriptions(graph)) {
     context.warn(
-        "no term has a description, so trp knows the terms only by their names, papers and links, and will "
-        "place new terms poorly. Ingest a vocabulary with a description column (--vocab).");
+        message("no term has a description, so trp knows the terms only by their names, papers and links, "
+                "and will place new terms poorly. Ingest a vocabulary with a description column (<vocab>)."));
   }
   return Schedule(context, graph, request).train();
 }

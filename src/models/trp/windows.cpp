@@ -6,12 +6,12 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/message.h"
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "compute/dense.h"
-#include "forelink/error.h"
 
 namespace forelink {
 namespace {
@@ -27,12 +27,12 @@ std::vector<Month> window_ends(const Graph& graph, Span horizon, Span length, st
   for (Month end = graph.cutoff(); end >= first && ends.size() < most; end -= length.months)
     ends.insert(ends.begin(), end);
   if (ends.size() < 2 || ends[0] + horizon.months > graph.cutoff()) {
-    throw ShortHistory(fmt::format(
-        "there are too few windows to train trp up to {}: with links from {} on, there {} {} of {}, and it "
-        "needs two that end a horizon ({}) apart. Use a shorter --window or --horizon, more --windows, or "
-        "add earlier papers.",
-        format_cutoff(graph.cutoff()), format_cutoff(first), ends.size() == 1 ? "is" : "are",
-        counted(ends.size(), "window"), describe_span(length), describe_span(horizon)));
+    throw ShortHistory(
+        message("there are too few windows to train trp up to {}: with links from {} on, there {} {} of {}, "
+                "and it needs two that end a horizon ({}) apart. Use a shorter <window> or <horizon>, more "
+                "<windows>, or add earlier papers.",
+                format_cutoff(graph.cutoff()), format_cutoff(first), ends.size() == 1 ? "is" : "are",
+                counted(ends.size(), "window"), describe_span(length), describe_span(horizon)));
   }
   return ends;
 }
@@ -56,9 +56,9 @@ void check_growth(const Context& context, const Windows& windows) {
   };
   if (std::ranges::none_of(windows.graph->first_linked(), is_learned)) {
     throw ShortHistory(
-        fmt::format("no window after {} has a new link, so trp has nothing to learn from. Use a longer "
-                    "--window, more --windows or another --until.",
-                    format_cutoff(windows.ends[0])));
+        message("no window after {} has a new link, so trp has nothing to learn from. Use a longer <window>, "
+                "more <windows> or another <until>.",
+                format_cutoff(windows.ends[0])));
   }
   for (std::size_t k = 1; k < windows.count(); ++k) {
     if (windows.links[k].columns.size() > windows.links[k - 1].columns.size()) continue;
@@ -83,8 +83,8 @@ TextSpace fit_space(const Context& context, const Graph& graph, std::uint64_t se
   TextSpace space(context, texts, kLsiRank, seed);
   if (space.words.rows() > 0 || graph.has_vectors()) return space;
   throw Error(
-      "trp has no features: no word is in two of the terms' descriptions or the papers' texts. Ingest a "
-      "vocabulary with descriptions (--vocab), or use --model walk.");
+      message("trp has no features: no word is in two of the terms' descriptions or the papers' texts. "
+              "Ingest a vocabulary with descriptions (<vocab>), or use <model walk>."));
 }
 
 /// Adds to each term the mean vector of its papers in [begin, end): that of the paper's text, or where it has
