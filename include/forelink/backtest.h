@@ -11,7 +11,6 @@
 
 #include "forelink/dates.h"
 #include "forelink/forecast.h"
-#include "forelink/trp.h"
 
 namespace forelink {
 
@@ -55,18 +54,12 @@ struct ScoreFunction {
   std::function<PairScores(const PastGraph&)> make;
 };
 
-struct BacktestOptions {
-  /// These are trained afresh and not stored. The default is "walk", or the paper protocol's whole table. The
-  /// untrained baselines are always added.
+/// The test window follows `until`, which is by default one horizon before the latest paper. Only the strict
+/// protocol takes a `relation`.
+struct BacktestOptions : TrainOptions {
+  /// These are trained afresh and not stored. The default is `model`, or the paper protocol's whole table.
+  /// The untrained baselines are always added.
   std::vector<std::string> models;
-  /// The cut-off; the test window follows it. By default one horizon before the latest paper.
-  std::optional<Month> until;
-  std::optional<Span> horizon;
-  std::uint64_t seed = 0;
-  TrpOptions trp;
-  /// How many papers two terms must share to be linked.
-  std::size_t min_papers = 1;
-  std::size_t max_links = 0;
   std::vector<ScoreFile> scores;
   std::vector<ScoreFunction> functions = {};
   /// A folder that receives the graphs, features, pairs and labels, for other programs.
@@ -75,8 +68,6 @@ struct BacktestOptions {
   std::size_t cutoffs = 1;
   /// The time between two cut-offs defaults to the horizon, so that no windows overlap.
   std::optional<Span> step = {};
-  /// Tests the forecast of this relation, by the strict protocol.
-  std::string relation = {};
 };
 
 /// A 95% interval, from resampling the terms.

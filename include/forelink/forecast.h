@@ -16,45 +16,43 @@
 
 namespace forelink {
 
-struct TrainOptions {
-  std::string model = "walk";
-  /// The last month that the model sees. By default the last date with a real volume of papers.
-  std::optional<Month> until;
-  /// How far it looks ahead. By default drawn from the papers up to `until`.
-  std::optional<Span> horizon;
+/// The settings of a training that its model keeps as they were given.
+struct TrainSettings {
   std::uint64_t seed = 0;
   TrpOptions trp = {};
   /// How many papers two terms must share to be linked.
   std::size_t min_papers = 1;
-  /// The walks of "walk" follow only so many of each term's links. By default all, unless they are millions.
+  /// The walks of "walk" follow only so many of each term's links. Zero stands for all, unless they are
+  /// millions, in which case the model has the number that was chosen.
   std::size_t max_links = 0;
   /// Forecasts statements of this relation, rather than shared papers.
   std::string relation = {};
 };
 
+struct TrainOptions : TrainSettings {
+  std::string model = "walk";
+  /// The last month that the model sees. By default the last date with a real volume of papers.
+  std::optional<Month> until = {};
+  /// How far it looks ahead. By default drawn from the papers up to `until`.
+  std::optional<Span> horizon = {};
+};
+
 /// A trained model: the settings that made it, and the graph that it saw.
-struct ModelInfo {
-  std::string name;
+struct ModelInfo : TrainSettings {
+  std::string name = {};
   Month until = 0;
-  Span horizon;
-  std::uint64_t seed = 0;
+  Span horizon = {};
   std::size_t papers = 0;
   /// The terms that have a link.
   std::size_t terms = 0;
+  /// For a relation, the pairs that have it.
   std::size_t links = 0;
   /// The past new links that it learned from.
   std::size_t examples = 0;
-  std::size_t min_papers = 1;
-  std::optional<TrpInfo> trp = {};
-  /// How many of each term's links the walks follow; zero if they follow all.
-  std::size_t max_links = 0;
-  /// How many papers with two terms or more its probabilities assume for the window; zero if it has no view.
+  /// How many papers with two terms or more, or statements of a relation, its probabilities assume for the
+  /// window; zero if it has no view.
   std::size_t expected_papers = 0;
-  /// The stored options that have no member above. `options_of` gives them all.
-  TrainOptions options = {};
-  /// The relation that it forecasts, or empty. `links` then counts the pairs that have the relation, and
-  /// `expected_papers` the statements that are assumed for the window.
-  std::string relation = {};
+  std::optional<TrpInfo> trp_info = {};
   /// The plain score that ranks the pairs, since the trained model did not beat it. It is usually empty.
   std::string baseline = {};
 };

@@ -10,14 +10,12 @@ namespace forelink {
 
 enum class Aggregator : std::uint8_t { kMean, kMaxPool };
 
-/// What TRP learns from, and by which loss.
+/// What TRP learns from, and by which loss. Studies store the numbers.
 enum class Recipe : std::uint8_t {
-  /// The paper's if a setting that only it has is changed, and otherwise `kForecast`.
-  kBySettings,
   /// Tells the pairs that linked next from others of equally popular terms, by the logistic loss.
-  kForecast,
+  kForecast = 1,
   /// Tells links from uniform pairs, by a PU risk.
-  kPaper,
+  kPaper = 2,
 };
 
 /// Settings of the model "trp". docs/trp.md explains each.
@@ -43,23 +41,20 @@ struct TrpOptions {
   bool validate = false;
   /// Also chooses the learning rate there, from the paper's four.
   bool rate_grid = false;
-  Recipe recipe = Recipe::kBySettings;
+  Recipe recipe = Recipe::kForecast;
   /// Where nnPU's negative part is below zero, ascends it (Kiryo et al. 2017) rather than clamp it.
   bool ascent = false;
 
   [[nodiscard]] bool has_paper_settings() const {
     return risk != Risk::kUpu || prior || elbo_weight != 0 || ascent;
   }
-  [[nodiscard]] bool follows_paper() const {
-    return recipe == Recipe::kBySettings ? has_paper_settings() : recipe == Recipe::kPaper;
-  }
+  [[nodiscard]] bool follows_paper() const { return recipe == Recipe::kPaper; }
 
   friend bool operator==(const TrpOptions&, const TrpOptions&) = default;
 };
 
 /// What training arrived at.
 struct TrpInfo {
-  TrpOptions options;
   /// The positive prior: the estimate, unless the options fix it. It is zero outside the paper's recipe.
   double prior = 0;
   /// The share of the training pairs that were labeled, over all windows.

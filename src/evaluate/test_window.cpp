@@ -47,7 +47,7 @@ TestWindow covered_window(const Context& context, const Store& store, const Corp
 TestWindow choose_window(const Context& context, const Store& store, const Corpus& all,
                          const BacktestOptions& options) {
   const auto [until, horizon] = covered_window(context, store, all, options);
-  require_measurable(store, all, training_of(options));
+  require_measurable(store, all, options);
   context.note(fmt::format("Backtesting with --until {}{} and --horizon {}{}, on the new links of {}.",
                            format_cutoff(until), options.until ? "" : " (the default)", format_span(horizon),
                            options.horizon ? "" : " (the default)", describe_window(until, horizon)));

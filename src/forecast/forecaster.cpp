@@ -21,7 +21,7 @@ namespace {
 /// A stored model comes without its matrices.
 FreshModel load_or_train(const Context& context, const Store& store, const ModelChoice& choice) {
   renew_tags(context, store);
-  TrainOptions options{.model = choice.model.value_or("walk"), .until = choice.as_of, .horizon = {}};
+  TrainOptions options{{}, choice.model.value_or("walk"), choice.as_of};
   const bool is_stored = std::ranges::any_of(list_models(store), [&](const StoredModel& each) {
     return !choice.relation.empty() || !choice.model || stored_name(each.info) == *choice.model;
   });
@@ -71,10 +71,7 @@ StoredModel choose_model(const Store& store, const ModelChoice& choice) {
   const auto& name = choice.model;
   if (name) find_model(*name);
   if (!choice.relation.empty())
-    check_relation_settings({.model = name.value_or("walk"),
-                             .until = {},
-                             .horizon = {},
-                             .min_papers = min_papers_for(choice, 1)});
+    check_relation_settings({{.min_papers = min_papers_for(choice, 1)}, name.value_or("walk")});
   auto models = list_models(store);
   for (auto& model : models) {
     if (relation_key(model.info.relation) == relation_key(choice.relation) &&
@@ -83,11 +80,7 @@ StoredModel choose_model(const Store& store, const ModelChoice& choice) {
   }
   if (!models.empty() && (!choice.relation.empty() || !name)) {
     const ModelInfo& last = models[0].info;
-    return {{.name = "walk",
-             .until = last.until,
-             .horizon = last.horizon,
-             .seed = last.seed,
-             .relation = choice.relation}};
+    return {{{.seed = last.seed, .relation = choice.relation}, "walk", last.until, last.horizon}};
   }
   throw Untrained(fmt::format("{0} has no trained model{1}. Run: forelink train {0}{2}{3}", store.name(),
                               name ? " named " + *name : "", name ? " --model " + *name : "",

@@ -61,11 +61,9 @@ FreshModel train_model(const Context& context, const Store& store, const TrainOp
   if (const auto topic = dominant_topic(graph)) context.warn(describe_topic(graph, *topic));
   warn_if_incomplete(context, corpus, until, horizon);
   warn_of_stray_dates(context, graph, horizon);
-  const ModelInfo info{
-      options.model,      until, horizon,           options.seed, corpus.months.size(), graph.size(),
-      graph.link_count(), 0,     options.min_papers};
+  const ModelInfo info{options,      options.model,     until, horizon, corpus.months.size(),
+                       graph.size(), graph.link_count()};
   StoredModel stored{info, model.version, graph.fingerprint(), rules};
-  stored.info.options = options;
   const Checkpoint checkpoint(store, stored);
   const TrainRequest request = request_of(options, horizon);
   Trained trained = purpose == Training::kForStore

@@ -18,17 +18,10 @@ constexpr std::array kModels{Model{"walk", kWalkVersion, Texts::kWithout, train_
 
 }  // namespace
 
-TrainRequest request_of(const TrainOptions& options, Span horizon) {
-  return {horizon, options.seed, options.trp, options.max_links};
-}
-
-TrainRequest request_of(const ModelInfo& model) {
-  return request_of(options_of(model), model.horizon);
-}
-
 void Trained::add_to(ModelInfo& model) const {
   model.examples = examples;
-  model.trp = trp;
+  model.trp_info = trp;
+  if (!trp) model.trp = {};
   model.max_links = max_links;
   model.expected_papers = expected_papers;
   model.baseline = baseline;

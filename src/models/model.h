@@ -32,11 +32,10 @@ struct Trained {
   void add_to(ModelInfo& model) const;
 };
 
-struct TrainRequest {
+struct TrainRequest : TrainSettings {
+  TrainRequest(Span ahead, const TrainSettings& settings = {}) : TrainSettings(settings), horizon(ahead) {}
+
   Span horizon;
-  std::uint64_t seed = 0;
-  TrpOptions trp = {};
-  std::size_t max_links = 0;
   /// What `save_checkpoint` was last given by a run of the same request on the same graph, or nothing.
   Matrices resume = {};
   /// A model that trains for long calls these after each epoch, if they are set.
@@ -47,9 +46,13 @@ struct TrainRequest {
   std::string baseline = {};
 };
 
-TrainRequest request_of(const TrainOptions& options, Span horizon);
+inline TrainRequest request_of(const TrainSettings& settings, Span horizon) {
+  return {horizon, settings};
+}
 /// The request that trains the model again.
-TrainRequest request_of(const ModelInfo& model);
+inline TrainRequest request_of(const ModelInfo& model) {
+  return {model.horizon, model};
+}
 
 /// A kind of model. It is handed a graph as of a date, and so cannot see what came later.
 struct Model {

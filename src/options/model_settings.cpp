@@ -33,16 +33,7 @@ std::vector<const Option*> stored_options(std::string_view model) {
 }  // namespace
 
 TrainOptions options_of(const ModelInfo& model) {
-  TrainOptions options = model.options;
-  options.model = model.name;
-  options.until = model.until;
-  options.horizon = model.horizon;
-  options.seed = model.seed;
-  options.trp = model.trp.value_or(TrpInfo{}).options;
-  options.min_papers = model.min_papers;
-  options.max_links = model.max_links;
-  options.relation = model.relation;
-  return options;
+  return {model, model.name, model.until, model.horizon};
 }
 
 std::string relation_flag(const std::string& relation) {
@@ -55,12 +46,11 @@ std::string relation_flag(const std::string& relation) {
 void check_model_settings(const Context& context, const TrainOptions& options,
                           const std::vector<std::string>& models) {
   // The general options are left out: the library takes wider ranges for them than the fronts do.
-  Arguments own = arguments_with({.until = {}, .horizon = {}, .trp = options.trp});
+  Arguments own = arguments_with({{.trp = options.trp}});
   check_ranges(kTrain, kTraining, own);
-  if (options.trp.recipe == Recipe::kForecast && options.trp.has_paper_settings())
-    throw UsageError(
-        message("<risk>, <prior>, <elbo-weight> and <ascent> belong to the paper's recipe. Leave out <recipe "
-                "forecast>."));
+  if (!options.trp.follows_paper() && options.trp.has_paper_settings())
+    throw UsageError(message(
+        "<risk>, <prior>, <elbo-weight> and <ascent> belong to the paper's recipe. Add <recipe paper>."));
   Arguments defaults;
   for (const Section& section : option_table()) {
     const auto is_set = [&](const Option& each) {
@@ -91,7 +81,7 @@ StoredSettings stored_settings(const ModelInfo& model) {
   for (const Option* option : stored_options(model.name))
     settings.emplace(option->traits.stored_as, option->value.to_number(arguments));
   if (!model.baseline.empty()) settings.emplace(std::string(kBaselineSetting) + model.baseline, 1);
-  if (const auto& trp = model.trp) {
+  if (const auto& trp = model.trp_info) {
     settings.insert({{"final_prior", trp->prior},
                      {"labeled_share", trp->labeled_share},
                      {"final_windows", trp->windows},
@@ -107,28 +97,27 @@ void restore_settings(StoredSettings settings, ModelInfo& model) {
   for (const auto& [name, number] : settings) {
     if (name.starts_with(kBaselineSetting)) model.baseline = name.substr(kBaselineSetting.size());
   }
-  Arguments arguments;
+  Arguments arguments = arguments_with(options_of(model));
+  arguments.train.trp = {};
   for (const Option* option : stored_options(model.name)) {
     const auto found = settings.find(std::string(option->traits.stored_as));
     if (found != settings.end()) option->value.from_number(arguments, found->second);
   }
-  if (settings.contains("final_prior")) {
-    // A study of format 1 names no recipe, since there was only the paper's.
-    if (!settings.contains("recipe")) arguments.train.trp.recipe = Recipe::kPaper;
-    model.trp = {arguments.train.trp,
-                 settings["final_prior"],
-                 settings["labeled_share"],
-                 static_cast<std::size_t>(settings["final_windows"]),
-                 static_cast<std::size_t>(settings["final_epochs"]),
-                 settings["final_learning_rate"]};
-  }
-  model.options = arguments.train;
-  model.options = options_of(model);
+  static_cast<TrainSettings&>(model) = arguments.train;
+  if (!settings.contains("final_prior")) return;
+  // Format 1 names no recipe, since there was only the paper's. Zero left the choice to the other settings.
+  const bool is_of_paper =
+      !settings.contains("recipe") || settings["recipe"] > 1 || model.trp.has_paper_settings();
+  model.trp.recipe = is_of_paper ? Recipe::kPaper : Recipe::kForecast;
+  model.trp_info = {settings["final_prior"], settings["labeled_share"],
+                    static_cast<std::size_t>(settings["final_windows"]),
+                    static_cast<std::size_t>(settings["final_epochs"]), settings["final_learning_rate"]};
 }
 
 std::vector<std::pair<std::string, ShownValue>> shown_settings(const ModelInfo& model) {
-  if (!model.trp) return {{"prior", nullptr}};
-  const auto& [options, prior, labeled_share, windows, epochs, learning_rate] = *model.trp;
+  if (!model.trp_info) return {};
+  const auto& [prior, labeled_share, windows, epochs, learning_rate] = *model.trp_info;
+  const TrpOptions& options = model.trp;
   const bool of_paper = options.follows_paper();
   return {{"prior", of_paper ? ShownValue(prior) : nullptr},
           {"prior_estimated", of_paper && !options.prior},
@@ -144,15 +133,15 @@ std::vector<std::pair<std::string, ShownValue>> shown_settings(const ModelInfo& 
 }
 
 std::string describe_settings(const ModelInfo& model) {
-  if (!model.trp) return "";
-  const TrpInfo& trp = *model.trp;
-  if (!trp.options.follows_paper())
+  if (!model.trp_info) return "";
+  const TrpInfo& trp = *model.trp_info;
+  if (!model.trp.follows_paper())
     return fmt::format(" It learned from {} in {}, by the forecast recipe.", counted(trp.windows, "window"),
                        counted(trp.epochs, "epoch"));
   return fmt::format(
       " Over {} and {} of {}, the positive prior was {} {:.3f}; the labeled share of its pairs was {:.3f}.",
-      counted(trp.windows, "window"), counted(trp.epochs, "epoch"), risk_name(trp.options.risk),
-      trp.options.prior ? "fixed at" : "estimated at", trp.prior, trp.labeled_share);
+      counted(trp.windows, "window"), counted(trp.epochs, "epoch"), risk_name(model.trp.risk),
+      model.trp.prior ? "fixed at" : "estimated at", trp.prior, trp.labeled_share);
 }
 
 }  // namespace forelink

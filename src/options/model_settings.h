@@ -17,18 +17,6 @@ namespace forelink {
 /// The model that answers by default when a query has terms without links, if the study has it.
 inline constexpr auto kModelForNewTerms = "walk";
 
-/// Copies the options that `TrainOptions` and `BacktestOptions` share, in either direction.
-template <typename From, typename To>
-void copy_training(const From& from, To& to) {
-  to.until = from.until;
-  to.horizon = from.horizon;
-  to.seed = from.seed;
-  to.trp = from.trp;
-  to.min_papers = from.min_papers;
-  to.max_links = from.max_links;
-  to.relation = from.relation;
-}
-
 /// How many shared papers make a link for this choice, where `usual` do for the stored model.
 inline std::size_t min_papers_for(const ModelChoice& choice, std::size_t usual) {
   return choice.min_papers.value_or(choice.rising && usual == 1 ? kEstablishedPapers : usual);
@@ -36,12 +24,6 @@ inline std::size_t min_papers_for(const ModelChoice& choice, std::size_t usual) 
 
 /// " --relation causes" for a command in a message, or nothing without a relation.
 std::string relation_flag(const std::string& relation);
-
-inline TrainOptions training_of(const BacktestOptions& backtest) {
-  TrainOptions options;
-  copy_training(backtest, options);
-  return options;
-}
 
 /// Throws `UsageError` for a setting outside its range, and warns of settings that none of `models` will use.
 void check_model_settings(const Context& context, const TrainOptions& options,

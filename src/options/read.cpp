@@ -34,7 +34,7 @@ void read_option(Front front, const Option& option, const std::string& name,
 }
 
 /// Copies what one option gave to each struct that needs it, and checks what no single row can.
-void complete(Command command, bool names_risk, Arguments& arguments) {
+void complete(Command command, Arguments& arguments) {
   for (auto& path : arguments.ingest.vocabularies) {
     if (path == "mesh" && !std::filesystem::exists(path)) path = cached_mesh();
   }
@@ -61,9 +61,6 @@ void complete(Command command, bool names_risk, Arguments& arguments) {
       predict.new_terms[descriptions.size() == 1 ? 0 : k].like.push_back(name);
   }
   arguments.explain.new_terms = predict.new_terms;
-  // The default risk cannot be told from none by its value.
-  if (names_risk && arguments.train.trp.recipe == Recipe::kBySettings)
-    arguments.train.trp.recipe = Recipe::kPaper;
   if (command == kDiscover) {
     predict.model = arguments.train.model;
     predict.relation = arguments.train.relation;
@@ -78,7 +75,7 @@ void complete(Command command, bool names_risk, Arguments& arguments) {
   static_cast<PredictOptions&>(update.changes) = predict;
 
   PaperBacktestOptions& backtest = arguments.backtest;
-  copy_training(arguments.train, backtest);
+  static_cast<TrainOptions&>(backtest) = arguments.train;
   backtest.map = arguments.report.has_value();
   if (!arguments.paper_protocol && (backtest.incremental || backtest.stability || backtest.embeddings)) {
     throw UsageError(message(
@@ -125,9 +122,12 @@ Arguments read_arguments(Front front, Command command, const GivenOptions& given
   for (const auto& [section, option] : rows) {
     const auto own = used.find(option.name);
     if (own == used.end()) continue;
-    for (const std::string& other : split(option.traits.needs, ' ')) {
-      if (!used.contains(other))
-        throw UsageError(fmt::format("{} requires {}.", own->second, spelled(front, other)));
+    if (auto needed = split(option.traits.needs, ' '); !needed.empty()) {
+      const auto other = used.find(needed[0]);
+      needed[0] = spelled(front, needed[0]);
+      if (other == used.end() || (needed.size() > 1 && fold_case(given.at(other->second)[0]) != needed[1]))
+        throw UsageError(fmt::format("{} requires {}.", own->second,
+                                     join(needed, front == Front::kCommandLine ? " " : "=")));
     }
     for (const std::string& other : split(option.traits.excludes, ' ')) {
       // Python ignores a keyword that does not apply, so that one dictionary can serve several calls.
@@ -135,7 +135,7 @@ Arguments read_arguments(Front front, Command command, const GivenOptions& given
         throw UsageError(fmt::format("{} excludes {}. Leave one out.", own->second, used[other]));
     }
   }
-  complete(command, used.contains("risk"), arguments);
+  complete(command, arguments);
   return arguments;
 }
 

@@ -14,7 +14,7 @@ enum class Front : std::uint8_t { kCommandLine, kPython, kServer };
 /// The texts that were given for each option, under the name that the front knows it by.
 using GivenOptions = std::map<std::string, std::vector<std::string>>;
 
-/// The option's names on a front, the main one first: "--as-of" and "--until", or "as_of" and "until".
+/// The option's names on a front, the main one first: "--report" and "--digest", or "as_of".
 std::vector<std::string> names_on(Front front, const Option& option);
 
 /// Checks what was given against the command's rows in these scopes, and fills in the library's structs.

@@ -127,7 +127,7 @@ std::vector<Section> make_table() {
       {"feed", path(AT(feed), kOut), "Also write them as an Atom feed"}}},
 
     {"Trends", kTrends, kTrending, {
-      {"until", cutoff(AT(trends.until)), "The cut-off (default: the model's, or else as for train)", {.alias = "as-of"}},
+      {"until", cutoff(AT(trends.until)), "The cut-off (default: the model's, or else as for train)"},
       {"horizon", span(AT(trends.horizon)), "How far to look ahead (default: as the model does, or else from the papers)"},
       {"types", with_commas(text(AT(trends.types), ""), "KIND"), "Only these kinds of term, such as drug"},
       {"top", whole(AT(trends.top), 1, INT64_MAX), "How many rows", {.most_on_server = 10'000}},
@@ -202,14 +202,14 @@ std::vector<Section> make_table() {
     {"Training", kTrain, kCommandLineOnly, {
       {"rising", toggle(AT(predict.rising)), "Store the model that predict <rising> asks, which is that of <min-papers 3>"}}},
     {"The model trp", kTrains, kTraining, {
-      {"risk", choice(AT(train.trp.risk), {"upu", "nnpu", "pn"}), "The risk of the paper's recipe, which it selects",
-       {.stored_as = "risk"}},
+      {"risk", choice(AT(train.trp.risk), {"upu", "nnpu", "pn"}), "The risk of the paper's recipe",
+       {.needs = "recipe paper", .stored_as = "risk"}},
       {"recipe", choice(AT(train.trp.recipe), {"", "forecast", "paper"}),
-       "Learn which pairs link next, or train exactly as the paper does (default forecast)", {.stored_as = "recipe"}},
+       "Learn which pairs link next, or train exactly as the paper does", {.stored_as = "recipe"}},
       {"ascent", toggle(AT(train.trp.ascent)), "With nnpu, take Kiryo's ascent step rather than the paper's clamp",
-       {.stored_as = "ascent"}},
+       {.needs = "recipe paper", .stored_as = "ascent"}},
       {"prior", real(AT(train.trp.prior), "between 0 and 1", between_0_and_1),
-       "Fix the share of positives, rather than estimate it", {.stored_as = "prior"}},
+       "Fix the share of positives, rather than estimate it", {.needs = "recipe paper", .stored_as = "prior"}},
       {"aggregator", choice(AT(train.trp.aggregator), {"mean", "maxpool"}), "How a term's neighbors are combined",
        {.stored_as = "aggregator"}},
       {"neighbors", choice(AT(train.trp.sample_neighbors), {"exact", "sampled"}),
@@ -222,7 +222,7 @@ std::vector<Section> make_table() {
       {"learning-rate", real(AT(train.trp.learning_rate), "above 0", [](double x) { return x > 0; }),
        "Adam's learning rate", {.stored_as = "learning_rate"}},
       {"elbo-weight", real(AT(train.trp.elbo_weight), "of 0 or more", [](double x) { return x >= 0; }),
-       "How much the prior's mixture shapes the embeddings", {.stored_as = "elbo_weight"}},
+       "How much the prior's mixture shapes the embeddings", {.needs = "recipe paper", .stored_as = "elbo_weight"}},
       {"validate", toggle(AT(train.trp.validate)), "Stop early, by the last window before the cut-off", {.stored_as = "validate"}},
       {"rate-grid", toggle(AT(train.trp.rate_grid)), "Also choose the learning rate there", {.stored_as = "rate_grid"}}},
      "trp"},
@@ -232,7 +232,7 @@ std::vector<Section> make_table() {
       {"relation", text(AT(predict.relation), "NAME"), "Ask the model of this relation, such as treats: term_a is the subject"}}},
     {"Forecast", kPredict | kExplain | kChanges | kTerm | kMap, kModelChoice, {
       {"as-of", cutoff(AT(predict.as_of)),
-       "Forecast from this past cut-off, with a model trained for it, and mark what came true", {.alias = "until"}},
+       "Forecast from this past cut-off, with a model trained for it, and mark what came true"},
       {"min-papers", whole(AT(predict.min_papers), 1), "How many shared papers make a link, if not as the model was trained"}}},
     {"Forecast", kForecasts | kExplain | kChanges | kTerm | kMap, kModelChoice, {
       {"rising", toggle(AT(predict.rising)), "Rank the pairs with one or two papers by their chance of reaching three"}}},

@@ -95,6 +95,7 @@ struct OptionTraits {
   bool takes_many = false;
   /// A second name, on every front.
   std::string_view alias = {};
+  /// The option that it needs, and perhaps that option's value.
   std::string_view needs = {};
   std::string_view excludes = {};
   /// Its name in Python, where that is not the flag's.

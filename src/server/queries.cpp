@@ -171,8 +171,7 @@ void track_record(Workspace& workspace, const Request& request, Response& respon
   const auto answer = [&] {
     const ModelInfo model = model_of(*workspace.forecaster(parameters.arguments().predict));
     BacktestOptions options;
-    copy_training(options_of(model), options);
-    options.models = {model.name};
+    static_cast<TrainOptions&>(options) = options_of(model);
     options.until = model.until - model.horizon.months;
     try {
       Backtest backtest;

@@ -159,17 +159,15 @@ std::vector<StoredModel> list_models(const Store& store) {
                   store.has_format(2) ? "term_rules" : "0"));
   while (query.next()) {
     query.verify(13);
-    ModelInfo info{.name = std::string(query.text(0)),
-                   .until = static_cast<Month>(query.number(1)),
-                   .horizon = {static_cast<int>(query.number(2))},
-                   .seed = query.count(3),
-                   .papers = query.count(4),
-                   .terms = query.count(5),
-                   .links = query.count(6),
-                   .examples = query.count(7),
-                   .min_papers = query.count(10),
-                   .max_links = query.count(11),
-                   .expected_papers = query.count(12)};
+    ModelInfo info{{.seed = query.count(3), .min_papers = query.count(10), .max_links = query.count(11)},
+                   std::string(query.text(0)),
+                   static_cast<Month>(query.number(1)),
+                   {static_cast<int>(query.number(2))},
+                   query.count(4),
+                   query.count(5),
+                   query.count(6),
+                   query.count(7),
+                   query.count(12)};
     if (const auto colon = info.name.find(':'); colon != std::string::npos) {
       info.relation = info.name.substr(colon + 1);
       info.name.resize(colon);
@@ -197,9 +195,7 @@ RecordSums sum_records(const Store& store, Month cutoff) {
 
 std::uint64_t hash_training(const StoredModel& model) {
   Arguments arguments;
-  arguments.train = model.info.options;
-  arguments.train.until = model.info.until;
-  arguments.train.horizon = model.info.horizon;
+  arguments.train = options_of(model.info);
   return hash_text(describe_values(kTrain, kTraining, arguments), model.fingerprint + model.version);
 }
 

@@ -21,11 +21,11 @@ TEST(Study, TheTrackRecordIsTheEarlierForecastCheckedAgainstTheLaterLinks) {
   const Folder folder;
   Study study = Study::temporary();
   study.ingest({.inputs = {folder.write("papers.tsv", as_table(random_corpus(300, 3000, 1)))}});
-  study.train({.until = month_of(2008), .horizon = Span{24}, .seed = 3});
+  study.train({{.seed = 3}, "walk", month_of(2008), Span{24}});
   std::vector<TermPair> pairs;
   for (const auto& each : study.predict({.top = 50}).hypotheses) pairs.push_back({each.term_a, each.term_b});
 
-  study.train({.until = month_of(2010), .horizon = Span{24}, .seed = 3});
+  study.train({{.seed = 3}, "walk", month_of(2010), Span{24}});
   const auto later = study.predict_pairs(pairs).hypotheses;
   const TrackRecord record = study.track_record({.top = 50});
   EXPECT_EQ(record.until, month_of(2008));

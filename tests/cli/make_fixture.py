@@ -38,7 +38,21 @@ def fill(study: Path) -> None:
     run("mark", study, "Drug01", "Disease040", "--as", "known", "--relation", "causes")
     run("train", study, *TRAINING, "--relation", "causes")
     run("train", study, *TRAINING)
-    run("train", study, *TRAINING, "--model", "trp", "--risk", "pn", "--windows", 3, "--epochs", 3)
+    run(
+        "train",
+        study,
+        *TRAINING,
+        "--model",
+        "trp",
+        "--recipe",
+        "paper",
+        "--risk",
+        "pn",
+        "--windows",
+        3,
+        "--epochs",
+        3,
+    )
 
 
 def save_pair(study: Path) -> list[list[str]]:

@@ -125,7 +125,7 @@ class ScoringShards(Case):
         parts = self.shards(2)
         merge = ["predict", "study", "--from-shards", *parts]
         self.assertEqual(self.json(*merge), self.json("predict", "study"))
-        for flags in (("--risk", "pn"), ("--learning-rate", 0.001)):
+        for flags in (("--recipe", "paper", "--risk", "pn"), ("--learning-rate", 0.001)):
             self.run_program("train", "study", *WINDOW, *trp, *flags)
             self.refuses(merge, "another model or query")
 

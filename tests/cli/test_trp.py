@@ -32,22 +32,23 @@ class Training(Case):
         self.assertIn(f"estimated at {model['prior']:.3f}", printed)
         self.assertGreaterEqual(model["prior"], model["labeled_share"])
         flags = ("--prior", 0.25, "--risk", "nnpu", "--aggregator", "maxpool", "--neighbors", "sampled")
-        self.run_program("train", study, *WINDOW, *TRP, *flags)
+        self.run_program("train", study, *WINDOW, *TRP, "--recipe", "paper", *flags)
         model = self.json("info", study)["models"][0]
         stored = [model[key] for key in ("prior", "prior_estimated", "risk", "aggregator", "neighbors")]
         self.assertEqual(stored, [0.25, False, "nnpu", "maxpool", "sampled"])
 
-    def test_a_setting_of_the_paper_selects_its_recipe(self):
+    def test_a_setting_of_the_paper_needs_its_recipe(self):
         study = self.trained_study(small_papers())
         train = ("train", study, *WINDOW, *TRP)
         model = self.json(*train)
         self.assertEqual([model[key] for key in ("recipe", "risk", "prior")], ["forecast", "logistic", None])
         for flags in (("--risk", "upu"), ("--prior", 0.4)):
-            self.assertEqual(self.json(*train, *flags)["recipe"], "paper")
-        self.refuses([*train, "--recipe", "forecast", "--risk", "pn"], "paper's recipe", status=2)
+            self.refuses([*train, *flags], "requires --recipe paper", status=2)
+            self.assertEqual(self.json(*train, *flags, "--recipe", "paper")["recipe"], "paper")
+        self.refuses([*train, "--recipe", "forecast", "--risk", "pn"], "requires --recipe paper", status=2)
 
     def test_nnpu_is_clamped_unless_asked_to_ascend(self):
-        flags = (*TRP, "--risk", "nnpu", "--prior", 0.6)
+        flags = (*TRP, "--recipe", "paper", "--risk", "nnpu", "--prior", 0.6)
         clamped = self.trained_study(small_papers(), "clamped", flags)
         ascended = self.trained_study(small_papers(), "ascended", (*flags, "--ascent"))
         self.assertNotEqual(self.json("predict", clamped), self.json("predict", ascended))

@@ -101,7 +101,7 @@ TEST_F(PaperProtocol, BadScoreFilesAreRefusedByName) {
 
 TEST_F(PaperProtocol, TheExportKeepsTheTestWindowOutOfTheLinks) {
   using Lines = std::vector<std::string>;
-  export_split(context, split, {.horizon = {12}}, folder.path("split"));
+  export_split(context, split, Span{12}, folder.path("split"));
   EXPECT_EQ(lines_of("windows.tsv"), (Lines{"window\tend", "0\t2000", "1\t2001"}));
   EXPECT_EQ(lines_of("links.tsv"), (Lines{"index_a\tindex_b\twindow", "0\t1\t0", "0\t2\t0", "1\t3\t1"}));
   EXPECT_EQ(lines_of("terms.tsv").at(5), "4\tT0004\t\tfamily0 shape1\t1");

@@ -113,7 +113,7 @@ class GpuModels : public testing::TestWithParam<std::string> {
   const Model& model = find_model(GetParam());
   Corpus corpus = random_corpus(71, 300, 1);
   Graph graph{{}, corpus, month_of(2011)};
-  TrainRequest request{.horizon = {36}, .trp = {.windows = 3, .epochs = 1}};
+  TrainRequest request{{36}, {.trp = {.windows = 3, .epochs = 1}}};
   std::vector<TermId> terms = all_terms(graph);
 };
 INSTANTIATE_TEST_SUITE_P(Each, GpuModels, testing::Values("walk", "trp"),

@@ -28,7 +28,8 @@ TEST(OptionTable, NamesAreUniqueAndReferToRowsOfTheSameCommand) {
       EXPECT_TRUE(option.traits.alias.empty() || names.emplace(option.traits.alias).second) << option.name;
     }
     for (const auto& [section, option] : rows_for(command.command)) {
-      for (const auto list : {option.traits.needs, option.traits.excludes}) {
+      const std::string_view needs = option.traits.needs;
+      for (const auto list : {needs.substr(0, needs.find(' ')), option.traits.excludes}) {
         for (const auto& other : split(list, ' ')) EXPECT_TRUE(names.contains(other)) << option.name << other;
       }
     }
@@ -65,7 +66,7 @@ TEST(OptionTable, EachFrontSpellsItsOwnNameAndGetsTheSameRange) {
 TEST(OptionTable, FillsInTheLibrarysStructs) {
   const PredictOptions query = read_arguments(Front::kCommandLine, kPredict,
                                               {{"--term", {"a", "b"}},
-                                               {"--until", {"2001-03"}},
+                                               {"--as-of", {"2001-03"}},
                                                {"--types", {"drug, disease"}},
                                                {"--keep", {"hubs,Siblings"}},
                                                {"--sort", {"surprise"}},
@@ -112,7 +113,8 @@ TEST(ModelSettings, SurviveTheirStoredForm) {
     if (!section.model.empty()) option.value.read(arguments, std::vector{other_value(option)});
   }
   for (const TrpOptions& options : {TrpOptions{}, arguments.train.trp}) {
-    const ModelInfo trained{.name = "trp", .trp = TrpInfo{options, 0.3, 0.2, 3, 2, 0.01}};
+    ModelInfo trained{.name = "trp", .trp_info = TrpInfo{0.3, 0.2, 3, 2, 0.01}};
+    trained.trp = options;
     ModelInfo loaded{.name = "trp"};
     restore_settings(stored_settings(trained), loaded);
     EXPECT_TRUE(options_of(loaded).trp == options);
@@ -121,14 +123,27 @@ TEST(ModelSettings, SurviveTheirStoredForm) {
   EXPECT_TRUE(stored_settings({.name = "walk"}).empty());
 }
 
+TEST(ModelSettings, StoredWithoutAChosenRecipeHaveTheOneThatTrainedThem) {
+  const auto recipe_of = [](StoredSettings settings) {
+    ModelInfo loaded{.name = "trp"};
+    settings["final_prior"] = 0.2;
+    restore_settings(std::move(settings), loaded);
+    return loaded.trp.recipe;
+  };
+  EXPECT_EQ(recipe_of({}), Recipe::kPaper);
+  EXPECT_EQ(recipe_of({{"recipe", 0}}), Recipe::kForecast);
+  EXPECT_EQ(recipe_of({{"recipe", 0}, {"prior", 0.2}}), Recipe::kPaper);
+}
+
 TEST(ModelSettings, AreCheckedForCallersOfTheLibraryToo) {
   std::string warning;
   const Context context{.on_warning = [&](std::string_view text) { warning = text; }};
-  EXPECT_THROW(check_model_settings(context, {.trp = {.windows = 0}}, {"trp"}), UsageError);
-  EXPECT_THROW(check_model_settings(context, {.trp = {.prior = 1.0}}, {"trp"}), UsageError);
-  check_model_settings(context, {.trp = {.batch = 64}}, {"trp"});
+  EXPECT_THROW(check_model_settings(context, {{.trp = {.windows = 0}}}, {"trp"}), UsageError);
+  EXPECT_THROW(check_model_settings(context, {{.trp = {.prior = 1.0}}}, {"trp"}), UsageError);
+  EXPECT_THROW(check_model_settings(context, {{.trp = {.prior = 0.5}}}, {"trp"}), UsageError);
+  check_model_settings(context, {{.trp = {.batch = 64}}}, {"trp"});
   EXPECT_EQ(warning, "");
-  check_model_settings(context, {.trp = {.batch = 64}}, {"walk"});
+  check_model_settings(context, {{.trp = {.batch = 64}}}, {"walk"});
   EXPECT_EQ(warning, "--risk and the other settings of trp have no effect without --model trp.");
 }
 

@@ -25,7 +25,7 @@ def files(tmp_path_factory):
 def study(files):
     with forelink.Study(files[0].parent / "python.forelink") as study:
         study.ingest(files[0], vocab=files[1])
-        study.train("trp", until=2008, horizon=3, windows=2, epochs=1, risk="pn")
+        study.train("trp", until=2008, horizon=3, windows=2, epochs=1, recipe="paper", risk="pn")
         study.train(until=2008, horizon=3, seed=2)
         yield study
 

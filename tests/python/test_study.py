@@ -23,7 +23,21 @@ def records(frame):
 @pytest.mark.filterwarnings("ignore::forelink.ForelinkWarning")
 def test_python_and_the_command_line_agree(study, files, command):
     command("ingest", "s", files[0], "--vocab", files[1])
-    command("train", "s", *WINDOW, "--model", "trp", "--windows", 2, "--epochs", 1, "--risk", "pn")
+    command(
+        "train",
+        "s",
+        *WINDOW,
+        "--model",
+        "trp",
+        "--windows",
+        2,
+        "--epochs",
+        1,
+        "--recipe",
+        "paper",
+        "--risk",
+        "pn",
+    )
     command("train", "s", *WINDOW, "--seed", 2)
     Path("pairs.csv").write_text("term_a,term_b\nTerm001,Term200\nTerm001,Term002\nTerm001,None such\n")
     new_term = ["--new-term", "X", "--description", "family3 shape1"]

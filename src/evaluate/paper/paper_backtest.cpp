@@ -101,12 +101,12 @@ PaperBacktest backtest_paper(const Context& context, const Store& store,
   if (options.embeddings && embedded.empty())
     throw UsageError("--embeddings are those of trp. Add --model trp.");
   check_score_files(options.scores, names);
-  check_model_settings(context, training_of(options), model_names());
+  check_model_settings(context, options, model_names());
   std::optional<SafeFile> embeddings;
   if (options.embeddings) embeddings.emplace(*options.embeddings);
 
   const TestWindow window = choose_window(context, store, load_corpus(context, store), options);
-  const TrainRequest request = request_of(training_of(options), window.horizon);
+  const TrainRequest request = request_of(options, window.horizon);
   PaperTest trial(context, store, window.until, request, options.node_embeddings);
   const SampledSplit& split = trial.split;
   if (options.export_split) export_split(context, split, request, *options.export_split);

@@ -89,7 +89,7 @@ PaperRow PaperMethods::test_trp(const std::string& name, const Trained& trained,
   InductiveScorer& trp = *scorer->inductive();
   trp.place_terms(*context_, split_->new_terms);
   Verdicts verdicts{trp.decisions(*context_, split_->pairs)};
-  const bool follows_paper = trained.trp->options.follows_paper();
+  const bool follows_paper = trained.trp->prior > 0;
   if (!follows_paper) {
     const float threshold = log_sampling_rate(*split_);
     for (float& score : verdicts.scores) score -= threshold;

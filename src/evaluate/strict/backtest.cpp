@@ -29,11 +29,11 @@ namespace {
 
 std::vector<std::string> checked_models(const Context& context, const BacktestOptions& options) {
   std::vector<std::string> names;
-  for (const auto& name : options.models.empty() ? std::vector<std::string>{"walk"} : options.models) {
+  for (const auto& name : options.models.empty() ? std::vector{options.model} : options.models) {
     find_model(name);
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
-  check_model_settings(context, training_of(options), options.export_split ? model_names() : names);
+  check_model_settings(context, options, options.export_split ? model_names() : names);
   auto row_names = names;
   for (const Baseline& baseline : baselines()) row_names.emplace_back(baseline.name);
   for (const ScoreFunction& function : options.functions) {
@@ -106,7 +106,7 @@ class RollingTest {
     require_min_papers(graph, options.min_papers);
     const Outcome outcome{require_new_links(context, graph, all_, horizon),
                           graph.new_links(context, all_, horizon, kStrongLinkPapers)};
-    const TrainRequest request = request_of(training_of(options), horizon);
+    const TrainRequest request = request_of(options, horizon);
 
     const Graph later(context, all_, until + horizon.months);
     const Ranker ranker(graph, horizon, options.seed);

@@ -82,18 +82,14 @@ Trial measure_relation(const Context& context, const std::string& name, const Re
 
 RelationTest test_relation(const Context& context, const Store& store, const BacktestOptions& options,
                            Month until, Span horizon) {
-  TrainOptions training = training_of(options);
+  TrainOptions training = options;
   for (const auto& name : options.models) training.model = name == "walk" ? training.model : name;
   check_relation_settings(training);
   if (options.export_split || !options.scores.empty() || !options.functions.empty())
     throw UsageError(
         "--export-split and --scores are for forecasts of shared papers. Leave them out with --relation.");
   PastRelation past(context, store,
-                    {.name = training.model,
-                     .until = until,
-                     .horizon = horizon,
-                     .seed = options.seed,
-                     .relation = options.relation});
+                    {{.seed = options.seed, .relation = options.relation}, training.model, until, horizon});
   const StatementGraph& statements = past.model.statements;
   const Trained trained = train_relation(context, statements, options.seed);
   past.model.load(context, trained.matrices);

@@ -32,10 +32,10 @@ double precision_on_statements(const Context& context, const RelationScorer& sco
 Contest contest_on_statements(const Context& context, const Store& store, const StatementGraph& now,
                               std::uint64_t seed) {
   PastRelation past(context, store,
-                    {.name = "walk",
-                     .until = now.graph().cutoff() - now.horizon().months,
-                     .horizon = now.horizon(),
-                     .relation = now.relations()[now.target()]});
+                    {{.relation = now.relations()[now.target()]},
+                     "walk",
+                     now.graph().cutoff() - now.horizon().months,
+                     now.horizon()});
   past.model.load(context, train_relation(context, past.model.statements, seed).matrices);
   const auto hits = past.hits();
   Contest contest{precision_on_statements(context, past.model.scorer(), hits)};

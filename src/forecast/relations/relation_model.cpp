@@ -105,14 +105,8 @@ FreshModel train_relation_model(const Context& context, const Store& store, cons
   }
 
   Trained trained = train_unless_beaten(context, store, statements, options.seed);
-  ModelInfo info{options.model,
-                 until,
-                 horizon,
-                 options.seed,
-                 corpus.months.size(),
-                 graph.size(),
-                 statements.stated_pairs()};
-  info.options = options;
+  ModelInfo info{
+      options, options.model, until, horizon, corpus.months.size(), graph.size(), statements.stated_pairs()};
   info.relation = name;
   trained.add_to(info);
   return {{info, kRelationModelVersion, statements.fingerprint(), rules},

@@ -178,8 +178,7 @@ Trained TrpTrainer::model() {
                                   calibrate(*context_, *windows_, *engine_, seed));
   trained.examples = (windows_->links.back().columns.size() - windows_->links.front().columns.size()) / 2;
   const double prior = options_.prior.value_or(std::max<double>(prior_, pairs.labeled_share()));
-  trained.trp = {options_, follows_paper ? prior : 0, pairs.labeled_share(), windows_->count(), epochs_,
-                 rate_};
+  trained.trp = {follows_paper ? prior : 0, pairs.labeled_share(), windows_->count(), epochs_, rate_};
   return trained;
 }
 
