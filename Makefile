@@ -140,6 +140,7 @@ lint: $(VENV)/lint.txt $(VENV)/test.txt
 	$(VENV)/bin/mypy
 	$(VENV)/bin/python scripts/check_layout.py
 	NODE_PATH=/usr/share/nodejs eslint --format unix web
+	$(VENV)/bin/python scripts/write_page_types.py build
 	tsc -p web
 	shellcheck .ci/run scripts/check-install scripts/install-packages
 	@cmake -S . -B build-lint -G Ninja --log-level=WARNING -DFORELINK_TESTS=ON -DFORELINK_PYTHON=ON \

@@ -1,19 +1,10 @@
 import {html} from './dom.js';
 
 /**
- * @typedef {{model: string, until: string, horizon: string, papers: number}} Model
- * @typedef {{name: string, papers: number, terms: number, first_year: number, last_year: number,
- *     years_estimated: boolean, kinds: string[], model: Model|null, problem: string|null,
- *     terms_from: string, notes: string[], vocabulary_entries: number,
- *     papers_by_year: Record<string, number>, relations: Record<string, number>,
- *     verbs: Record<string, string>, trainable_relations: string[], default_until: string|null}} Study
- * @typedef {{rank: number, term_a: string, term_b: string, probability: number, surprise: number,
- *     bridges: string[], novelty: string, pubmed: string, came_true?: boolean|null, outcome?: string,
- *     background_papers?: number|null, background_year?: number|null, relation?: string,
- *     papers?: number, likely_as?: string|null, likely_as_right?: number}}
- * Hypothesis
+ * The types under `Api` are made from the program's columns, by scripts/write_page_types.py.
+ * @typedef {Api.Study & {name: string, kinds: string[], model: Api.Model|null, problem: string|null,
+ *     notes: string[], verbs: Record<string, string>, trainable_relations: string[]}} Study
  * @typedef {{term_a: string, term_b: string, relation?: string|null}} Pair
- * @typedef {Pair & {note: string, pubmed: string}} SavedPair
  * @typedef {URLSearchParams|Record<string, string>} Query
  */
 

@@ -6,20 +6,13 @@ import {loadMarks, pairActions} from './marks.js';
 import {citation} from './pair.js';
 import {fetchNews} from './upload.js';
 
-/**
- * @typedef {import('./api.js').Hypothesis & {change: string, earlier_rank: number|null, shortlisted: boolean,
- *     reason: string, new_papers: string[], cited: import('./pair.js').Paper[]}} Change
- * @typedef {{changes: Change[], summary: string[], warnings: string[], earlier_rows: number, came_true:
- * number, new_papers: number, updated_at: number|null}} Changes
- */
-
 const SECTIONS = [
   ['came_true', 'Came true'], ['already_known', 'Already known before the forecast'],
   ['later', 'Linked after its window'], ['new', 'New on the list'], ['rose', 'Rose'], ['dropped', 'Dropped'],
   ['unchanged', 'Unchanged on your shortlist']
 ];
 
-/** @param {Change} row */
+/** @param {Api.Change} row */
 function movement({rank, earlier_rank: earlier, probability}) {
   // A stray paper links a pair that is still on the list. It then has no probability.
   if (rank && (probability !== null || !earlier))
@@ -28,7 +21,7 @@ function movement({rank, earlier_rank: earlier, probability}) {
 }
 
 /**
- * @param {Change} row
+ * @param {Api.Change} row
  * @param {import('./api.js').Study} study
  */
 function changeCard(row, study) {
@@ -57,7 +50,7 @@ function changeCard(row, study) {
 }
 
 /**
- * @param {Changes} answer
+ * @param {Api.Changes & {warnings: string[]}} answer
  * @param {URLSearchParams} asked
  * @param {import('./api.js').Study} study
  */
@@ -96,9 +89,9 @@ export async function showChanges(root, query, study) {
       termChooser(query, change, 'Only the changes for a term'), controls, results);
   /** @type {import('./upload.js').Following} */
   const {queries, updated} = await call('following');
-  const last = parseInt(/** @type {import('./api.js').Model} */ (study.model).until);
+  const last = parseInt(/** @type {Api.Model} */ (study.model).until);
   const years =
-      Array.from({length: Math.min(10, last - study.first_year - 1)}, (_, k) => String(last - 1 - k));
+      Array.from({length: Math.min(10, last - Number(study.first_year) - 1)}, (_, k) => String(last - 1 - k));
   const dates = [
     ['', updated ? 'the last update' : 'choose a year'], ...years.map((year) => [year, `the end of ${year}`])
   ];

@@ -134,7 +134,7 @@ export function sparkline(counts, last, recent) {
                   svg('title', {}, `${last - 14 + k}: ${counted(count, 'paper')}`))));
 }
 
-/** @param {import('./pair.js').Explanation} pair */
+/** @param {Api.Explanation} pair */
 export function timeline(pair) {
   const last = parseInt(pair.model.until);
   const earliest =
@@ -157,7 +157,7 @@ export function timeline(pair) {
 /**
  * The two terms on either side, and their bridges between them. A tie is thicker for more papers. Each name
  * leads to its profile, and each tie to its papers.
- * @param {import('./pair.js').Explanation} pair
+ * @param {Api.Explanation} pair
  */
 export function bridgeDrawing(pair) {
   const [left, middle, right, pitch] = [22, 245, 468, 40];
@@ -173,8 +173,8 @@ export function bridgeDrawing(pair) {
     const y = levels[k];
     const half = 14 + 3.9 * shortened(bridge.term).length;
     const sides = [
-      {name: pair.term_a, papers: bridge.with_a.papers, from: left, to: middle - half},
-      {name: pair.term_b, papers: bridge.with_b.papers, from: right, to: middle + half}
+      {name: pair.term_a, papers: bridge.with_a ? bridge.with_a.papers : 0, from: left, to: middle - half},
+      {name: pair.term_b, papers: bridge.with_b ? bridge.with_b.papers : 0, from: right, to: middle + half}
     ];
     const ties = sides.map(
         ({name, papers, from, to}, side) =>

@@ -65,12 +65,12 @@ function tick(id, label, checked, take) {
  * @param {Change} change
  */
 export function yearSlider(query, study, change) {
-  const model = /** @type {import('./api.js').Model} */ (study.model);
+  const model = /** @type {Api.Model} */ (study.model);
   const usual = parseInt(model.until);
   const year = parseInt(query.get('as_of') || model.until);
   const years = model.horizon.endsWith('m') ? 0 : parseInt(model.horizon);
   const last = Math.max(year, usual, parseInt(study.default_until || model.until));
-  const min = Math.min(year, Math.max(study.first_year + years, last - 30));
+  const min = Math.min(year, Math.max(Number(study.first_year) + years, last - 30));
   const shown = html('output', {for: 'year'
   }, String(year));
   let timer = 0;

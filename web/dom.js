@@ -71,10 +71,10 @@ export function sentence(problem) {
 /** @param {unknown} problem */
 export function notice(problem) { return html('p', {class: 'notice', role: 'alert'}, sentence(problem)); }
 
-/** @param {number} share From 0 to 1. */
+/** @param {number|null} share From 0 to 1. */
 export function meter(share) {
   const filling = html('span');
-  filling.style.width = `${100 * Math.max(0, share)}%`;
+  filling.style.width = `${100 * Math.max(0, share || 0)}%`;
   return html('span', {class: 'meter'}, filling);
 }
 
@@ -100,12 +100,12 @@ export function grouped(number) { return number.toLocaleString('en-US'); }
  */
 export function counted(number, noun) { return `${grouped(number)} ${noun}${number === 1 ? '' : 's'}`; }
 
-/** @param {number} share */
+/** @param {number|null} share */
 export function percent(share) {
-  return `${(100 * share).toLocaleString('en-US', {maximumSignificantDigits: 2})}%`;
+  return `${(100 * Number(share)).toLocaleString('en-US', {maximumSignificantDigits: 2})}%`;
 }
 
-/** @param {number} factor */
+/** @param {number|null} factor */
 export function times(factor) {
-  return `${factor.toLocaleString('en-US', {maximumSignificantDigits: 2})}\u00d7`;
+  return `${Number(factor).toLocaleString('en-US', {maximumSignificantDigits: 2})}\u00d7`;
 }

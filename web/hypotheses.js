@@ -26,11 +26,10 @@ export async function showHypotheses(root, query, study) {
       heading(query, study);
   refill(root, html('h1', {}, title), queryControls(query, study), results);
 
-  const top = Number(query.get('top')) || 50;
-  const asked = changed(query, {order: '', filter: '', top: String(top)});
-  const forecast = await askForLeads(asked, top);
+  const asked = changed(query, {order: '', filter: '', top: query.get('top') || '50'});
+  const forecast = await askForLeads(asked);
   const record = html('p', {id: 'term-record', class: 'intro'});
-  const {table, filter} = leadTable(forecast.hypotheses, query, top, study);
+  const {table, filter, details} = leadTable(forecast, asked, query, study);
   refill(
       results, !query.has('relation') && study.notes.map((note) => html('p', {class: 'soft'}, note)),
       forecast.warnings.map(notice), forecast.hindsight && html('p', {class: 'good'}, forecast.hindsight),
@@ -44,10 +43,7 @@ export async function showHypotheses(root, query, study) {
           'p', {class: 'soft'}, forecast.meaning.slice(1).join(' '),
           ' Surprise is the probability over what the terms\u2019 popularity alone predicts. ',
           forecast.likely_as),
-      forecast.left_out.length > 0 &&
-          html(
-              'details', {}, html('summary', {}, 'What was left out'),
-              html('ul', {}, forecast.left_out.map(({summary}) => html('li', {}, summary)))));
+      details);
   if (!terms.length) return;
   refill(record, 'Looking up the track record of such terms\u2026');
   refill(record, (await call('term-record', asked)).summary);

@@ -1,52 +1,31 @@
-import {address, call, changed, pairAddress, termLink} from './api.js';
+import {address, call, pairAddress, termLink} from './api.js';
 import {counted, html, meter, outsideLink, percent, refill, times} from './dom.js';
-import {isSetAside, loadMarks, pairActions, watchMarks} from './marks.js';
+import {loadMarks, markedPairs, pairActions, watchMarks} from './marks.js';
+import {complain} from './toast.js';
 
-/** @typedef {import('./api.js').Hypothesis} Hypothesis */
 /**
- * @typedef {{hypotheses: Hypothesis[], warnings: string[], meaning: string[], hindsight: string|null,
- * likely_as: string|null, left_out: {summary: string}[]}} Forecast
- * @typedef {{key: string, label: string, value?: (row: Hypothesis) => string|number, falls?: boolean,
+ * @typedef {{key: string, label: string, value?: (row: Api.Hypothesis) => string|number, falls?: boolean,
  *     wide?: boolean}} Column
  */
 
 /** @type {Column[]} */
 const COLUMNS = [
-  {key: 'rank', label: '#', value: (row) => row.rank},
+  {key: 'rank', label: '#', value: (row) => Number(row.rank)},
   {key: 'pair', label: 'Pair', value: (row) => `${row.term_a} ${row.term_b}`.toLowerCase()},
-  {key: 'probability', label: 'Probability', value: (row) => row.probability, falls: true},
-  {key: 'surprise', label: 'Surprise', value: (row) => row.surprise, falls: true, wide: true},
+  {key: 'probability', label: 'Probability', value: (row) => Number(row.probability), falls: true},
+  {key: 'surprise', label: 'Surprise', value: (row) => Number(row.surprise), falls: true, wide: true},
   {key: 'marks', label: 'Your marks'},
 ];
 
 /**
- * Asks for spare rows, and for the pairs that are set aside too. Dismissing one, or undoing that, then needs
- * no new ranking. A look back in time is asked for as it is, since the answer counts its rows.
- * @param {URLSearchParams} query
- * @param {number} top
- * @returns {Promise<Forecast>}
+ * @param {URLSearchParams} asked
+ * @returns {Promise<Api.Forecast>}
  */
-export async function askForLeads(query, top) {
-  const aside = (await loadMarks()).filter(({mark}) => mark !== 'shortlisted').length;
-  if (query.has('as_of')) return call('hypotheses', changed(query, {top: String(top)}));
-  const keep = [query.get('keep'), 'dismissed,known'].filter(Boolean).join(',');
-  return call('hypotheses', changed(query, {keep, top: String(top + 50 * Math.ceil((aside + 25) / 50))}));
+export async function askForLeads(asked) {
+  return (await Promise.all([call('hypotheses', asked), loadMarks()]))[0];
 }
 
-/**
- * The rows that `predict` would list. A pair whose terms the user both named is never left out, and neither
- * is any in a look back in time.
- * @param {Hypothesis[]} rows
- * @param {URLSearchParams} query
- * @param {number} top
- */
-export function listed(rows, query, top) {
-  const filters =
-      query.get('rank') !== 'likely' && !query.has('as_of') && !(query.has('term') && query.has('candidate'));
-  return rows.filter((row) => !(filters && isSetAside(row))).slice(0, top);
-}
-
-/** @param {Hypothesis} row */
+/** @param {Api.Hypothesis} row */
 function remarks(row) {
   const papers = Number(row.background_papers);
   return [
@@ -77,7 +56,7 @@ export function claim({term_a: a, term_b: b, relation}, study) {
 }
 
 /**
- * @param {Hypothesis} row
+ * @param {Api.Hypothesis} row
  * @param {URLSearchParams} query
  * @param {import('./api.js').Study} study
  */
@@ -93,16 +72,16 @@ function leadRow(row, query, study) {
 }
 
 /**
- * A table of leads that follows the user's marks. Sorting and filtering need no request, and are kept in the
- * address all the same.
- * @param {Hypothesis[]} rows What `askForLeads` gave.
+ * A table of leads, and what it leaves out. It asks for the list again when a pair is set aside or restored.
+ * Sorting and filtering need no request, and are kept in the address all the same.
+ * @param {Api.Forecast} forecast What `askForLeads` gave.
+ * @param {URLSearchParams} asked What it was asked.
  * @param {URLSearchParams} query
- * @param {number} top
  * @param {import('./api.js').Study} study
  */
-export function leadTable(rows, query, top, study) {
+export function leadTable(forecast, asked, query, study) {
   const body = html('tbody');
-  const aside = html('p', {id: 'set-aside', class: 'soft'});
+  const [aside, leftOut] = [html('p', {id: 'set-aside', class: 'soft'}), html('ul')];
   /** @param {Record<string, string>} changes */
   function update(changes) {
     for (const [name, value] of Object.entries(changes)) value ? query.set(name, value) : query.delete(name);
@@ -113,33 +92,38 @@ export function leadTable(rows, query, top, study) {
     const column = COLUMNS.find(({key}) => key === order.replace('-', '')) || COLUMNS[0];
     const value = column.value || (() => 0);
     const wanted = (query.get('filter') || '').toLowerCase();
-    const kept = listed(rows, query, top);
-    const shown = kept.filter(
+    const shown = forecast.hypotheses.filter(
         (row) => [row.term_a, row.term_b, ...row.bridges].join('\n').toLowerCase().includes(wanted));
     shown.sort((x, y) => sign * (Number(value(x) > value(y)) - Number(value(x) < value(y))));
-    show(shown, kept);
-    const hidden = (kept.length < top ? rows.length : rows.indexOf(kept[top - 1]) + 1) - kept.length;
+    show(shown);
+    refill(leftOut, forecast.left_out.map(({summary}) => html('li', {}, summary)));
+    const marked = forecast.left_out.filter(({filter}) => filter === 'dismissed' || filter === 'known');
+    const hidden = marked.reduce((sum, {count}) => sum + count, 0);
     refill(aside, hidden > 0 && [
       `Left out ${counted(hidden, 'pair')} that you `, html('a', {href: '#/shortlist'}, 'dismissed or know'),
       '.'
     ]);
+    details.hidden = !forecast.left_out.length;
     const direction = sign > 0 ? 'ascending' : 'descending';
     headers.forEach(
         (header, k) => header.setAttribute('aria-sort', COLUMNS[k] === column ? direction : 'none'));
   }
 
-  /** @type {Map<Hypothesis, HTMLTableRowElement>} */
+  /** @type {Map<string, HTMLTableRowElement>} */
   let elements = new Map();
   /**
    * The focus stays in its row, or passes to the row that takes its place.
-   * @param {Hypothesis[]} shown
-   * @param {Hypothesis[]} kept
+   * @param {Api.Hypothesis[]} shown
    */
-  function show(shown, kept) {
+  function show(shown) {
     const focused = /** @type {HTMLElement} */ (document.activeElement);
     const place = Array.from(body.rows).findIndex((row) => row.contains(focused));
-    elements = new Map(shown.map((row) => [row, elements.get(row) || leadRow(row, query, study)]));
-    for (const [row, element] of elements) element.cells[0].textContent = String(kept.indexOf(row) + 1);
+    elements = new Map(shown.map((row) => {
+      const key = `${row.term_a}\n${row.term_b}`;
+      const element = elements.get(key) || leadRow(row, query, study);
+      element.cells[0].textContent = String(row.rank);
+      return [key, element];
+    }));
     refill(
         body, Array.from(elements.values()),
         !shown.length && html('tr', {}, html('td', {colspan: 5}, 'No row fits.')));
@@ -158,7 +142,21 @@ export function leadTable(rows, query, top, study) {
   });
   const table = html(
       'div', {}, html('table', {class: 'leads'}, html('thead', {}, html('tr', {}, headers)), body), aside);
-  watchMarks(table, () => update({}));
+  const details = html('details', {}, html('summary', {}, 'What was left out'), leftOut);
+  const setAside = () => JSON.stringify(markedPairs().filter(({mark}) => mark !== 'shortlisted'));
+  let askedWith = setAside();
+  async function askAgain() {
+    if (askedWith === setAside()) return;
+    const marks = askedWith = setAside();
+    table.setAttribute('aria-busy', 'true');
+    const answer = await call('hypotheses', asked).catch(complain);
+    if (marks !== askedWith) return;
+    table.removeAttribute('aria-busy');
+    forecast = answer || forecast;
+    update({});
+  }
+  watchMarks(table, askAgain);
+  update({});
   const filter = html('input', {
     id: 'filter',
     type: 'search',
@@ -167,5 +165,5 @@ export function leadTable(rows, query, top, study) {
     value: query.get('filter'),
     input: (event) => update({filter: event.target.value}),
   });
-  return {table, filter};
+  return {table, filter, details};
 }

@@ -1,11 +1,9 @@
 import {address, call, pairAddress, termLink} from './api.js';
 import {menu} from './controls.js';
 import {counted, html, notice, percent, refill, waiting} from './dom.js';
-import {askForLeads, listed} from './leads.js';
+import {askForLeads} from './leads.js';
 import {MapCanvas} from './map_canvas.js';
 import {searchBox} from './search.js';
-
-/** @typedef {import('./map_canvas.js').Point} Point */
 
 const OTHER_KINDS = 9;
 
@@ -20,7 +18,7 @@ function paint(canvas, byKind) {
   for (const kind of canvas.points.flatMap(({kinds}) => kinds)) counts.set(kind, (counts.get(kind) || 0) + 1);
   const kinds = Array.from(counts).sort((x, y) => y[1] - x[1]).slice(0, OTHER_KINDS).map(([kind]) => kind);
   // A drug is a chemical too, and the rarer kind says more.
-  const kindOf = (/** @type {Point} */ point) =>
+  const kindOf = (/** @type {Api.MapPoint} */ point) =>
       Math.max(-1, ...point.kinds.map((kind) => kinds.indexOf(kind)));
   canvas.colorOf = (point) => byKind ? (kindOf(point) + OTHER_KINDS + 1) % (OTHER_KINDS + 1) : point.region;
   canvas.redraw();
@@ -33,7 +31,7 @@ function paint(canvas, byKind) {
 
 /**
  * Pointing at a lead, or moving the focus to it, stresses its link on the map.
- * @param {import('./api.js').Hypothesis} row
+ * @param {Api.Hypothesis} row
  * @param {() => void} stress
  * @param {boolean} namesBoth
  */
@@ -50,7 +48,7 @@ function leadItem(row, stress, namesBoth) {
 export async function showMap(root, query, study) {
   const [controls, body] = [html('div', {class: 'row'}), html('div', {}, waiting('Laying out the terms'))];
   refill(root, html('h1', {}, 'Map of the field'), controls, body);
-  /** @type {Point[]} */
+  /** @type {Api.MapPoint[]} */
   const points = await call('map');
   const named = new Map(points.map((point) => [point.term, point]));
   const canvas = new MapCanvas(points, (point) => focusOn(point.term));
@@ -65,10 +63,8 @@ export async function showMap(root, query, study) {
     const back = Boolean(term) &&
         html('button', {id: 'whole-field', click: () => focusOn('')}, 'Back to the whole field');
     refill(side, heading, waiting('Ranking the pairs'), back);
-    const top = term ? 15 : 50;
-    const asked = new URLSearchParams(term ? {term} : {});
     try {
-      const rows = listed((await askForLeads(asked, top)).hypotheses, asked, top);
+      const rows = (await askForLeads(new URLSearchParams({term, top: term ? '15' : '50'}))).hypotheses;
       if (shown !== term) return;
       const arcs = rows.map((row) => {
         const [a, b] = [named.get(row.term_a), named.get(row.term_b)];

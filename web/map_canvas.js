@@ -1,10 +1,6 @@
 import {counted, html} from './dom.js';
 
-/**
- * @typedef {{term: string, kinds: string[], papers: number, x: number, y: number, region: number,
- *     generic: boolean}} Point
- * @typedef {{a: Point, b: Point}} Arc
- */
+/** @typedef {{a: Api.MapPoint, b: Api.MapPoint}} Arc */
 
 const MARGIN = 18;
 const MOST_LABELS = 45;
@@ -12,8 +8,8 @@ const MOST_LABELS = 45;
 /** Draws the terms and the forecast links, and lets the pointer and the keys move about. */
 export class MapCanvas {
   /**
-   * @param {Point[]} points
-   * @param {(point: Point) => void} choose
+   * @param {Api.MapPoint[]} points
+   * @param {(point: Api.MapPoint) => void} choose
    */
   constructor(points, choose) {
     this.points = points.slice().sort((p, q) => q.papers - p.papers);
@@ -21,9 +17,9 @@ export class MapCanvas {
     this.arcs = [];
     /** @type {Arc|null} */
     this.stressed = null;
-    /** @type {Point|null} */
+    /** @type {Api.MapPoint|null} */
     this.hovered = null;
-    this.colorOf = (/** @type {Point} */ point) => point.region;
+    this.colorOf = (/** @type {Api.MapPoint} */ point) => point.region;
     this.view = {x: 0.5, y: 0.5, zoom: 1};
     this.size = {width: 1, height: 1};
     this.isDue = false;
@@ -41,7 +37,7 @@ export class MapCanvas {
     matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => this.redraw());
   }
 
-  /** @param {(point: Point) => void} choose */
+  /** @param {(point: Api.MapPoint) => void} choose */
   listen(choose) {
     const canvas = this.element;
     let dragged = 0;
@@ -83,7 +79,7 @@ export class MapCanvas {
     return [this.size.width, this.size.height].map((pixels) => (pixels - 2 * MARGIN) * this.view.zoom);
   }
 
-  /** @param {Point} point */
+  /** @param {Api.MapPoint} point */
   placeOf(point) {
     const {view, size} = this;
     return [
@@ -97,7 +93,7 @@ export class MapCanvas {
    * @param {MouseEvent} event
    */
   pointAt({offsetX, offsetY}) {
-    /** @type {Point|null} */
+    /** @type {Api.MapPoint|null} */
     let best = null;
     let least = 8;
     for (const point of this.points) {
@@ -108,7 +104,7 @@ export class MapCanvas {
     return best;
   }
 
-  /** @param {Point} point */
+  /** @param {Api.MapPoint} point */
   radiusOf(point) {
     const large = this.points[Math.floor(this.points.length / 200)].papers;
     const usual = Math.min(3, 0.9 * Math.sqrt(this.size.width * this.size.height / 40 / this.points.length));
@@ -140,7 +136,7 @@ export class MapCanvas {
 
   /**
    * Shows these points, or without any the whole map.
-   * @param {Point[]} points
+   * @param {Api.MapPoint[]} points
    */
   frame(points) {
     const ranges = [points.map(({x}) => x), points.map(({y}) => y)].map(
@@ -189,7 +185,7 @@ export class MapCanvas {
 
   /**
    * @param {CanvasRenderingContext2D} pen
-   * @param {Point} point
+   * @param {Api.MapPoint} point
    * @param {number} radius
    * @param {string} color
    */
@@ -221,8 +217,8 @@ export class MapCanvas {
   /**
    * Writes the names in order, and skips each that would cover another.
    * @param {CanvasRenderingContext2D} pen
-   * @param {Set<Point>} points
-   * @param {(point: Point) => string} colorOf
+   * @param {Set<Api.MapPoint>} points
+   * @param {(point: Api.MapPoint) => string} colorOf
    */
   drawLabels(pen, points, colorOf) {
     Object.assign(pen, {font: '600 12px system-ui, sans-serif', lineWidth: 3.5, lineJoin: 'round'});

@@ -2,27 +2,21 @@ import {call, reload} from './api.js';
 import {html} from './dom.js';
 import {complain, toast} from './toast.js';
 
-/**
- * @typedef {import('./api.js').Pair} Pair
- * @typedef {Pair & {mark: string, note: string}} Marked
- */
+/** @typedef {import('./api.js').Pair} Pair */
 
-/** @type {Marked[]} */
+/** @type {Api.Mark[]} */
 let marks = [];
 /** @type {Map<Element, () => void>} */
 const watchers = new Map();
 
-/** @param {Marked[]} rows */
+/** @param {Api.Mark[]} rows */
 function take(rows) {
   marks = rows;
   for (const [element, redraw] of watchers) element.isConnected ? redraw() : watchers.delete(element);
 }
 
 /** Reads the marks again, since another program may have changed them. */
-export async function loadMarks() {
-  take(await call('marks'));
-  return marks;
-}
+export async function loadMarks() { take(await call('marks')); }
 
 export function markedPairs() { return marks; }
 
@@ -49,9 +43,6 @@ function find({term_a: a, term_b: b, relation}, ...names) {
           (each) => !each.relation && (fits(each) || fits({term_a: each.term_b, term_b: each.term_a})));
 }
 
-/** @param {Pair} pair */
-export function isSetAside(pair) { return Boolean(find(pair, 'dismissed', 'known')); }
-
 /**
  * The parameters that name a pair to the server.
  * @param {Pair} pair
@@ -65,8 +56,7 @@ export function pairQuery({term_a: a, term_b: b, relation}) { return {a, b, rela
  * @param {string} note
  */
 async function setMark(pair, as, on, note = '') {
-  if (on && note) await call('shortlist', pairQuery(pair), {method: 'PUT', body: note});
-  take(await call('marks', {...pairQuery(pair), as}, {method: on ? 'PUT' : 'DELETE'}));
+  take(await call('marks', {...pairQuery(pair), as}, on ? {method: 'PUT', body: note} : {method: 'DELETE'}));
 }
 
 const DONE = new Map([

@@ -50,7 +50,7 @@ function newTermForm(query, study) {
 
 /**
  * A similar term leads to its papers with the partner.
- * @param {import('./api.js').Hypothesis} row
+ * @param {Api.Hypothesis} row
  */
 function partnerRow(row) {
   const lenders = row.bridges.flatMap(
@@ -73,10 +73,7 @@ export async function showNewTerm(root, query, study) {
   if (!query.has('new_term')) return;
   refill(results, waiting('Looking for similar terms'));
   const asked = changed(query, {top: '50'});
-  /**
-   * @type {{hypotheses: import('./api.js').Hypothesis[], warnings: string[], new_terms: string[], meaning:
-   *     string[]}}
-   */
+  /** @type {Api.Forecast} */
   const forecast = await call('hypotheses', asked);
   const headings = ['#', 'Partner', 'Probability', 'Similar terms that are linked to it'];
   const csv = routeAddress('hypotheses', changed(asked, {format: 'csv'}));

@@ -5,22 +5,7 @@ import {counted, grouped, html, notice, outsideLink, percent, refill, tile, time
 import {loadMarks, pairActions} from './marks.js';
 import {typedEvidence} from './statements.js';
 
-/**
- * @typedef {{year: number, pmid: string, doi: string, url: string, title: string, sentence: string,
- *     marks: number[][], therapy: boolean, harm: boolean, study_type: string, effect: string, through:
- * string[]}} Paper
- * @typedef {{papers: number, summary: string, cited: Paper[]}} Evidence
- * @typedef {{name: string, id: string, kinds: string[], description: string, papers: number, links: number,
- *     papers_by_year: Record<string, number>, spellings: string[]}} Term
- * @typedef {{term: string, papers: number, with_a: Evidence, with_b: Evidence}} Bridge
- * @typedef {{term_a: string, term_b: string, probability: number, surprise: number, linked: boolean, pubmed:
- * string, summary: string[], a: Term, b: Term, together: Evidence|null, all_bridges: number, bridges:
- * Bridge[], drivers: {name: string, factor: number}[], model: import('./api.js').Model, near_misses:
- * (Evidence & {label: string})[], warnings: string[], relation?: string,
- * statements?: import('./statements.js').Stated[], paths?: import('./statements.js').Path[]}} Explanation
- */
-
-/** @param {Paper} paper */
+/** @param {Api.Paper} paper */
 function marked(paper) {
   const characters = Array.from(paper.sentence);
   const cuts = [0, ...paper.marks.flat()];
@@ -30,7 +15,7 @@ function marked(paper) {
   });
 }
 
-/** @param {Paper} paper */
+/** @param {Api.Paper} paper */
 export function citation(paper) {
   const roles = [paper.therapy && 'therapy', paper.harm && 'harm'].filter(Boolean).join(' and ');
   const type =
@@ -54,7 +39,7 @@ export function citation(paper) {
 
 /**
  * @param {string|HTMLElement} label
- * @param {Evidence} evidence
+ * @param {Api.Evidence} evidence
  */
 function side(label, evidence) {
   return html(
@@ -62,7 +47,7 @@ function side(label, evidence) {
       html('ul', {}, evidence.cited.map(citation)));
 }
 
-/** @param {Term} term */
+/** @param {Api.Term} term */
 function termSummary(term) {
   const facts = [
     term.id, term.kinds.join(', '), counted(term.papers, 'paper'), counted(term.links, 'link')
@@ -83,7 +68,7 @@ export async function showPair(root, query, study) {
   const actions = html('div', {id: 'pair-actions', class: 'row'}, yearSlider(query, study, change));
   const body = html('div', {}, waiting('Gathering the evidence'));
   refill(root, heading, actions, body);
-  /** @type {[Explanation, unknown]} */
+  /** @type {[Api.Explanation, unknown]} */
   const [pair] = await Promise.all([call('explain', query), loadMarks()]);
   const relation = pair.relation;
   const between = relation ?
@@ -151,9 +136,9 @@ export async function showPair(root, query, study) {
                   'div', {class: 'columns'},
                   [{name: pair.term_a, evidence: bridge.with_a}, {name: pair.term_b, evidence: bridge.with_b}]
                       .map(
-                          ({name, evidence}) => side(
-                              html('a', {href: pairAddress(name, bridge.term, query)}, `with ${name}`),
-                              evidence))))),
+                          ({name, evidence}) => evidence &&
+                              side(html('a', {href: pairAddress(name, bridge.term, query)}, `with ${name}`),
+                                   evidence))))),
       html(
           'div', {class: 'row'},
           shown < Math.min(pair.all_bridges, 100) &&

@@ -5,21 +5,14 @@ import {askForLeads, leadTable} from './leads.js';
 import {searchBox} from './search.js';
 import {statementList} from './statements.js';
 
-/**
- * @typedef {{term: string, papers: number, first_year: number, last_year: number}} Partner
- * @typedef {import('./pair.js').Term & {strongest_partners: Partner[], newest_partners: Partner[],
- *     similar_terms: {term: string, similarity: number}[], model: import('./api.js').Model,
- *     statements: import('./statements.js').Stated[]}} Profile
- */
-
 const ROWS = 10;
 
 /**
  * Each count leads to the papers that the two terms share.
  * @param {string} title
  * @param {string} name
- * @param {Partner[]} partners
- * @param {(partner: Partner) => import('./dom.js').Child} detail
+ * @param {Api.Partner[]} partners
+ * @param {(partner: Api.Partner) => import('./dom.js').Child} detail
  */
 function partnerList(title, name, partners, detail) {
   const rows = partners.map(
@@ -32,7 +25,7 @@ function partnerList(title, name, partners, detail) {
       html('section', {}, html('h2', {}, title), html('table', {class: 'partners'}, rows));
 }
 
-/** @param {Profile} term */
+/** @param {Api.Profile} term */
 function overview(term) {
   const last = parseInt(term.model.until);
   const years = Object.keys(term.papers_by_year).map(Number);
@@ -64,8 +57,8 @@ export async function showProfile(root, query, study) {
   const body = html('div', {}, waiting('Gathering its papers'));
   refill(root, heading, links, body);
   const asked = new URLSearchParams({term: query.get('term') || '', top: String(ROWS)});
-  /** @type {[Profile, import('./leads.js').Forecast]} */
-  const [term, forecast] = await Promise.all([call('term', asked), askForLeads(asked, ROWS)]);
+  /** @type {[Api.Profile, Api.Forecast]} */
+  const [term, forecast] = await Promise.all([call('term', asked), askForLeads(asked)]);
   refill(heading, term.name);
   for (const [path, label] of [
            ['#/changes', 'What changed'], ['#/map', 'On the map'], ['#/terms', 'Merge or split']]) {
@@ -89,6 +82,6 @@ export async function showProfile(root, query, study) {
                 term.similar_terms.map(
                     (each) => html('a', {class: 'chip', href: termAddress(each.term)}, each.term)))
           ],
-      html('h2', {}, 'Best leads'), leadTable(forecast.hypotheses, query, ROWS, study).table,
+      html('h2', {}, 'Best leads'), leadTable(forecast, asked, query, study).table,
       html('p', {}, html('a', {href: address('#/', {term: term.name})}, 'More leads, with filters')));
 }

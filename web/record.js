@@ -3,8 +3,8 @@ import {lineChart, ticksUpTo} from './charts.js';
 import {changer, relationMenu} from './controls.js';
 import {html, percent, refill, waiting} from './dom.js';
 
-/** @typedef {{pairs: number, expected: number, linked: number}} Bin */
-/** @typedef {{model: string, calibration: Bin[]} & Record<string, any>} Row */
+/** @type {(row: Api.Backtest, name: string) => number} */
+const measure = (row, name) => Number(row[/** @type {keyof Api.Backtest} */ (name)]);
 
 const DEPTHS = [100, 1000, 10000];
 const MEASURES = {
@@ -15,22 +15,23 @@ const MEASURES = {
 };
 
 /**
- * @param {Row} row
+ * @param {Api.Backtest} row
  * @param {number} place
  */
 function nameOf(row, place) { return place === 0 ? `Forelink (${row.model})` : row.model.replace('_', ' '); }
 
-/** @param {Row[]} rows */
+/** @param {Api.Backtest[]} rows */
 function precisionChart(rows) {
   const series = rows.map(
-      (row, k) => ({name: nameOf(row, k), points: DEPTHS.map((depth) => [depth, row[`p@${depth}`]])}));
+      (row, k) =>
+          ({name: nameOf(row, k), points: DEPTHS.map((depth) => [depth, measure(row, `p@${depth}`)])}));
   const most = Math.max(0.01, ...series.flatMap(({points}) => points.map(([, share]) => share)));
   return lineChart(
       'Precision by depth', {label: 'Top of the list', ticks: DEPTHS, log: true},
       {label: 'Share that came true', ticks: ticksUpTo(most), format: percent}, series);
 }
 
-/** @param {Row} row */
+/** @param {Api.Backtest} row */
 function calibrationChart(row) {
   const points = row.calibration.filter((bin) => bin.linked > 0)
                      .map((bin) => [bin.expected / bin.pairs, bin.linked / bin.pairs]);
@@ -47,7 +48,7 @@ export async function showRecord(root, query, study) {
   refill(
       root, html('h1', {}, 'Track record'),
       html('div', {class: 'row'}, relationMenu(query, study, changer('#/record', query), false)), body);
-  /** @type {{summary: string, rows: Row[]}} */
+  /** @type {{summary: string, rows: Api.Backtest[]}} */
   const {summary, rows} = await call('track-record', query);
   refill(body, html('p', {}, summary), rows.length > 0 && [
     html(
@@ -71,6 +72,6 @@ export async function showRecord(root, query, study) {
             rows.map(
                 (row, k) => html(
                     'tr', {}, html('td', {}, nameOf(row, k)),
-                    Object.keys(MEASURES).map((key) => html('td', {}, percent(row[key]))))))),
+                    Object.keys(MEASURES).map((key) => html('td', {}, percent(measure(row, key)))))))),
   ]);
 }

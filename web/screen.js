@@ -4,15 +4,12 @@ import {reviewFiles} from './screen_files.js';
 import {paperView} from './screen_paper.js';
 import {describeRemaining, progressView} from './screen_progress.js';
 
-/**
- * @typedef {{paper: import('./screen_paper.js').Paper|null, can_undo: boolean, is_learning: boolean,
- *     note?: string} & import('./screen_progress.js').Progress} State
- */
+/** @typedef {Api.Review & {note?: string}} State */
 
 /** @param {string} id */
 const part = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 const [reviewer, second, note] = ['reviewer', 'second', 'note'].map(part);
-/** @type {import('./screen_paper.js').Paper|null} */
+/** @type {Api.Review['paper']} */
 let paper = null;
 let isBusy = false;
 let requests = 0;

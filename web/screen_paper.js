@@ -1,12 +1,6 @@
 import {html, outsideLink, percent} from './dom.js';
 
 /**
- * @typedef {{id: string, key: string, title: string, abstract: string, year: number|null, url: string,
- *     authors: string[], journal: string[], keywords: string[], probability: number|null, words: string[],
- *     decisions: {reviewer: string, decision: string, note: string}[]}} Paper
- */
-
-/**
  * As the model has it: the first six letters, or all of a word with a digit.
  * @param {string} word
  */
@@ -25,7 +19,7 @@ function marked(text, words) {
       .map((piece) => stems.has(stem(piece)) ? html('mark', {}, piece) : piece);
 }
 
-/** @param {Paper|null} paper */
+/** @param {Api.Review['paper']} paper */
 export function paperView(paper) {
   if (!paper) return [html('h1', {}, 'Every paper has been screened')];
   const authors = paper.authors.length > 8 ? [...paper.authors.slice(0, 6), 'and others'] : paper.authors;

@@ -2,16 +2,7 @@ import {routeAddress} from './api.js';
 import {lineChart, ticksUpTo} from './charts.js';
 import {counted, grouped, html, percent} from './dom.js';
 
-/**
- * @typedef {{prisma: {screened: number, not_screened: number, included: number, excluded: number,
- *     conflicts: number}, stopping: {p_value: number, may_stop: boolean, recall: number, confidence: number,
- *     withheld: string|null},
- *     remaining: number, remaining_low: number, remaining_high: number, finds: number[],
- *     agreement: {reviewers: string[], papers: number, agreed: number, kappa: number|null}[],
- *     conflicts: {key: string, id: string, title: string}[]}} Progress
- */
-
-/** @param {Progress} progress */
+/** @param {Api.Review} progress */
 function recallCurve({prisma, finds, remaining}) {
   const step = Math.ceil(finds.length / 40);
   const found =
@@ -29,13 +20,13 @@ function recallCurve({prisma, finds, remaining}) {
       ]);
 }
 
-/** @param {Progress} progress */
+/** @param {Api.Review} progress */
 export function describeRemaining({remaining, remaining_low: low, remaining_high: high}) {
   const left = counted(Math.round(remaining), 'relevant paper');
   return `About ${left} left; the 95% interval is ${grouped(low)} to ${grouped(high)}.`;
 }
 
-/** @param {Progress['stopping']} test */
+/** @param {Api.Review['stopping']} test */
 function stoppingTest(test) {
   const claim = `a recall of at least ${percent(test.recall)} at ${percent(test.confidence)} confidence`;
   return html(
@@ -56,7 +47,7 @@ function download(list, format) {
 }
 
 /**
- * @param {Progress} progress
+ * @param {Api.Review} progress
  * @param {(key: string) => unknown} open Shows a paper.
  */
 export function progressView(progress, open) {

@@ -7,7 +7,7 @@ import {counted, html, refill} from './dom.js';
  * @param {(name: string) => void} take
  */
 export function searchBox(prompt, take) {
-  /** @type {{name: string, synonym: string, papers: number}[]} */
+  /** @type {Api.Completion[]} */
   let terms = [];
   let chosen = 0;
   let loading = Promise.resolve();

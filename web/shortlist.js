@@ -5,7 +5,7 @@ import {complain} from './toast.js';
 
 /**
  * A link to the pair, in the relation that it is marked for.
- * @param {import('./marks.js').Marked} pair
+ * @param {Api.Mark} pair
  * @param {string|null} kind The link's class.
  */
 function pairLink({term_a: a, term_b: b, relation}, kind = null) {
@@ -15,12 +15,10 @@ function pairLink({term_a: a, term_b: b, relation}, kind = null) {
       relation && html('span', {class: 'soft verb'}, ` for ${relation}`));
 }
 
-/**
- * @param {import('./marks.js').Marked} pair
- * @param {string} pubmed
- */
-function entry(pair, pubmed) {
-  const {term_a: a, term_b: b, note} = pair;
+/** @param {Api.Mark} pair */
+function entry(pair) {
+  const {term_a: a, term_b: b, note, pubmed = ''} = pair;
+  const query = {...pairQuery(pair), as: 'shortlisted', clear_note: '1'};
   const state = html('span', {class: 'soft', 'aria-live': 'polite'});
   const fail = (/** @type {unknown} */ problem) => refill(state, notice(problem));
   // In order, so that the last words typed are the ones kept.
@@ -31,7 +29,7 @@ function entry(pair, pubmed) {
     saving = saving
                  .then(async () => {
                    if (typed !== text.value) return;
-                   await call('shortlist', pairQuery(pair), {method: 'PUT', body: typed});
+                   await call('marks', query, {method: 'PUT', body: typed});
                    if (typed === text.value) refill(state, 'Saved');
                  })
                  .catch(fail);
@@ -49,7 +47,7 @@ function entry(pair, pubmed) {
       text);
 }
 
-/** @param {import('./marks.js').Marked} pair */
+/** @param {Api.Mark} pair */
 function asideRow(pair) {
   const {term_a: a, term_b: b, mark} = pair;
   const restore = () => toggleMark(pair, mark).catch(complain);
@@ -63,9 +61,7 @@ function asideRow(pair) {
 
 /** @type {import('./app.js').View} */
 export async function showShortlist(root) {
-  /** @type {[import('./api.js').SavedPair[], unknown]} */
-  const [saved] = await Promise.all([call('shortlist'), loadMarks()]);
-  const links = new Map(saved.map((pair) => [`${pair.term_a}\n${pair.term_b}`, pair.pubmed]));
+  await loadMarks();
   const body = html('div');
   refill(root, html('h1', {}, 'Shortlist'), body);
   watchMarks(body, () => {
@@ -78,14 +74,14 @@ export async function showShortlist(root) {
             starred.length ?
                 'These pairs and your notes are kept in the study, and every update reports on them.' :
                 'Nothing yet. The star beside a pair puts it here, and every update then reports on it.'),
-        starred.map((pair) => entry(pair, links.get(`${pair.term_a}\n${pair.term_b}`) || '')),
+        starred.map(entry),
         starred.length > 0 &&
             html(
                 'a', {
                   id: 'export-csv',
                   class: 'button',
                   download: true,
-                  href: routeAddress('shortlist', {format: 'csv'})
+                  href: routeAddress('marks', {as: 'shortlisted', format: 'csv'})
                 },
                 'Export CSV'),
         aside.length > 0 && [

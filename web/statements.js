@@ -1,21 +1,14 @@
 import {termLink} from './api.js';
 import {counted, html, outsideLink} from './dom.js';
 
-/**
- * @typedef {{year: number, source: string, url: string, title: string}} Source
- * @typedef {{subject: string, relation: string, object: string, statements: number, first_year: number,
- *     contrary: boolean, sources: Source[]}} Stated
- * @typedef {{kind: string, through: string, summary: string, steps: Stated[], shared_steps: Stated[]}} Path
- */
-
-/** @param {Source} source */
+/** @param {Api.Source} source */
 function sourceLink({year, source, url, title}) {
   const label = source ? `${year}, ${source}` : String(year);
   return html('span', {title}, url ? outsideLink(url, label) : label);
 }
 
 /**
- * @param {Stated[]} statements
+ * @param {Api.Stated[]} statements
  * @param {import('./api.js').Study} study
  */
 export function statementList(statements, study) {
@@ -34,7 +27,7 @@ export function statementList(statements, study) {
 /**
  * The evidence for a forecast of a relation: what has been stated of the pair, and the paths between its
  * terms.
- * @param {{statements?: Stated[], paths?: Path[], all_bridges: number}} pair
+ * @param {{statements?: Api.Stated[], paths?: Api.Path[], all_bridges: number}} pair
  * @param {import('./api.js').Study} study
  */
 export function typedEvidence({statements = [], paths = [], all_bridges: all}, study) {

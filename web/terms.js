@@ -3,8 +3,6 @@ import {counted, html, notice, refill, waiting} from './dom.js';
 import {searchBox} from './search.js';
 
 /**
- * @typedef {{name: string, id: string, kinds: string[], papers: number, spellings: string[]}} Concept
- * @typedef {{number: number, decision: string, spellings: string[]}} Decision
  * @typedef {(route: string, query: import('./api.js').Query, method: string) => Promise<void>} Decide
  */
 
@@ -12,7 +10,7 @@ const MOST_LISTED = 200;
 
 /**
  * One term, with a button that splits off each spelling.
- * @param {Concept} term
+ * @param {Api.Concept} term
  * @param {Decide} decide
  */
 function conceptRow(term, decide) {
@@ -35,7 +33,7 @@ function conceptRow(term, decide) {
 }
 
 /**
- * @param {Decision} decision
+ * @param {Api.Decision} decision
  * @param {Decide} decide
  */
 function decisionRow({number, decision, spellings}, decide) {
@@ -55,7 +53,7 @@ export async function showTerms(root, query, study) {
   }
   const status = html('div', {'aria-live': 'polite'}, waiting('Listing the terms'));
   refill(root, heading, status);
-  /** @type {[Concept[], Decision[]]} */
+  /** @type {[Api.Concept[], Api.Decision[]]} */
   const [concepts, decisions] =
       await Promise.all([call('concepts', asked ? {term: asked} : {}), call('concepts/decisions')]);
   /** @type {Decide} */

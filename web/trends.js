@@ -3,15 +3,6 @@ import {sparkline} from './charts.js';
 import {changer, menu} from './controls.js';
 import {html, meter, notice, percent, refill, tile, waiting} from './dom.js';
 
-/**
- * @typedef {{rank: number, term: string, kinds: string[], recent_papers: number, share: number,
- *     forecast_share: number, gain: number, papers_by_year: Record<string, number>}} Trend
- * @typedef {{method: string, window: string, listed: number, hits: number, gained: number, mean_gain:
- * number}} Score
- * @typedef {{trends: Trend[], track_record: Score[], until: string, horizon: string, window: string,
- *     method: string, summary: string[], warnings: string[]}} Trends
- */
-
 const METHODS = new Map([['trends', 'the model'], ['recent_growth', 'recent growth']]);
 
 /** @param {number} gain */
@@ -37,7 +28,7 @@ function table(id, columns, rows) {
                       html('tr', {}, cells.map((cell, k) => html('td', {class: columns[k][1]}, cell)))))));
 }
 
-/** @param {Trends} answer */
+/** @param {Api.Trends} answer */
 function trendTable({trends, until, horizon}) {
   const recent = horizon.endsWith('m') ? 1 : parseInt(horizon);
   return table(
@@ -54,7 +45,7 @@ function trendTable({trends, until, horizon}) {
                percent(row.forecast_share), [points(row.gain), meter(row.gain / trends[0].gain)]]));
 }
 
-/** @param {Trends} answer */
+/** @param {Api.Trends} answer */
 function recordTable({track_record: record, method}) {
   return table(
       'trend-record',
@@ -86,7 +77,7 @@ export async function showTrends(root, query, study) {
               (top) => change({top})),
           html('span', {class: 'end'}, download('trends', asked, 'csv', 'Export CSV'))),
       results);
-  /** @type {Trends} */
+  /** @type {Api.Trends & {warnings: string[]}} */
   const answer = await call('trends', asked);
   const latest = answer.track_record.slice(0, 2);
   const [used, other] = answer.method === 'trends' ? latest : latest.reverse();

@@ -4,10 +4,7 @@ import {counted, grouped, html, notice, refill, waiting} from './dom.js';
 import {jobPanel, resumeJob, runJobs} from './job.js';
 import {complain} from './toast.js';
 
-/**
- * @typedef {{queries: {query: string, budget: number|null, neighbors: string[]}[], updated: boolean}}
- * Following
- */
+/** @typedef {{queries: Api.Query[], updated: boolean}} Following */
 
 /**
  * Runs jobs in this view, which then stays to show how they went.
@@ -154,7 +151,7 @@ export async function showUpload(root, _query, study) {
           chooser('vocabulary', 'A vocabulary')),
       study.papers > 0 && [
         html('h2', {}, `${counted(study.papers, 'paper')} and ${grouped(study.terms)} terms so far`),
-        yearBars(study.papers_by_year, study.last_year)
+        yearBars(study.papers_by_year, Number(study.last_year))
       ]);
   /** @type {Following} */
   const {queries} = await call('following');

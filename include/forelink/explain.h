@@ -191,13 +191,4 @@ struct Completion {
   std::size_t papers = 0;
 };
 
-/// A pair that the user has put aside.
-struct SavedPair {
-  std::string term_a;
-  std::string term_b;
-  std::string note;
-  /// As in `MarkedPair`.
-  std::string relation = {};
-};
-
 }  // namespace forelink

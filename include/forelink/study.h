@@ -137,18 +137,13 @@ class Study {
   void check_pubmed(const Forecaster& forecaster, std::span<Hypothesis> rows,
                     const PubmedOptions& options = {}) const;
 
-  /// Pairs are listed and found under their terms' current names, however they were spelled when they were
-  /// saved. With a loaded model, these three need not load the papers to learn those names.
-  [[nodiscard]] std::vector<SavedPair> shortlist(const Forecaster* forecaster = nullptr) const;
-  /// Adds the pair, or replaces its note.
-  void save(const SavedPair& pair, const Forecaster* forecaster = nullptr);
-  /// Returns false if the pair was not on the shortlist.
-  bool remove(const TermPair& pair, const Forecaster* forecaster = nullptr, const std::string& relation = "");
-
-  /// Lists the pairs that are dismissed or known, and then the shortlist. Each part has the oldest first.
+  /// Lists the pairs that are dismissed or known, and then the shortlist, each with the oldest first. Pairs
+  /// are listed and found under their terms' current names, which a loaded model tells without loading the
+  /// papers.
   [[nodiscard]] std::vector<MarkedPair> marks(const Forecaster* forecaster = nullptr) const;
-  /// Throws if the study lacks one of the terms. An empty note keeps the one that the pair has.
-  void mark(const MarkedPair& pair, const Forecaster* forecaster = nullptr);
+  /// Throws if the study lacks a term of a pair that is not marked yet. An empty note keeps the one that the
+  /// pair has, unless `clears_note`.
+  void mark(const MarkedPair& pair, const Forecaster* forecaster = nullptr, bool clears_note = false);
   /// Takes back that mark. Without one it takes back a dismissal or "known", or else takes the pair off the
   /// shortlist. It concerns only the marks for this relation, or else those that hold for all. Returns false
   /// if there was nothing to take back.

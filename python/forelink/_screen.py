@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Unpack
 import pandas as pd
 
 from . import _inputs, _native
+from ._frames import frame
 from ._inputs import Papers, Paths, StrPath
 from ._keywords import ScreenOptions
 from ._listener import Listener, Progress
@@ -83,5 +84,4 @@ def screen(
     for path, text in ((ris, fields["ris"]), (prisma, fields["prisma"])):
         if path is not None:
             Path(path).expanduser().write_bytes(text.encode())
-    rows = pd.DataFrame(fields["rows"], columns=fields["columns"])
-    return Screening(rows.astype({"year": "Int64"}) if "year" in rows else rows, fields["summary"])
+    return Screening(frame("ScreenedPaper", fields["rows"], fields["columns"]), fields["summary"])

@@ -6,10 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-_BRIDGE = ["term", "id", "papers", "specificity"]
+from ._frames import columns_of, frame
+
+_BRIDGE = columns_of("Bridge", "with_a", "with_b")
 _STATED = ["subject", "relation", "object", "contrary"]
-_SOURCE = ["year", "source", "url", "title"]
-_PAPER = ["year", "pmid", "doi", "url", "title", "sentence", "therapy", "harm", "study_type", "effect"]
+_SOURCE = columns_of("Source")
+_PAPER = columns_of("Paper", "marks", "through")
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,7 +51,7 @@ class Explanation:
             for each in self.fields["bridges"]
         ]
         counts = ["papers_with_a", "papers_with_b", "independent_with_a", "independent_with_b"]
-        return pd.DataFrame(rows, columns=[*_BRIDGE, *counts])
+        return frame("Bridge", rows, [*_BRIDGE, *counts])
 
     @property
     def papers(self) -> pd.DataFrame:
@@ -63,7 +65,7 @@ class Explanation:
             for term, other, evidence in sides
             for paper in (evidence["cited"] if evidence else [])
         ]
-        return pd.DataFrame(rows, columns=["term", "with", *_PAPER])
+        return frame("Paper", rows, ["term", "with", *_PAPER])
 
     @property
     def near_misses(self) -> pd.DataFrame:
@@ -76,12 +78,12 @@ class Explanation:
             for miss in self.fields["near_misses"]
             for paper in miss["cited"]
         ]
-        return pd.DataFrame(rows, columns=["kind", "through", *_PAPER])
+        return frame("Paper", rows, ["kind", "through", *_PAPER])
 
     @property
     def paths(self) -> pd.DataFrame:
         """For a relation, the typed routes from the subject to the object, each with a `summary`."""
-        return pd.DataFrame(self.fields.get("paths", []), columns=["kind", "through", "shared", "summary"])
+        return frame("Path", self.fields.get("paths", []), ["kind", "through", "shared", "summary"])
 
     @property
     def statements(self) -> pd.DataFrame:
@@ -99,12 +101,12 @@ class Explanation:
             for stated in statements
             for source in stated["sources"]
         ]
-        return pd.DataFrame(rows, columns=["through", *_STATED, *_SOURCE])
+        return frame("Source", rows, ["through", *_STATED, *_SOURCE])
 
     @property
     def drivers(self) -> pd.DataFrame:
         """The factor by which each kind of evidence changes the odds of an ordinary pair."""
-        return pd.DataFrame(self.fields["drivers"], columns=["name", "factor"])
+        return frame("Driver", self.fields["drivers"])
 
     def __repr__(self) -> str:
         return f"{self.fields['term_a']} ~ {self.fields['term_b']}: {self.summary}"

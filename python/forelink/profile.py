@@ -4,10 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from ._frames import forecast_frame
-
-_PARTNER_COLUMNS = ["term", "id", "papers", "first_year", "last_year"]
-_STATEMENT_COLUMNS = ["subject", "relation", "object", "statements", "first_year"]
+from ._frames import columns_of, forecast_frame, frame
 
 
 class Profile:
@@ -35,12 +32,13 @@ class Profile:
         self.papers_by_year = pd.Series(
             {int(year): count for year, count in fields["papers_by_year"].items()}
         )
-        self.strongest_partners = pd.DataFrame(fields["strongest_partners"], columns=_PARTNER_COLUMNS)
-        self.newest_partners = pd.DataFrame(fields["newest_partners"], columns=_PARTNER_COLUMNS)
-        self.similar_terms = pd.DataFrame(fields["similar_terms"], columns=["term", "similarity"])
-        self.statements = pd.DataFrame(fields["statements"], columns=_STATEMENT_COLUMNS)
+        self.strongest_partners = frame("Partner", fields["strongest_partners"])
+        self.newest_partners = frame("Partner", fields["newest_partners"])
+        self.similar_terms = frame("SimilarTerm", fields["similar_terms"])
+        stated = columns_of("Stated", "contrary", "summary", "sources")
+        self.statements = frame("Stated", fields["statements"], stated)
         self.leads = forecast_frame(fields["leads"])
-        self.fields = fields | {"leads": fields["leads"]["rows"]}
+        self.fields = fields | {"leads": fields["leads"]["hypotheses"]}
 
     def __repr__(self) -> str:
         return f"<Profile of {self.name}: {self.papers:,} papers, {self.fields['links']:,} partners>"

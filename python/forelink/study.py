@@ -15,7 +15,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from . import _inputs, _native
-from ._frames import changes_frame, forecast_frame
+from ._frames import changes_frame, forecast_frame, frame
 from ._inputs import Date, Names, Papers, Paths, Span, StrPath
 from ._keywords import (
     BacktestOptions,
@@ -134,8 +134,7 @@ class Study:
         """
         given = texts("concepts", {"term": term, "until": until})
         with self._call() as (session, listener):
-            rows = json.loads(session.concepts(listener, given))
-        return pd.DataFrame(rows, columns=["name", "id", "kinds", "papers", "spellings"])
+            return frame("Concept", json.loads(session.concepts(listener, given)))
 
     def merge_terms(self, *names: str | Iterable[str]) -> dict[str, Any]:
         """Make several terms one, under the name of the first, and return the decision with its `number`.
@@ -154,8 +153,7 @@ class Study:
     def term_decisions(self) -> pd.DataFrame:
         """List your merges and splits, the oldest first."""
         with self._call() as (session, listener):
-            rows = json.loads(session.term_decisions(listener))
-        return pd.DataFrame(rows, columns=["number", "decision", "spellings"])
+            return frame("Decision", json.loads(session.term_decisions(listener)))
 
     def undo_term_decision(self, number: int) -> None:
         """Take back the merge or split with this number."""
@@ -268,15 +266,15 @@ class Study:
         given = texts("trends", keywords(options, TrendOptions))
         with self._call() as (session, listener):
             fields = json.loads(session.trends(listener, given))
-        frame = pd.DataFrame(fields.pop("trends"))
-        frame.attrs.update(fields)
-        return frame
+        rows = frame("Trend", fields.pop("trends"))
+        rows.attrs.update(fields)
+        return rows
 
     def map(self, **choice: Unpack[ModelChoice]) -> pd.DataFrame:
         """A place `x`, `y` and a `region` for each term. Terms with similar partners lie close together."""
         given = texts("map", keywords(choice, ModelChoice))
         with self._call() as (session, listener):
-            return pd.DataFrame(json.loads(session.map(listener, self._load(session, listener, given))))
+            return frame("MapPoint", json.loads(session.map(listener, self._load(session, listener, given))))
 
     def mark(
         self, term_a: str, term_b: str, mark: Mark, note: str = "", *, relation: str | None = None
@@ -298,8 +296,7 @@ class Study:
     def marks(self) -> pd.DataFrame:
         """List the marked pairs, each with its `mark`, its `note` and any `relation`."""
         with self._call() as (session, listener):
-            rows = json.loads(session.marks(listener))
-        return pd.DataFrame(rows, columns=["term_a", "term_b", "mark", "note", "relation"])
+            return frame("Mark", json.loads(session.marks(listener)))
 
     def update(
         self,
@@ -360,8 +357,7 @@ class Study:
     def queries(self) -> pd.DataFrame:
         """List the PubMed queries that `update` fetches."""
         with self._call() as (session, listener):
-            rows = json.loads(session.queries(listener))
-        return pd.DataFrame(rows, columns=["query", "budget", "neighbors"])
+            return frame("Query", json.loads(session.queries(listener)))
 
     def unfollow(self, query: str) -> None:
         """Stop fetching a query. Its papers stay."""
@@ -414,18 +410,14 @@ class Study:
             "stability": stability,
         }
         with self._call() as (session, listener):
-            return pd.DataFrame(
-                json.loads(session.backtest(listener, texts("backtest", given), functions, files))
-            )
+            answer = session.backtest(listener, texts("backtest", given), functions, files)
+        return frame("PaperBacktest" if str(protocol).lower() == "paper" else "Backtest", json.loads(answer))
 
     def terms(self, **choice: Unpack[ModelChoice]) -> pd.DataFrame:
         """The terms that a model knows, the best linked first."""
+        given = texts("predict", keywords(choice, ModelChoice))
         with self._call() as (session, listener):
-            return pd.DataFrame(
-                json.loads(
-                    self._load(session, listener, texts("predict", keywords(choice, ModelChoice))).terms()
-                )
-            )
+            return frame("Term", json.loads(self._load(session, listener, given).terms()))
 
     def embeddings(
         self, kind: Literal["graph", "text", "trp"] | None = None, **choice: Unpack[ModelChoice]

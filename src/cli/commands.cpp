@@ -14,7 +14,6 @@
 #include "cli/terminal.h"
 #include "compute/device.h"
 #include "forelink/report.h"
-#include "output/concept_rows.h"
 #include "output/follow_rows.h"
 #include "output/screen_rows.h"
 #include "output/survey_rows.h"
@@ -107,7 +106,7 @@ class Runner {
                                open().backtest(arguments_->backtest));
         break;
       case kInfo:
-        arguments_->study ? show(write_study, open().info()) : show(write_build, build_info());
+        arguments_->study ? show(write_study, open().info()) : show(write_fields, build_fields(build_info()));
         break;
       case kScreen:
         screen();
@@ -185,12 +184,13 @@ class Runner {
     Study study = open();
     const Arguments& given = *arguments_;
     if (given.decision_to_undo) study.undo_term_decision(*given.decision_to_undo);
-    if (given.decision_to_undo || given.lists_decisions) return show(write_decisions, study.term_decisions());
+    if (given.decision_to_undo || given.lists_decisions)
+      return show(write_all, rows_of(study.term_decisions(), decision_fields));
     if (given.terms_to_merge.empty() && !given.spelling_to_split)
-      return show(write_concepts, study.concepts(given.concepts));
+      return show(write_all, rows_of(study.concepts(given.concepts), concept_fields));
     const TermDecision decision = given.spelling_to_split ? study.split_term(*given.spelling_to_split)
                                                           : study.merge_terms(given.terms_to_merge);
-    show(write_decisions, std::vector{decision});
+    show(write_all, rows_of(std::vector{decision}, decision_fields));
     out().flush();
     terminal_.note(
         fmt::format("The next query trains its model again. --undo {} takes this back.", decision.number));
@@ -296,7 +296,7 @@ class Runner {
 
   void map() {
     const Study study = open();
-    show(write_map, study.map(*study.load(query_)));
+    show(write_all, rows_of(study.map(*study.load(query_)), map_point_fields));
   }
 
   void mark() {
@@ -307,7 +307,7 @@ class Runner {
                               given.pair.b));
     if (given.mark && !given.takes_mark_back)
       study.mark({given.pair.a, given.pair.b, *given.mark, given.note, query_.relation});
-    show(write_marks, study.marks());
+    show(write_all, rows_of(study.marks(), mark_fields, false));
   }
 
   [[nodiscard]] ChangeOptions change_query() const { return {query_, arguments_->update.changes.since}; }
@@ -336,7 +336,7 @@ class Runner {
     Study study = open();
     if (arguments_->query_to_unfollow) study.unfollow(*arguments_->query_to_unfollow);
     if (arguments_->query_to_unfollow || arguments_->lists_queries)
-      return show(write_queries, study.queries());
+      return show(write_all, rows_of(study.queries(), query_fields));
     UpdateOptions options = arguments_->update;
     options.changes = change_query();
     ChangePages pages = change_pages();
@@ -408,14 +408,15 @@ class Runner {
       return;
     }
     if (const auto& query = arguments_->trials_query) {
-      show(write_fetch, std::vector{fetch_trials(context_, {*query, options.folder, options.pubmed.base_url,
-                                                            options.pubmed.retries})});
+      const auto fetched =
+          fetch_trials(context_, {*query, options.folder, options.pubmed.base_url, options.pubmed.retries});
+      show(write_all, rows_of(std::vector{fetched}, fetch_fields));
       out().flush();
       terminal_.note(
           fmt::format("Next: forelink discover {} --relation tested_for", options.folder.string()));
       return;
     }
-    show(write_fetch, fetch_papers(context_, options));
+    show(write_all, rows_of(fetch_papers(context_, options), fetch_fields));
     out().flush();
     if (!options.expand)
       terminal_.note(

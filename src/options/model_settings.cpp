@@ -119,7 +119,7 @@ std::vector<std::pair<std::string, ShownValue>> shown_settings(const ModelInfo& 
   const auto& [prior, labeled_share, windows, epochs, learning_rate] = *model.trp_info;
   const TrpOptions& options = model.trp;
   const bool of_paper = options.follows_paper();
-  return {{"prior", of_paper ? ShownValue(prior) : nullptr},
+  return {{"prior", of_paper ? std::optional(prior) : std::nullopt},
           {"prior_estimated", of_paper && !options.prior},
           {"labeled_share", labeled_share},
           {"risk", std::string(of_paper ? risk_name(options.risk) : "logistic")},

@@ -38,7 +38,7 @@ StoredSettings stored_settings(const ModelInfo& model);
 void restore_settings(StoredSettings settings, ModelInfo& model);
 
 /// The keys that a result shows for the model's own settings, in order. An unknown value is null.
-using ShownValue = std::variant<std::nullptr_t, bool, std::size_t, double, std::string>;
+using ShownValue = std::variant<std::optional<double>, bool, std::size_t, std::string>;
 std::vector<std::pair<std::string, ShownValue>> shown_settings(const ModelInfo& model);
 
 /// The same as a sentence that begins with a space, or nothing.

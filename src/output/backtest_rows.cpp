@@ -5,121 +5,110 @@
 namespace forelink {
 namespace {
 
-Json calibration_rows(const BacktestRow& row) {
-  Json bins = Json::array();
-  for (const auto& bin : row.calibration) {
-    bins.push_back({{"from", bin.from},
-                    {"to", bin.to},
-                    {"pairs", bin.pairs},
-                    {"expected", bin.expected},
-                    {"linked", bin.linked}});
-  }
-  return bins;
+Fields bin_fields(const CalibrationBin& bin) {
+  return {{"from", bin.from},
+          {"to", bin.to},
+          {"pairs", bin.pairs},
+          {"expected", bin.expected},
+          {"linked", bin.linked}};
 }
 
-Json group_rows(const BacktestRow& row) {
-  Json groups = Json::array();
-  for (const BacktestGroup& group : row.groups) {
-    groups.push_back({{"measure", group.measure},
-                      {"split", group.split},
-                      {"group", group.name},
-                      {"size", group.size},
-                      {"precision", group.precision},
-                      {"low", group.interval.low},
-                      {"high", group.interval.high}});
-  }
-  return groups;
+Fields group_fields(const BacktestGroup& group) {
+  return {{"measure", group.measure},   {"split", group.split},         {"group", group.name},
+          {"size", group.size},         {"precision", group.precision}, {"low", group.interval.low},
+          {"high", group.interval.high}};
 }
 
 /// `window` is null for a mean.
-Json backtest_fields(const BacktestWindow* window, const Backtest& backtest, const BacktestRow& row) {
-  const auto of_window = [&](auto member) { return window != nullptr ? Json(window->*member) : Json(); };
+Fields backtest_fields(const BacktestRow& row, const BacktestWindow* window, const Backtest& backtest) {
+  const auto of_window = [&](auto member) {
+    return window != nullptr ? std::optional(window->*member) : std::nullopt;
+  };
   const auto depth = [](std::size_t k) { return fmt::format("p@{}", kBacktestDepths[k]); };
-  Json fields{{"model", row.model}};
-  for (std::size_t k = 0; k < kBacktestDepths.size(); ++k) fields[depth(k)] = row.precision[k];
+  Fields fields{{"model", row.model}};
+  for (std::size_t k = 0; k < kBacktestDepths.size(); ++k) fields.update({{depth(k), row.precision[k]}});
   fields.update({{"term_p@10", row.term_precision},
                  {"average_precision", row.average_precision},
                  {"auc", row.auc},
-                 {"expected_p@10000", or_null(row.expected_precision)},
+                 {"expected_p@10000", row.expected_precision},
                  {"until", window != nullptr ? format_cutoff(window->until) : "mean"},
                  {"horizon", format_span(backtest.horizon)},
                  {"terms", of_window(&BacktestWindow::terms)},
                  {"candidates", of_window(&BacktestWindow::candidates)},
                  {"new_links", of_window(&BacktestWindow::new_links)},
                  {"window_papers", of_window(&BacktestWindow::papers)},
-                 {"expected_papers", or_null(row.expected_papers)},
-                 {"rare_term_p@10", or_null(row.rare_term_precision)}});
+                 {"expected_papers", row.expected_papers},
+                 {"rare_term_p@10", row.rare_term_precision}});
   for (std::size_t k = 0; k < kBacktestDepths.size(); ++k)
-    fields["strong_" + depth(k)] = row.strong_precision[k];
-  fields["lead"] = row.lead;
+    fields.update({{"strong_" + depth(k), row.strong_precision[k]}});
+  fields.update({{"lead", row.lead}});
   const auto add_interval = [&](const std::string& name, Interval interval) {
-    fields[name + "_low"] = interval.low;
-    fields[name + "_high"] = interval.high;
+    fields.update({{name + "_low", interval.low}, {name + "_high", interval.high}});
   };
   for (std::size_t k = 0; k < kBacktestDepths.size(); ++k) add_interval(depth(k), row.intervals[k]);
   add_interval("term_p@10", row.term_interval);
   add_interval("lead", row.lead_interval);
-  fields["new_term_p@10"] = or_null(row.new_term_precision);
-  fields["new_terms"] = of_window(&BacktestWindow::new_terms);
-  fields["relation"] = backtest.relation.empty() ? Json() : Json(backtest.relation);
   const auto likely = window != nullptr ? window->likely_record : std::nullopt;
   const auto share_of = [&](std::size_t LikelyRecord::* right) {
-    return likely ? Json(static_cast<double>((*likely).*right) / static_cast<double>(likely->pairs)) : Json();
+    return likely ? std::optional(static_cast<double>((*likely).*right) / static_cast<double>(likely->pairs))
+                  : std::nullopt;
   };
-  fields["likely_as_right"] = share_of(&LikelyRecord::right);
-  fields["commonest_right"] = share_of(&LikelyRecord::commonest_right);
-  fields.update({{"calibration", calibration_rows(row)}, {"groups", group_rows(row)}});
-  return fields;
+  return fields.update({{"new_term_p@10", row.new_term_precision},
+                        {"new_terms", of_window(&BacktestWindow::new_terms)},
+                        {"relation", null_if_empty(backtest.relation)},
+                        {"likely_as_right", share_of(&LikelyRecord::right)},
+                        {"commonest_right", share_of(&LikelyRecord::commonest_right)},
+                        {"calibration", rows_of(row.calibration, bin_fields)},
+                        {"groups", rows_of(row.groups, group_fields)}});
 }
 
-/// A row for each model and group of pairs.
-Json paper_section(const PaperBacktest& backtest, const std::string& section,
-                   const std::vector<PaperRow>& rows) {
-  Json all = Json::array();
-  for (std::size_t group = 0; group < kPairGroups.size(); ++group) {
-    for (const PaperRow& row : rows) {
-      const auto& metrics = row.groups[group];
-      if (!metrics) continue;
-      all.push_back(
-          {{"model", row.model},
-           {"group", kPairGroups[group]},
-           {"f1_s", metrics->f1_s},
-           {"f1_m", metrics->f1_m},
-           {"f1_p", metrics->f1_p},
-           {"lrap", metrics->lrap},
-           {"auc", metrics->auc},
-           {"new_term_auc", group == 2 ? or_null(row.new_term_auc) : Json()},
-           {"base_rate", static_cast<double>(metrics->positives) / static_cast<double>(metrics->pairs)},
-           {"pairs", metrics->pairs},
-           {"positives", metrics->positives},
-           {"prior", or_null(row.prior)},
-           {"labeled_share", or_null(row.labeled_share)},
-           {"learning_rate", or_null(row.learning_rate)},
-           {"epoch", or_null(row.epoch)},
-           {"until", format_cutoff(row.until)},
-           {"horizon", format_span(backtest.horizon)},
-           {"section", section}});
+Fields paper_test_fields(const PaperRow& row, std::size_t group, Span horizon, std::string_view section) {
+  const PaperMetrics metrics = row.groups[group].value_or(PaperMetrics{.pairs = 1});
+  return {{"model", row.model},
+          {"group", kPairGroups[group]},
+          {"f1_s", metrics.f1_s},
+          {"f1_m", metrics.f1_m},
+          {"f1_p", metrics.f1_p},
+          {"lrap", metrics.lrap},
+          {"auc", metrics.auc},
+          {"new_term_auc", group == 2 ? row.new_term_auc : std::nullopt},
+          {"base_rate", static_cast<double>(metrics.positives) / static_cast<double>(metrics.pairs)},
+          {"pairs", metrics.pairs},
+          {"positives", metrics.positives},
+          {"prior", row.prior},
+          {"labeled_share", row.labeled_share},
+          {"learning_rate", row.learning_rate},
+          {"epoch", row.epoch},
+          {"until", format_cutoff(row.until)},
+          {"horizon", format_span(horizon)},
+          {"section", section}};
+}
+
+}  // namespace
+
+Rows paper_backtest_rows(const PaperBacktest& backtest) {
+  Rows all{paper_test_fields({}, 0, {}, "")};
+  for (const auto& [section, rows] : {std::pair("test", &backtest.rows),
+                                      {"incremental", &backtest.incremental},
+                                      {"stability", &backtest.stability}}) {
+    for (std::size_t group = 0; group < kPairGroups.size(); ++group) {
+      for (const PaperRow& row : *rows) {
+        if (row.groups[group])
+          all.json.emplace_back(paper_test_fields(row, group, backtest.horizon, section));
+      }
     }
   }
   return all;
 }
 
-}  // namespace
-
-Json paper_backtest_rows(const PaperBacktest& backtest) {
-  Json rows = paper_section(backtest, "test", backtest.rows);
-  for (const Json& more : {paper_section(backtest, "incremental", backtest.incremental),
-                           paper_section(backtest, "stability", backtest.stability)})
-    rows.insert(rows.end(), more.begin(), more.end());
-  return rows;
-}
-
-Json backtest_rows(const Backtest& backtest) {
-  Json rows = Json::array();
+Rows backtest_rows(const Backtest& backtest) {
+  Rows rows{backtest_fields({}, nullptr, backtest)};
   for (const BacktestWindow* window : backtest.windows()) {
-    for (const BacktestRow& row : window->rows) rows.push_back(backtest_fields(window, backtest, row));
+    for (const BacktestRow& row : window->rows)
+      rows.json.emplace_back(backtest_fields(row, window, backtest));
   }
-  for (const BacktestRow& row : backtest.means) rows.push_back(backtest_fields(nullptr, backtest, row));
+  for (const BacktestRow& row : backtest.means)
+    rows.json.emplace_back(backtest_fields(row, nullptr, backtest));
   return rows;
 }
 

@@ -53,7 +53,7 @@ void write_calibration(std::ostream& out, const BacktestRow& row) {
   write_rows(out, Format::kTable, keys_of(bins[0]), bins);
 }
 
-Json rows_of(const Json& rows, const std::string& until) {
+Json rows_until(const Json& rows, const std::string& until) {
   Json chosen = Json::array();
   std::ranges::copy_if(rows, std::back_inserter(chosen),
                        [&](const Json& row) { return row["until"] == until; });
@@ -63,13 +63,8 @@ Json rows_of(const Json& rows, const std::string& until) {
 }  // namespace
 
 void write_backtest(std::ostream& out, Format format, const Backtest& backtest) {
+  if (format != Format::kTable) return write_all(out, format, backtest_rows(backtest));
   const Json rows = backtest_rows(backtest);
-  if (format != Format::kTable) {
-    auto columns = keys_of(rows[0]);
-    columns.erase(std::ranges::find(columns, "calibration"), columns.end());
-    write_rows(out, format, columns, rows);
-    return;
-  }
   const auto write_verdicts = [&](const std::vector<BacktestRow>& some, const BacktestWindow* window) {
     out << '\n';
     for (const BacktestRow& row : some) {
@@ -78,18 +73,18 @@ void write_backtest(std::ostream& out, Format format, const Backtest& backtest) 
   };
   for (const BacktestWindow* window : backtest.windows()) {
     out << printable(describe_backtest(*window)) << "\n\n";
-    write_figures(out, rows_of(rows, format_cutoff(window->until)));
+    write_figures(out, rows_until(rows, format_cutoff(window->until)));
     write_verdicts(window->rows, window);
-    write_new_terms(out, rows_of(rows, format_cutoff(window->until)));
+    write_new_terms(out, rows_until(rows, format_cutoff(window->until)));
     if (window->likely_record)
       out << '\n' << printable(describe_likely_record(*window->likely_record)) << '\n';
     if (!backtest.means.empty()) out << '\n';
   }
   if (!backtest.means.empty()) {
     out << "The mean over these " << counted(backtest.windows().size(), "cut-off") << ":\n\n";
-    write_figures(out, rows_of(rows, "mean"));
+    write_figures(out, rows_until(rows, "mean"));
     write_verdicts(backtest.means, nullptr);
-    write_new_terms(out, rows_of(rows, "mean"));
+    write_new_terms(out, rows_until(rows, "mean"));
     return;
   }
   for (const BacktestRow& row : backtest.rows) {
@@ -101,7 +96,7 @@ void write_backtest_groups(std::ostream& out, Format format, const Backtest& bac
   if (format == Format::kTable || format == Format::kJson) write_backtest(out, format, backtest);
   if (format == Format::kJson) return;
   Json groups = Json::array();
-  for (const Json& row : backtest_rows(backtest)) {
+  for (const Json& row : backtest_rows(backtest).json) {
     for (const Json& group : row["groups"]) {
       groups.push_back({{"until", row["until"]}, {"model", row["model"]}});
       groups.back().update(group);
@@ -113,11 +108,8 @@ void write_backtest_groups(std::ostream& out, Format format, const Backtest& bac
 }
 
 void write_paper_backtest(std::ostream& out, Format format, const PaperBacktest& backtest) {
+  if (format != Format::kTable) return write_all(out, format, paper_backtest_rows(backtest));
   const Json rows = paper_backtest_rows(backtest);
-  if (format != Format::kTable) {
-    write_rows(out, format, keys_of(rows[0]), rows);
-    return;
-  }
   out << describe_backtest(backtest) << '\n';
   write_group(out, "All pairs", rows, "test", "all", {"model"}, {"prior", "labeled_share"});
   write_group(out, "Pairs of known terms", rows, "test", "known", {"model"});

@@ -10,14 +10,13 @@
 
 namespace forelink {
 
-/// Has the rows under `changes`, with their `columns`, a `summary` and both models.
-Json changes_fields(const Changes& changes);
+Rows change_rows(const Changes& changes);
+/// Has the rows under `changes`, with the `columns` of their table, a `summary` and both models.
+Fields changes_fields(const Changes& changes);
 Json update_fields(const Update& update);
-Json mark_rows(const std::vector<MarkedPair>& pairs);
-Json query_rows(const std::vector<FollowedQuery>& queries);
+Fields mark_fields(const MarkedPair& pair, bool with_link);
+Fields query_fields(const FollowedQuery& followed);
 
 void write_changes(std::ostream& out, Format format, const Changes& changes);
-void write_marks(std::ostream& out, Format format, const std::vector<MarkedPair>& pairs);
-void write_queries(std::ostream& out, Format format, const std::vector<FollowedQuery>& queries);
 
 }  // namespace forelink

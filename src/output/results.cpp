@@ -7,44 +7,14 @@
 #include "base/text.h"
 #include "forelink/report.h"
 #include "options/model_settings.h"
+#include "output/follow_rows.h"
+#include "output/screen_rows.h"
+#include "output/survey_rows.h"
 
 namespace forelink {
 namespace {
 
-Json counts_by_year(const std::map<int, std::size_t>& years) {
-  Json counts = Json::object();
-  for (const auto& [year, papers] : years) counts[std::to_string(year)] = papers;
-  return counts;
-}
-
-}  // namespace
-
-std::vector<std::string> texts_of(const std::vector<Message>& messages, Wording wording) {
-  std::vector<std::string> texts;
-  for (const Message& each : messages) texts.push_back(each.text(wording));
-  return texts;
-}
-
-Json paper_fields(const CitedPaper& paper) {
-  const auto characters = [&](std::size_t bytes) {
-    return count_characters(std::string_view(paper.sentence).substr(0, bytes));
-  };
-  Json marks = Json::array();
-  for (const auto& [begin, end] : paper.marks) marks.push_back({characters(begin), characters(end)});
-  return {{"year", paper.year},     {"pmid", paper.pmid},
-          {"doi", paper.doi},       {"url", paper.url},
-          {"title", paper.title},   {"sentence", paper.sentence},
-          {"marks", marks},         {"therapy", paper.as_therapy},
-          {"harm", paper.as_harm},  {"study_type", paper.study_type},
-          {"effect", paper.effect}, {"through", paper.through}};
-}
-
-namespace {
-
-Json evidence_fields(const Evidence& evidence) {
-  if (evidence.papers == 0) return {};
-  Json cited = Json::array();
-  for (const CitedPaper& paper : evidence.cited) cited.push_back(paper_fields(paper));
+Fields evidence_fields(const Evidence& evidence) {
   return {{"papers", evidence.papers},
           {"first_year", evidence.first_year},
           {"last_year", evidence.last_year},
@@ -55,34 +25,92 @@ Json evidence_fields(const Evidence& evidence) {
           {"study_types", evidence.study_types},
           {"effects", evidence.effects},
           {"summary", describe_evidence(evidence)},
-          {"cited", cited}};
+          {"cited", rows_of(evidence.cited, paper_fields)}};
 }
 
-Json stated_rows(const std::vector<Stated>& statements) {
-  Json rows = Json::array();
-  for (const Stated& each : statements) rows.push_back(stated_fields(each));
-  return rows;
+Cell evidence_if_any(const Evidence& evidence) {
+  return null_unless(evidence.papers > 0, evidence_fields(evidence));
 }
 
-Json path_rows(const Explanation& explanation) {
-  Json rows = Json::array();
-  for (const TypedPath& path : explanation.paths) {
-    rows.push_back({{"kind", path.kind},
-                    {"through", path.through},
-                    {"summary", describe_path(path, explanation.hypothesis)},
-                    {"steps", stated_rows(path.steps)},
-                    {"shared", path.shared},
-                    {"shared_steps", stated_rows(path.shared_steps)}});
-  }
-  return rows;
+Fields bridge_fields(const Bridge& bridge) {
+  return {{"term", bridge.term.name},
+          {"id", bridge.term.id},
+          {"papers", bridge.term.papers},
+          {"specificity", bridge.specificity},
+          {"with_a", evidence_if_any(bridge.with_a)},
+          {"with_b", evidence_if_any(bridge.with_b)}};
+}
+
+Fields near_miss_fields(const NearMiss& miss) {
+  return Fields{{"kind", miss.kind}, {"label", describe_near_miss(miss)}}.update(
+      evidence_fields(miss.evidence));
+}
+
+Fields driver_fields(const Driver& driver) {
+  return {{"name", driver.name}, {"factor", driver.factor}};
+}
+
+Fields path_fields(const TypedPath& path, const Hypothesis& row) {
+  return {{"kind", path.kind},
+          {"through", path.through},
+          {"summary", path.steps.empty() ? "" : describe_path(path, row)},
+          {"steps", rows_of(path.steps, stated_fields)},
+          {"shared", path.shared},
+          {"shared_steps", rows_of(path.shared_steps, stated_fields)}};
+}
+
+Fields source_fields(const StatementSource& source) {
+  return {{"year", source.year}, {"source", source.name}, {"url", source.url}, {"title", source.title}};
+}
+
+Fields placement_fields(const SimilarTerm& similar, const std::string& new_term) {
+  return {{"new_term", new_term}, {"term", similar.name}, {"similarity", similar.similarity}};
+}
+
+Fields omission_fields(const Omission& omission) {
+  return {{"filter", kFilterNames[static_cast<std::size_t>(omission.filter)]},
+          {"count", omission.count},
+          {"examples", omission.examples},
+          {"summary", describe_omission(omission)}};
+}
+
+Fields join_fields(const JoinedRecords& join) {
+  return {{"record", join.record},
+          {"title", join.title},
+          {"same_as", join.same_as},
+          {"same_as_title", join.same_as_title},
+          {"joined_by", join.joined_by}};
 }
 
 }  // namespace
 
-Json stated_fields(const Stated& stated) {
-  Json sources = Json::array();
-  for (const StatementSource& each : stated.sources)
-    sources.push_back({{"year", each.year}, {"source", each.name}, {"url", each.url}, {"title", each.title}});
+std::vector<std::string> texts_of(const std::vector<Message>& messages, Wording wording) {
+  std::vector<std::string> texts;
+  for (const Message& each : messages) texts.push_back(each.text(wording));
+  return texts;
+}
+
+std::map<std::string, std::size_t> counts_by_year(const std::map<int, std::size_t>& years) {
+  std::map<std::string, std::size_t> counts;
+  for (const auto& [year, papers] : years) counts[std::to_string(year)] = papers;
+  return counts;
+}
+
+Fields paper_fields(const CitedPaper& paper) {
+  const auto characters = [&](std::size_t bytes) {
+    return count_characters(std::string_view(paper.sentence).substr(0, bytes));
+  };
+  std::vector<std::array<std::size_t, 2>> marks;
+  for (const auto& [begin, end] : paper.marks) marks.push_back({characters(begin), characters(end)});
+  return {{"year", paper.year},     {"pmid", paper.pmid},
+          {"doi", paper.doi},       {"url", paper.url},
+          {"title", paper.title},   {"sentence", paper.sentence},
+          {"marks", marks},         {"therapy", paper.as_therapy},
+          {"harm", paper.as_harm},  {"study_type", paper.study_type},
+          {"effect", paper.effect}, {"through", paper.through}};
+}
+
+Fields stated_fields(const Stated& stated) {
   return {{"subject", stated.subject},
           {"relation", stated.relation},
           {"object", stated.object},
@@ -90,29 +118,28 @@ Json stated_fields(const Stated& stated) {
           {"first_year", stated.first_year},
           {"contrary", stated.is_contrary},
           {"summary", describe_stated(stated)},
-          {"sources", sources}};
+          {"sources", rows_of(stated.sources, source_fields)}};
 }
 
-Json model_fields(const ModelInfo& model) {
-  Json fields{{"model", model.name},
-              {"until", format_cutoff(model.until)},
-              {"horizon", format_span(model.horizon)},
-              {"seed", model.seed},
-              {"papers", model.papers},
-              {"terms", model.terms},
-              {"links", model.links},
-              {"examples", model.examples},
-              {"min_papers", model.min_papers},
-              {"max_links", model.max_links > 0 ? Json(model.max_links) : Json()},
-              {"expected_papers", model.expected_papers > 0 ? Json(model.expected_papers) : Json()}};
+Fields model_fields(const ModelInfo& model) {
+  Fields fields{{"model", model.name},
+                {"until", format_cutoff(model.until)},
+                {"horizon", format_span(model.horizon)},
+                {"seed", model.seed},
+                {"papers", model.papers},
+                {"terms", model.terms},
+                {"links", model.links},
+                {"examples", model.examples},
+                {"min_papers", model.min_papers},
+                {"max_links", null_unless(model.max_links > 0, model.max_links)},
+                {"expected_papers", null_unless(model.expected_papers > 0, model.expected_papers)}};
   for (const auto& [name, value] : shown_settings(model))
-    fields[name] = std::visit([](const auto& each) { return Json(each); }, value);
-  fields["relation"] = model.relation.empty() ? Json() : Json(model.relation);
-  fields["baseline"] = model.baseline.empty() ? Json() : Json(model.baseline);
-  return fields;
+    fields.update({{name, std::visit([](const auto& each) { return Cell(each); }, value)}});
+  return fields.update(
+      {{"relation", null_if_empty(model.relation)}, {"baseline", null_if_empty(model.baseline)}});
 }
 
-Json term_fields(const TermSummary& term) {
+Fields term_fields(const TermSummary& term) {
   return {{"name", term.name},
           {"id", term.id},
           {"kinds", term.kinds},
@@ -123,168 +150,201 @@ Json term_fields(const TermSummary& term) {
           {"spellings", term.spellings}};
 }
 
-Json study_fields(const StudyInfo& study) {
+Fields completion_fields(const Completion& term) {
+  return {{"name", term.name}, {"id", term.id}, {"synonym", term.synonym}, {"papers", term.papers}};
+}
+
+Fields concept_fields(const Concept& term) {
+  return {{"name", term.name},
+          {"id", term.id},
+          {"kinds", term.kinds},
+          {"papers", term.papers},
+          {"spellings", term.spellings}};
+}
+
+Fields decision_fields(const TermDecision& decision) {
+  return {{"number", decision.number},
+          {"decision", decision.kind == TermDecision::Kind::kMerge ? "merge" : "split"},
+          {"spellings", decision.spellings}};
+}
+
+Fields study_fields(const StudyInfo& study) {
   const auto& years = study.papers_by_year;
-  Json fields{{"papers", study.papers},
-              {"terms", study.terms},
-              {"linked_terms", study.linked_terms},
-              {"links", study.links},
-              {"first_year", years.empty() ? Json() : Json(years.begin()->first)},
-              {"last_year", years.empty() ? Json() : Json(years.rbegin()->first)},
-              {"default_until", study.default_until ? Json(format_cutoff(*study.default_until)) : Json()},
-              {"stray_papers", study.stray_papers},
-              {"years_estimated", study.years_estimated},
-              {"papers_without_terms", study.papers_without_terms},
-              {"papers_over_max_terms", study.papers_over_max_terms},
-              {"records_merged", study.records_merged},
-              {"records_left_out", study.records_left_out},
-              {"vocabulary_entries", study.vocabulary_entries},
-              {"terms_from", name_of(study.terms_from)},
-              {"everyday_mentions", study.everyday_mentions},
-              {"max_terms", study.max_terms},
-              {"format_version", study.format_version},
-              {"papers_by_year", counts_by_year(years)},
-              {"records_merged_by", study.records_merged_by},
-              {"relations", study.relations},
-              {"models", Json::array()}};
-  if (study.is_provisional) fields["provisional"] = true;
-  for (const auto& model : study.models) fields["models"].push_back(model_fields(model));
-  return fields;
+  return {{"papers", study.papers},
+          {"terms", study.terms},
+          {"linked_terms", study.linked_terms},
+          {"links", study.links},
+          {"first_year", years.empty() ? std::nullopt : std::optional(years.begin()->first)},
+          {"last_year", years.empty() ? std::nullopt : std::optional(years.rbegin()->first)},
+          {"default_until", null_if_empty(study.default_until ? format_cutoff(*study.default_until) : "")},
+          {"stray_papers", study.stray_papers},
+          {"years_estimated", study.years_estimated},
+          {"papers_without_terms", study.papers_without_terms},
+          {"papers_over_max_terms", study.papers_over_max_terms},
+          {"records_merged", study.records_merged},
+          {"records_left_out", study.records_left_out},
+          {"vocabulary_entries", study.vocabulary_entries},
+          {"terms_from", name_of(study.terms_from)},
+          {"everyday_mentions", study.everyday_mentions},
+          {"max_terms", study.max_terms},
+          {"format_version", study.format_version},
+          {"papers_by_year", counts_by_year(years)},
+          {"records_merged_by", study.records_merged_by},
+          {"relations", study.relations},
+          {"models", rows_of(study.models, model_fields)},
+          {"provisional", true, study.is_provisional}};
 }
 
-Json ingest_fields(const IngestSummary& summary) {
-  Json fields{{"files", summary.files},
-              {"files_skipped", summary.files_skipped},
-              {"records", summary.records},
-              {"added", summary.added},
-              {"updated", summary.updated},
-              {"unchanged", summary.unchanged},
-              {"deleted", summary.deleted},
-              {"broken", summary.broken},
-              {"left_out", summary.left_out},
-              {"placeholders", summary.placeholders},
-              {"stale_models", summary.stale_models},
-              {"statements", summary.statements}};
-  if (!summary.joins) return fields;
-  fields["joins"] = Json::array();
-  for (const JoinedRecords& each : *summary.joins) {
-    fields["joins"].push_back({{"record", each.record},
-                               {"title", each.title},
-                               {"same_as", each.same_as},
-                               {"same_as_title", each.same_as_title},
-                               {"joined_by", each.joined_by}});
-  }
-  return fields;
+Fields ingest_fields(const IngestSummary& summary) {
+  return {{"files", summary.files},
+          {"files_skipped", summary.files_skipped},
+          {"records", summary.records},
+          {"added", summary.added},
+          {"updated", summary.updated},
+          {"unchanged", summary.unchanged},
+          {"deleted", summary.deleted},
+          {"broken", summary.broken},
+          {"left_out", summary.left_out},
+          {"placeholders", summary.placeholders},
+          {"stale_models", summary.stale_models},
+          {"statements", summary.statements},
+          {"joins", rows_of(summary.joins.value_or(std::vector<JoinedRecords>()), join_fields),
+           summary.joins.has_value()}};
 }
 
-Json fetch_fields(const FetchedQuery& query) {
+Fields fetch_fields(const FetchedQuery& query) {
   return {{"query", query.query},     {"matches", query.matches},
           {"wanted", query.wanted},   {"already_there", query.already_there},
           {"fetched", query.fetched}, {"missing", query.missing}};
 }
 
-Json build_fields(const BuildInfo& build) {
+Fields build_fields(const BuildInfo& build) {
   return {{"version", build.version},   {"study_format_version", build.study_format_version},
           {"compiler", build.compiler}, {"simd", build.simd},
           {"threads", build.threads},   {"devices", build.devices},
           {"models", build.models},     {"formats", build.formats}};
 }
 
-Json hypothesis_fields(const Hypothesis& row, const Forecast& forecast, bool with_note) {
-  const ModelInfo& model = forecast.model;
-  Json fields{{"rank", or_null(row.rank)},
-              {"term_a", row.term_a},
-              {"term_b", row.term_b},
-              {"id_a", row.id_a},
-              {"id_b", row.id_b},
-              {"probability", or_null(row.probability)},
-              {"bridges", row.bridges},
-              {"surprise", or_null(row.surprise)},
-              {"novelty", row.probability ? describe_novelty(model) : row.note},
-              {"pubmed", pubmed_search(row.term_a, row.term_b)}};
-  if (row.pubmed_papers) fields["pubmed_papers"] = *row.pubmed_papers;
-  if (forecast.looks_back) {
-    fields["came_true"] = or_null(row.came_true);
-    fields["linked_in"] = row.linked_in ? Json(year_of(*row.linked_in)) : Json();
-    fields["outcome"] = row.probability ? describe_outcome(row, model.relation) : "";
-  }
-  if (with_note) fields["note"] = row.note;
-  fields["model"] = model.name;
-  if (forecast.has_background) {
-    fields["background_papers"] = or_null(row.background_papers);
-    fields["background_year"] = or_null(row.background_year);
-  }
-  if (!model.relation.empty()) {
-    fields["relation"] = model.relation;
-    fields["forecast"] = row.probability ? describe_claim(model, row) : "";
-  }
-  if (!model.baseline.empty()) fields["baseline"] = model.baseline;
-  if (!model.relation.empty() || forecast.is_rising) fields["papers"] = or_null(row.papers);
-  if (const auto& likely = row.likely_as; likely || forecast.likely_record) {
-    fields["likely_as"] = likely ? Json(likely->relation) : Json();
-    fields["likely_as_right"] = likely ? Json(likely->right) : Json();
-    fields["likely_subject"] = likely ? Json(likely->subject) : Json();
-  }
-  return fields;
+Fields hypothesis_fields(const Hypothesis& row, const Forecast& like, bool with_note, bool with_count) {
+  const ModelInfo& model = like.model;
+  const bool is_typed = !model.relation.empty();
+  const bool with_likely = row.likely_as || like.likely_record;
+  const auto [relation, subject, right] = row.likely_as.value_or(LikelyRelation());
+  return {
+      {"rank", row.rank},
+      {"term_a", row.term_a},
+      {"term_b", row.term_b},
+      {"id_a", row.id_a},
+      {"id_b", row.id_b},
+      {"probability", row.probability},
+      {"bridges", row.bridges},
+      {"surprise", row.surprise},
+      {"novelty", row.probability ? describe_novelty(model) : row.note},
+      {"pubmed", pubmed_search(row.term_a, row.term_b)},
+      {"pubmed_papers", row.pubmed_papers, with_count},
+      {"came_true", row.came_true, like.looks_back},
+      {"linked_in", row.linked_in ? std::optional(year_of(*row.linked_in)) : std::nullopt, like.looks_back},
+      {"outcome", row.probability ? describe_outcome(row, model.relation) : "", like.looks_back},
+      {"note", row.note, with_note},
+      {"model", model.name},
+      {"background_papers", row.background_papers, like.has_background},
+      {"background_year", row.background_year, like.has_background},
+      {"relation", model.relation, is_typed},
+      {"forecast", is_typed && row.probability ? describe_claim(model, row) : "", is_typed},
+      {"baseline", model.baseline, !model.baseline.empty()},
+      {"papers", row.papers, is_typed || like.is_rising},
+      {"likely_as", null_if_empty(relation), with_likely},
+      {"likely_as_right", null_unless(!relation.empty(), right), with_likely},
+      {"likely_subject", null_if_empty(subject), with_likely}};
 }
 
-Json explanation_fields(const Explanation& explanation, Wording wording) {
+Rows hypothesis_rows(const Forecast& forecast, bool with_notes) {
+  const bool with_counts = std::ranges::any_of(
+      forecast.hypotheses, [](const Hypothesis& row) { return row.pubmed_papers.has_value(); });
+  return rows_of(forecast.hypotheses, hypothesis_fields, forecast, with_notes, with_counts);
+}
+
+Fields forecast_fields(const Forecast& forecast, Wording wording, bool with_notes) {
+  return {{"hypotheses", hypothesis_rows(forecast, with_notes)},
+          {"model", model_fields(forecast.model)},
+          {"meaning", describe_forecast(forecast.model)},
+          {"hindsight", describe_hindsight(forecast)},
+          {"new_terms", describe_new_terms(forecast)},
+          {"likely_as",
+           null_if_empty(forecast.likely_record ? describe_likely_record(*forecast.likely_record) : "")},
+          {"left_out", rows_of(forecast.left_out, omission_fields)},
+          {"warnings", texts_of(forecast.warnings, wording)}};
+}
+
+Fields explanation_fields(const Explanation& explanation, Wording wording) {
   const Hypothesis& row = explanation.hypothesis;
-  Json fields = hypothesis_fields(row, {explanation.model, {}, {}, explanation.looks_back});
-  Json bridges = Json::array();
-  for (const Bridge& bridge : explanation.bridges) {
-    bridges.push_back({{"term", bridge.term.name},
-                       {"id", bridge.term.id},
-                       {"papers", bridge.term.papers},
-                       {"specificity", bridge.specificity},
-                       {"with_a", evidence_fields(bridge.with_a)},
-                       {"with_b", evidence_fields(bridge.with_b)}});
-  }
-  Json near_misses = Json::array();
-  for (const NearMiss& miss : explanation.near_misses) {
-    near_misses.push_back({{"kind", miss.kind}, {"label", describe_near_miss(miss)}});
-    near_misses.back().update(evidence_fields(miss.evidence));
-  }
-  Json drivers = Json::array();
-  for (const Driver& driver : explanation.drivers)
-    drivers.push_back({{"name", driver.name}, {"factor", driver.factor}});
-  fields.update({{"linked", !row.probability},
-                 {"rank_is_exact", explanation.rank_is_exact},
-                 {"candidates", explanation.candidates},
-                 {"rank_for_a", row.probability ? Json(explanation.rank_for_a) : Json()},
-                 {"candidates_for_a", explanation.candidates_for_a},
-                 {"summary", describe_pair(explanation)},
-                 {"drivers", drivers},
-                 {"a", term_fields(explanation.a)},
-                 {"b", term_fields(explanation.b)},
-                 {"together", evidence_fields(explanation.together)},
-                 {"all_bridges", explanation.all_bridges},
-                 {"bridges", bridges},
-                 {"model", model_fields(explanation.model)},
-                 {"near_misses", near_misses},
-                 {"warnings", texts_of(explanation.warnings, wording)}});
-  if (!explanation.model.relation.empty())
-    fields.update({{"statements", stated_rows(explanation.statements)}, {"paths", path_rows(explanation)}});
+  const bool is_typed = !explanation.model.relation.empty();
+  Rows similar{placement_fields({}, "")};
   for (const Placement& placement : explanation.placements) {
-    for (const auto& [name, similarity] : placement.similar)
-      fields["similar_terms"].push_back(
-          {{"new_term", placement.term}, {"term", name}, {"similarity", or_null(similarity)}});
+    for (const SimilarTerm& each : placement.similar)
+      similar.json.emplace_back(placement_fields(each, placement.term));
   }
-  return fields;
+  return hypothesis_fields(row, {explanation.model, {}, {}, explanation.looks_back}, false,
+                           row.pubmed_papers.has_value())
+      .update({{"linked", !row.probability},
+               {"rank_is_exact", explanation.rank_is_exact},
+               {"candidates", explanation.candidates},
+               {"rank_for_a", null_unless(row.probability.has_value(), explanation.rank_for_a)},
+               {"candidates_for_a", explanation.candidates_for_a},
+               {"summary", describe_pair(explanation)},
+               {"drivers", rows_of(explanation.drivers, driver_fields)},
+               {"a", term_fields(explanation.a)},
+               {"b", term_fields(explanation.b)},
+               {"together", evidence_if_any(explanation.together)},
+               {"all_bridges", explanation.all_bridges},
+               {"bridges", rows_of(explanation.bridges, bridge_fields)},
+               {"model", model_fields(explanation.model)},
+               {"near_misses", rows_of(explanation.near_misses, near_miss_fields)},
+               {"warnings", texts_of(explanation.warnings, wording)},
+               {"statements", rows_of(explanation.statements, stated_fields), is_typed},
+               {"paths", rows_of(explanation.paths, path_fields, row), is_typed},
+               {"similar_terms", similar, !similar.json.empty()}});
+}
+
+Json result_columns() {
+  Json columns;
+  for (const auto& [name, blank] : {std::pair("Model", model_fields({})),
+                                    {"Study", study_fields({})},
+                                    {"Hypothesis", hypothesis_rows({}).blank},
+                                    {"Forecast", forecast_fields({}, nullptr)},
+                                    {"Explanation", explanation_fields({})},
+                                    {"Evidence", evidence_fields({})},
+                                    {"Paper", paper_fields({})},
+                                    {"Bridge", bridge_fields({})},
+                                    {"Driver", driver_fields({})},
+                                    {"Stated", stated_fields({})},
+                                    {"Source", source_fields({})},
+                                    {"Path", path_fields({}, {})},
+                                    {"Term", term_fields({})},
+                                    {"Completion", completion_fields({})},
+                                    {"Concept", concept_fields({})},
+                                    {"Decision", decision_fields({})},
+                                    {"Backtest", backtest_rows({}).blank},
+                                    {"PaperBacktest", paper_backtest_rows({}).blank},
+                                    {"Profile", profile_fields({})},
+                                    {"Partner", partner_fields({})},
+                                    {"SimilarTerm", similar_term_fields({})},
+                                    {"Trends", trends_fields({})},
+                                    {"Trend", trend_rows({}).blank},
+                                    {"MapPoint", map_point_fields({})},
+                                    {"Changes", changes_fields({})},
+                                    {"Change", change_rows({}).blank},
+                                    {"Mark", mark_fields({}, true)},
+                                    {"Query", query_fields({})},
+                                    {"ScreenedPaper", screened_paper_fields({})},
+                                    {"Review", review_fields({})}})
+    columns[name] = blank.columns();
+  return columns;
 }
 
 void write_forecast(std::ostream& out, Format format, const Forecast& forecast, bool with_notes) {
-  const bool has_counts = std::ranges::any_of(
-      forecast.hypotheses, [](const auto& each) { return each.pubmed_papers.has_value(); });
-  Json rows = Json::array();
-  for (Hypothesis each : forecast.hypotheses) {
-    // A row that PubMed could not count keeps the column, with an empty cell.
-    const bool lacks_count = has_counts && !each.pubmed_papers;
-    if (lacks_count) each.pubmed_papers = 0;
-    rows.push_back(hypothesis_fields(each, forecast, with_notes));
-    if (lacks_count) rows.back()["pubmed_papers"] = nullptr;
-  }
-  auto columns = keys_of(rows.empty() ? hypothesis_fields({}, forecast) : rows[0]);
+  auto [blank, rows] = hypothesis_rows(forecast, with_notes);
+  auto columns = blank.names();
   if (format == Format::kTable) {
     const auto hidden =
         split("novelty pubmed came_true linked_in bridges model forecast relation likely_subject", ' ');

@@ -9,18 +9,29 @@ namespace forelink {
 // are stable.
 
 std::vector<std::string> texts_of(const std::vector<Message>& messages, Wording wording);
-Json model_fields(const ModelInfo& model);
-Json study_fields(const StudyInfo& study);
-Json backtest_rows(const Backtest& backtest);
-Json paper_backtest_rows(const PaperBacktest& backtest);
-Json ingest_fields(const IngestSummary& summary);
-Json fetch_fields(const FetchedQuery& query);
-Json build_fields(const BuildInfo& build);
-Json stated_fields(const Stated& stated);
-Json paper_fields(const CitedPaper& paper);
-Json term_fields(const TermSummary& term);
-Json hypothesis_fields(const Hypothesis& row, const Forecast& forecast, bool with_note = false);
-Json explanation_fields(const Explanation& explanation, Wording wording = nullptr);
+std::map<std::string, std::size_t> counts_by_year(const std::map<int, std::size_t>& years);
+Fields model_fields(const ModelInfo& model);
+Fields study_fields(const StudyInfo& study);
+Rows backtest_rows(const Backtest& backtest);
+Rows paper_backtest_rows(const PaperBacktest& backtest);
+Fields ingest_fields(const IngestSummary& summary);
+Fields fetch_fields(const FetchedQuery& query);
+Fields build_fields(const BuildInfo& build);
+Fields stated_fields(const Stated& stated);
+Fields paper_fields(const CitedPaper& paper);
+Fields term_fields(const TermSummary& term);
+Fields completion_fields(const Completion& term);
+Fields concept_fields(const Concept& term);
+Fields decision_fields(const TermDecision& decision);
+/// `like` says which of the columns there are.
+Fields hypothesis_fields(const Hypothesis& row, const Forecast& like, bool with_note, bool with_count);
+Rows hypothesis_rows(const Forecast& forecast, bool with_notes = false);
+/// Has the rows under `hypotheses`, with the sentences that go with them.
+Fields forecast_fields(const Forecast& forecast, Wording wording, bool with_notes = false);
+Fields explanation_fields(const Explanation& explanation, Wording wording = nullptr);
+
+/// The `columns` of each result that Python or the page reads, by the result's name.
+Json result_columns();
 
 /// `with_notes` adds the column that says why a pair has no probability. A table has only what fits a screen.
 void write_forecast(std::ostream& out, Format format, const Forecast& forecast, bool with_notes);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "base/text.h"
 
@@ -97,6 +97,16 @@ void write_rows(std::ostream& out, Format format, const std::vector<std::string>
     write_header(out, format, columns);
     for (const auto& row : rows) write_row(out, format, columns, row);
   }
+}
+
+void write_all(std::ostream& out, Format format, const Rows& rows) {
+  write_rows(out, format, rows.blank.names(), rows.json);
+}
+
+std::string csv_of(const Rows& rows) {
+  std::ostringstream text;
+  write_all(text, Format::kCsv, rows);
+  return text.str();
 }
 
 void write_fields(std::ostream& out, Format format, const Json& fields) {

@@ -1,21 +1,11 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-#include <optional>
 #include <ostream>
-#include <string>
-#include <vector>
 
 #include "options/arguments.h"
+#include "output/fields.h"
 
 namespace forelink {
-
-using Json = nlohmann::ordered_json;
-
-template <typename T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
 
 inline std::vector<std::string> keys_of(const Json& object) {
   std::vector<std::string> keys;
@@ -31,6 +21,9 @@ std::string compact(const Json& value);
 /// TSV is never quoted, so its tabs and line ends become spaces. In TSV and CSV a list is joined by "|",
 /// and text that a spreadsheet would run as a formula gets a "'" before it.
 void write_rows(std::ostream& out, Format format, const std::vector<std::string>& columns, const Json& rows);
+/// The same with all the columns that a table can have.
+void write_all(std::ostream& out, Format format, const Rows& rows);
+std::string csv_of(const Rows& rows);
 
 /// The parts of `write_rows` for TSV and CSV, for rows that are too many to hold.
 void write_header(std::ostream& out, Format format, const std::vector<std::string>& columns);

@@ -95,39 +95,32 @@ void write_ris_record(std::ostream& out, const PaperRecord& paper, const PileEnt
   out << "ER  - \r\n\r\n";
 }
 
+Fields duplicate_fields(const DuplicateRecord& duplicate) {
+  const auto& [id, title, reason, kept_id, kept_title] = duplicate;
+  return {{"id", id}, {"title", title}, {"reason", reason}, {"kept_id", kept_id}, {"kept_title", kept_title}};
+}
+
+bool has_text(const PaperRecord& paper) {
+  return !paper.title.empty() || !paper.abstract.empty();
+}
+
 }  // namespace
 
-Json screened_paper_fields(const PaperRecord& paper) {
-  return {{"title", paper.title},  {"year", or_null(paper.year)},
+Fields screened_paper_fields(const PaperRecord& paper) {
+  return {{"title", paper.title},  {"year", paper.year},
           {"doi", paper.doi},      {"pmid", has_pmid(paper) ? paper.pmid : ""},
           {"url", link_to(paper)}, {"abstract", paper.abstract}};
 }
 
 ScreenListing::ScreenListing(const Screening& screening, ScreenList list, std::size_t top)
-    : screening_(&screening), list_(list), papers_(papers_of_list(screening, list)) {
+    : screening_(&screening),
+      list_(list),
+      has_texts_(std::ranges::any_of(screening.pile, has_text)),
+      papers_(papers_of_list(screening, list)) {
   papers_.resize(std::min(top, papers_.size()));
-  const auto add = [&](std::string_view names) {
-    std::ranges::copy(split(names, ' '), std::back_inserter(columns_));
-  };
-  if (list == ScreenList::kDuplicates) {
-    add("id title reason kept_id kept_title");
-    own_columns_ = columns_.size();
-    return;
-  }
-  if (list == ScreenList::kUndecided) {
-    add(screening.stopping ? "id probability decision" : "id probability");
-    if (!screening.labels[0].name.empty()) add("label label_rank");
-    add("rank expected_recall words");
-  } else {
-    add("id decision decisions");
-  }
-  const auto has_text = [](const PaperRecord& paper) {
-    return !paper.title.empty() || !paper.abstract.empty();
-  };
-  if (std::ranges::any_of(screening.pile, has_text)) add("title year doi pmid url abstract");
-  // New columns go last, so that a batch still fits under the header of an older one.
-  add(screening.stopping ? "key reviewer note" : "key");
+  columns_ = (list == ScreenList::kDuplicates ? duplicate_fields({}) : own_fields({}, {}, {}, 0)).names();
   own_columns_ = columns_.size();
+  if (list == ScreenList::kDuplicates) return;
   std::set<std::string_view> seen{""};
   for (const PileEntry& entry : screening.entries) {
     for (const RecordField& field : entry.fields) {
@@ -149,35 +142,36 @@ std::string ScreenListing::column_of(const RecordField& field) const {
   return clashes ? "source_" + field.name : field.name;
 }
 
-Json ScreenListing::row(std::size_t k) const {
-  if (list_ == ScreenList::kDuplicates) {
-    const auto& [id, title, reason, kept_id, kept_title] = screening_->duplicates[k];
-    return {
-        {"id", id}, {"title", title}, {"reason", reason}, {"kept_id", kept_id}, {"kept_title", kept_title}};
-  }
-  const PaperRecord& paper = screening_->pile[papers_[k]];
-  const PileEntry& entry = screening_->entries[papers_[k]];
-  const bool is_open = list_ == ScreenList::kUndecided || list_ == ScreenList::kConflicts;
+Fields ScreenListing::own_fields(const PaperRecord& paper, const PileEntry& entry,
+                                 const ScreenedPaper& ranked, std::size_t rank) const {
+  const bool is_ranked = list_ == ScreenList::kUndecided;
+  const bool is_open = is_ranked || list_ == ScreenList::kConflicts;
+  const bool is_review = screening_->stopping.has_value();
+  const std::string label = is_ranked ? screening_->labels[ranked.label].name : "";
   const ScreenDecision only = entry.decisions.size() == 1 ? entry.decisions[0] : ScreenDecision{};
-  Json own = screened_paper_fields(paper);
-  own["id"] = paper.id;
-  own["key"] = entry.key;
-  own["decision"] = is_open ? "" : kVerdictNames[static_cast<std::size_t>(entry.verdict)];
-  own["decisions"] = describe_votes(entry);
-  own["reviewer"] = is_open ? screening_->reviewer : only.reviewer;
-  own["note"] = only.note;
-  if (list_ == ScreenList::kUndecided) {
-    const ScreenedPaper& ranked = screening_->rows[k];
-    own["probability"] = ranked.probability;
-    own["label"] = screening_->labels[ranked.label].name;
-    own["label_rank"] = ranked.label_rank;
-    own["rank"] = k + 1;
-    own["expected_recall"] = ranked.expected_recall;
-    own["words"] = ranked.words;
-  }
-  Json cells;
-  for (std::size_t j = 0; j < columns_.size(); ++j)
-    cells[columns_[j]] = j < own_columns_ ? std::move(own[columns_[j]]) : Json("");
+  Fields fields{
+      {"id", paper.id},
+      {"probability", ranked.probability, is_ranked},
+      {"decision", is_open ? "" : kVerdictNames[static_cast<std::size_t>(entry.verdict)], is_review},
+      {"decisions", describe_votes(entry), !is_ranked},
+      {"label", label, !label.empty()},
+      {"label_rank", ranked.label_rank, !label.empty()},
+      {"rank", rank, is_ranked},
+      {"expected_recall", ranked.expected_recall, is_ranked},
+      {"words", ranked.words, is_ranked}};
+  if (has_texts_) fields.update(screened_paper_fields(paper));
+  // New columns go last, so that a batch still fits under the header of an older one.
+  return fields.update({{"key", entry.key},
+                        {"reviewer", is_open ? screening_->reviewer : only.reviewer, is_review},
+                        {"note", only.note, is_review}});
+}
+
+Json ScreenListing::row(std::size_t k) const {
+  if (list_ == ScreenList::kDuplicates) return duplicate_fields(screening_->duplicates[k]);
+  const PileEntry& entry = screening_->entries[papers_[k]];
+  Json cells = own_fields(screening_->pile[papers_[k]], entry,
+                          list_ == ScreenList::kUndecided ? screening_->rows[k] : ScreenedPaper(), k + 1);
+  for (const std::string& name : std::span(columns_).subspan(own_columns_)) cells[name] = "";
   for (const RecordField& field : entry.fields) {
     if (field.name.empty()) continue;
     auto& cell = cells[column_of(field)].get_ref<std::string&>();

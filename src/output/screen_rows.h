@@ -1,10 +1,10 @@
 #pragma once
 
 #include <ostream>
-#include <span>
 
 #include "forelink/screen.h"
 #include "output/rows.h"
+#include "screen/review.h"
 
 namespace forelink {
 
@@ -20,6 +20,8 @@ class ScreenListing {
   void write(std::ostream& out, Format format) const;
 
  private:
+  [[nodiscard]] Fields own_fields(const PaperRecord& paper, const PileEntry& entry,
+                                  const ScreenedPaper& ranked, std::size_t rank) const;
   [[nodiscard]] Json row(std::size_t k) const;
   void write_table(std::ostream& out) const;
   void write_ris(std::ostream& out) const;
@@ -27,6 +29,7 @@ class ScreenListing {
 
   const Screening* screening_;
   ScreenList list_;
+  bool has_texts_;
   /// Each row's paper, as an index into the pile, or into the duplicates.
   std::vector<std::size_t> papers_;
   std::vector<std::string> columns_;
@@ -35,11 +38,8 @@ class ScreenListing {
 };
 
 /// The paper's own columns, from `title` to `abstract`.
-Json screened_paper_fields(const PaperRecord& paper);
-Json vote_rows(std::span<const ScreenDecision> decisions);
-Json agreement_rows(std::span<const ReviewerAgreement> agreement);
-Json prisma_fields(const PrismaCounts& counts);
-Json stopping_fields(const StoppingTest& test);
+Fields screened_paper_fields(const PaperRecord& paper);
+Fields review_fields(const ReviewState& state);
 Json screening_fields(const Screening& screening);
 
 }  // namespace forelink

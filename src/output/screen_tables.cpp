@@ -28,31 +28,23 @@ Json label_fields(const LabelSummary& label) {
   return fields;
 }
 
-}  // namespace
-
-Json vote_rows(std::span<const ScreenDecision> decisions) {
-  Json rows = Json::array();
-  for (const auto& [reviewer, includes, note] : decisions)
-    rows.push_back({{"reviewer", reviewer}, {"decision", includes ? "include" : "exclude"}, {"note", note}});
-  return rows;
+Fields vote_fields(const ScreenDecision& vote) {
+  return {
+      {"reviewer", vote.reviewer}, {"decision", vote.includes ? "include" : "exclude"}, {"note", vote.note}};
 }
 
-Json agreement_rows(std::span<const ReviewerAgreement> agreement) {
-  Json rows = Json::array();
-  for (const auto& [first, second, papers, agreed, kappa] : agreement) {
-    rows.push_back({{"reviewers", Json::array({first, second})},
-                    {"papers", papers},
-                    {"agreed", agreed},
-                    {"kappa", or_null(kappa)}});
-  }
-  return rows;
+Fields agreement_fields(const ReviewerAgreement& agreement) {
+  const auto& [first, second, papers, agreed, kappa] = agreement;
+  return {
+      {"reviewers", std::vector{first, second}}, {"papers", papers}, {"agreed", agreed}, {"kappa", kappa}};
 }
 
-Json prisma_fields(const PrismaCounts& counts) {
-  Json sources = Json::array();
-  for (const auto& [file, records] : counts.sources)
-    sources.push_back({{"file", file}, {"records", records}});
-  return {{"sources", sources},
+Fields prisma_fields(const PrismaCounts& counts) {
+  const auto source_fields = [](const auto& source) {
+    const auto& [file, records] = source;
+    return Fields{{"file", file}, {"records", records}};
+  };
+  return {{"sources", rows_of(counts.sources, source_fields)},
           {"identified", counts.identified},
           {"duplicates", counts.duplicates},
           {"already_known", counts.already_known},
@@ -65,14 +57,53 @@ Json prisma_fields(const PrismaCounts& counts) {
           {"known_positives", counts.known_positives}};
 }
 
-Json stopping_fields(const StoppingTest& test) {
+Fields stopping_fields(const StoppingTest& test) {
   return {{"screened", test.screened},
           {"included", test.included},
           {"recall", test.recall},
           {"confidence", test.confidence},
           {"p_value", test.p_value},
           {"may_stop", test.may_stop},
-          {"withheld", test.withheld.empty() ? Json() : Json(test.withheld)}};
+          {"withheld", null_if_empty(test.withheld)}};
+}
+
+Fields review_paper_fields(const ReviewPaper& shown) {
+  Fields fields =
+      screened_paper_fields(shown.paper).update({{"id", shown.paper.id}, {"key", shown.entry.key}});
+  for (const auto* name : {"authors", "journal", "keywords"}) {
+    std::vector<std::string> values;
+    for (const RecordField& field : shown.entry.fields) {
+      if (field.name == name) values.push_back(field.value);
+    }
+    fields.update({{name, values}});
+  }
+  // A second opinion is blind, so only a conflict shows who decided what.
+  const auto votes =
+      shown.entry.verdict == ScreenVerdict::kConflict ? shown.entry.decisions : std::vector<ScreenDecision>();
+  return fields.update({{"probability", shown.probability},
+                        {"words", shown.words},
+                        {"decisions", rows_of(votes, vote_fields)}});
+}
+
+Fields conflict_fields(const ReviewPaper& shown) {
+  return {{"key", shown.entry.key}, {"id", shown.paper.id}, {"title", shown.paper.title}};
+}
+
+}  // namespace
+
+Fields review_fields(const ReviewState& state) {
+  return {
+      {"paper", null_unless(state.next.has_value(), review_paper_fields(state.next.value_or(ReviewPaper())))},
+      {"prisma", prisma_fields(state.counts)},
+      {"stopping", stopping_fields(state.stopping)},
+      {"remaining", state.remaining},
+      {"remaining_low", state.remaining_low},
+      {"remaining_high", state.remaining_high},
+      {"finds", state.finds},
+      {"agreement", rows_of(state.agreement, agreement_fields)},
+      {"conflicts", rows_of(state.conflicts, conflict_fields)},
+      {"can_undo", state.can_undo},
+      {"is_learning", state.is_learning}};
 }
 
 Json screening_fields(const Screening& screening) {
@@ -102,8 +133,8 @@ Json screening_fields(const Screening& screening) {
   fields["prisma"] = prisma_fields(screening.prisma);
   if (!screening.stopping) return fields;
   fields["stopping"] = stopping_fields(*screening.stopping);
-  fields["kappa"] = screening.agreement.empty() ? Json() : or_null(screening.agreement[0].kappa);
-  fields["agreement"] = agreement_rows(screening.agreement);
+  fields["kappa"] = screening.agreement.empty() ? Json() : Cell(screening.agreement[0].kappa).value;
+  fields["agreement"] = rows_of(screening.agreement, agreement_fields);
   fields["conflicts"] = Json::array();
   for (const std::size_t paper : screening.screened) {
     const PileEntry& entry = screening.entries[paper];
@@ -111,7 +142,7 @@ Json screening_fields(const Screening& screening) {
     fields["conflicts"].push_back({{"id", screening.pile[paper].id},
                                    {"key", entry.key},
                                    {"title", screening.pile[paper].title},
-                                   {"decisions", vote_rows(entry.decisions)}});
+                                   {"decisions", rows_of(entry.decisions, vote_fields)}});
   }
   return fields;
 }

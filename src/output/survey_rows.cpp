@@ -3,24 +3,12 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "base/text.h"
 #include "output/results.h"
 
 namespace forelink {
 namespace {
-
-Json partner_rows(const std::vector<Partner>& partners) {
-  Json rows = Json::array();
-  for (const auto& [name, id, papers, first_year, last_year] : partners)
-    rows.push_back({{"term", name},
-                    {"id", id},
-                    {"papers", papers},
-                    {"first_year", first_year},
-                    {"last_year", last_year}});
-  return rows;
-}
 
 void write_profile_for_people(std::ostream& out, const Profile& profile) {
   const Json fields = profile_fields(profile);
@@ -80,66 +68,77 @@ Json profile_entries(const Profile& profile) {
     add("leads", relation.empty()
                      ? Json{{"term", lead.term_b}, {"id", lead.id_b}}
                      : Json{{"term", lead.term_a}, {"relation", relation}, {"object", lead.term_b}});
-    rows.back()["probability"] = or_null(lead.probability);
+    rows.back()["probability"] = Cell(lead.probability).value;
   }
   return rows;
 }
 
-Json trend_rows(const Trends& trends) {
-  Json rows = Json::array();
-  for (const auto& [term, recent_papers, earlier_share, share, forecast_share] : trends.rows) {
-    rows.push_back({{"rank", rows.size() + 1},
-                    {"term", term.name},
-                    {"id", term.id},
-                    {"kinds", term.kinds},
-                    {"papers", term.papers},
-                    {"recent_papers", recent_papers},
-                    {"share", share},
-                    {"forecast_share", forecast_share},
-                    {"gain", forecast_share - share},
-                    {"recent_growth", share - earlier_share},
-                    {"method", trends.method},
-                    {"papers_by_year", term_fields(term)["papers_by_year"]}});
-  }
-  return rows;
+Fields trend_fields(const Trend& trend, std::size_t rank, const std::string& method) {
+  const auto& [term, recent_papers, earlier_share, share, forecast_share] = trend;
+  return {{"rank", rank},
+          {"term", term.name},
+          {"id", term.id},
+          {"kinds", term.kinds},
+          {"papers", term.papers},
+          {"recent_papers", recent_papers},
+          {"share", share},
+          {"forecast_share", forecast_share},
+          {"gain", forecast_share - share},
+          {"recent_growth", share - earlier_share},
+          {"method", method},
+          {"papers_by_year", counts_by_year(term.papers_by_year)}};
 }
 
-Json trend_record_rows(const Trends& trends) {
-  Json rows = Json::array();
+Fields trend_score_fields(const TrendScore& score, const TrendRecord& record, Span horizon) {
+  return {{"method", score.method},
+          {"until", format_cutoff(record.until)},
+          {"window", describe_window(record.until, horizon)},
+          {"listed", record.listed},
+          {"hits", score.hits},
+          {"gained", score.gained},
+          {"mean_gain", score.mean_gain}};
+}
+
+Rows trend_record_rows(const Trends& trends) {
+  Rows rows{trend_score_fields({}, {}, {})};
   for (const TrendRecord& record : trends.record) {
-    for (const auto& [method, hits, gained, mean_gain] : {record.model, record.baseline}) {
-      rows.push_back({{"method", method},
-                      {"until", format_cutoff(record.until)},
-                      {"window", describe_window(record.until, trends.horizon)},
-                      {"listed", record.listed},
-                      {"hits", hits},
-                      {"gained", gained},
-                      {"mean_gain", mean_gain}});
-    }
+    for (const TrendScore& score : {record.model, record.baseline})
+      rows.json.emplace_back(trend_score_fields(score, record, trends.horizon));
   }
   return rows;
 }
 
 }  // namespace
 
-Json profile_fields(const Profile& profile, Wording wording) {
-  Json fields = term_fields(profile.term);
-  fields.update({{"strongest_partners", partner_rows(profile.strongest)},
-                 {"newest_partners", partner_rows(profile.newest)},
-                 {"similar_terms", Json::array()},
-                 {"statements", Json::array()},
-                 {"leads", Json::array()},
-                 {"model", model_fields(profile.leads.model)},
-                 {"warnings", texts_of(profile.leads.warnings, wording)}});
-  for (const auto& [name, similarity] : profile.similar)
-    fields["similar_terms"].push_back({{"term", name}, {"similarity", or_null(similarity)}});
-  for (const Stated& each : profile.statements) fields["statements"].push_back(stated_fields(each));
-  for (const Hypothesis& row : profile.leads.hypotheses)
-    fields["leads"].push_back(hypothesis_fields(row, profile.leads));
-  return fields;
+Fields partner_fields(const Partner& partner) {
+  const auto& [name, id, papers, first_year, last_year] = partner;
+  return {
+      {"term", name}, {"id", id}, {"papers", papers}, {"first_year", first_year}, {"last_year", last_year}};
 }
 
-Json trends_fields(const Trends& trends) {
+Fields similar_term_fields(const SimilarTerm& term) {
+  return {{"term", term.name}, {"similarity", term.similarity}};
+}
+
+Fields profile_fields(const Profile& profile, Wording wording) {
+  return term_fields(profile.term)
+      .update({{"strongest_partners", rows_of(profile.strongest, partner_fields)},
+               {"newest_partners", rows_of(profile.newest, partner_fields)},
+               {"similar_terms", rows_of(profile.similar, similar_term_fields)},
+               {"statements", rows_of(profile.statements, stated_fields)},
+               {"leads", hypothesis_rows(profile.leads)},
+               {"model", model_fields(profile.leads.model)},
+               {"warnings", texts_of(profile.leads.warnings, wording)}});
+}
+
+Rows trend_rows(const Trends& trends) {
+  Rows rows{trend_fields({}, 0, "")};
+  for (const Trend& each : trends.rows)
+    rows.json.emplace_back(trend_fields(each, rows.json.size() + 1, trends.method));
+  return rows;
+}
+
+Fields trends_fields(const Trends& trends) {
   return {{"trends", trend_rows(trends)},
           {"method", trends.method},
           {"track_record", trend_record_rows(trends)},
@@ -149,21 +148,11 @@ Json trends_fields(const Trends& trends) {
           {"summary", describe_trends(trends)}};
 }
 
-Json map_rows(const std::vector<MapPoint>& points) {
+Fields map_point_fields(const MapPoint& point) {
   const auto rounded = [](float place) { return std::round(1e4 * place) / 1e4; };
-  Json rows = Json::array();
-  for (const MapPoint& point : points) {
-    Json row;
-    row["term"] = point.name;
-    row["kinds"] = point.kinds;
-    row["papers"] = point.papers;
-    row["x"] = rounded(point.x);
-    row["y"] = rounded(point.y);
-    row["region"] = point.region;
-    row["generic"] = point.is_generic;
-    rows.push_back(std::move(row));
-  }
-  return rows;
+  return {{"term", point.name},         {"kinds", point.kinds},  {"papers", point.papers},
+          {"x", rounded(point.x)},      {"y", rounded(point.y)}, {"region", point.region},
+          {"generic", point.is_generic}};
 }
 
 void write_profile(std::ostream& out, Format format, const Profile& profile) {
@@ -174,26 +163,14 @@ void write_profile(std::ostream& out, Format format, const Profile& profile) {
 }
 
 void write_trends(std::ostream& out, Format format, const Trends& trends) {
-  if (format != Format::kTable) {
-    return write_rows(
-        out, format,
-        split("rank term id kinds papers recent_papers share forecast_share gain recent_growth method", ' '),
-        trend_rows(trends));
-  }
+  if (format != Format::kTable) return write_all(out, format, trend_rows(trends));
   write_rows(out, format, split("rank term recent_papers share forecast_share gain recent_growth", ' '),
              trend_rows(trends));
-  if (trends.record.empty()) return;
-  out << "\nTrack record\n";
-  write_trend_record(out, format, trends);
+  if (!trends.record.empty()) write_trend_record(out << "\nTrack record\n", format, trends);
 }
 
 void write_trend_record(std::ostream& out, Format format, const Trends& trends) {
-  write_rows(out, format, split("method until window listed hits gained mean_gain", ' '),
-             trend_record_rows(trends));
-}
-
-void write_map(std::ostream& out, Format format, const std::vector<MapPoint>& points) {
-  write_rows(out, format, split("term kinds papers x y region generic", ' '), map_rows(points));
+  write_all(out, format, trend_record_rows(trends));
 }
 
 }  // namespace forelink

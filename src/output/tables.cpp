@@ -1,15 +1,9 @@
 #include "output/tables.h"
 
-#include <nlohmann/json.hpp>
-
 #include "base/text.h"
 #include "forelink/report.h"
 
 namespace forelink {
-
-void write_build(std::ostream& out, Format format, const BuildInfo& build) {
-  write_fields(out, format, build_fields(build));
-}
 
 void write_study(std::ostream& out, Format format, const StudyInfo& study) {
   const Json fields = study_fields(study);
@@ -23,7 +17,7 @@ void write_study(std::ostream& out, Format format, const StudyInfo& study) {
   if (study.models.empty()) {
     out << "No model has been trained.\n";
   } else {
-    write_rows(out, format, keys_of(model_fields({})), fields["models"]);
+    write_rows(out, format, model_fields({}).names(), fields["models"]);
   }
 }
 
@@ -32,9 +26,7 @@ void write_ingest(std::ostream& out, Format format, const IngestSummary& summary
     for (const auto& line : describe_ingest(summary, study)) out << line << '\n';
     return;
   }
-  Json fields = ingest_fields(summary);
-  fields.update(study_fields(study));
-  write_fields(out, format, fields);
+  write_fields(out, format, ingest_fields(summary).update(study_fields(study)));
 }
 
 void write_model(std::ostream& out, Format format, const ModelInfo& model) {
@@ -46,20 +38,19 @@ void write_model(std::ostream& out, Format format, const ModelInfo& model) {
 }
 
 void write_paper(std::ostream& out, Format format, const PaperRecord& paper, bool is_first) {
-  Json fields{{"id", paper.id},
-              {"year", or_null(paper.year)},
-              {"month", or_null(paper.month)},
-              {"pmid", paper.pmid},
-              {"doi", paper.doi},
-              {"title", paper.title},
-              {"abstract", paper.abstract},
-              {"terms", paper.terms},
-              {"term_ids", paper.term_ids},
-              {"left_out", paper.left_out.empty() ? Json() : Json(paper.left_out)}};
-  if (paper.join) {
-    fields["same_as"] = paper.join->same_as > 0 ? Json(paper.join->same_as) : Json();
-    fields["joined_by"] = paper.join->same_as > 0 ? Json(paper.join->joined_by) : Json();
-  }
+  const RecordJoin join = paper.join.value_or(RecordJoin());
+  Json fields = Fields{{"id", paper.id},
+                       {"year", paper.year},
+                       {"month", paper.month},
+                       {"pmid", paper.pmid},
+                       {"doi", paper.doi},
+                       {"title", paper.title},
+                       {"abstract", paper.abstract},
+                       {"terms", paper.terms},
+                       {"term_ids", paper.term_ids},
+                       {"left_out", null_if_empty(paper.left_out)},
+                       {"same_as", null_unless(join.same_as > 0, join.same_as), paper.join.has_value()},
+                       {"joined_by", null_unless(join.same_as > 0, join.joined_by), paper.join.has_value()}};
   if (format == Format::kJson) {
     Json& mentions = fields["mentions"] = Json::array();
     for (const TermMention& each : paper.mentions) {
@@ -76,12 +67,6 @@ void write_paper(std::ostream& out, Format format, const PaperRecord& paper, boo
   }
   if (is_first) write_header(out, format, keys_of(fields));
   write_row(out, format, keys_of(fields), fields);
-}
-
-void write_fetch(std::ostream& out, Format format, const std::vector<FetchedQuery>& queries) {
-  Json rows = Json::array();
-  for (const FetchedQuery& each : queries) rows.push_back(fetch_fields(each));
-  write_rows(out, format, keys_of(rows[0]), rows);
 }
 
 }  // namespace forelink

@@ -11,7 +11,6 @@ namespace forelink {
 
 // What each result looks like. docs/commands.md lists the columns and keys, which are stable.
 
-void write_build(std::ostream& out, Format format, const BuildInfo& build);
 void write_study(std::ostream& out, Format format, const StudyInfo& study);
 void write_ingest(std::ostream& out, Format format, const IngestSummary& summary, const StudyInfo& study);
 void write_model(std::ostream& out, Format format, const ModelInfo& model);
@@ -23,7 +22,5 @@ void write_paper_backtest(std::ostream& out, Format format, const PaperBacktest&
 void write_screening_summary(std::ostream& out, const Screening& screening);
 /// A line of JSON, TSV or CSV; the first of the last two is preceded by a header.
 void write_paper(std::ostream& out, Format format, const PaperRecord& paper, bool is_first);
-
-void write_fetch(std::ostream& out, Format format, const std::vector<FetchedQuery>& queries);
 
 }  // namespace forelink

@@ -64,6 +64,7 @@ void bind(nb::module_& module) {
   module.def("build_info", [] { return compact(build_fields(build_info())); });
   module.def("version", version);
   module.def("keyword_table", keyword_table);
+  module.def("result_columns", [] { return compact(result_columns()); });
   module.def("cache_folder", cache_folder);
   module.def("release_threads", release_threads);
   module.def("write_example", [](const std::filesystem::path& folder) {

@@ -20,7 +20,7 @@ void bind_screen(nanobind::module_& module) {
   module.def("screen", [](nanobind::handle listener, const Files& positives, const Files& unlabeled,
                           const Files& negatives, const Files& decisions, bool with_ris,
                           const nanobind::dict& keywords) {
-    Arguments arguments = read_keywords(kScreen, keywords);
+    Arguments arguments = Keywords(keywords).of(kScreen);
     ScreenOptions& options = arguments.screen;
     std::tie(options.positives, options.unlabeled, options.negatives, options.decisions) =
         std::tie(positives, unlabeled, negatives, decisions);

@@ -10,7 +10,6 @@
 #include "compute/device.h"
 #include "forelink/report.h"
 #include "options/wording.h"
-#include "output/concept_rows.h"
 #include "output/follow_rows.h"
 #include "output/results.h"
 #include "output/survey_rows.h"
@@ -31,18 +30,10 @@ struct Loaded {
   std::shared_ptr<const Forecaster> forecaster;
 };
 
-Json forecast_fields(const Forecast& forecast, bool with_notes) {
-  Json fields{{"columns", keys_of(hypothesis_fields({}, forecast, with_notes))},
-              {"rows", Json::array()},
-              {"model", model_fields(forecast.model)},
-              {"meaning", describe_forecast(forecast.model)},
-              {"left_out", Json::array()}};
-  for (const Hypothesis& each : forecast.hypotheses)
-    fields["rows"].push_back(hypothesis_fields(each, forecast, with_notes));
-  for (const Omission& each : forecast.left_out) fields["left_out"].push_back(describe_omission(each));
-  if (forecast.likely_record) fields["likely_as"] = describe_likely_record(*forecast.likely_record);
-  if (!forecast.placements.empty()) fields["new_terms"] = describe_new_terms(forecast);
-  return fields;
+/// A frame needs its columns even if it has no rows.
+Fields with_columns(const Forecast& forecast, bool with_notes = false) {
+  return forecast_fields(forecast, as_keyword, with_notes)
+      .update({{"columns", hypothesis_fields({}, forecast, with_notes, false).names()}});
 }
 
 Mark mark_named(const std::string& name) {
@@ -71,258 +62,181 @@ ScoreFunction score_function(std::string name, nb::handle make, nb::handle alive
 }
 
 /// Python's `Study` lets one thread in at a time. Each method's first argument is the call's listener.
-class Session {
- public:
-  using Listener = nb::handle;
+struct Session {
+  Session(nb::handle listener, const std::optional<fs::path>& path, bool create, const Keywords& given)
+      : study(caller.run(listener, [&, context = caller.reporting(given.of(kInfo).context)] {
+          require_device(context);
+          if (!path) return Study::temporary(context);
+          return (create ? Study::open_or_create : Study::open)(*path, context);
+        })) {}
 
-  Session(Listener listener, const std::optional<fs::path>& path, bool create, const nb::dict& keywords)
-      : study_(
-            caller_.run(listener, [&, context = caller_.reporting(read_keywords(kInfo, keywords).context)] {
-              require_device(context);
-              if (!path) return Study::temporary(context);
-              return (create ? Study::open_or_create : Study::open)(*path, context);
-            })) {}
-
-  std::string ingest(Listener listener, const nb::dict& keywords) {
-    return answer(listener, [&, options = read_keywords(kIngest, keywords).ingest] {
-      return ingest_fields(study_.ingest(options));
-    });
-  }
-
-  std::string merge(Listener listener, const std::vector<fs::path>& parts) {
-    return answer(listener, [&] { return ingest_fields(study_.merge(parts)); });
-  }
-
-  std::string info(Listener listener) {
-    return answer(listener, [&] { return study_fields(study_.info()); });
-  }
-
-  std::string concepts(Listener listener, const nb::dict& keywords) {
-    return answer(listener, [&, options = read_keywords(kConcepts, keywords).concepts] {
-      return concept_rows(study_.concepts(options));
-    });
-  }
-
-  std::string merge_terms(Listener listener, const std::vector<std::string>& names) {
-    return answer(listener, [&] { return decision_fields(study_.merge_terms(names)); });
-  }
-
-  std::string split_term(Listener listener, const std::string& spelling) {
-    return answer(listener, [&] { return decision_fields(study_.split_term(spelling)); });
-  }
-
-  std::string term_decisions(Listener listener) {
-    return answer(listener, [&] { return decision_rows(study_.term_decisions()); });
-  }
-
-  void undo_term_decision(Listener listener, std::int64_t number) {
-    caller_.run(listener, [&] { study_.undo_term_decision(number); });
-  }
-
-  std::uint64_t revision(Listener listener) {
-    return caller_.run(listener, [&] { return study_.revision(); });
-  }
-
-  std::string train(Listener listener, const nb::dict& keywords) {
-    return answer(listener, [&, options = read_keywords(kTrain, keywords).train] {
-      return model_fields(study_.train(options));
-    });
-  }
-
-  Loaded load(Listener listener, const nb::dict& keywords) {
-    return caller_.run(listener, [&, query = read_keywords(kPredict, keywords).predict] {
-      return Loaded{study_.load(query, query.new_terms)};
-    });
-  }
-
-  std::string predict(Listener listener, const Loaded& model, const nb::dict& keywords) {
-    return answer(listener, [&, options = read_keywords(kPredict, keywords).predict] {
-      return forecast_fields(study_.predict(*model.forecaster, options), false);
-    });
-  }
-
-  std::string predict_pairs(Listener listener, const Loaded& model,
-                            const std::vector<std::pair<std::string, std::string>>& names,
-                            const nb::dict& keywords) {
-    std::vector<TermPair> pairs;
-    for (const auto& [a, b] : names) pairs.push_back({a, b});
-    return answer(listener, [&, background = read_keywords(kPredict, keywords).predict.background] {
-      return forecast_fields(study_.predict_pairs(*model.forecaster, pairs, background), true);
-    });
-  }
-
-  nb::bytes score_shard(Listener listener, const Loaded& model, const nb::dict& keywords,
-                        const std::string& shard) {
-    const ScoredShard scored =
-        caller_.run(listener, [&, options = read_keywords(kPredict, keywords).predict] {
-          return study_.score_shard(*model.forecaster, options, parse_shard(shard));
-        });
-    return nb::bytes(scored.bytes.data(), scored.bytes.size());
-  }
-
-  std::string predict_from(Listener listener, const Loaded& model, const nb::dict& keywords,
-                           const std::vector<nb::bytes>& parts) {
-    std::vector<ScoredShard> shards;
-    for (const nb::bytes& part : parts)
-      shards.push_back({"item " + std::to_string(shards.size()), {part.c_str(), part.size()}});
-    return answer(listener, [&, options = read_keywords(kPredict, keywords).predict] {
-      return forecast_fields(study_.predict(*model.forecaster, options, shards), false);
-    });
-  }
-
-  std::string explain(Listener listener, const Loaded& model, const std::string& a, const std::string& b,
-                      const nb::dict& keywords) {
-    return answer(listener, [&, options = read_keywords(kExplain, keywords).explain] {
-      return explanation_fields(study_.explain(*model.forecaster, {a, b}, options), as_keyword);
-    });
-  }
-
-  std::string backtest(Listener listener, const nb::dict& keywords, const nb::dict& functions,
-                       const std::vector<std::pair<std::string, fs::path>>& files) {
-    Arguments arguments = read_keywords(kBacktest, keywords);
-    PaperBacktestOptions& options = arguments.backtest;
-    for (const auto& [name, path] : files) options.scores.push_back({name, path});
-    const nb::list alive;
-    for (const auto [name, make] : functions)
-      options.functions.push_back(score_function(nb::cast<std::string>(name), make, alive));
-    return answer(listener, [&] {
-      return arguments.paper_protocol ? paper_backtest_rows(study_.backtest_paper(options))
-                                      : backtest_rows(study_.backtest(options));
-    });
-  }
-
-  std::string update(Listener listener, const nb::dict& keywords, const ChangePages::Path& digest,
-                     const ChangePages::Path& feed, const fs::path& name) {
-    return answer(listener, [&, given = read_keywords(kUpdate, keywords).update] {
-      ChangePages pages(digest, feed, name.string());
-      UpdateOptions options = given;
-      options.before_commit = [&](const Update& done) {
-        if (done.changes) pages.write(*done.changes);
-      };
-      const Update update = study_.update(options);
-      pages.commit();
-      // Without changes, there are only the columns.
-      Json fields = update.changes
-                        ? changes_fields(*update.changes)
-                        : Json{{"changes", Json::array()}, {"columns", changes_fields({})["columns"]}};
-      fields["update"] = update_fields(update);
-      return fields;
-    });
-  }
-
-  std::string changes(Listener listener, const Loaded& model, const nb::dict& keywords,
-                      const ChangePages::Path& digest, const ChangePages::Path& feed, const fs::path& name) {
-    return answer(listener, [&, options = read_keywords(kChanges, keywords).update.changes] {
-      ChangePages pages(digest, feed, name.string());
-      const Changes found = study_.changes(*model.forecaster, options);
-      pages.write(found);
-      pages.commit();
-      return changes_fields(found);
-    });
-  }
-
-  std::string queries(Listener listener) {
-    return answer(listener, [&] { return query_rows(study_.queries()); });
-  }
-
-  void unfollow(Listener listener, const std::string& query) {
-    caller_.run(listener, [&] { study_.unfollow(query); });
-  }
-
-  std::string marks(Listener listener) {
-    return answer(listener, [&] { return mark_rows(study_.marks()); });
-  }
-
-  void mark(Listener listener, const std::string& a, const std::string& b, const std::string& name,
-            const std::string& note, const std::string& relation) {
-    caller_.run(listener, [&] { study_.mark({a, b, mark_named(name), note, relation}); });
-  }
-
-  /// An empty name stands for any mark.
-  bool unmark(Listener listener, const std::string& a, const std::string& b, const std::string& name,
-              const std::string& relation) {
-    return caller_.run(listener, [&] {
-      return study_.unmark({a, b}, name.empty() ? std::nullopt : std::optional(mark_named(name)), nullptr,
-                           relation);
-    });
-  }
-
-  std::string profile(Listener listener, const Loaded& model, const nb::dict& keywords) {
-    return answer(listener, [&, options = read_keywords(kTerm, keywords).predict] {
-      const Profile profile = study_.profile(*model.forecaster, options);
-      Json fields = profile_fields(profile, as_keyword);
-      fields["leads"] = forecast_fields(profile.leads, false);
-      return fields;
-    });
-  }
-
-  std::string trends(Listener listener, const nb::dict& keywords) {
-    return answer(listener, [&, options = read_keywords(kTrends, keywords).trends] {
-      return trends_fields(study_.trends(options));
-    });
-  }
-
-  std::string map(Listener listener, const Loaded& model) {
-    return answer(listener, [&] { return map_rows(study_.map(*model.forecaster)); });
-  }
-
- private:
-  template <typename Work>
-  std::string answer(Listener listener, Work work) {
-    return caller_.run(listener, [&] { return compact(work()); });
-  }
-
-  Caller caller_;
-  Study study_;
+  Caller caller;
+  Study study;
 };
+
+/// Makes a method that runs without the GIL. Rows and fields cross as JSON, and other results as they are.
+template <typename Result, typename... Given>
+auto method(Result (*work)(Study&, Given...)) {
+  return [work](Session& session, nb::handle listener, Given... given) {
+    return session.caller.run(listener, [&] {
+      if constexpr (std::is_class_v<Result> && std::is_convertible_v<Result, Json>) {
+        return compact(work(session.study, given...));
+      } else {
+        return work(session.study, given...);
+      }
+    });
+  };
+}
+
+nb::bytes score_shard(Session& session, nb::handle listener, const Loaded& model, const Keywords& given,
+                      const std::string& shard) {
+  const ScoredShard scored = session.caller.run(listener, [&] {
+    return session.study.score_shard(*model.forecaster, given.of(kPredict).predict, parse_shard(shard));
+  });
+  return nb::bytes(scored.bytes.data(), scored.bytes.size());
+}
+
+std::string predict_from(Session& session, nb::handle listener, const Loaded& model, const Keywords& given,
+                         const std::vector<nb::bytes>& parts) {
+  std::vector<ScoredShard> shards;
+  for (const nb::bytes& part : parts)
+    shards.push_back({"item " + std::to_string(shards.size()), {part.c_str(), part.size()}});
+  return session.caller.run(listener, [&] {
+    return compact(
+        with_columns(session.study.predict(*model.forecaster, given.of(kPredict).predict, shards)));
+  });
+}
+
+Fields predict_pairs(Study& study, const Loaded& model,
+                     const std::vector<std::pair<std::string, std::string>>& names, const Keywords& given) {
+  std::vector<TermPair> pairs;
+  for (const auto& [a, b] : names) pairs.push_back({a, b});
+  return with_columns(study.predict_pairs(*model.forecaster, pairs, given.of(kPredict).predict.background),
+                      true);
+}
+
+std::string backtest(Session& session, nb::handle listener, const Keywords& given, const nb::dict& functions,
+                     const std::vector<std::pair<std::string, fs::path>>& files) {
+  Arguments arguments = given.of(kBacktest);
+  PaperBacktestOptions& options = arguments.backtest;
+  for (const auto& [name, path] : files) options.scores.push_back({name, path});
+  const nb::list alive;
+  for (const auto [name, make] : functions)
+    options.functions.push_back(score_function(nb::cast<std::string>(name), make, alive));
+  return session.caller.run(listener, [&] {
+    return compact(arguments.paper_protocol ? paper_backtest_rows(session.study.backtest_paper(options))
+                                            : backtest_rows(session.study.backtest(options)));
+  });
+}
+
+Json update(Study& study, const Keywords& given, const ChangePages::Path& digest,
+            const ChangePages::Path& feed, const fs::path& name) {
+  UpdateOptions options = given.of(kUpdate).update;
+  ChangePages pages(digest, feed, name.string());
+  options.before_commit = [&](const Update& so_far) {
+    if (so_far.changes) pages.write(*so_far.changes);
+  };
+  const Update done = study.update(options);
+  pages.commit();
+  Json fields = changes_fields(done.changes.value_or(Changes()));
+  // Without changes, there are only the columns.
+  if (!done.changes) fields = {{"changes", fields["changes"]}, {"columns", fields["columns"]}};
+  fields["update"] = update_fields(done);
+  return fields;
+}
+
+Fields changes(Study& study, const Loaded& model, const Keywords& given, const ChangePages::Path& digest,
+               const ChangePages::Path& feed, const fs::path& name) {
+  ChangePages pages(digest, feed, name.string());
+  const Changes found = study.changes(*model.forecaster, given.of(kChanges).update.changes);
+  pages.write(found);
+  pages.commit();
+  return changes_fields(found);
+}
+
+void bind_queries(nb::class_<Session>& session) {
+  const auto def = [&](const char* name, auto work) { session.def(name, method(+work)); };
+  def("train",
+      [](Study& study, const Keywords& given) { return model_fields(study.train(given.of(kTrain).train)); });
+  def("load", [](Study& study, const Keywords& given) {
+    const PredictOptions query = given.of(kPredict).predict;
+    return Loaded{study.load(query, query.new_terms)};
+  });
+  def("predict", [](Study& study, const Loaded& model, const Keywords& given) {
+    return with_columns(study.predict(*model.forecaster, given.of(kPredict).predict));
+  });
+  def("predict_pairs", predict_pairs);
+  def("explain", [](Study& study, const Loaded& model, const std::string& a, const std::string& b,
+                    const Keywords& given) {
+    return explanation_fields(study.explain(*model.forecaster, {a, b}, given.of(kExplain).explain),
+                              as_keyword);
+  });
+  def("profile", [](Study& study, const Loaded& model, const Keywords& given) {
+    const Profile profile = study.profile(*model.forecaster, given.of(kTerm).predict);
+    return profile_fields(profile, as_keyword).update({{"leads", with_columns(profile.leads)}});
+  });
+  def("trends", [](Study& study, const Keywords& given) {
+    return trends_fields(study.trends(given.of(kTrends).trends));
+  });
+  def("map", [](Study& study, const Loaded& model) {
+    return rows_of(study.map(*model.forecaster), map_point_fields);
+  });
+  session.def("score_shard", score_shard).def("predict_from", predict_from).def("backtest", backtest);
+  const auto optional = nb::arg().none();
+  session.def("update", method(update), nb::arg(), nb::arg(), optional, optional, nb::arg());
+  session.def("changes", method(changes), nb::arg(), nb::arg(), nb::arg(), optional, optional, nb::arg());
+}
+
+void bind_contents(nb::class_<Session>& session) {
+  using Text = const std::string&;
+  const auto def = [&](const char* name, auto work) { session.def(name, method(+work)); };
+  def("ingest", [](Study& study, const Keywords& given) {
+    return ingest_fields(study.ingest(given.of(kIngest).ingest));
+  });
+  def("merge",
+      [](Study& study, const std::vector<fs::path>& parts) { return ingest_fields(study.merge(parts)); });
+  def("info", [](Study& study) { return study_fields(study.info()); });
+  def("revision", [](Study& study) { return study.revision(); });
+  def("concepts", [](Study& study, const Keywords& given) {
+    return rows_of(study.concepts(given.of(kConcepts).concepts), concept_fields);
+  });
+  def("merge_terms", [](Study& study, const std::vector<std::string>& names) {
+    return decision_fields(study.merge_terms(names));
+  });
+  def("split_term", [](Study& study, Text spelling) { return decision_fields(study.split_term(spelling)); });
+  def("term_decisions", [](Study& study) { return rows_of(study.term_decisions(), decision_fields); });
+  def("undo_term_decision", [](Study& study, std::int64_t number) { study.undo_term_decision(number); });
+  def("queries", [](Study& study) { return rows_of(study.queries(), query_fields); });
+  def("unfollow", [](Study& study, Text query) { study.unfollow(query); });
+  def("marks", [](Study& study) { return rows_of(study.marks(), mark_fields, false); });
+  def("mark", [](Study& study, Text a, Text b, Text name, Text note, Text relation) {
+    study.mark({a, b, mark_named(name), note, relation});
+  });
+  // An empty name stands for any mark.
+  def("unmark", [](Study& study, Text a, Text b, Text name, Text relation) {
+    return study.unmark({a, b}, name.empty() ? std::nullopt : std::optional(mark_named(name)), nullptr,
+                        relation);
+  });
+}
 
 }  // namespace
 
 void bind_study(nb::module_& module) {
+  nb::class_<Keywords>(module, "Keywords").def(nb::init_implicit<nb::dict>());
   nb::class_<Loaded>(module, "Loaded")
       .def(
           "terms",
-          [](const Loaded& model) {
-            Json rows = Json::array();
-            for (const TermSummary& term : terms_of(*model.forecaster)) rows.push_back(term_fields(term));
-            return compact(rows);
-          },
+          [](const Loaded& model) { return compact(rows_of(terms_of(*model.forecaster), term_fields)); },
           nb::call_guard<nb::gil_scoped_release>())
       .def("embeddings", [](const Loaded& model, const std::string& kind) {
         const auto [columns, values] = embeddings_of(*model.forecaster, kind);
         return nb::make_tuple(copy_of<float>(values), model_of(*model.forecaster).terms, columns);
       });
-  nb::class_<Session>(module, "Session")
-      .def(nb::init<nb::handle, const std::optional<fs::path>&, bool, const nb::dict&>(), nb::arg(),
-           nb::arg().none(), nb::arg(), nb::arg())
-      .def("ingest", &Session::ingest)
-      .def("merge", &Session::merge)
-      .def("info", &Session::info)
-      .def("concepts", &Session::concepts)
-      .def("merge_terms", &Session::merge_terms)
-      .def("split_term", &Session::split_term)
-      .def("term_decisions", &Session::term_decisions)
-      .def("undo_term_decision", &Session::undo_term_decision)
-      .def("revision", &Session::revision)
-      .def("train", &Session::train)
-      .def("load", &Session::load)
-      .def("predict", &Session::predict)
-      .def("predict_pairs", &Session::predict_pairs)
-      .def("score_shard", &Session::score_shard)
-      .def("predict_from", &Session::predict_from)
-      .def("explain", &Session::explain)
-      .def("update", &Session::update, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg())
-      .def("changes", &Session::changes, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(),
-           nb::arg())
-      .def("queries", &Session::queries)
-      .def("unfollow", &Session::unfollow)
-      .def("marks", &Session::marks)
-      .def("mark", &Session::mark)
-      .def("unmark", &Session::unmark)
-      .def("profile", &Session::profile)
-      .def("trends", &Session::trends)
-      .def("map", &Session::map)
-      .def("backtest", &Session::backtest);
+  nb::class_<Session> session(module, "Session");
+  session.def(nb::init<nb::handle, const std::optional<fs::path>&, bool, const Keywords&>(), nb::arg(),
+              nb::arg().none(), nb::arg(), nb::arg());
+  bind_contents(session);
+  bind_queries(session);
 }
 
 }  // namespace forelink::python

@@ -1,12 +1,7 @@
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <cstdint>
-#include <sstream>
 
 #include "base/text.h"
 #include "forelink/report.h"
-#include "read/decoder.h"
 #include "server/routes.h"
 #include "server/upload.h"
 
@@ -16,8 +11,6 @@ namespace {
 using httplib::ContentReader;
 using httplib::Request;
 using httplib::Response;
-
-constexpr std::size_t kLongestNote = 100'000;
 
 /// With the last model's settings. Its cut-off stays too, unless papers were added.
 void train(const Context& context, Study& study, const StudyInfo& info, bool keeps_cutoff) {
@@ -64,53 +57,6 @@ Json training_settings(Workspace& workspace) {
   return rows;
 }
 
-Json shortlist_rows(Workspace& workspace) {
-  Json rows = Json::array();
-  if (!workspace.exists()) return rows;
-  for (const SavedPair& each : workspace.open({}).shortlist(workspace.forecaster_if_any().get()))
-    rows.push_back({{"term_a", each.term_a},
-                    {"term_b", each.term_b},
-                    {"note", each.note},
-                    {"pubmed", pubmed_search(each.term_a, each.term_b)},
-                    {"relation", each.relation.empty() ? Json() : Json(each.relation)}});
-  return rows;
-}
-
-void add_shortlist(httplib::Server& server, Workspace& workspace) {
-  server.Get("/api/shortlist", [&](const Request& request, Response& response) {
-    if (Parameters(request, "format").choice("format", "json csv") == "json")
-      return send(response, shortlist_rows(workspace));
-    std::ostringstream table;
-    write_rows(table, Format::kCsv, {"term_a", "term_b", "note", "pubmed", "relation"},
-               shortlist_rows(workspace));
-    send_file(response, table.str(), "shortlist.csv");
-  });
-  server.Put("/api/shortlist", [&](const Request& request, Response& response, const ContentReader& read) {
-    std::string note;
-    if (!read([&](const char* bytes, std::size_t size) {
-          note.append(bytes, size);
-          return true;
-        }))
-      throw Refusal(400, "the note was cut short. Send it again.");
-    if (note.size() > kLongestNote)
-      throw Refusal(413, fmt::format("the note is over the limit of {} bytes.", grouped(kLongestNote)));
-    const Parameters parameters(request, "a b relation");
-    const SavedPair pair{parameters.required("a"), parameters.required("b"), as_utf8(note),
-                         parameters.text("relation").value_or("")};
-    if (pair.term_a == pair.term_b) throw UsageError("a pair needs two terms.");
-    workspace.open({}).save(pair, workspace.forecaster_if_any().get());
-    send(response, shortlist_rows(workspace));
-  });
-  server.Delete("/api/shortlist", [&](const Request& request, Response& response) {
-    const Parameters parameters(request, "a b relation");
-    if (!workspace.open({}).remove({parameters.required("a"), parameters.required("b")},
-                                   workspace.forecaster_if_any().get(),
-                                   parameters.text("relation").value_or("")))
-      throw Refusal(404, "the pair is not on the shortlist.");
-    send(response, shortlist_rows(workspace));
-  });
-}
-
 }  // namespace
 
 void add_changes(httplib::Server& server, Workspace& workspace, Jobs& jobs) {
@@ -143,7 +89,6 @@ void add_changes(httplib::Server& server, Workspace& workspace, Jobs& jobs) {
     const Parameters parameters(request, "");
     send(response, training_settings(workspace));
   });
-  add_shortlist(server, workspace);
 }
 
 }  // namespace forelink::server

@@ -1,7 +1,5 @@
-#include <sstream>
-
 #include "base/text.h"
-#include "output/concept_rows.h"
+#include "output/results.h"
 #include "server/routes.h"
 
 namespace forelink::server {
@@ -11,11 +9,9 @@ void send_concepts(Workspace& workspace, const httplib::Request& request, httpli
   const Parameters parameters(request, "format", kConcepts, kConceptChoice);
   const bool as_json = parameters.choice("format", "json csv") == "json";
   const auto answer = [&] {
-    const auto concepts = workspace.open(workspace.context()).concepts(parameters.arguments().concepts);
-    if (as_json) return compact(concept_rows(concepts));
-    std::ostringstream table;
-    write_concepts(table, Format::kCsv, concepts);
-    return table.str();
+    const Rows rows = rows_of(workspace.open(workspace.context()).concepts(parameters.arguments().concepts),
+                              concept_fields);
+    return as_json ? compact(rows.json) : csv_of(rows);
   };
   const std::string body = workspace.remembered(parameters.key(), answer, false);
   as_json ? response.set_content(body, kJsonType) : send_file(response, body, "concepts.csv");
@@ -38,7 +34,7 @@ void add_concepts(httplib::Server& server, Workspace& workspace) {
   });
   server.Get("/api/concepts/decisions", [open](const Request& request, Response& response) {
     const Parameters parameters(request, "");
-    send(response, decision_rows(open().term_decisions()));
+    send(response, rows_of(open().term_decisions(), decision_fields));
   });
   server.Delete("/api/concepts/decisions", [open](const Request& request, Response& response) {
     const std::string typed = Parameters(request, "number").required("number");
@@ -46,7 +42,7 @@ void add_concepts(httplib::Server& server, Workspace& workspace) {
     if (!number) throw UsageError("number takes the number of a decision, not '" + typed + "'.");
     Study study = open();
     study.undo_term_decision(*number);
-    send(response, decision_rows(study.term_decisions()));
+    send(response, rows_of(study.term_decisions(), decision_fields));
   });
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "read/decoder.h"
 
 namespace forelink::server {
 
@@ -49,6 +50,18 @@ std::string Parameters::choice(const std::string& name, std::string_view words) 
 
 std::string Parameters::key() const {
   return compact(Json{request_->path, request_->params});
+}
+
+std::string read_note(const httplib::ContentReader& read, std::size_t longest) {
+  std::string note;
+  const bool is_whole = read([&](const char* bytes, std::size_t size) {
+    note.append(bytes, size);
+    return true;
+  });
+  if (!is_whole) throw Refusal(400, "the note was cut short. Send it again.");
+  if (note.size() > longest)
+    throw Refusal(413, fmt::format("the note is over the limit of {} bytes.", grouped(longest)));
+  return as_utf8(note);
 }
 
 void send(httplib::Response& response, const Json& body) {

@@ -47,6 +47,9 @@ class Parameters {
   Arguments arguments_;
 };
 
+/// Reads a request's body as a note of at most so many bytes.
+std::string read_note(const httplib::ContentReader& read, std::size_t longest);
+
 void send(httplib::Response& response, const Json& body);
 void send_file(httplib::Response& response, const std::string& content, const std::string& name);
 

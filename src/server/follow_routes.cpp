@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <sstream>
 
 #include "base/message.h"
 #include "base/text.h"
@@ -94,12 +93,14 @@ void add_update(httplib::Server& server, Workspace& workspace, Jobs& jobs, const
 Json following(Workspace& workspace) {
   if (!workspace.exists()) return {{"queries", Json::array()}, {"updated", false}};
   const Study study = workspace.open({});
-  return {{"queries", query_rows(study.queries())}, {"updated", study.has_been_updated()}};
+  return {{"queries", rows_of(study.queries(), query_fields)}, {"updated", study.has_been_updated()}};
 }
 
-Json marks(Workspace& workspace) {
-  return workspace.exists() ? mark_rows(workspace.open({}).marks(workspace.forecaster_if_any().get()))
-                            : Json::array();
+Rows marks(Workspace& workspace, std::optional<Mark> only = {}) {
+  std::vector<MarkedPair> pairs;
+  if (workspace.exists()) pairs = workspace.open({}).marks(workspace.forecaster_if_any().get());
+  std::erase_if(pairs, [&](const MarkedPair& each) { return each.mark != only.value_or(each.mark); });
+  return rows_of(pairs, mark_fields, true);
 }
 
 std::optional<Mark> mark_of(const Parameters& parameters) {
@@ -110,18 +111,24 @@ std::optional<Mark> mark_of(const Parameters& parameters) {
 
 void add_marks(httplib::Server& server, Workspace& workspace) {
   server.Get("/api/marks", [&](const Request& request, Response& response) {
-    const Parameters parameters(request, "");
-    send(response, marks(workspace));
+    const Parameters parameters(request, "as format");
+    const Rows rows = marks(workspace, mark_of(parameters));
+    if (parameters.choice("format", "json csv") == "json") return send(response, rows);
+    send_file(response, csv_of(rows), parameters.text("as") == "shortlisted" ? "shortlist.csv" : "marks.csv");
   });
-  server.Put("/api/marks", [&](const Request& request, Response& response) {
-    const Parameters parameters(request, "a b as relation");
-    const auto mark = mark_of(parameters);
-    if (!mark) throw UsageError("/api/marks needs the parameter 'as'.");
-    workspace.open({}).mark({parameters.required("a"), parameters.required("b"), *mark, "",
-                             parameters.text("relation").value_or("")},
-                            workspace.forecaster_if_any().get());
-    send(response, marks(workspace));
-  });
+  server.Put("/api/marks",
+             [&](const Request& request, Response& response, const httplib::ContentReader& read) {
+               constexpr std::size_t kLongestNote = 100'000;
+               const std::string note = read_note(read, kLongestNote);
+               const Parameters parameters(request, "a b as relation clear_note");
+               const auto mark = mark_of(parameters);
+               if (!mark) throw UsageError("/api/marks needs the parameter 'as'.");
+               workspace.open({}).mark({parameters.required("a"), parameters.required("b"), *mark, note,
+                                        parameters.text("relation").value_or("")},
+                                       workspace.forecaster_if_any().get(),
+                                       parameters.choice("clear_note", "0 1") == "1");
+               send(response, marks(workspace));
+             });
   server.Delete("/api/marks", [&](const Request& request, Response& response) {
     const Parameters parameters(request, "a b as relation");
     if (!workspace.open({}).unmark({parameters.required("a"), parameters.required("b")}, mark_of(parameters),
@@ -148,12 +155,8 @@ void send_changes(Workspace& workspace, const Request& request, Response& respon
     const std::string study = workspace.path().filename().string();
     if (format == "html") return html_digest(changes, study);
     if (format == "atom") return atom_feed(changes, study);
-    Json fields = changes_fields(changes);
-    fields["warnings"] = warnings;
-    if (format == "json") return compact(fields);
-    std::ostringstream table;
-    write_changes(table, Format::kCsv, changes);
-    return table.str();
+    if (format == "csv") return csv_of(change_rows(changes));
+    return compact(changes_fields(changes).update({{"warnings", warnings}}));
   };
   const std::string body = workspace.remembered(parameters.key() + compact(marks(workspace)), answer);
   if (format == "json" || format == "atom")

@@ -1,8 +1,5 @@
-#include <sstream>
-
 #include "base/text.h"
 #include "forelink/report.h"
-#include "options/model_settings.h"
 #include "output/results.h"
 #include "server/client.h"
 #include "server/routes.h"
@@ -36,27 +33,6 @@ Json study_state(Workspace& workspace) {
   return state;
 }
 
-Json forecast_fields(const Forecast& forecast, const std::vector<std::string>& warnings) {
-  Json rows = Json::array();
-  for (const Hypothesis& row : forecast.hypotheses) rows.push_back(hypothesis_fields(row, forecast));
-  Json left_out = Json::array();
-  for (const Omission& each : forecast.left_out) {
-    left_out.push_back({{"filter", kFilterNames[static_cast<std::size_t>(each.filter)]},
-                        {"count", each.count},
-                        {"examples", each.examples},
-                        {"summary", describe_omission(each)}});
-  }
-  return {
-      {"hypotheses", rows},
-      {"model", model_fields(forecast.model)},
-      {"meaning", describe_forecast(forecast.model)},
-      {"hindsight", or_null(describe_hindsight(forecast))},
-      {"new_terms", describe_new_terms(forecast)},
-      {"likely_as", forecast.likely_record ? Json(describe_likely_record(*forecast.likely_record)) : Json()},
-      {"left_out", left_out},
-      {"warnings", warnings}};
-}
-
 std::vector<std::string> track_record_of(const Study& study, const Forecaster& forecaster,
                                          const PredictOptions& options) {
   try {
@@ -86,18 +62,14 @@ void hypotheses(Workspace& workspace, const Request& request, Response& response
     const Study study = workspace.open(context);
     if (has_new_terms) forecaster = study.load(options, options.new_terms);
     const Forecast forecast = study.predict(*forecaster, options);
-    if (format == "json") {
-      Json fields = forecast_fields(forecast, warnings);
-      fields["notes"] = workspace.notes();
-      return compact(fields);
-    }
+    if (format == "json")
+      return compact(forecast_fields(forecast, as_parameter)
+                         .update({{"warnings", warnings}, {"notes", workspace.notes()}}));
     if (format == "html")
       return html_report(gather_report(
           study, *forecaster, forecast,
           has_new_terms ? std::vector<std::string>() : track_record_of(study, *forecaster, options)));
-    std::ostringstream table;
-    write_forecast(table, Format::kCsv, forecast, false);
-    return table.str();
+    return csv_of(hypothesis_rows(forecast));
   };
   // The model is asked for only if the answer is not remembered, since that of another year is soon dropped.
   const auto answer = [&] {
@@ -128,14 +100,11 @@ void explain(Workspace& workspace, const Request& request, Response& response) {
 
 void terms(Workspace& workspace, const Request& request, Response& response) {
   const Parameters parameters(request, "q top");
-  Json rows = Json::array();
   const std::string typed = parameters.text("top").value_or("10");
   const auto top = parse_whole(typed).value_or(0);
   if (top < 1 || top > 100) throw UsageError("top takes a whole number from 1 to 100, not '" + typed + "'.");
-  for (const Completion& each : complete(*workspace.forecaster({}), parameters.required("q"), top))
-    rows.push_back(
-        {{"name", each.name}, {"id", each.id}, {"synonym", each.synonym}, {"papers", each.papers}});
-  send(response, rows);
+  send(response,
+       rows_of(complete(*workspace.forecaster({}), parameters.required("q"), top), completion_fields));
 }
 
 // Too short a history is an answer to these two, and no fault of the request.

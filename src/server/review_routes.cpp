@@ -13,41 +13,6 @@
 namespace forelink::server {
 namespace {
 
-Json review_paper_fields(const ReviewPaper& shown) {
-  Json fields = screened_paper_fields(shown.paper);
-  fields["id"] = shown.paper.id;
-  fields["key"] = shown.entry.key;
-  for (const auto* name : {"authors", "journal", "keywords"}) {
-    Json& values = fields[name] = Json::array();
-    for (const RecordField& field : shown.entry.fields) {
-      if (field.name == name) values.push_back(field.value);
-    }
-  }
-  fields["probability"] = or_null(shown.probability);
-  fields["words"] = shown.words;
-  // A second opinion is blind, so only a conflict shows who decided what.
-  const bool is_conflict = shown.entry.verdict == ScreenVerdict::kConflict;
-  fields["decisions"] = is_conflict ? vote_rows(shown.entry.decisions) : Json::array();
-  return fields;
-}
-
-Json review_fields(const ReviewState& state) {
-  Json conflicts = Json::array();
-  for (const ReviewPaper& each : state.conflicts)
-    conflicts.push_back({{"key", each.entry.key}, {"id", each.paper.id}, {"title", each.paper.title}});
-  return {{"paper", state.next ? review_paper_fields(*state.next) : Json()},
-          {"prisma", prisma_fields(state.counts)},
-          {"stopping", stopping_fields(state.stopping)},
-          {"remaining", state.remaining},
-          {"remaining_low", state.remaining_low},
-          {"remaining_high", state.remaining_high},
-          {"finds", state.finds},
-          {"agreement", agreement_rows(state.agreement)},
-          {"conflicts", conflicts},
-          {"can_undo", state.can_undo},
-          {"is_learning", state.is_learning}};
-}
-
 Screener screener_of(const Parameters& parameters) {
   return {squeeze_spaces(as_utf8(parameters.text("reviewer").value_or(""))),
           parameters.choice("second", "0 1") == "1"};
@@ -64,20 +29,12 @@ void add_review_decisions(httplib::Server& server, ReviewDesk& desk) {
   server.Post("/api/screen/decisions", [&](const Request& request, Response& response,
                                            const httplib::ContentReader& read) {
     constexpr std::size_t kLongestReviewNote = 10'000;
-    std::string note;
-    const bool is_whole = read([&](const char* bytes, std::size_t size) {
-      note.append(bytes, size);
-      return true;
-    });
-    if (!is_whole) throw Refusal(400, "the note was cut short. Send it again.");
-    if (note.size() > kLongestReviewNote)
-      throw Refusal(413, fmt::format("the note is over the limit of {} bytes.", grouped(kLongestReviewNote)));
+    const std::string note = read_note(read, kLongestReviewNote);
     const Parameters parameters(request, "reviewer second key decision");
     if (!parameters.text("decision")) throw UsageError("give decision=include or decision=exclude.");
     const bool includes = parameters.choice("decision", "include exclude") == "include";
     const auto review = desk.review();
-    review->decide(screener_of(parameters), parameters.required("key"), includes,
-                   std::string(trim(as_utf8(note))));
+    review->decide(screener_of(parameters), parameters.required("key"), includes, std::string(trim(note)));
     send(response, review_fields(review->state(screener_of(parameters))));
   });
   server.Delete("/api/screen/decisions", [&](const Request& request, Response& response) {

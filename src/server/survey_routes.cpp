@@ -1,5 +1,3 @@
-#include <sstream>
-
 #include "output/survey_rows.h"
 #include "server/client.h"
 #include "server/routes.h"
@@ -27,12 +25,8 @@ void send_trends(Workspace& workspace, const Request& request, Response& respons
     Context context = workspace.context();
     context.on_warning = [&](std::string_view text) { warnings.emplace_back(text); };
     const Trends trends = workspace.open(context).trends(parameters.arguments().trends);
-    Json fields = trends_fields(trends);
-    fields["warnings"] = warnings;
-    if (as_json) return compact(fields);
-    std::ostringstream table;
-    write_trends(table, Format::kCsv, trends);
-    return table.str();
+    return as_json ? compact(trends_fields(trends).update({{"warnings", warnings}}))
+                   : csv_of(trend_rows(trends));
   };
   const std::string body = workspace.remembered(parameters.key(), answer, false);
   as_json ? response.set_content(body, kJsonType) : send_file(response, body, "trends.csv");
@@ -41,7 +35,9 @@ void send_trends(Workspace& workspace, const Request& request, Response& respons
 void send_map(Workspace& workspace, const Request& request, Response& response) {
   const Parameters parameters(request, "", kMap, kModelChoice);
   const auto forecaster = workspace.forecaster(parameters.arguments().predict);
-  const auto answer = [&] { return compact(map_rows(workspace.open(workspace.context()).map(*forecaster))); };
+  const auto answer = [&] {
+    return compact(rows_of(workspace.open(workspace.context()).map(*forecaster), map_point_fields));
+  };
   response.set_content(workspace.remembered(parameters.key(), answer, false), kJsonType);
 }
 

@@ -13,6 +13,14 @@ namespace forelink {
 
 // What a study remembers beside papers and models.
 
+/// A row of one of the user's lists of pairs. Its members are those of `MarkedPair`.
+struct SavedPair {
+  std::string term_a;
+  std::string term_b;
+  std::string note;
+  std::string relation = {};
+};
+
 /// Returns the name that a spelling's term has now. Pairs are stored as they were spelled when they were
 /// saved, so that undoing a merge restores them.
 using CurrentName = std::function<std::string(const std::string& spelling)>;

@@ -10,9 +10,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 from typing import Any
-from urllib.request import Request
 
-from support import OPENER, PROGRAM, ROOT, make_papers, make_statements, make_vocabulary
+from support import PROGRAM, ROOT, make_papers, make_statements, make_vocabulary
 
 TEXT = "Alias3 binds Term005 (TM5), and Trem2 binds TM5."
 TRAINING = ("--until", 2008, "--horizon", 3, "--seed", 7)
@@ -55,24 +54,14 @@ def fill(study: Path) -> None:
     )
 
 
-def save_pair(study: Path) -> list[list[str]]:
-    with subprocess.Popen(
-        [PROGRAM, "serve", study, "--port", "0"], stdout=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            address = next(iter(server.stdout or [])).split()[1]
-            request = Request(address + "api/shortlist?a=Term011&b=Term030", b"A note", method="PUT")
-            with OPENER.open(request) as reply:
-                return [[row["term_a"], row["term_b"], row["note"]] for row in json.load(reply)]
-        finally:
-            server.terminate()
-
-
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         study = Path(folder) / "study"
         fill(study)
-        shortlist = save_pair(study)
+        marks = run("mark", study, "Term011", "Term030", "--as", "shortlisted", "--note", "A note")
+        shortlist = [
+            [row["term_a"], row["term_b"], row["note"]] for row in marks if row["mark"] == "shortlisted"
+        ]
         info = run("info", study)
         number, models = info.pop("format_version"), info.pop("models")
         forecasts = {
@@ -83,7 +72,7 @@ def main() -> None:
             for flag, model in (("--model", "walk"), ("--model", "trp"), ("--relation", "causes"))
         }
         expected = {"info": info, "models": models, "forecasts": forecasts, "shortlist": shortlist}
-        expected["marks"] = run("mark", study)
+        expected["marks"] = marks
         expected["decisions"] = run("concepts", study, "--decisions")
         data = ROOT / "tests" / "data"
         (data / f"format-{number}.forelink.gz").write_bytes(gzip.compress(study.read_bytes(), mtime=0))

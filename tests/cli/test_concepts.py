@@ -69,7 +69,7 @@ class Decisions(Case):
             with OPENER.open(Request(f"{address}api/{route}", body, method=method)) as reply:
                 return json.load(reply)
 
-        ask("shortlist?a=Term011&b=Term070", "PUT")
+        ask("marks?a=Term011&b=Term070&as=shortlisted", "PUT")
         decision = ask("concepts/merge?term=Term010&term=Term011", "POST")
         self.assertEqual(decision, {"number": 1, "decision": "merge", "spellings": ["Term010", "Term011"]})
         with ThreadPoolExecutor(8) as clients:
@@ -78,7 +78,7 @@ class Decisions(Case):
         self.assertIn(RETRAINED, str(answers[0]))
         self.assertEqual(ask("concepts"), self.json("concepts", self.study))
         self.assertEqual(ask("concepts/decisions"), [decision])
-        self.assertIn("'term_a': 'Term010'", str(ask("shortlist")))
-        self.assertEqual(ask("shortlist?a=Term070&b=Term010", "DELETE"), [])
+        self.assertIn("'term_a': 'Term010'", str(ask("marks")))
+        self.assertEqual(ask("marks?a=Term070&b=Term010", "DELETE"), [])
         ask("concepts/split?spelling=Term011", "POST")
         self.assertEqual(ask("concepts/decisions?number=2", "DELETE"), [decision])

@@ -29,6 +29,7 @@ class Formats(Case):
         names += ["risk", "windows", "epochs"] if model["model"] == "trp" else []
         relation = ["--relation", model["relation"]] if model.get("relation") else []
         flags = [part for name in names for part in (f"--{name}", model[name])]
+        flags += ["--recipe", "paper"] if model["model"] == "trp" else []
         self.run_program("train", "fresh", *flags, *relation)
         return list(json.loads(self.run_program("predict", "fresh", *relation, *TOP_THREE).stdout))
 
@@ -42,7 +43,7 @@ class Formats(Case):
         self.assertEqual(self.format_of("old"), CURRENT_FORMAT)
         self.assertEqual({key: info[key] for key in expected["info"]}, expected["info"])
         for model, wanted in zip(info["models"], expected["models"], strict=True):
-            self.assertEqual({key: model[key] for key in wanted}, wanted)
+            self.assertEqual({key: model.get(key) for key in wanted}, wanted)
         for model in expected["models"]:
             relation = ["--relation", model["relation"]] if model.get("relation") else []
             done = self.run_program("predict", "old", "--model", model["model"], *relation, *TOP_THREE)
@@ -59,7 +60,7 @@ class Formats(Case):
                 self.assertEqual(len(row["bridges"]), len(wanted.pop("bridges")))
                 self.assertEqual({key: row[key] for key in wanted}, wanted)
         self.assertEqual(self.json("info", "old")["models"][0]["model"], expected["models"][0]["model"])
-        with OPENER.open(self.serve("old") + "api/shortlist") as reply:
+        with OPENER.open(self.serve("old") + "api/marks?as=shortlisted") as reply:
             self.assertEqual(
                 [[row[key] for key in ("term_a", "term_b", "note")] for row in json.load(reply)],
                 expected["shortlist"],

@@ -158,9 +158,11 @@ class Page(Case):
 
         page.type("main", "jd")
         page.element("#toast", f"{first} is dismissed")
+        page.element("a.pair:focus", second)
         page.type("a.pair:focus", "a")
         page.element("#set-aside", "2 pairs")
-        self.assertEqual((page.texts("a.pair"), page.texts("a.pair")[:48]), (self.listed(), leads[2:]))
+        self.assertEqual(page.texts("a.pair"), self.listed())
+        self.assertEqual(page.texts(".leads td:first-child"), [str(rank) for rank in range(1, 51)])
         page.type("a.pair:focus", "u")
         page.element("a.pair", second)
         self.assertNotIn(first.replace(" ~ ", ","), self.downloaded("#export-csv", "hypotheses.csv"))
@@ -211,6 +213,17 @@ class Page(Case):
         page.element("#explore")
         [model] = self.json("info", study)["models"]
         self.assertEqual((model["min_papers"], model["horizon"], model["until"]), (2, "3", "2011"))
+
+    def test_a_message_names_the_control_and_leaves_the_users_words_alone(self):
+        page = self.browser
+        address = self.serve(self.trained_study())
+        page.open(address + "#/?" + urlencode({"term": "--until <until> [a|b]"}))
+        page.element(".notice", "Unknown term '--until <until> [a|b]'")
+        page.open(address + "#/train")
+        page.element("#setting-until")
+        page.run("document.getElementById('setting-until').value = '1900'")
+        page.click("#train")
+        page.element("#job .notice", "Use a later cut-off.")
 
     def test_terms_are_merged_split_and_restored(self):
         page = self.browser

@@ -62,7 +62,7 @@ class OtherAccounts(Private):
             "GET /",
             "GET /api/marks",
             "GET /api/marks?token=",
-            "GET /api/shortlist?token=" + "0" * 32,
+            "GET /api/marks?token=" + "0" * 32,
             "GET /api/marks?x=.js",
             "DELETE /api/marks?a=Term001&b=Term200&as=shortlisted",
         ):

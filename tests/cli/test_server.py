@@ -113,7 +113,7 @@ class Server(Case):
             ("hypotheses", 400, "no parameter", {"trem": "a"}),
             ("hypotheses", 400, "not a filter", {"keep": "all"}),
             ("hypotheses", 400, "soon", {"as_of": "soon"}),
-            ("hypotheses", 400, "from 1000 to 20", {"until": "9999"}),
+            ("hypotheses", 400, "from 1000 to 20", {"as_of": "9999"}),
             ("hypotheses", 400, "up to 10000", {"top": "10001"}),
             ("hypotheses", 422, "1990", {"as_of": "1990"}),
             ("hypotheses", 422, "Did you mean 'Term050'", {"term": "Trem050"}),
@@ -127,7 +127,7 @@ class Server(Case):
             ("update", 404, "not waiting", {"method": "POST", "upload": "7"}),
             ("train", 400, "whole number", {"method": "POST", "min_papers": "0"}),
             ("explain", 400, "'b'", {"a": "Term050"}),
-            ("shortlist", 404, "not on the shortlist", {"method": "DELETE", "a": "x", "b": "y"}),
+            ("marks", 400, "takes a note", {"method": "PUT", "body": "x", "a": "a", "b": "b", "as": "known"}),
         ]:
             with self.subTest(route=route, cause=cause):
                 self.assertIn(cause, self.ask(route, status=status, **options)["error"])
@@ -142,10 +142,15 @@ class Server(Case):
             "upload", "POST", "\n".join(map(json.dumps, make_papers())), status=202, name="../../up.jsonl"
         )
         self.assertIn("Trained walk", self.finished_job()["log"][-1])
-        self.ask("shortlist", "PUT", "first", a="a", b=HOSTILE)
-        self.ask("shortlist", "PUT", HOSTILE, a=HOSTILE, b="a")
+        pair = {"a": "Term001", "b": "Term200", "as": "shortlisted"}
+        self.ask("marks", "PUT", "first", **pair)
+        self.ask("marks", "PUT", HOSTILE, **pair | {"a": "Term200", "b": "Term001"})
+        self.ask("marks", "PUT", **pair | {"b": "Term201", "as": "known"})
         self.run_program("train", "new", *WINDOW)
         self.start("new")
-        [row] = csv.DictReader(io.StringIO(self.ask("shortlist", format="csv")))
-        self.assertEqual((row["term_a"], row["term_b"], row["note"]), ("a", "'" + HOSTILE, "'" + HOSTILE))
-        self.assertEqual(self.ask("shortlist", "DELETE", a="a", b=HOSTILE), [])
+        [row] = csv.DictReader(io.StringIO(self.ask("marks", format="csv", **{"as": "shortlisted"})))
+        self.assertEqual((row["term_a"], row["term_b"], row["note"]), ("Term001", "Term200", "'" + HOSTILE))
+        self.assertIn("pubmed.ncbi", row["pubmed"])
+        self.assertEqual(self.ask("marks", "PUT", **pair)[-1]["note"], HOSTILE)
+        self.assertEqual(self.ask("marks", "PUT", clear_note=1, **pair)[-1]["note"], "")
+        self.assertEqual([row["mark"] for row in self.ask("marks", "DELETE", **pair)], ["known"])

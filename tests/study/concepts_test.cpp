@@ -196,21 +196,21 @@ TEST_F(JoinedConcepts, DecisionsApplyInOrderAndCanBeUndone) {
   EXPECT_THAT([&] { study_.split_term("tau"); }, fails_with("--terms-from given"));
 }
 
-TEST_F(JoinedConcepts, SavedPairsFollowTheirTerms) {
+TEST_F(JoinedConcepts, ShortlistedPairsFollowTheirTerms) {
   add_each({"tau Proteins", "tau", "Tau"});
   ingest();
   const TermDecision split = study_.split_term("tau");
-  study_.save({"tau", "Filler", "first"});
-  study_.save({"Filler", "tau Proteins", "second"});
-  EXPECT_EQ(study_.shortlist().size(), 2U);
+  study_.mark({"tau", "Filler", Mark::kShortlisted, "first"});
+  study_.mark({"Filler", "tau Proteins", Mark::kShortlisted, "second"});
+  EXPECT_EQ(study_.marks().size(), 2U);
   study_.undo_term_decision(split.number);
-  ASSERT_EQ(study_.shortlist().size(), 1U);
-  EXPECT_EQ(study_.shortlist()[0].term_a, "tau Proteins");
-  EXPECT_EQ(study_.shortlist()[0].note, "first\nsecond");
-  study_.save({"tau Proteins", "Filler", "third"});
-  EXPECT_EQ(study_.shortlist().at(0).note, "third");
-  EXPECT_TRUE(study_.remove({"Filler", "tau Proteins"}));
-  EXPECT_THAT(study_.shortlist(), IsEmpty());
+  ASSERT_EQ(study_.marks().size(), 1U);
+  EXPECT_EQ(study_.marks()[0].term_a, "tau Proteins");
+  EXPECT_EQ(study_.marks()[0].note, "first\nsecond");
+  study_.mark({"tau Proteins", "Filler", Mark::kShortlisted, "third"});
+  EXPECT_EQ(study_.marks().at(0).note, "third");
+  EXPECT_TRUE(study_.unmark({"Filler", "tau Proteins"}));
+  EXPECT_THAT(study_.marks(), IsEmpty());
 }
 
 }  // namespace

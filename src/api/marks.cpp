@@ -9,19 +9,6 @@
 
 namespace forelink {
 
-std::vector<SavedPair> Study::shortlist(const Forecaster* forecaster) const {
-  return read_pair_list(*store_, PairList::kShortlist, CurrentTerms(context_, *store_, forecaster).names());
-}
-
-void Study::save(const SavedPair& pair, const Forecaster* forecaster) {
-  const CurrentTerms terms(context_, *store_, forecaster, !pair.relation.empty());
-  save_pair(*store_, PairList::kShortlist, terms.as_forecast(pair), terms.names());
-}
-
-bool Study::remove(const TermPair& pair, const Forecaster* forecaster, const std::string& relation) {
-  return unmark(pair, Mark::kShortlisted, forecaster, relation);
-}
-
 std::vector<MarkedPair> Study::marks(const Forecaster* forecaster) const {
   const CurrentTerms terms(context_, *store_, forecaster);
   auto pairs = read_set_aside(*store_, terms.names());
@@ -30,24 +17,25 @@ std::vector<MarkedPair> Study::marks(const Forecaster* forecaster) const {
   return pairs;
 }
 
-void Study::mark(const MarkedPair& pair, const Forecaster* forecaster) {
+void Study::mark(const MarkedPair& pair, const Forecaster* forecaster, bool clears_note) {
   const bool is_shortlisted = pair.mark == Mark::kShortlisted;
   if (!is_shortlisted && !pair.note.empty()) throw UsageError("only a pair on the shortlist takes a note.");
   const CurrentTerms terms(context_, *store_, forecaster, true);
+  const CurrentName name = terms.names();
+  SavedPair saved = terms.as_forecast({name(pair.term_a), name(pair.term_b), pair.note, pair.relation});
+  const PairList list = is_shortlisted ? PairList::kShortlist : PairList::kSetAside;
+  const bool is_listed =
+      std::ranges::count(read_pair_list(*store_, list, name), key_of_pair(saved), key_of_pair) > 0;
+  // A pair's note can still be changed after its term has left the study.
   for (const std::string& text : {pair.term_a, pair.term_b}) {
-    if (terms.find(text) == nullptr)
+    if (!is_listed && terms.find(text) == nullptr)
       throw Error(
           fmt::format("'{}' names no single term of {}. Spell it as a forecast does.", text, store_->name()));
   }
-  SavedPair saved = terms.as_forecast(
-      {terms.find(pair.term_a)->name, terms.find(pair.term_b)->name, pair.note, pair.relation});
   if (saved.term_a == saved.term_b)
     throw Error(fmt::format("'{}' and '{}' are the same term. Name two.", pair.term_a, pair.term_b));
   if (!is_shortlisted) saved.note = kMarkNames[static_cast<std::size_t>(pair.mark)];
-  const PairList list = is_shortlisted ? PairList::kShortlist : PairList::kSetAside;
-  if (!saved.note.empty() ||
-      std::ranges::count(read_pair_list(*store_, list, terms.names()), key_of_pair(saved), key_of_pair) == 0)
-    save_pair(*store_, list, saved, terms.names());
+  if (!is_listed || clears_note || !saved.note.empty()) save_pair(*store_, list, saved, name);
 }
 
 bool Study::unmark(const TermPair& pair, std::optional<Mark> which, const Forecaster* forecaster,
