@@ -61,6 +61,10 @@ include(cmake/cuda.cmake)
 list(APPEND libraries ${device_libraries})
 
 embed_folder(data data_files)
+file(GLOB_RECURSE all_sources CONFIGURE_DEPENDS src/* include/* data/*)
+add_custom_command(OUTPUT checksum.cpp DEPENDS ${all_sources}
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUT=checksum.cpp -P ${PROJECT_SOURCE_DIR}/cmake/checksum.cmake)
+target_sources(data_files PRIVATE checksum.cpp)
 embed_folder(examples/genes example_files)
 embed_folder(web page_files)
 

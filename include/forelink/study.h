@@ -191,6 +191,8 @@ class Study {
 std::vector<Completion> complete(const Forecaster& forecaster, std::string_view text, std::size_t most = 10);
 std::vector<std::string> kinds_of(const Forecaster& forecaster);
 const ModelInfo& model_of(const Forecaster& forecaster);
+/// Whether `Study::term_record` can answer. It cannot for a relation, or with new terms.
+bool has_term_record(const Forecaster& forecaster);
 /// Whether scoring all pairs takes its model minutes rather than seconds.
 bool scores_slowly(const Forecaster& forecaster);
 /// Returns the terms that have a link, the best linked first.

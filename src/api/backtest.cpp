@@ -1,7 +1,9 @@
 #include "forelink/study.h"
 
+#include "base/message.h"
 #include "evaluate/paper/paper_backtest.h"
 #include "evaluate/strict/backtest.h"
+#include "evaluate/strict/track_record.h"
 #include "forecast/renewal.h"
 #include "study/load_statements.h"
 
@@ -17,7 +19,7 @@ Backtest Study::backtest(const BacktestOptions& options) const {
 
 PaperBacktest Study::backtest_paper(const PaperBacktestOptions& options) const {
   if (!options.relation.empty())
-    throw UsageError("the paper protocol has no relations. Leave out --protocol paper.");
+    throw UsageError(message("the paper protocol has no relations. Leave out <protocol paper>."));
   renew_tags(context_, *store_);
   if (holds_trials(*store_)) context_.warn(kTrialsCaveat);
   return forelink::backtest_paper(context_, *store_, options);
@@ -31,9 +33,11 @@ TrackRecord Study::track_record(const PredictOptions& options) const {
 
 TermRecord Study::term_record(const Forecaster& forecaster, const PredictOptions& options,
                               bool by_model) const {
-  if (forecaster.relation)
-    throw ShortHistory("a relation has one only for a whole query, which --backtest repeats.");
-  return forelink::term_record(context_, forecaster, options, by_model);
+  return forelink::term_record(context_, *store_, forecaster, options, by_model);
+}
+
+bool has_term_record(const Forecaster& forecaster) {
+  return has_term_record(forecaster.target());
 }
 
 }  // namespace forelink

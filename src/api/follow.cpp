@@ -1,7 +1,6 @@
 #include "forelink/study.h"
 
-#include <fmt/format.h>
-
+#include "base/message.h"
 #include "base/text.h"
 #include "follow/changes.h"
 #include "follow/update.h"
@@ -40,8 +39,8 @@ std::vector<FollowedQuery> Study::queries() const {
 
 void Study::unfollow(const std::string& query) {
   if (remove_query(*store_, squeeze_spaces(query))) return;
-  throw Error(fmt::format("{} does not follow the query '{}'. update --queries lists those that it follows.",
-                          store_->name(), query));
+  throw Error(message("{} does not follow the query '{}'.[ update <queries> lists those that it follows.|]",
+                      store_->name(), query));
 }
 
 }  // namespace forelink

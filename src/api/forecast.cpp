@@ -4,12 +4,11 @@
 
 #include <algorithm>
 
+#include "base/message.h"
 #include "base/text.h"
-#include "evaluate/strict/new_term_test.h"
+#include "evaluate/strict/track_record.h"
 #include "explain/explain.h"
-#include "explain/typed_paths.h"
 #include "follow/marks.h"
-#include "forecast/new_terms.h"
 #include "forecast/predict.h"
 #include "forecast/relations/trainable.h"
 #include "options/model_settings.h"
@@ -18,10 +17,7 @@ namespace forelink {
 namespace {
 
 Forecast with_likely_relations(const Store& store, const Forecaster& forecaster, Forecast forecast) {
-  if (!forecaster.relation) {
-    forecaster.likely_relations.get(store, forecaster.corpus, forecaster.graph, forecaster.model.info.horizon)
-        .add_to(forecast);
-  }
+  forecaster.target().guess_relations(store, forecast);
   return forecast;
 }
 
@@ -38,12 +34,11 @@ std::shared_ptr<const Forecaster> Study::load(ModelChoice choice,
   };
   if (!new_terms.empty() && (choice.rising || !choice.relation.empty()))
     throw UsageError(
-        "a new term has no papers and no statements yet. Leave out --relation and --rising with --new-term.");
+        message("a new term has no papers and no statements yet. Leave out <relation> and <rising> with "
+                "<new-term>."));
   if (!choice.model && !new_terms.empty() && std::ranges::any_of(list_models(*store_), places_new_terms))
     choice.model = kModelForNewTerms;
-  auto forecaster = std::make_shared<Forecaster>(context_, *store_, choice);
-  add_new_terms(context_, *store_, new_terms, *forecaster);
-  return forecaster;
+  return std::make_shared<Forecaster>(context_, *store_, choice, new_terms);
 }
 
 std::vector<std::string> Study::trainable_relations(const Forecaster& forecaster) const {
@@ -56,23 +51,23 @@ Forecast Study::predict(const PredictOptions& options) const {
 
 Forecast Study::predict(const Forecaster& forecaster, const PredictOptions& options) const {
   if (options.background) check_background(*options.background, store_->path());
-  Forecast forecast = predict_with_marks(context_, *store_, forecaster, options);
-  forecast.new_term_record = new_term_record(context_, forecaster, options);
+  Forecast forecast =
+      forelink::predict(context_, forecaster, options, marks_for(*store_, forecaster, options));
+  forecast.new_term_record = new_term_record(context_, *store_, forecaster, options);
   return with_likely_relations(*store_, forecaster, std::move(forecast));
 }
 
 ScoredShard Study::score_shard(const Forecaster& forecaster, const PredictOptions& options,
                                Shard shard) const {
-  return forelink::score_shard(context_, forecaster, SetAside(*store_, forecaster, options).widened(), shard);
+  return forelink::score_shard(context_, forecaster, options, shard);
 }
 
 Forecast Study::predict(const Forecaster& forecaster, const PredictOptions& options,
                         std::span<const ScoredShard> shards) const {
   if (options.background) check_background(*options.background, store_->path());
-  const SetAside aside(*store_, forecaster, options);
   return with_likely_relations(
       *store_, forecaster,
-      aside.leave_out(predict_from_shards(context_, forecaster, aside.widened(), shards)));
+      predict_from_shards(context_, forecaster, options, marks_for(*store_, forecaster, options), shards));
 }
 
 Forecast Study::predict_pairs(const std::vector<TermPair>& pairs, const std::optional<std::string>& model,
@@ -93,7 +88,6 @@ Explanation Study::explain(const TermPair& pair, const ExplainOptions& options) 
 
 Explanation Study::explain(const Forecaster& forecaster, const TermPair& names,
                            const ExplainOptions& options) const {
-  if (forecaster.relation) return explain_relation(context_, *store_, forecaster, names, options);
   Explanation explanation = explain_pair(context_, *store_, forecaster, names, options);
   explanation.hypothesis =
       with_likely_relations(*store_, forecaster, {explanation.model, {explanation.hypothesis}}).hypotheses[0];
@@ -125,14 +119,15 @@ const ModelInfo& model_of(const Forecaster& forecaster) {
 }
 
 bool scores_slowly(const Forecaster& forecaster) {
-  return forecaster.scorer && forecaster.scorer->is_costly();
+  return forecaster.own_scores().is_costly({});
 }
 
 Embeddings embeddings_of(const Forecaster& forecaster, std::string_view kind) {
-  if (forecaster.relation)
+  const Scorer* scorer = forecaster.own_scores().scorer({});
+  if (scorer == nullptr)
     throw UsageError("the model of a relation has no embeddings. Leave out the relation.");
   std::vector<std::string> kinds;
-  for (const auto& [name, vectors] : forecaster.scorer->embeddings()) {
+  for (const auto& [name, vectors] : scorer->embeddings()) {
     kinds.emplace_back(name);
     if (!kind.empty() && kind != name) continue;
     const auto values = vectors->values().first(forecaster.graph.size() * vectors->columns());

@@ -13,8 +13,7 @@ Profile Study::profile(const Forecaster& forecaster, const PredictOptions& optio
   query.term = profile.term.name;
   profile.leads = predict(forecaster, query);
   const TermId term = forecaster.finder.require({}, *options.term);
-  profile.statements =
-      statements_on(*store_, forecaster.corpus, forecaster.graph.corpus_term(term), options.top);
+  profile.statements = statements_on(*store_, forecaster.graph, term, options.top);
   return profile;
 }
 

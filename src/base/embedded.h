@@ -19,4 +19,7 @@ std::span<const EmbeddedFile> example_files();
 /// The files of web/. Only the command links them.
 std::span<const EmbeddedFile> page_files();
 
+/// Changes with any source or data file, so that no build reads what another has cached.
+std::string_view sources_checksum();
+
 }  // namespace forelink

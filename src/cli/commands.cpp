@@ -225,7 +225,7 @@ class Runner {
   std::vector<std::string> track_record(const Study& study, const Forecaster& forecaster, bool trains) {
     std::vector<std::string> lines;
     try {
-      if (query_.term && query_.new_terms.empty() && query_.relation.empty())
+      if (query_.term && has_term_record(forecaster))
         lines.push_back(describe_term_record(study.term_record(forecaster, query_, trains)));
       if (!lines.empty() && !trains && command_ == kPredict) lines.back() += " --backtest asks the model.";
       if (trains) lines.push_back(describe_track_record(study.track_record(query_)));

@@ -1,25 +1,13 @@
 #include "compute/matrix.h"
 
-#include <sys/mman.h>
-
 #include <cmath>
-#include <memory>
 #include <numeric>
 
 namespace forelink {
 
-void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t kHugePage = 2 << 20;
-  if (std::align(kHugePage, kHugePage, memory, bytes) != nullptr)
-    madvise(memory, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
-#endif
-}
-
 SparsityPattern transpose(const SparsityPattern& pattern, std::size_t columns,
                           std::vector<std::size_t>* sources) {
-  SparsityPattern result{std::vector<std::size_t>(columns + 1),
-                         std::vector<std::uint32_t>(pattern.columns.size())};
+  SparsityPattern result{FlatArray<std::size_t>(columns + 1), FlatArray<std::uint32_t>(pattern.columns.size())};
   for (const auto column : pattern.columns) ++result.starts[column + 1];
   std::partial_sum(result.starts.begin(), result.starts.end(), result.starts.begin());
   if (sources != nullptr) sources->resize(pattern.columns.size());

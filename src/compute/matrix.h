@@ -3,34 +3,14 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
-#include <new>
 #include <span>
 #include <vector>
 
+#include "base/packer.h"
+
 namespace forelink {
 
-/// Asks the system to back a large array with huge pages, so that random reads miss the TLB less often.
-void ask_for_huge_pages(void* memory, std::size_t bytes);
-
-/// Starts arrays on a cache line, so that no vector load straddles two.
-template <typename T>
-struct CacheAligned {
-  using value_type = T;
-  static constexpr std::align_val_t kAlignment{64};
-
-  CacheAligned() = default;
-  template <typename U>
-  explicit CacheAligned(const CacheAligned<U>& /*other*/) {}
-  T* allocate(std::size_t count) {
-    void* memory = ::operator new(count * sizeof(T), kAlignment);
-    ask_for_huge_pages(memory, count * sizeof(T));
-    return static_cast<T*>(memory);
-  }
-  void deallocate(T* values, std::size_t /*count*/) { ::operator delete(values, kAlignment); }
-  friend bool operator==(CacheAligned /*a*/, CacheAligned /*b*/) { return true; }
-};
-
-using Floats = std::vector<float, CacheAligned<float>>;
+using Floats = FlatArray<float>;
 
 /// Two rows of a matrix; in a graph, two terms.
 struct Pair {
@@ -77,6 +57,10 @@ class Matrix {
   [[nodiscard]] MatrixView view() const { return {values_.data(), rows_, columns_, columns_, 1}; }
 
   friend bool operator==(const Matrix&, const Matrix&) = default;
+  friend void pack(Packer& packer, Matrix& matrix) {
+    packer(matrix.rows_, matrix.columns_);
+    packer.array(matrix.values_, matrix.rows_ * matrix.columns_);
+  }
 
  private:
   std::size_t rows_ = 0;
@@ -86,8 +70,8 @@ class Matrix {
 
 /// Where the entries of a sparse matrix are (CSR). Each row's columns ascend.
 struct SparsityPattern {
-  std::vector<std::size_t> starts{0};
-  std::vector<std::uint32_t> columns;
+  FlatArray<std::size_t> starts{0};
+  FlatArray<std::uint32_t> columns;
 
   [[nodiscard]] std::size_t rows() const { return starts.size() - 1; }
   [[nodiscard]] std::span<const std::uint32_t> row(std::size_t i) const {
@@ -96,12 +80,14 @@ struct SparsityPattern {
   /// Closes the row whose columns were just appended.
   void end_row() { starts.push_back(columns.size()); }
 };
+FORELINK_PACK(SparsityPattern, starts, columns)
 
 struct SparseMatrix {
   SparsityPattern pattern;
   std::size_t columns = 0;
-  std::vector<float> values;
+  Floats values;
 };
+FORELINK_PACK(SparseMatrix, pattern, columns, values)
 
 /// Transposes a pattern. `sources`, if given, receives the index that each entry came from.
 SparsityPattern transpose(const SparsityPattern& pattern, std::size_t columns,

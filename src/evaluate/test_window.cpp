@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "base/message.h"
 #include "forecast/default_cutoff.h"
 #include "forecast/history.h"
-#include "forelink/error.h"
+#include "forecast/target_kind.h"
 #include "options/model_settings.h"
 #include "study/load_corpus.h"
 #include "study/stored_vocabulary.h"
@@ -24,20 +25,20 @@ TestWindow covered_window(const Context& context, const Store& store, const Corp
   }
   require_history(store, timeline, horizon);
   const Month until = options.until.value_or(last - horizon.months);
-  const auto too_short = [&](std::string_view cause, std::string_view remedy) {
+  const auto too_short = [&](std::string_view cause, const Message& remedy) {
     return ShortHistory(
-        fmt::format("the history of {} is too short to backtest on {}: {}. Use a shorter --horizon{}.",
-                    store.name(), describe_window(until, horizon), cause, remedy));
+        message("the history of {} is too short to backtest on {}: {}. Use a shorter <horizon>{}.",
+                store.name(), describe_window(until, horizon), cause, remedy));
   };
   if (until + horizon.months - horizon.unit() >= last) {
-    throw too_short(fmt::format("its {} end in {}", options.relation.empty() ? "papers" : "statements",
-                                format_cutoff(last)),
-                    " or an earlier --until");
+    throw too_short(
+        fmt::format("its {} end in {}", kind_of(options.relation)->words.records, format_cutoff(last)),
+        message(" or an earlier <until>"));
   }
   if (until - horizon.months < timeline.first) {
     throw too_short(fmt::format("training needs a window of {} before that, and the first link dates from {}",
                                 describe_span(horizon), format_cutoff(timeline.first)),
-                    options.until ? " or a later --until" : ", or add earlier papers");
+                    options.until ? message(" or a later <until>") : ", or add earlier papers");
   }
   return {until, horizon};
 }
@@ -48,27 +49,15 @@ TestWindow choose_window(const Context& context, const Store& store, const Corpu
                          const BacktestOptions& options) {
   const auto [until, horizon] = covered_window(context, store, all, options);
   require_measurable(store, all, options);
-  context.note(fmt::format("Backtesting with --until {}{} and --horizon {}{}, on the new links of {}.",
-                           format_cutoff(until), options.until ? "" : " (the default)", format_span(horizon),
-                           options.horizon ? "" : " (the default)", describe_window(until, horizon)));
+  context.note(message("Backtesting with <until {}>{} and <horizon {}>{}, on the new links of {}.",
+                       format_cutoff(until), options.until ? "" : " (the default)", format_span(horizon),
+                       options.horizon ? "" : " (the default)", describe_window(until, horizon)));
   if (vocabulary_size(store) > 0) {
     context.note(
         "The vocabulary may be younger than the cut-off, and its descriptions may reflect later findings.");
   }
   warn_if_incomplete(context, all, until + horizon.months, horizon);
   return {until, horizon};
-}
-
-std::vector<Pair> require_new_links(const Context& context, const Graph& graph, const Corpus& later,
-                                    Span horizon) {
-  auto new_links = graph.new_links(context, later, horizon);
-  if (new_links.empty()) {
-    throw ShortHistory(
-        fmt::format("no two terms known by {} were newly linked in {}, so there is nothing to test "
-                    "against. Use another --until or a longer --horizon.",
-                    format_cutoff(graph.cutoff()), describe_window(graph.cutoff(), horizon)));
-  }
-  return new_links;
 }
 
 }  // namespace forelink

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "forelink/backtest.h"
 #include "graph/graph.h"
 #include "study/store.h"
@@ -17,9 +15,5 @@ struct TestWindow {
 /// Throws `ShortHistory` unless the papers cover that window and one before it.
 TestWindow choose_window(const Context& context, const Store& store, const Corpus& all,
                          const BacktestOptions& options);
-
-/// `Graph::new_links`, but throws `ShortHistory` if there are none.
-std::vector<Pair> require_new_links(const Context& context, const Graph& graph, const Corpus& later,
-                                    Span horizon);
 
 }  // namespace forelink

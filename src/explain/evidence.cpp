@@ -1,7 +1,6 @@
 #include "explain/evidence.h"
 
 #include <algorithm>
-#include <iterator>
 #include <numeric>
 #include <set>
 
@@ -32,14 +31,16 @@ void read_qualifiers(const Citation& citation, const Term& term, CitedPaper& pap
 
 }  // namespace
 
-std::vector<SharedPaper> shared_papers(const Graph& graph, TermId a, TermId b) {
-  std::vector<std::uint32_t> numbers;
-  std::ranges::set_intersection(graph.term_papers().row(a), graph.term_papers().row(b),
-                                std::back_inserter(numbers));
+std::vector<SharedPaper> papers_on(const Graph& graph, Pair pair, std::span<const std::uint32_t> numbers) {
   std::vector<SharedPaper> papers;
   for (const auto number : numbers)
-    papers.push_back({graph.corpus_paper(number), graph.corpus_term(a), graph.corpus_term(b)});
+    papers.push_back({number, graph.corpus_term(pair.a), graph.corpus_term(pair.b)});
   return papers;
+}
+
+Evidence EvidenceFinder::of(const Graph& graph, Pair pair) {
+  return of(papers_on(graph, pair, shared_papers(graph, pair)),
+            std::array{graph.corpus_term(pair.a), graph.corpus_term(pair.b)});
 }
 
 CitedPaper EvidenceFinder::cite(const SharedPaper& shared, const Citation& citation) const {

@@ -17,8 +17,8 @@ struct SharedPaper {
   std::uint32_t b = 0;
 };
 
-/// Returns the papers that have both terms, the oldest first.
-std::vector<SharedPaper> shared_papers(const Graph& graph, TermId a, TermId b);
+/// Returns these papers of the corpus, each with the pair's terms.
+std::vector<SharedPaper> papers_on(const Graph& graph, Pair pair, std::span<const std::uint32_t> numbers);
 
 /// Reads and quotes papers. Their texts are tagged again, which also finds the sentences behind a heading.
 class EvidenceFinder {
@@ -28,6 +28,8 @@ class EvidenceFinder {
 
   /// The papers ascend. A cited paper names its two terms in `through` unless they are among `expected`.
   Evidence of(std::vector<SharedPaper> papers, std::span<const std::uint32_t> expected);
+  /// The evidence of all the papers that have both terms.
+  Evidence of(const Graph& graph, Pair pair);
 
  private:
   CitedPaper cite(const SharedPaper& shared, const Citation& citation) const;

@@ -44,7 +44,7 @@ StandIn closest(std::span<const std::uint32_t> terms, const std::vector<Standing
 
 }  // namespace
 
-std::vector<NearMiss> find_near_misses(const Corpus& corpus, const UncountedMentions& uncounted,
+std::vector<NearMiss> find_near_misses(const Corpus& corpus, const SparsityPattern& uncounted,
                                        std::uint32_t a, std::uint32_t b, EvidenceFinder& evidence) {
   const std::array pair{a, b};
   const auto to_a = standings_to(corpus, a);
@@ -60,7 +60,7 @@ std::vector<NearMiss> find_near_misses(const Corpus& corpus, const UncountedMent
     const bool has_b = second.standing == kItself;
     if (has_a && has_b) continue;
     const auto names = [&](std::uint32_t term) {
-      return std::ranges::binary_search(uncounted.terms.row(paper), term);
+      return std::ranges::binary_search(uncounted.row(paper), term);
     };
     if ((has_a || names(a)) && (has_b || names(b))) {
       named.push_back({paper, a, b});

@@ -4,7 +4,7 @@
 #include <map>
 #include <tuple>
 
-#include "study/load_statements.h"
+#include "forecast/relations/likely_as.h"
 
 namespace forelink {
 
@@ -22,9 +22,9 @@ Stated SourceFinder::of(std::span<const Claim> claims, const std::string& relati
   return stated;
 }
 
-std::vector<Stated> statements_on(const Store& store, const Corpus& corpus, std::uint32_t term,
-                                  std::size_t most) {
-  const Statements statements = load_statements(store, corpus);
+std::vector<Stated> statements_on(const Store& store, const Graph& graph, TermId id, std::size_t most) {
+  const std::uint32_t term = graph.corpus_term(id);
+  const Statements statements = statements_of(store, graph);
   std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>, std::vector<Claim>> by_triple;
   for (const Claim& claim : statements.claims) {
     if (claim.subject == term || claim.object == term)
@@ -35,7 +35,7 @@ std::vector<Stated> statements_on(const Store& store, const Corpus& corpus, std:
   for (const auto& [triple, claims] : by_triple) groups.emplace_back(claims);
   std::ranges::stable_sort(groups, std::greater(),
                            [](auto claims) { return std::pair(claims.size(), claims.back().paper); });
-  SourceFinder finder(store, corpus, 2);
+  SourceFinder finder(store, graph.corpus(), 2);
   std::vector<Stated> listed;
   for (const auto claims : std::span(groups).first(std::min(most, groups.size())))
     listed.push_back(finder.of(claims, statements.relations[claims[0].relation]));

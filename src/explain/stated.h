@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "forelink/explain.h"
+#include "graph/graph.h"
 #include "study/citations.h"
 #include "terms/statements.h"
 
@@ -25,8 +26,7 @@ class SourceFinder {
   CitationReader reader_;
 };
 
-/// Lists what has been stated of a term of the corpus, the pair with the most statements first.
-std::vector<Stated> statements_on(const Store& store, const Corpus& corpus, std::uint32_t term,
-                                  std::size_t most);
+/// Lists what has been stated of a term, the pair with the most statements first.
+std::vector<Stated> statements_on(const Store& store, const Graph& graph, TermId id, std::size_t most);
 
 }  // namespace forelink

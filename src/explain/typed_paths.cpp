@@ -6,11 +6,10 @@
 #include <iterator>
 #include <map>
 
+#include "base/message.h"
 #include "explain/evidence.h"
-#include "explain/explain.h"
 #include "explain/stated.h"
 #include "forecast/relations/lenders.h"
-#include "forelink/error.h"
 #include "terms/relation_names.h"
 
 namespace forelink {
@@ -18,11 +17,11 @@ namespace {
 
 class PathFinder {
  public:
-  PathFinder(const Store& store, const Forecaster& forecaster, std::size_t most_cited)
-      : graph_(&forecaster.graph),
-        statements_(&forecaster.relation->statements),
-        features_(&forecaster.relation->scorer().features()),
-        sources_(store, forecaster.corpus, most_cited) {}
+  PathFinder(const Store& store, const Relation& relation, std::size_t most_cited)
+      : graph_(&relation.graph()),
+        statements_(&relation.statements()),
+        features_(&relation.features()),
+        sources_(store, graph_->corpus(), most_cited) {}
 
   /// Returns one entry for each relation that leads from the first term to the second.
   std::vector<Stated> between(Pair terms, std::optional<std::uint32_t> only = {}) {
@@ -117,28 +116,9 @@ class PathFinder {
   SourceFinder sources_;
 };
 
-void add_relation_scores(const Context& context, const Forecaster& forecaster, Pair ends, Explanation& out) {
-  const RelationModel& model = *forecaster.relation;
-  model.scorer().sweep(
-      context, "Ranking pairs", kSubjects, std::span(&ends.a, 1),
-      [&](std::uint32_t, std::span<const float> scores, std::size_t) {
-        const auto scored = [&](std::uint32_t object) {
-          return ScoredPair{scores[object], in_one_numbering(model.statements, {ends.a, object})};
-        };
-        out.hypothesis = forecaster.describe({scores[ends.b], model.statements.terms_of(ends)});
-        out.rank_for_a = 1;
-        for (std::uint32_t object = 0; object < scores.size(); ++object) {
-          out.candidates_for_a += scores[object] > kNoCandidate ? 1 : 0;
-          out.rank_for_a += forecaster.ranker.order()(scored(object), scored(ends.b)) ? 1 : 0;
-        }
-      });
-  out.drivers = model.scorer().drivers(ends);
-  out.looks_back = model.later.has_value();
-}
-
-void add_typed_paths(PathFinder& finder, const RelationModel& model, Pair ends, std::size_t most,
+void add_typed_paths(PathFinder& finder, const Relation& relation, Pair ends, std::size_t most,
                      Explanation& out) {
-  const auto lenders = find_lenders(model.scorer().features(), ends);
+  const auto lenders = find_lenders(relation.features(), ends);
   const auto middles = finder.middles(ends);
   out.all_bridges = lenders.size() + middles.size();
   // Chains get a third of the room, and whatever the lenders leave.
@@ -147,51 +127,34 @@ void add_typed_paths(PathFinder& finder, const RelationModel& model, Pair ends, 
   for (std::size_t k = 0; k < std::min(lenders.size(), most - chains); ++k)
     out.paths.push_back(finder.through(lenders[k], ends));
   for (std::size_t k = 0; k < chains; ++k)
-    out.paths.push_back(finder.chain(middles[k], model.statements.terms_of(ends)));
+    out.paths.push_back(finder.chain(middles[k], relation.statements().terms_of(ends)));
 }
 
 }  // namespace
 
-Explanation explain_relation(const Context& context, const Store& store, const Forecaster& forecaster,
-                             const TermPair& names, const ExplainOptions& options) {
-  const Graph& graph = forecaster.graph;
-  const RelationModel& model = *forecaster.relation;
-  const StatementGraph& statements = model.statements;
-  Pair terms{forecaster.finder.require(context, names.a), forecaster.finder.require(context, names.b)};
-  if (terms.a == terms.b)
-    throw Error(fmt::format("'{}' and '{}' are the same term, {}. Name two.", names.a, names.b,
-                            graph.term(terms.a).name));
-  if (!statements.ends_of(terms) && statements.ends_of({terms.b, terms.a})) {
-    std::swap(terms.a, terms.b);
-    context.note(fmt::format("Taking {} as the subject.", graph.term(terms.a).name));
-  }
-  if (const auto ends = statements.ends_of(terms)) terms = statements.terms_of(*ends);
+Pair subject_and_object(const Context& context, const Relation& relation, Pair terms) {
+  const Graph& graph = relation.graph();
+  const StatementGraph& statements = relation.statements();
+  if (!statements.ends_of(terms) && statements.ends_of({terms.b, terms.a}))
+    context.note(fmt::format("Taking {} as the subject.", graph.term(terms.b).name));
+  terms = relation.as_listed(terms);
   const auto subject = statements.place(kSubjects, terms.a);
   const auto object = statements.place(kObjects, terms.b);
   if (!subject || !object) {
     throw Error(
-        fmt::format("'{}' is the {} of no statement up to {}, so no relation can be forecast for it. Leave "
-                    "out --relation to "
-                    "see the pair's papers and bridges.",
-                    graph.term(subject ? terms.b : terms.a).name, subject ? "object" : "subject",
-                    format_cutoff(graph.cutoff())));
+        message("'{}' is the {} of no statement up to {}, so no relation can be forecast for it. Leave out "
+                "<relation> to see the pair's papers and bridges.",
+                graph.term(subject ? terms.b : terms.a).name, subject ? "object" : "subject",
+                format_cutoff(graph.cutoff())));
   }
-  Explanation out;
-  out.model = forecaster.model.info;
-  out.candidates = statements.candidate_count();
-  out.a = summarize(graph, terms.a);
-  out.b = summarize(graph, terms.b);
-  if (const std::string objection = model.objection(terms); !objection.empty()) {
-    Hypothesis& row = out.hypothesis;
-    std::tie(row.term_a, row.id_a, row.term_b, row.id_b, row.note) =
-        std::tie(out.a.name, out.a.id, out.b.name, out.b.id, objection);
-  } else {
-    add_relation_scores(context, forecaster, {*subject, *object}, out);
-  }
-  out.together = EvidenceFinder(store, forecaster.corpus, options.papers)
-                     .of(shared_papers(graph, terms.a, terms.b),
-                         std::array{graph.corpus_term(terms.a), graph.corpus_term(terms.b)});
-  PathFinder finder(store, forecaster, options.papers);
+  return terms;
+}
+
+void add_statements(const Store& store, const Relation& relation, Pair terms, const ExplainOptions& options,
+                    Explanation& out) {
+  const StatementGraph& statements = relation.statements();
+  out.together = EvidenceFinder(store, relation.graph().corpus(), options.papers).of(relation.graph(), terms);
+  PathFinder finder(store, relation, options.papers);
   out.statements = finder.between(terms);
   for (Stated& each : out.statements) each.is_contrary = are_contrary(each.relation, out.model.relation);
   std::ranges::stable_sort(out.statements, std::greater(), &Stated::is_contrary);
@@ -199,8 +162,7 @@ Explanation explain_relation(const Context& context, const Store& store, const F
     if (!statements.is_symmetric() || relation_key(each.relation) != relation_key(out.model.relation))
       out.statements.push_back(std::move(each));
   }
-  add_typed_paths(finder, model, {*subject, *object}, options.bridges, out);
-  return out;
+  add_typed_paths(finder, relation, statements.ends_of(terms).value(), options.bridges, out);
 }
 
 }  // namespace forelink

@@ -1,13 +1,16 @@
 #pragma once
 
-#include "forecast/forecaster.h"
+#include "forecast/targets/relation.h"
 #include "forelink/explain.h"
 
 namespace forelink {
 
-/// Explains a subject and an object by the forecaster's model of a relation. If the two terms can only be a
-/// candidate the other way round, it takes them so.
-Explanation explain_relation(const Context& context, const Store& store, const Forecaster& forecaster,
-                             const TermPair& names, const ExplainOptions& options);
+/// Puts the terms in the order in which the relation can be forecast of them. Throws if there is none.
+Pair subject_and_object(const Context& context, const Relation& relation, Pair terms);
+
+/// Adds the pair's own papers and statements, and the paths of statements that lead from one term to the
+/// other.
+void add_statements(const Store& store, const Relation& relation, Pair terms, const ExplainOptions& options,
+                    Explanation& out);
 
 }  // namespace forelink

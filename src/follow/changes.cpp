@@ -8,15 +8,17 @@
 #include <set>
 
 #include "base/hash.h"
+#include "base/message.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "follow/marks.h"
-#include "follow/stray_papers.h"
 #include "follow/succession.h"
+#include "forecast/default_cutoff.h"
 #include "forecast/predict.h"
-#include "forelink/error.h"
+#include "forecast/target_kind.h"
 #include "options/read.h"
 #include "study/earlier_models.h"
+#include "study/load_corpus.h"
 
 namespace forelink {
 namespace {
@@ -37,10 +39,9 @@ std::unique_ptr<Forecaster> revive(const Context& context, const Store& store, c
                                    EarlierModel kept) {
   const Month until = kept.stored.info.until;
   if (kept.stored.info.min_papers != now.min_papers) return trained_until(context, store, now, until);
-  const int oldest = now.relation.empty() ? current_version(now) : kOldestRepeatableRelationModel;
+  const auto [current, oldest] = kind_of(now.relation)->versions(find_model(now.name));
   try {
-    if (!kept.matrices.empty() && kept.stored.version >= oldest &&
-        kept.stored.version <= current_version(now)) {
+    if (!kept.matrices.empty() && kept.stored.version >= oldest && kept.stored.version <= current) {
       return std::make_unique<Forecaster>(
           context, store,
           FreshModel{std::move(kept.stored), std::move(kept.corpus), std::move(kept.matrices)});
@@ -54,39 +55,27 @@ std::unique_ptr<Forecaster> revive(const Context& context, const Store& store, c
   return trained_until(context, store, now, until);
 }
 
-std::optional<Pair> pair_named(const Forecaster& forecaster, const std::string& a, const std::string& b) {
-  const auto first = forecaster.finder.find(a).id;
-  const auto second = forecaster.finder.find(b).id;
-  if (!first || !second) return std::nullopt;
-  const auto& relation = forecaster.relation;
-  if (const auto ends = relation ? relation->statements.ends_of({*first, *second}) : std::nullopt)
-    return relation->statements.terms_of(*ends);
-  return relation ? Pair{*second, *first} : Pair{*first, *second};
-}
-
-/// Returns the papers that state the model's relation of the pair, the oldest first.
-std::vector<SharedPaper> stating_papers(const Forecaster& forecaster, Pair pair) {
-  const StatementGraph& statements = forecaster.relation->statements;
-  std::vector<SharedPaper> papers;
-  for (const Edge& edge : statements.edges_of(forecaster.relation->statements.ends_of(pair).value())) {
-    if (edge.relation == statements.target())
-      papers.push_back(
-          {edge.paper, forecaster.graph.corpus_term(pair.a), forecaster.graph.corpus_term(pair.b)});
-  }
-  return papers;
+/// Returns the papers with those that are dated after the model's cut-off, if they are too few to move it.
+/// The model does not see them, but they can make a lead come true.
+std::optional<Hindsight> strays_of(const Context& context, const Store& store, const Forecaster& now) {
+  const ModelInfo& model = now.model.info;
+  if (now.hindsight || store.last_month() <= model.until) return std::nullopt;
+  Corpus all = load_outcome(context, store, model.until, kEndOfTime);
+  if (default_cutoff(store, all, model.relation) > model.until) return std::nullopt;
+  return Hindsight(context, store, now.target(), std::move(all));
 }
 
 /// Returns the score of each pair that is a candidate.
 std::vector<std::optional<float>> scores_of(const Context& context, const Forecaster& forecaster,
                                             const std::vector<std::optional<Pair>>& pairs) {
   const auto is_candidate = [&](const std::optional<Pair>& pair) {
-    return pair && forecaster.objection(*pair).empty();
+    return pair && forecaster.target().objection(*pair).empty();
   };
   std::vector<Pair> candidates;
   for (const auto& pair : pairs) {
     if (is_candidate(pair)) candidates.push_back(*pair);
   }
-  const auto found = forecaster.score_pairs(context, candidates);
+  const auto found = forecaster.scores().score(context, candidates);
   auto next = found.begin();
   std::vector<std::optional<float>> scores;
   for (const auto& pair : pairs) scores.push_back(is_candidate(pair) ? std::optional(*next++) : std::nullopt);
@@ -101,7 +90,7 @@ class ListComparison {
         earlier_(&earlier),
         now_(&now),
         succession_(earlier, now),
-        strays_(context, store, now) {}
+        strays_(strays_of(context, store, now)) {}
 
   [[nodiscard]] std::size_t new_papers() const { return succession_.new_papers(); }
 
@@ -122,12 +111,8 @@ class ListComparison {
   }
 
   void add_shortlisted(const SavedPair& saved) {
-    row_for(pair_named(*now_, saved.term_a, saved.term_b), saved.term_a, saved.term_b).is_shortlisted = true;
-    // A mark for all relations has no direction.
-    const auto& relation = now_->relation;
-    if (relation && saved.relation.empty() && !relation->statements.is_symmetric())
-      row_for(pair_named(*now_, saved.term_b, saved.term_a), saved.term_a, saved.term_b).is_shortlisted =
-          true;
+    for (const auto pair : pairs_marked(*now_, saved))
+      row_for(pair, saved.term_a, saved.term_b).is_shortlisted = true;
   }
 
   /// Fills in the rows, and how many of the record came true.
@@ -138,10 +123,11 @@ class ListComparison {
       ChangedPair& row = rows_[k];
       const bool is_listed = row.now.rank || row.earlier_rank;
       const bool was_forecast = row.earlier_rank || recorded_.contains(k) || !row.now.rank;
-      const auto stray = pairs_[k] && row.now.probability ? strays_.link_of(*pairs_[k]) : std::nullopt;
-      const Corpus& corpus = stray ? strays_.corpus() : now_->corpus;
-      const auto papers = stray ? stray->papers : judge(pairs_[k], row);
-      if (stray) judge_link(stray->month, corpus, papers, (was_forecast ? earlier_ : now_)->model.info, row);
+      const auto [linked, strays] = row.now.probability ? stray_link(pairs_[k]) : StrayLink();
+      const Corpus& corpus = strays.empty() ? now_->corpus : strays_.value().target().graph().corpus();
+      const auto papers = strays.empty() ? judge(pairs_[k], row) : strays;
+      if (!strays.empty())
+        judge_link(linked, corpus, papers, (was_forecast ? earlier_ : now_)->model.info, row);
       changes.came_true += row.change == Change::kCameTrue && recorded_.contains(k) ? 1 : 0;
       if (!row.is_shortlisted && (row.change == Change::kUnchanged || !is_listed)) continue;
       for (const SharedPaper& paper : std::span(papers).first(std::min(papers.size(), kPapersPerChange)))
@@ -154,6 +140,21 @@ class ListComparison {
   }
 
  private:
+  using StrayLink = std::pair<Month, std::vector<SharedPaper>>;
+
+  /// Returns when stray papers made a candidate come true, and which did. There may be none.
+  [[nodiscard]] StrayLink stray_link(std::optional<Pair> pair) const {
+    const auto later = strays_ && pair ? strays_->find(*pair) : std::nullopt;
+    if (!strays_ || !later) return {};
+    const Target& target = strays_->target();
+    const auto since = target.since(*later);
+    auto papers = target.papers_of(*later);
+    std::erase_if(papers, [&](auto paper) {
+      return !since || target.graph().corpus().months[paper] <= now_->graph.cutoff();
+    });
+    return {since.value_or(0), papers_on(target.graph(), *later, papers)};
+  }
+
   ChangedPair& row_of_earlier(const Hypothesis& old) {
     const auto pair = pair_named(*earlier_, old.term_a, old.term_b);
     return row_for(pair ? succession_.to_now(*pair) : std::nullopt, old.term_a, old.term_b);
@@ -164,13 +165,13 @@ class ListComparison {
     Hypothesis named;
     std::tie(named.term_a, named.term_b) = std::tie(a, b);
     if (pair && pair->a != pair->b) {
-      const Term& first = now_->term(pair->a);
-      const Term& second = now_->term(pair->b);
+      const Term& first = now_->graph.term(pair->a);
+      const Term& second = now_->graph.term(pair->b);
       std::tie(named.term_a, named.id_a, named.term_b, named.id_b) =
           std::tie(first.name, first.id, second.name, second.id);
     }
     std::pair names(named.term_a, named.term_b);
-    if (!now_->relation && names.second < names.first) std::swap(names.first, names.second);
+    if (!now_->target().is_directed() && names.second < names.first) std::swap(names.first, names.second);
     const auto [place, is_new] = places_.emplace(names, rows_.size());
     if (is_new) {
       rows_.push_back({Change::kUnchanged, std::move(named)});
@@ -210,18 +211,18 @@ class ListComparison {
       row.reason = pair ? "The two are now one term." : "One of its terms has no links in these papers.";
       return {};
     }
-    const auto since = now_->linked_since(*pair);
+    const auto since = now_->target().since(*pair);
     if (!since) {
-      row.now.note = now_->objection(*pair);
+      row.now.note = now_->target().objection(*pair);
       row.reason = "Its terms are no subject and object of any statements.";
       return {};
     }
     const Month linked = *since;
     const auto before = row.earlier_rank ? std::nullopt : succession_.to_earlier(*pair);
-    const bool was_linked = before && earlier_->linked_since(*before);
-    auto papers = now_->relation ? stating_papers(*now_, *pair) : succession_.new_shared_papers(*pair);
+    const bool was_linked = before && earlier_->target().since(*before);
+    auto papers = succession_.new_papers_of(*pair);
     if (was_linked || papers.empty()) {
-      row.now.note = now_->objection(*pair);
+      row.now.note = now_->target().objection(*pair);
       row.reason =
           fmt::format("It has been linked since {}{}.", year_of(linked),
                       was_linked ? "" : ", by a spelling that has become a part of one of its terms");
@@ -239,12 +240,10 @@ class ListComparison {
     row.now.linked_in = linked;
     row.now.note = fmt::format("linked in {}", year_of(linked));
     const int year = year_of(corpus.months[papers[0].paper]);
-    const bool is_stated = !forecast.relation.empty();
-    row.reason =
-        papers.size() == 1
-            ? fmt::format("A new paper from {} {}.", year, is_stated ? "states it" : "has both terms")
-            : fmt::format("{} in {} new papers, the first from {}.",
-                          is_stated ? "It is stated" : "Both terms are", grouped(papers.size()), year);
+    const TargetWords words = kind_of(forecast.relation)->words;
+    row.reason = papers.size() == 1 ? fmt::format("A new paper from {} {}.", year, words.one_paper)
+                                    : fmt::format("{} in {} new papers, the first from {}.",
+                                                  words.several_papers, grouped(papers.size()), year);
     row.change = Change::kCameTrue;
     if (linked > forecast.until && linked <= forecast.until + forecast.horizon.months) return;
     row.change = linked <= forecast.until ? Change::kAlreadyKnown : Change::kLater;
@@ -277,7 +276,7 @@ class ListComparison {
 
     const auto with = [&](std::size_t count, TermId term) {
       return fmt::format("{} {} {}", count > 0 ? grouped(count) : "none", count > 1 ? "have" : "has",
-                         now_->term(term).name);
+                         now_->graph.term(term).name);
     };
     return fmt::format("Of the new papers, {} and {}.", with(with_a, pair.a),
                        with(papers.size() - with_a, pair.b));
@@ -296,7 +295,7 @@ class ListComparison {
   const Forecaster* earlier_;
   const Forecaster* now_;
   Succession succession_;
-  StrayPapers strays_;
+  std::optional<Hindsight> strays_;
   /// The places of the rows that the earlier list would have had without the user's marks.
   std::set<std::size_t> recorded_;
   std::vector<ChangedPair> rows_;
@@ -305,14 +304,15 @@ class ListComparison {
 };
 
 /// Today's model has answered the query, so a refusal means that its terms or kinds are new.
-Forecast earlier_list(const Context& context, const Forecaster& earlier, const PredictOptions& query) {
+Forecast earlier_list(const Context& context, const Forecaster& earlier, const PredictOptions& query,
+                      std::span<const MarkedPair> marks) {
   try {
-    return predict(without_remarks(context), earlier, query);
+    return predict(without_remarks(context), earlier, query, marks);
   } catch (const Cancelled&) {
     throw;
   } catch (const Error& refusal) {
-    context.warn(fmt::format("every row is new, since the earlier model cannot answer this query: {}",
-                             refusal.what()));
+    context.warn(
+        message("every row is new, since the earlier model cannot answer this query: {}", refusal.message()));
     return {};
   }
 }
@@ -324,42 +324,40 @@ Changes find_changes(const Context& context, const Store& store, const Forecaste
   const ModelInfo& model = now.model.info;
   if (options.background) check_background(*options.background, store.path());
   if (options.since >= model.until) {
-    throw Error(fmt::format("today's forecast sees the papers up to {}. Give --since an earlier date.",
-                            format_cutoff(model.until)));
+    throw Error(message("today's forecast sees the papers up to {}. Give <since> an earlier date.",
+                        format_cutoff(model.until)));
   }
   if (options.as_of && !options.since)
-    throw UsageError("--as-of needs --since, the earlier date to compare with.");
+    throw UsageError(message("<as-of> needs <since>, the earlier date to compare with."));
   auto kept = options.since ? std::nullopt : read_earlier_model(store, model);
   if (!options.since && !kept && choose_model(store, options).row == 0) {
     throw Error(
-        fmt::format("{} stores no model of {}, so no update has changed one. Name a stored model's "
-                    "--relation, or compare with "
-                    "an earlier date by --since.",
-                    store.name(), model.relation.empty() ? "shared papers" : "'" + model.relation + "'"));
+        message("{} stores no model of {}, so no update has changed one. Name a stored model's <relation>, "
+                "or compare with an earlier date by <since>.",
+                store.name(), kind_of(model.relation)->words.name));
   }
   if (!options.since && !kept) {
     throw Error(
-        fmt::format("the {1} model in {0} has not been updated yet. Run forelink update {0}, or compare with "
-                    "an earlier date "
-                    "by --since.",
-                    store.name(), stored_name(model)));
+        message("the {1} model in {0} has not been updated yet. [Run forelink update {0}|Update it], or "
+                "compare with an earlier date by <since>.",
+                store.name(), stored_name(model)));
   }
-  Changes changes{predict_with_marks(context, store, now, options)};
+  Changes changes{predict(context, now, options, marks_for(store, now, options))};
   if (kept) changes.updated_at = kept->updated_at;
   const auto earlier = kept ? revive(context, store, model, std::move(*kept))
                             : trained_until(context, store, model, *options.since);
-  const SetAside aside(store, *earlier, options);
-  const Forecast unmarked = earlier_list(context, *earlier, aside.widened());
+  const Forecast unmarked = earlier_list(context, *earlier, options, {});
+  const auto marks = marks_for(store, *earlier, options);
+  const Forecast marked =
+      marks.empty() ? unmarked : earlier_list(without_remarks(context), *earlier, options, marks);
 
   ListComparison comparison(context, store, *earlier, now);
   for (const Hypothesis& row : changes.forecast.hypotheses) comparison.add_current(row);
-  for (const Hypothesis& row : aside.leave_out(unmarked).hypotheses) comparison.add_earlier(row);
-  changes.earlier_rows = std::min(options.top, unmarked.hypotheses.size());
-  for (const Hypothesis& row : std::span(unmarked.hypotheses).first(changes.earlier_rows))
-    comparison.add_to_record(row);
-  for (const SavedPair& pair : read_pair_list(store, PairList::kShortlist, names_in(now))) {
-    if (holds_for(pair.relation, model)) comparison.add_shortlisted(pair);
-  }
+  for (const Hypothesis& row : marked.hypotheses) comparison.add_earlier(row);
+  changes.earlier_rows = unmarked.hypotheses.size();
+  for (const Hypothesis& row : unmarked.hypotheses) comparison.add_to_record(row);
+  for (const SavedPair& pair : read_pair_list(store, PairList::kShortlist, names_in(now)))
+    comparison.add_shortlisted(pair);
   changes.earlier = earlier->model.info;
   changes.new_papers = comparison.new_papers();
   std::move(comparison).judge_into(context, changes);

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "forecast/renewal.h"
+#include "forecast/targets/relation.h"
 #include "study/load_corpus.h"
 #include "study/load_statements.h"
+#include "study/study_cache.h"
 #include "terms/relation_names.h"
 
 namespace forelink {
@@ -21,8 +23,11 @@ CurrentTerms::CurrentTerms(const Context& context, const Store& store, const For
   if (!needs_names && is_empty(PairList::kShortlist) && is_empty(PairList::kSetAside)) return;
   renew_tags(context, store);
   const auto models = list_models(store);
-  own_corpus_ = load_corpus(context, store, models.empty() ? kEndOfTime : models[0].info.until);
-  finder_ = &own_finder_.emplace(own_corpus_, own_graph_.emplace(context, own_corpus_, 0));
+  const Month until = models.empty() ? kEndOfTime : models[0].info.until;
+  own_corpus_ = cache_of(store).within("marks", static_cast<std::uint64_t>(until)).get("corpus", [&] {
+    return load_corpus(context, store, until);
+  });
+  finder_ = &own_finder_.emplace(own_graph_.emplace(context, own_corpus_, 0));
 }
 
 const Term* CurrentTerms::find(const std::string& text) const {

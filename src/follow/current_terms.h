@@ -5,6 +5,7 @@
 
 #include "forecast/forecaster.h"
 #include "study/notes.h"
+#include "terms/statements.h"
 
 namespace forelink {
 

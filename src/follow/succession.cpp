@@ -1,7 +1,8 @@
 #include "follow/succession.h"
 
 #include <algorithm>
-#include <tuple>
+#include <iterator>
+#include <set>
 
 namespace forelink {
 namespace {
@@ -79,18 +80,31 @@ bool Succession::knew(std::uint32_t paper, std::uint32_t term) const {
                              [&](std::uint32_t old) { return terms_now_[old] == term; });
 }
 
-std::vector<SharedPaper> Succession::new_shared_papers(Pair pair) const {
-  auto papers = shared_papers(now_->graph, pair.a, pair.b);
-  std::erase_if(
-      papers, [&](const SharedPaper& each) { return knew(each.paper, each.a) && knew(each.paper, each.b); });
-  return papers;
+std::vector<SharedPaper> Succession::new_papers_of(Pair pair) const {
+  // Several of the earlier terms may have become one.
+  const auto parts_of = [&](TermId term) {
+    std::vector<TermId> parts;
+    for (TermId id = 0; id < earlier_->graph.size(); ++id) {
+      if (terms_now_[earlier_->graph.corpus_term(id)] == now_->graph.corpus_term(term)) parts.push_back(id);
+    }
+    return parts;
+  };
+  std::set<std::uint32_t> known;
+  for (const TermId a : parts_of(pair.a)) {
+    for (const TermId b : parts_of(pair.b))
+      std::ranges::copy(earlier_->target().papers_of({a, b}), std::inserter(known, known.end()));
+  }
+  auto papers = now_->target().papers_of(pair);
+  std::erase_if(papers, [&](std::uint32_t paper) { return known.contains(earlier_papers_[paper]); });
+  return papers_on(now_->graph, pair, papers);
 }
 
 std::vector<SharedPaper> Succession::new_papers_around(Pair pair) const {
   const Graph& graph = now_->graph;
   std::vector<std::uint32_t> places(graph.size(), kUnmatched);
   std::uint32_t place = 0;
-  for (const auto& bridge : now_->bridges.find(pair, SIZE_MAX)) places[bridge.term] = place++;
+  for (const auto& bridge : now_->target().bridge_finder({}).find(pair, SIZE_MAX))
+    places[bridge.term] = place++;
 
   std::vector<std::pair<std::uint32_t, SharedPaper>> found;
   for (const TermId term : {pair.a, pair.b}) {

@@ -25,7 +25,7 @@ class Succession {
   [[nodiscard]] bool knew(std::uint32_t paper, std::uint32_t term) const;
 
   /// Returns the papers that have both terms now and did not before, the oldest first.
-  [[nodiscard]] std::vector<SharedPaper> new_shared_papers(Pair pair) const;
+  [[nodiscard]] std::vector<SharedPaper> new_papers_of(Pair pair) const;
   /// Returns the papers that one term of the pair has gained. Each is quoted with its best bridge, or with
   /// that term twice if it has none. Those with the best bridges come first, and then the latest.
   [[nodiscard]] std::vector<SharedPaper> new_papers_around(Pair pair) const;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/message.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "fetch/folder_queries.h"
@@ -12,6 +13,7 @@
 #include "forecast/default_cutoff.h"
 #include "forecast/model_watch.h"
 #include "forecast/renewal.h"
+#include "forecast/target_kind.h"
 #include "ingest/ingest.h"
 #include "ingest/term_sources.h"
 #include "options/model_settings.h"
@@ -96,25 +98,6 @@ News find_news(const Context& context, const Store& store, std::optional<Month> 
   return news;
 }
 
-/// A relation's model never moves back, and stays at its cut-off if its latest statements are too few to
-/// learn from.
-FreshModel train_later(const Context& context, const Store& store, const TrainOptions& old,
-                       std::optional<Month> until) {
-  TrainOptions options = old;
-  options.until = until;
-  if (old.relation.empty()) return train_model(context, store, options, Training::kForRenewal);
-  if (!until)
-    options.until = std::max(old.until.value_or(0),
-                             choose_cutoff(context, store, load_corpus(context, store), old.relation));
-  try {
-    return train_model(context, store, options, Training::kForRenewal);
-  } catch (const ShortHistory&) {
-    context.warn(fmt::format("'{}' has too few new statements to learn from, so its model stays at {}.",
-                             old.relation, format_cutoff(old.until.value_or(0))));
-    return train_model(context, store, old, Training::kForRenewal);
-  }
-}
-
 /// Trains the oldest model first, so that the same one stays the one that was trained last.
 std::vector<ModelInfo> train_again(const Context& context, const Store& store, std::optional<Month> until) {
   std::vector<TrainOptions> trainings;
@@ -123,7 +106,7 @@ std::vector<ModelInfo> train_again(const Context& context, const Store& store, s
   if (trainings.empty()) trainings.emplace_back();
   std::vector<ModelInfo> models;
   for (const TrainOptions& options : trainings) {
-    const FreshModel fresh = train_later(context, store, options, until);
+    const FreshModel fresh = kind_of(options.relation)->train_later(context, store, options, until);
     require_transaction(store);
     save_model(store, fresh.stored, fresh.matrices);
     models.push_back(fresh.stored.info);
@@ -144,9 +127,9 @@ Update update_study(const Context& context, const Store& store, const UpdateOpti
   if (const std::string& relation = options.changes.relation;
       !relation.empty() && choose_model(store, options.changes).row == 0) {
     throw Error(
-        fmt::format("{0} has no model of '{1}' whose changes could be shown. Leave out --relation, or first "
-                    "run: forelink train {0}{2}",
-                    store.name(), relation, relation_flag(relation)));
+        message("{0} has no model of '{1}' whose changes could be shown. Leave out <relation>, or first "
+                "[run: forelink train {0}{2}|train that model.]",
+                store.name(), relation, relation_flag(relation)));
   }
   Update update;
   IngestOptions reading = options.ingest;
@@ -175,15 +158,13 @@ Update update_study(const Context& context, const Store& store, const UpdateOpti
     if (news.needs_training) update.models = train_again(context, store, options.until);
     ChangeOptions query = options.changes;
     // A study that has only models of relations reports on the last.
-    if (query.relation.empty() && choose_model(store, query).row == 0)
-      query.relation = list_models(store)[0].info.relation;
+    if (choose_model(store, query).row == 0) query.relation = list_models(store)[0].info.relation;
     if (compares) update.changes = find_changes(context, store, Forecaster(context, store, query), query);
   } else if (!has_input && queries.empty()) {
     throw Error(
-        fmt::format("{0} follows no PubMed query, so there is nothing to fetch. Name the files to add, or a "
-                    "query: forelink "
-                    "update {0} --query TEXT",
-                    store.name()));
+        message("{0} follows no PubMed query, so there is nothing to fetch. Name the files to add, or a "
+                "query[: forelink update {0} <query TEXT>|.]",
+                store.name()));
   }
   if (options.before_commit) options.before_commit(update);
   throw_if_cancelled(context);

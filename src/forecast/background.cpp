@@ -3,33 +3,30 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "base/hash.h"
+#include "base/message.h"
 #include "base/text.h"
-#include "forelink/error.h"
 #include "study/load_corpus.h"
+#include "study/load_statements.h"
+#include "study/study_cache.h"
 
 namespace forelink {
-namespace {
-
-Corpus load_background(const Context& context, const std::filesystem::path& path, Month cutoff) {
-  return load_corpus(context, Store(path, Store::Mode::kRead, context), cutoff);
-}
-
-}  // namespace
 
 void check_background(const std::filesystem::path& background, const std::filesystem::path& study) {
   std::error_code ignored;
   if (std::filesystem::equivalent(background, study, ignored)) {
     throw UsageError(
-        fmt::format("--background {} is the study itself, which links none of its own candidates. Name a "
-                    "second study, made from a wider search.",
-                    background.string()));
+        message("<background {}> is the study itself, which links none of its own candidates. Name a second "
+                "study, made from a wider search.",
+                background.string()));
   }
   try {
     const Store store(background, Store::Mode::kRead);
   } catch (const Error& problem) {
-    throw Error(
-        fmt::format("--background takes a second study, made by forelink ingest: {}", problem.what()));
+    throw Error(message("<background> takes a second study, made by [forelink ingest|ingesting papers]: {}",
+                        problem.message()));
   }
 }
 
@@ -41,14 +38,25 @@ std::string background_version(const std::filesystem::path& background) {
                      static_cast<std::int64_t>(changed.count()));
 }
 
-Background::Background(const Context& context, const std::filesystem::path& path, const Graph& graph)
-    : name_(path.string()),
-      graph_(&graph),
-      corpus_(load_background(context, path, graph.cutoff())),
-      matcher_(corpus_.terms),
-      term_papers_(transpose(corpus_.mentions, corpus_.terms.size())) {
-  corpus_.mentions = {};
-  corpus_.records = {};
+const std::vector<Term>& Background::load(const Context& context, const std::string& relation) {
+  const Store store(name_, Store::Mode::kRead, context);
+  const auto make = [&] {
+    corpus_ = load_corpus(context, store, graph_->cutoff());
+    for (const Claim& claim : load_claims(store, corpus_, relation))
+      stated_.push_back({claim.subject, claim.object});
+    std::ranges::sort(stated_);
+    term_papers_ = transpose(std::exchange(corpus_.mentions, {}), corpus_.terms.size());
+    corpus_.records = {};
+  };
+  cache_of(store)
+      .within("background", hash_text(relation, static_cast<std::uint64_t>(graph_->cutoff())))
+      .keep("papers", make, corpus_, term_papers_, stated_);
+  return corpus_.terms;
+}
+
+Background::Background(const Context& context, const std::filesystem::path& path, const Graph& graph,
+                       const std::string& relation)
+    : name_(path.string()), graph_(&graph), matcher_(load(context, relation)) {
   const auto has_papers = [&](std::uint32_t term) { return !term_papers_.row(term).empty(); };
   for (TermId id = 0; id < graph.size(); ++id)
     known_terms_ += std::ranges::any_of(matcher_.same_as(graph.term(id)), has_papers) ? 1 : 0;
@@ -84,6 +92,14 @@ bool Background::links(const Term& a, const Term& b) const {
   return shared(a, b).value_or(Shared{}).papers >= graph_->min_papers();
 }
 
+bool Background::states(const Term& subject, const Term& object) const {
+  const auto objects = matcher_.same_as(object);
+  return std::ranges::any_of(matcher_.same_as(subject), [&](std::uint32_t a) {
+    return std::ranges::any_of(
+        objects, [&](std::uint32_t b) { return std::ranges::binary_search(stated_, Pair{a, b}); });
+  });
+}
+
 void Background::report_coverage(const Context& context) const {
   const std::string coverage =
       fmt::format("background {} has {} up to {}, and knows {} of the study's {}.", name_,
@@ -91,21 +107,9 @@ void Background::report_coverage(const Context& context) const {
                   grouped(known_terms_), counted(graph_->size(), "term"));
   if (2 * known_terms_ >= graph_->size()) return context.note("The " + coverage);
   context.warn(
-      fmt::format("the {} It cannot check pairs with the others. Make it from a search that covers the "
-                  "field, with the same --vocab and --terms-from.",
-                  coverage));
-}
-
-std::shared_ptr<const Background> BackgroundCache::get(const Context& context,
-                                                       const std::optional<std::filesystem::path>& path,
-                                                       const Graph& graph) const {
-  if (!path) return nullptr;
-  const std::scoped_lock lock(mutex_);
-  if (std::string key = background_version(*path); key != key_) {
-    background_ = std::make_shared<const Background>(context, *path, graph);
-    key_ = std::move(key);
-  }
-  return background_;
+      message("the {} It cannot check pairs with the others. Make it from a search that covers the field, "
+              "with the same <vocab> and <terms-from>.",
+              coverage));
 }
 
 }  // namespace forelink

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,7 +15,8 @@ namespace forelink {
 /// builds no links, since few pairs are ever looked up. The graph must outlive it.
 class Background {
  public:
-  Background(const Context& context, const std::filesystem::path& path, const Graph& graph);
+  Background(const Context& context, const std::filesystem::path& path, const Graph& graph,
+             const std::string& relation);
 
   struct Shared {
     std::size_t papers = 0;
@@ -27,6 +26,8 @@ class Background {
   [[nodiscard]] std::optional<Shared> shared(const Term& a, const Term& b) const;
   /// Whether they share as many papers as a link of the graph takes.
   [[nodiscard]] bool links(const Term& a, const Term& b) const;
+  /// Whether it states the relation of this subject and object.
+  [[nodiscard]] bool states(const Term& subject, const Term& object) const;
   /// Says how many of the graph's terms the background knows, and warns if they are under half.
   void report_coverage(const Context& context) const;
 
@@ -35,27 +36,18 @@ class Background {
   [[nodiscard]] std::span<const std::uint32_t> papers_of(const Term& term,
                                                          std::vector<std::uint32_t>& merged) const;
 
+  /// Fills the three members that come before the matcher, and returns the terms for it.
+  const std::vector<Term>& load(const Context& context, const std::string& relation);
+
   std::string name_;
   const Graph* graph_;
   /// Its mentions are dropped once `term_papers_` is made from them.
   Corpus corpus_;
-  TermMatcher matcher_;
   SparsityPattern term_papers_;
+  /// These are sorted.
+  std::vector<Pair> stated_;
+  TermMatcher matcher_;
   std::size_t known_terms_ = 0;
-};
-
-/// Keeps the background that was last used with one graph, until its file changes. Threads may share it.
-class BackgroundCache {
- public:
-  /// Returns null without a path.
-  [[nodiscard]] std::shared_ptr<const Background> get(const Context& context,
-                                                      const std::optional<std::filesystem::path>& path,
-                                                      const Graph& graph) const;
-
- private:
-  mutable std::mutex mutex_;
-  mutable std::string key_;
-  mutable std::shared_ptr<const Background> background_;
 };
 
 }  // namespace forelink

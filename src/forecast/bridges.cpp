@@ -8,10 +8,14 @@
 namespace forelink {
 
 BridgeFinder::BridgeFinder(const Context& context, const Graph& graph, const TermFlaws& flaws)
-    : graph_(&graph), flaws_(&flaws), specificity_(link_specificity(LinkWeights(context, graph, Decay{}))) {
-  const auto papers = graph.sum_over_links(context, std::vector<float>(graph.months().size(), 1));
-  has_several_papers_.resize(papers.size());
-  for (std::size_t entry = 0; entry < papers.size(); ++entry) has_several_papers_[entry] = papers[entry] > 1;
+    : graph_(&graph), flaws_(&flaws) {
+  const auto make = [&] {
+    specificity_ = link_specificity(LinkWeights(context, graph, Decay{}));
+    has_several_papers_.reserve(specificity_.size());
+    for (const float papers : graph.sum_over_links(context, std::vector<float>(graph.months().size(), 1)))
+      has_several_papers_.push_back(papers > 1 ? 1 : 0);
+  };
+  graph.cache().keep("bridges", make, specificity_, has_several_papers_);
 }
 
 std::vector<BridgeFinder::Found> BridgeFinder::find(Pair pair, std::size_t sorted) const {
@@ -22,7 +26,7 @@ std::vector<BridgeFinder::Found> BridgeFinder::find(Pair pair, std::size_t sorte
     while (other < links.starts[pair.b + 1] && links.columns[other] < links.columns[entry]) ++other;
     if (other < links.starts[pair.b + 1] && links.columns[other] == links.columns[entry])
       bridges.push_back({links.columns[entry], specificity_[entry] * specificity_[other],
-                         has_several_papers_[entry] && has_several_papers_[other]});
+                         (has_several_papers_[entry] & has_several_papers_[other]) != 0});
   }
   const auto middle = bridges.begin() + static_cast<std::ptrdiff_t>(std::min(sorted, bridges.size()));
   std::ranges::partial_sort(bridges, middle, std::greater(), [&](const Found& each) {
@@ -34,9 +38,8 @@ std::vector<BridgeFinder::Found> BridgeFinder::find(Pair pair, std::size_t sorte
 }
 
 std::vector<TermId> BridgeFinder::listed(Pair pair) const {
-  constexpr std::size_t kListed = 3;
-  const auto found = find(pair, kListed);
-  std::vector<TermId> terms(std::min(found.size(), kListed));
+  const auto found = find(pair, kListedBridges);
+  std::vector<TermId> terms(std::min(found.size(), kListedBridges));
   for (std::size_t k = 0; k < terms.size(); ++k) terms[k] = found[k].term;
   return terms;
 }

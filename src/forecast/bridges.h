@@ -6,6 +6,9 @@
 
 namespace forelink {
 
+/// A row of a forecast lists so many bridges.
+inline constexpr std::size_t kListedBridges = 3;
+
 /// Finds the terms that are linked to both of a pair. The graph and the flaws must outlive it.
 class BridgeFinder {
  public:
@@ -28,8 +31,8 @@ class BridgeFinder {
  private:
   const Graph* graph_;
   const TermFlaws* flaws_;
-  std::vector<float> specificity_;
-  std::vector<bool> has_several_papers_;
+  Floats specificity_;
+  FlatArray<std::uint8_t> has_several_papers_;
 };
 
 }  // namespace forelink

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "base/parallel.h"
-#include "base/text.h"
+#include "forecast/target_scores.h"
 
 namespace forelink {
 namespace {
@@ -12,10 +12,8 @@ namespace {
 constexpr auto kCensusTop = "census_top";
 constexpr auto kCensusHistogram = "census_histogram";
 constexpr std::size_t kBins = 4096;
-/// The sample is densest among the best-linked terms, where the high scores are. Row i stands for
-/// 1 + i / 32 rows, and the tile at column j for 1 + j / 384 tiles.
-constexpr TermId kRowsPerStride = 32;
-constexpr TermId kColumnsPerStride = 384;
+/// The sample is densest among the first rows, where the high scores are. Row i stands for 1 + i / 32 rows.
+constexpr std::size_t kRowsPerStride = 32;
 
 /// The bins cover logits from -48 to 16.
 std::size_t bin_of(float score) {
@@ -23,32 +21,20 @@ std::size_t bin_of(float score) {
 }
 
 /// Estimates how many of the candidates that score less than `below` fall in each bin.
-Matrix sample_histogram(const Context& context, const Graph& graph, const Scorer& scorer, float below) {
+Matrix sample_histogram(const Context& context, const TargetScores& scores, float below) {
+  const auto all = scores.target().first_terms();
   std::vector<TermId> rows;
-  std::vector<std::uint64_t> row_weights;
-  for (TermId first = 0; first < graph.size(); first += static_cast<TermId>(row_weights.back())) {
-    row_weights.push_back(std::min(1 + (first / kRowsPerStride), graph.size() - first));
-    rows.push_back(first + static_cast<TermId>(row_weights.back() / 2));
+  std::vector<std::size_t> weights(scores.target().size());
+  for (std::size_t first = 0; first < all.size(); first += weights[rows.back()]) {
+    const std::size_t weight = std::min(1 + (first / kRowsPerStride), all.size() - first);
+    weights[rows.emplace_back(all[first + (weight / 2)])] = weight;
   }
   std::vector<std::vector<std::uint64_t>> counts(worker_count(context), std::vector<std::uint64_t>(kBins));
-  std::vector<std::unique_ptr<BlockScorer>> blocks(counts.size());
-  parallel_blocks(
-      context, rows.size(), kBlockRows, [&](std::size_t begin, std::size_t end, std::size_t worker) {
-        if (!blocks[worker]) blocks[worker] = scorer.make_block();
-        ScoredTile tile{std::span(rows).subspan(begin, end - begin), rows[begin]};
-        blocks[worker]->start(tile.rows, tile.column);
-        while (tile.column < graph.size()) {
-          const TermId stride = 1 + (tile.column / kColumnsPerStride);
-          blocks[worker]->score(tile.column, tile.scores);
-          for (std::size_t place = 0; place < kTilePairs; ++place) {
-            if (place % kBlockRows >= tile.rows.size() || tile.scores[place] >= below) continue;
-            if (const auto [a, b] = tile.pair_at(place); a < b && b < graph.size() && !graph.link(b, a))
-              counts[worker][bin_of(tile.scores[place])] +=
-                  stride * row_weights[begin + (place % kBlockRows)];
-          }
-          tile.column += stride * static_cast<TermId>(kTileColumns);
-        }
-      });
+  scores.sample(context, rows, [&](const ScoredBlock& block, std::size_t worker) {
+    block.for_each_candidate([&](const ScoredPair& each) {
+      if (each.score < below) counts[worker][bin_of(each.score)] += block.weight * weights[each.pair.a];
+    });
+  });
   for (const auto& own : std::span(counts).subspan(1))
     std::ranges::transform(counts[0], own, counts[0].begin(), std::plus());
   Matrix histogram(1, kBins);
@@ -59,17 +45,10 @@ Matrix sample_histogram(const Context& context, const Graph& graph, const Scorer
 
 }  // namespace
 
-Census::Census(const Context& context, const Graph& graph, const Scorer& scorer, RankOrder order,
-               std::size_t listed)
-    : candidates_(graph.candidate_count()) {
-  std::vector<TermId> rows(graph.size());
-  std::iota(rows.begin(), rows.end(), 0);
-  const TopSearch search{"Ranking " + counted(candidates_, "pair"), rows, listed, order,
-                         [](const ScoredPair&) { return true; }};
-  top_ = is_guided_by_default(context, graph, scorer) ? guided_top_pairs(context, graph, scorer, search)
-                                                      : scorer.top_pairs(context, graph, search);
-  histogram_ = sample_histogram(context, graph, scorer, top_.empty() ? kNoCandidate : top_.back().score);
-}
+Census::Census(const Context& context, const TargetScores& scores, std::size_t listed)
+    : top_(scores.likeliest(context, listed)),
+      histogram_(sample_histogram(context, scores, top_.empty() ? kNoCandidate : top_.back().score)),
+      candidates_(scores.target().counts().candidates) {}
 
 void Census::store(Matrices& matrices) const {
   Matrix& top = matrices[kCensusTop] = Matrix(top_.size(), 3);
@@ -81,25 +60,27 @@ void Census::store(Matrices& matrices) const {
   matrices[kCensusHistogram] = histogram_;
 }
 
-std::optional<Census> Census::take(Matrices& matrices, const Graph& graph) {
+std::optional<Census> Census::take(Matrices& matrices, const Target& target) {
   const auto top = matrices.extract(kCensusTop);
   const auto histogram = matrices.extract(kCensusHistogram);
   if (!top || !histogram || top.mapped().columns() != 3 || histogram.mapped().values().size() != kBins)
     return std::nullopt;
   Census census;
   census.histogram_ = std::move(histogram.mapped());
-  census.candidates_ = graph.candidate_count();
+  census.candidates_ = target.counts().candidates;
   for (std::size_t k = 0; k < top.mapped().rows(); ++k) {
     const auto row = top.mapped().row(k);
-    const bool fits = row[1] >= 0 && row[1] < row[2] && row[2] < static_cast<float>(graph.size());
-    if (!fits) return std::nullopt;
+    const auto is_term = [&](float number) {
+      return number >= 0 && number < static_cast<float>(target.size());
+    };
+    if (!is_term(row[1]) || !is_term(row[2])) return std::nullopt;
     census.top_.push_back({row[0], {static_cast<TermId>(row[1]), static_cast<TermId>(row[2])}});
   }
   return census;
 }
 
 std::pair<std::uint64_t, bool> Census::rank_of(const ScoredPair& candidate) const {
-  const auto found = std::ranges::find(top_, candidate.pair.sorted(), &ScoredPair::pair);
+  const auto found = std::ranges::find(top_, candidate.pair, &ScoredPair::pair);
   if (found != top_.end()) return {static_cast<std::uint64_t>(found - top_.begin()) + 1, true};
   const auto listed = static_cast<std::uint64_t>(
       std::ranges::count_if(top_, [&](const ScoredPair& each) { return each.score >= candidate.score; }));

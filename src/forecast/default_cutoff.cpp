@@ -1,61 +1,27 @@
 #include "forecast/default_cutoff.h"
 
-#include <fmt/format.h>
-
 #include <utility>
-#include <vector>
 
+#include "base/message.h"
 #include "base/text.h"
-#include "forecast/relations/relation_model.h"
-#include "graph/cutoff.h"
+#include "forecast/target_kind.h"
 #include "study/load_corpus.h"
-#include "study/load_statements.h"
 
 namespace forelink {
-namespace {
-
-struct LastRealDate {
-  Month month = 0;
-  /// The papers that are dated later.
-  std::size_t strays = 0;
-};
-
-LastRealDate last_real_date(const Store& store, const Corpus& all, const std::string& relation) {
-  if (relation.empty()) {
-    const Month real = PaperDates(all).last_real();
-    // Without links, the caller's error needs all the papers.
-    const Month month = real > 0 || all.months.empty() ? real : all.months.back();
-    return {month, all.months.size() - papers_until(all.months, month)};
-  }
-  const Statements statements = load_statements(store, all);
-  const std::uint32_t number = require_relation(store, statements, relation, {});
-  PaperDates dates;
-  std::vector<Month> months;
-  std::optional<std::uint32_t> last_paper;
-  for (const Claim& claim : statements.claims) {
-    if (claim.relation != number || std::exchange(last_paper, claim.paper) == claim.paper) continue;
-    dates.add(months.emplace_back(statements.month_of(claim)), all.has_month[claim.paper]);
-  }
-  const Month month = dates.last_real();
-  return {month, months.size() - papers_until(months, month)};
-}
-
-}  // namespace
 
 Month default_cutoff(const Store& store, const Corpus& all, const std::string& relation) {
-  return last_real_date(store, all, relation).month;
+  return kind_of(relation)->last_real_date(store, all).month;
 }
 
 Month choose_cutoff(const Context& context, const Store& store, const Corpus& all,
                     const std::string& relation) {
-  const auto [month, strays] = last_real_date(store, all, relation);
+  const auto kind = kind_of(relation);
+  const auto [month, strays] = kind->last_real_date(store, all);
   if (strays > 0) {
-    context.warn(
-        fmt::format("left out {}{} dated after {}, the last date with a real volume of {}. Later ones count "
-                    "once more join "
-                    "them, or with a later --until.",
-                    counted(strays, "stray paper"), relation.empty() ? "" : " stating '" + relation + "'",
-                    format_cutoff(month), relation.empty() ? "papers" : "such papers"));
+    context.warn(message(
+        "left out {}{} dated after {}, the last date with a real volume of {}. Later ones count once more "
+        "join them, or with a later <until>.",
+        counted(strays, "stray paper"), kind->words.stating, format_cutoff(month), kind->words.records));
   }
   return month;
 }

@@ -6,9 +6,10 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/hash.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "forecast/stand_ins.h"
-#include "forelink/error.h"
 #include "terms/generic.h"
 
 namespace forelink {
@@ -27,8 +28,8 @@ std::string known_kind(const Graph& graph, const std::string& typed) {
   }
   if (kinds.empty()) {
     throw Error(
-        "--types needs the terms' kinds, and the study knows none. Ingest a vocabulary that has MeSH tree "
-        "numbers or a kind column, with --vocab.");
+        message("<types> needs the terms' kinds, and the study knows none. Ingest a vocabulary that has MeSH "
+                "tree numbers or a kind column, with <vocab>."));
   }
   throw Error(fmt::format("no term is of the kind '{}'. Choose from: {}.", typed, fmt::join(kinds, ", ")));
 }
@@ -91,7 +92,12 @@ std::set<std::string> kinds_in(const Graph& graph) {
   return kinds;
 }
 
-TermFlaws::TermFlaws(const Graph& graph) : flaws_(graph.size()) {
+TermFlaws::TermFlaws(const Graph& graph) {
+  graph.cache().keep("flaws", [&] { find(graph); }, flaws_);
+}
+
+void TermFlaws::find(const Graph& graph) {
+  flaws_.resize(graph.size());
   for (TermId id = 0; id < graph.size(); ++id) {
     // MICE is a gene.
     if (is_check_tag(graph.term(id).name) && std::ranges::count(graph.term(id).kinds, "gene") == 0) {
@@ -121,15 +127,15 @@ std::vector<Omission> Omissions::list() const {
   return some;
 }
 
-PairFilter::PairFilter(const Graph& graph, const TermFlaws& flaws, const Query& query)
+PairFilter::PairFilter(const Graph& graph, const TermFlaws& flaws, const Query& query, TermId new_terms)
     : term_papers_(query.rising ? &graph.term_papers() : nullptr) {
   if (query.rising && graph.min_papers() == 1)
     throw UsageError(
-        "--rising ranks the pairs with fewer papers than --min-papers, which must be 2 or more.");
+        message("<rising> ranks the pairs with fewer papers than <min-papers>, which must be 2 or more."));
   const bool has_terms = !query.terms.empty();
-  const bool wants_partners = has_terms || query.listed;
+  const bool wants_partners = has_terms || query.listed || new_terms > 0;
   const std::uint8_t free_sides = wants_partners ? kSecondSide : kBothSides;
-  sides_.assign(graph.size(), query.types.empty() ? free_sides : 0);
+  sides_.assign(graph.size() + new_terms, query.types.empty() ? free_sides : 0);
   for (std::size_t k = 0; k < query.types.size(); ++k) {
     const std::string kind = known_kind(graph, query.types[k]);
     const std::uint8_t own = k == 0 ? kFirstSide : kSecondSide;
@@ -138,6 +144,7 @@ PairFilter::PairFilter(const Graph& graph, const TermFlaws& flaws, const Query& 
         sides_[id] |= !wants_partners && query.types.size() == 2 ? own : free_sides;
     }
   }
+  for (TermId id = graph.size(); id < sides_.size() && !has_terms; ++id) sides_[id] |= kFirstSide;
   for (const TermId id : query.listed.value_or(std::vector<TermId>()))
     sides_[id] |= has_terms ? kNamed : kNamed | kFirstSide;
   for (const TermId id : query.terms) sides_[id] = kNamed | kFirstSide;
@@ -152,6 +159,10 @@ PairFilter::PairFilter(const Graph& graph, const TermFlaws& flaws, const Query& 
       exclude(id);
     }
   }
+}
+
+std::uint64_t PairFilter::hash() const {
+  return hash_values(std::span(sides_), term_papers_ != nullptr ? 1 : 0);
 }
 
 Pair PairFilter::oriented(Pair pair) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -13,12 +14,25 @@ namespace forelink {
 /// A term with fewer papers is thin.
 inline constexpr std::size_t kFewestTermPapers = 3;
 
+/// Decides whether a pair may be the next row of a list. Pairs are put to it from the best on.
+class RowFilter {
+ public:
+  virtual ~RowFilter() = default;
+
+  /// Returns why it may not, if there is a reason.
+  virtual std::optional<Filter> refusal(Pair pair) = 0;
+  /// Learns that the pair has become a row.
+  virtual void accept(Pair /*pair*/) {}
+};
+
 /// A query's options, with its terms found in a graph.
 struct Query : PredictOptions {
   /// The terms that are asked about as one.
   std::vector<TermId> terms = {};
   /// The user's own candidates.
   std::optional<std::vector<TermId>> listed = {};
+  /// The pairs that the user has set aside, each as `Target::key_of` gives it, with the filter for its mark.
+  std::map<Pair, Filter> marks = {};
 
   [[nodiscard]] bool applies(Filter filter) const { return rank == Rank::kUseful && !keep.contains(filter); }
   /// Whether the user left it open what the pairs are about, by naming no term and no kind.
@@ -34,6 +48,7 @@ class TermFlaws {
   [[nodiscard]] bool has(TermId term, Filter flaw) const { return (flaws_[term] & bit(flaw)) != 0; }
 
  private:
+  void find(const Graph& graph);
   static std::uint16_t bit(Filter flaw) {
     return static_cast<std::uint16_t>(1U << static_cast<unsigned>(flaw));
   }
@@ -53,8 +68,9 @@ class Omissions {
 /// The candidates that a query admits by their terms alone. A term that it asks about always is.
 class PairFilter {
  public:
-  /// Throws if no term of the graph is of a kind that the query names.
-  PairFilter(const Graph& graph, const TermFlaws& flaws, const Query& query);
+  /// Throws if no term of the graph is of a kind that the query names. If there are new terms, which are
+  /// numbered after the graph's, each pair has one.
+  PairFilter(const Graph& graph, const TermFlaws& flaws, const Query& query, TermId new_terms = 0);
 
   [[nodiscard]] bool admits(TermId term) const { return (sides_[term] & kBothSides) != 0; }
   [[nodiscard]] bool admits(Pair pair) const {
@@ -72,6 +88,8 @@ class PairFilter {
   [[nodiscard]] Pair oriented(Pair pair) const;
   /// Admits the term no longer.
   void exclude(TermId term) { sides_[term] = 0; }
+  /// Filters with the same hash admit the same pairs.
+  [[nodiscard]] std::uint64_t hash() const;
   /// The terms that only a flaw keeps out.
   [[nodiscard]] const Omissions& omissions() const { return omissions_; }
 

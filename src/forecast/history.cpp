@@ -4,8 +4,8 @@
 
 #include <cmath>
 
+#include "base/message.h"
 #include "base/text.h"
-#include "forelink/error.h"
 #include "graph/volume.h"
 #include "options/model_settings.h"
 
@@ -15,35 +15,35 @@ Timeline require_links(const Store& store, const Corpus& corpus, std::optional<M
   if (const auto timeline = timeline_of(corpus)) return *timeline;
   const std::string when = until ? " up to " + format_cutoff(*until) : "";
   if (corpus.months.empty() && until) {
-    throw ShortHistory(fmt::format("{} has no papers{}. Use a later --until.", store.name(), when));
+    throw ShortHistory(message("{} has no papers{}. Use a later <until>.", store.name(), when));
   }
   if (corpus.months.empty())
-    throw Error(fmt::format("{} has no papers in use. Add some with forelink ingest.", store.name()));
-  std::string remedy =
-      "A link is two terms in one paper; 'forelink papers FILE' shows the terms that are read, and "
-      "--terms-column and --term-separator change them.";
+    throw Error(message("{} has no papers in use. Add some[ with forelink ingest|].", store.name()));
+  Message remedy = message(
+      "A link is two terms in one paper; ['forelink papers FILE' shows the terms that are read, and "
+      "|]<terms-column> and <term-separator> change [them|which terms are read].");
   if (store.settings().terms_from == TermsFrom::kText && !corpus.is_tagged)
-    remedy = "They have no titles or abstracts; --terms-from both also takes their own terms.";
+    remedy = message("They have no titles or abstracts; <terms-from both> also takes their own terms.");
   if (corpus.papers_over_max_terms > 0) {
-    remedy = fmt::format("{} of them have over {} terms; ingest with a higher --max-terms to use those.",
-                         grouped(corpus.papers_over_max_terms), store.settings().max_terms);
+    remedy = message("{} of them have over {} terms; ingest with a higher <max-terms> to use those.",
+                     grouped(corpus.papers_over_max_terms), store.settings().max_terms);
   }
-  throw Error(fmt::format("{} has no links in its {}{}. {}", store.name(),
-                          counted(corpus.months.size(), "paper"), when, remedy));
+  throw Error(message("{} has no links in its {}{}. {}", store.name(), counted(corpus.months.size(), "paper"),
+                      when, remedy));
 }
 
 void require_min_papers(const Graph& graph, std::size_t min_papers) {
-  if (min_papers == 0) throw UsageError("--min-papers must be 1 or more.");
+  if (min_papers == 0) throw UsageError(message("<min-papers> must be 1 or more."));
   if (graph.size() > 0) return;
-  throw ShortHistory(fmt::format("no two terms share {} up to {}. Use a lower --min-papers.",
-                                 counted(min_papers, "paper"), format_cutoff(graph.cutoff())));
+  throw ShortHistory(message("no two terms share {} up to {}. Use a lower <min-papers>.",
+                             counted(min_papers, "paper"), format_cutoff(graph.cutoff())));
 }
 
 void require_measurable(const Store& store, const Corpus& corpus, std::optional<Span> span,
                         std::string_view name) {
   if (!span || span->unit() > 1 || has_months(corpus)) return;
-  throw Error(fmt::format(
-      "most papers of {0} have a year but no month, so a {1} of {2} cannot be measured. Give --{1} in years.",
+  throw Error(message(
+      "most papers of {0} have a year but no month, so a {1} of {2} cannot be measured. Give <{1}> in years.",
       store.name(), name, describe_span(*span)));
 }
 
@@ -78,9 +78,9 @@ void warn_if_incomplete(const Context& context, const Corpus& corpus, Month end,
   const std::size_t before = papers_in_unit_to(end - unit);
   if (2 * last >= before && last > 0) return;
   context.warn(
-      fmt::format("{} has {}, against {} in {}. If it is incomplete, an earlier --until gives truer figures.",
-                  describe_window(end - unit, {unit}), counted(last, "paper"), grouped(before),
-                  describe_window(end - (2 * unit), {unit})));
+      message("{} has {}, against {} in {}. If it is incomplete, an earlier <until> gives truer figures.",
+              describe_window(end - unit, {unit}), counted(last, "paper"), grouped(before),
+              describe_window(end - (2 * unit), {unit})));
 }
 
 std::optional<std::string> describe_uncertain_volume(const Graph& graph, Span horizon) {
@@ -103,9 +103,9 @@ void warn_of_stray_dates(const Context& context, const Graph& graph, Span horizo
   if (strays.months <= horizon.unit()) return;
   const Month end = graph.cutoff() - strays.months;
   context.warn(
-      fmt::format("next to no papers date from after {0}, so every term looks idle and the probabilities "
-                  "will be off. Train with --until {0}.",
-                  format_cutoff(end)));
+      message("next to no papers date from after {0}, so every term looks idle and the probabilities will be "
+              "off. Train with <until {0}>.",
+              format_cutoff(end)));
 }
 
 std::optional<TermId> dominant_topic(const Graph& graph) {
@@ -119,15 +119,14 @@ std::optional<TermId> dominant_topic(const Graph& graph) {
   return topic;
 }
 
-std::string describe_topic(const Graph& graph, TermId topic) {
+Message describe_topic(const Graph& graph, TermId topic) {
   const auto share = [](std::size_t part, std::size_t all) {
     return percent(static_cast<double>(part) / static_cast<double>(all));
   };
-  return fmt::format(
+  return message(
       "'{}' is in most of these papers ({}), and already linked to {} of the other terms. A download on one "
       "topic cannot yield leads for that topic. Add papers on its neighboring subjects that do not mention "
-      "it: "
-      "run 'forelink fetch QUERY --expand --out FOLDER', and ingest that folder.",
+      "it[: run 'forelink fetch QUERY <expand> <out FOLDER>', and ingest that folder|].",
       graph.term(topic).name, share(graph.term_papers().row(topic).size(), graph.months().size()),
       share(graph.degree(topic), graph.size() - 1));
 }

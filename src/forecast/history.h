@@ -38,7 +38,7 @@ void warn_if_incomplete(const Context& context, const Corpus& corpus, Month end,
 /// Returns the term that is in most of the papers, if there is one. Check tags do not count.
 std::optional<TermId> dominant_topic(const Graph& graph);
 /// Says why the papers cannot yield leads for that term, and what to do.
-std::string describe_topic(const Graph& graph, TermId topic);
+Message describe_topic(const Graph& graph, TermId topic);
 
 /// Gives the range of the papers to come, and its effect on the odds, if that range is wide.
 std::optional<std::string> describe_uncertain_volume(const Graph& graph, Span horizon);

@@ -1,8 +1,7 @@
 #include "forecast/model_watch.h"
 
-#include <fmt/format.h>
-
-#include "forecast/relations/relation_model.h"
+#include "base/message.h"
+#include "forecast/renewal.h"
 #include "options/model_settings.h"
 #include "study/load_corpus.h"
 #include "study/term_decisions.h"
@@ -18,7 +17,7 @@ constexpr std::size_t kMostRecordsToReload = 20'000;
 bool still_fits(const Context& context, const Store& store, const StoredModel& stored) {
   const ModelInfo& info = stored.info;
   const Corpus corpus = load_corpus(context, store, info.until, find_model(info.name).texts, info.min_papers);
-  return fingerprint_for(store, corpus, Graph(context, corpus, info.until), info) == stored.fingerprint;
+  return fits(context, store, corpus, stored);
 }
 
 ModelWatch::ModelWatch(const Store& store) : store_(&store) {
@@ -37,23 +36,23 @@ void ModelWatch::report(const Context& context, IngestSummary& summary) const {
     bool is_stale = now.known != before.known;
     if (now.records <= kMostRecordsToReload && (is_stale || summary.updated > 0))
       is_stale = !still_fits(context, *store_, model);
-    const std::string command = fmt::format("forelink train {} --model {}{}", store_->name(), info.name,
-                                            relation_flag(info.relation));
+    const Message command =
+        message("forelink train {} <model {}>{}", store_->name(), info.name, relation_flag(info.relation));
     const std::string name = stored_name(info);
-    const std::string settings =
-        fmt::format("--horizon {}{}", format_span(info.horizon),
-                    info.min_papers > 1 ? fmt::format(" --min-papers {}", info.min_papers) : "");
+    const Message settings = message("<horizon {}>{}", format_span(info.horizon),
+                                     info.min_papers > 1 ? message(" <min-papers {}>", info.min_papers) : "");
     const std::string cutoff = format_cutoff(info.until);
     if (is_stale) {
       summary.stale_models.push_back(name);
-      context.warn(fmt::format(
-          "the {} model is now stale: its papers or terms up to {} have changed. Run: {} --until {} {}", name,
-          cutoff, command, cutoff, settings));
+      context.warn(
+          message("the {} model is now stale: its papers or terms up to {} have changed. [Run: {} <until {}> "
+                  "{}|Train it again.]",
+                  name, cutoff, command, cutoff, settings));
     }
     if (now.later_records > before.later_records) {
-      context.note(
-          fmt::format("The {} model sees only the papers up to {}. To use the later ones, run: {} {}", name,
-                      cutoff, command, settings));
+      context.note(message(
+          "The {} model sees only the papers up to {}. To use the later ones, [run: {} {}|train it again.]",
+          name, cutoff, command, settings));
     }
   }
 }

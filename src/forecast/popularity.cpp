@@ -54,7 +54,9 @@ std::vector<Trials> cells_of(const Graph& graph, Month origin) {
 }  // namespace
 
 Popularity::Popularity(const Graph& graph, Span horizon)
-    : graph_(&graph), line_(fit_logistic_line(cells_of(graph, graph.cutoff() - horizon.months))) {}
+    : graph_(&graph), line_(graph.cache().get("popularity", [&] {
+        return fit_logistic_line(cells_of(graph, graph.cutoff() - horizon.months));
+      })) {}
 
 double Popularity::probability(Pair pair) const {
   const double product =

@@ -1,207 +1,252 @@
 #include "forecast/ranking.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/text.h"
-#include "forecast/guided_search.h"
-#include "forecast/pruning.h"
 #include "forecast/stories.h"
+#include "forecast/targets/link_scores.h"
+#include "models/baselines.h"
+#include "models/listed_scores.h"
 
 namespace forelink {
 namespace {
 
+/// A useful ranking shows no term more often than this, unless the user named it.
+constexpr int kMostRowsPerTerm = 3;
 /// Only the likeliest pairs are sorted by surprise, since the most surprising of all have almost no chance.
 constexpr std::size_t kLikelyPairs = 10'000;
 constexpr std::size_t kLikelyPartners = 200;
-constexpr std::uint64_t kMostExactPairs = 1'000'000'000;
 
-/// The filters pass over many pairs, so they are given a pool well beyond the rows wanted.
-std::size_t pool_size(std::size_t rows) {
-  return std::clamp<std::size_t>(200 * rows, 20'000, std::max<std::size_t>(rows, 2'000'000));
-}
-
-/// Accepts pairs in order, but skips flawed ones, and those whose term or story has its share of rows.
-class Spreader {
+/// Takes a term out of the query's filter once it has its share of rows, so that later searches skip it.
+class Repeats : public RowFilter {
  public:
-  Spreader(const Context& context, const Ranker& ranker, const Query& query)
-      : filter(ranker.graph(), ranker.flaws(), query),
-        ranking{{}, filter.omissions()},
-        graph_(&ranker.graph()),
-        query_(&query),
-        flaws_(query.rank == Rank::kUseful ? &ranker.pair_flaws() : nullptr),
-        background_(query.applies(Filter::kBackground) ? ranker.background(context, query.background)
-                                                       : nullptr),
-        rows_(graph_->size()) {
-    if (query.applies(Filter::kCrowd)) stories_.emplace(*graph_, ranker.bridges(context), query, filter);
-  }
-  Spreader(const Spreader&) = delete;
-  Spreader& operator=(const Spreader&) = delete;
+  Repeats(const Graph& graph, PairFilter& filter) : filter_(&filter), rows_(graph.size()) {}
 
-  /// Whether the pair has no flaw. If it has one, it is counted as left out.
-  bool passes(Pair pair) {
-    const auto flaw = flaws_ != nullptr ? flaws_->first(*query_, pair, background_.get()) : std::nullopt;
-    if (flaw) leave_out(*flaw, pair);
-    return !flaw;
+  std::optional<Filter> refusal(Pair pair) override {
+    return filter_->admits(pair.a) && filter_->admits(pair.b) ? std::nullopt
+                                                              : std::optional(Filter::kRepeats);
   }
-
-  /// Takes a pair that has no flaw as the next row, if its terms and its stories have room.
-  void add(const ScoredPair& each) {
-    const auto [a, b] = each.pair;
-    const bool is_chosen_by_user = !query_->terms.empty() && filter.is_named(b);
-    if (stories_ && !is_chosen_by_user && !stories_->try_add(each.pair))
-      return leave_out(Filter::kCrowd, each.pair);
-    ranking.pairs.push_back(each);
-    for (const TermId term : {a, b}) {
-      if (++rows_[term] == kMostRowsPerTerm && query_->applies(Filter::kRepeats) && !filter.is_named(term))
-        filter.exclude(term);
+  void accept(Pair pair) override {
+    for (const TermId term : {pair.a, pair.b}) {
+      if (term < rows_.size() && !filter_->is_named(term) && ++rows_[term] == kMostRowsPerTerm)
+        filter_->exclude(term);
     }
   }
 
-  void offer(const ScoredPair& each) {
-    if (!filter.admits(each.pair)) return leave_out(Filter::kRepeats, each.pair);
-    if (passes(each.pair)) add({each.score, filter.oriented(each.pair)});
+ private:
+  PairFilter* filter_;
+  std::vector<int> rows_;
+};
+
+/// Refuses a pair for what it is, whatever the other rows: for its terms, the background or the user's mark.
+/// A partner of several terms must pass with each of them.
+class Flaws : public RowFilter {
+ public:
+  Flaws(const Context& context, const Target& target, const Query& query)
+      : target_(&target),
+        query_(&query),
+        background_(query.applies(Filter::kBackground) ? target.background(context, query.background)
+                                                       : nullptr) {}
+
+  std::optional<Filter> refusal(Pair pair) override {
+    if (query_->terms.size() < 2) return flaw_of(pair);
+    TermId& own = std::ranges::binary_search(query_->terms, pair.a) ? pair.a : pair.b;
+    for (const TermId term : query_->terms) {
+      own = term;
+      if (const auto flaw = target_->objection(pair).empty() ? flaw_of(pair) : std::nullopt) return flaw;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  [[nodiscard]] std::optional<Filter> flaw_of(Pair pair) const {
+    if (const auto flaw = target_->flaw(*query_, pair)) return flaw;
+    if (background_ && target_->is_known_in(*background_, pair)) return Filter::kBackground;
+    const auto mark = query_->marks.find(target_->key_of(pair));
+    return mark != query_->marks.end() ? std::optional(mark->second) : std::nullopt;
+  }
+
+  const Target* target_;
+  const Query* query_;
+  std::shared_ptr<const Background> background_;
+};
+
+PairFilter filter_of(const Target& target, const Query& query) {
+  return {target.graph(), target.flaws(), query, target.size() - target.graph().size()};
+}
+
+/// Returns how many pairs a search keeps, when `chosen` rows have already been accepted.
+std::size_t pool_size(const Target& target, const Query& query, std::size_t chosen) {
+  const auto top = static_cast<std::size_t>(
+      std::min<std::uint64_t>(query.top, std::uint64_t{target.size()} * target.size()));
+  if (query.sort == Sort::kSurprise)
+    return std::max(query.terms.empty() ? kLikelyPairs : kLikelyPartners, top);
+  if (query.rank == Rank::kLikely) return top;
+  // The filters pass over many pairs, so they are given a pool well beyond the rows wanted.
+  return std::clamp<std::size_t>(200 * (top - chosen), 20'000,
+                                 std::max<std::size_t>(top - chosen, 2'000'000));
+}
+
+/// Puts pairs to the query's filters, from the best on, until it has its rows.
+class RowChooser {
+ public:
+  RowChooser(const Context& context, const TargetScores& scores, const Query& query)
+      : filter(filter_of(scores.target(), query)),
+        ranking{{}, filter.omissions()},
+        scores_(&scores),
+        target_(&scores.target()),
+        query_(&query) {
+    if (query.applies(Filter::kRepeats))
+      chain_.push_back(std::make_unique<Repeats>(target_->graph(), filter));
+    if (query.rank == Rank::kUseful)
+      flaws_ = chain_.emplace_back(std::make_unique<Flaws>(context, *target_, query)).get();
+    if (query.applies(Filter::kCrowd)) chain_.push_back(std::make_unique<Stories>(*target_, query, filter));
+    if (query.applies(Filter::kCrowd) || query.sort == Sort::kSurprise) target_->prepare(context);
+  }
+  RowChooser(const RowChooser&) = delete;
+  RowChooser& operator=(const RowChooser&) = delete;
+
+  [[nodiscard]] bool is_full() const { return ranking.pairs.size() >= query_->top; }
+
+  /// The pool is in no order, and has only pairs that the filter admitted.
+  void choose_from(std::vector<ScoredPair> pool) {
+    // A heap, since few of the pairs are ever looked at.
+    const auto is_worse = [&](const ScoredPair& x, const ScoredPair& y) { return scores_->order()(y, x); };
+    std::ranges::make_heap(pool, is_worse);
+    const std::size_t reordered = query_->sort == Sort::kSurprise ? pool_size(*target_, *query_, 0) : 0;
+    std::vector<std::pair<double, ScoredPair>> likeliest;
+    for (; !pool.empty() && !is_full() && (reordered == 0 || likeliest.size() < reordered); pool.pop_back()) {
+      std::ranges::pop_heap(pool, is_worse);
+      const ScoredPair& next = pool.back();
+      if (reordered == 0) {
+        offer(next);
+      } else if (query_->terms.empty() || flaws_ == nullptr || passes(*flaws_, next.pair)) {
+        likeliest.emplace_back(probability_of(next.score) / target_->by_popularity(next.pair).value_or(1),
+                               next);
+      }
+    }
+    std::ranges::stable_sort(likeliest, std::greater(), &std::pair<double, ScoredPair>::first);
+    for (std::size_t k = 0; k < likeliest.size() && !is_full(); ++k) offer(likeliest[k].second);
   }
 
   PairFilter filter;
   Ranking ranking;
 
  private:
-  void leave_out(Filter reason, Pair pair) {
-    ranking.left_out.add(reason, graph_->term(pair.a), &graph_->term(pair.b));
+  /// A pair whose terms the user both named always does.
+  bool passes(RowFilter& each, Pair pair) {
+    if (!query_->terms.empty() && filter.is_named(pair.a) && filter.is_named(pair.b)) return true;
+    const auto reason = each.refusal(pair);
+    if (reason) ranking.left_out.add(*reason, target_->term(pair.a), &target_->term(pair.b));
+    return !reason;
   }
 
-  const Graph* graph_;
+  void offer(const ScoredPair& candidate) {
+    if (!std::ranges::all_of(chain_, [&](const auto& each) { return passes(*each, candidate.pair); })) return;
+    ranking.pairs.push_back(
+        {candidate.score, target_->is_directed() ? candidate.pair : filter.oriented(candidate.pair)});
+    for (const auto& each : chain_) each->accept(candidate.pair);
+  }
+
+  const TargetScores* scores_;
+  const Target* target_;
   const Query* query_;
-  const PairFlaws* flaws_;
-  std::shared_ptr<const Background> background_;
-  std::optional<Stories> stories_;
-  std::vector<int> rows_;
+  std::vector<std::unique_ptr<RowFilter>> chain_;
+  RowFilter* flaws_ = nullptr;
 };
+
+/// The query's terms are asked about as one: a partner is a candidate with each, and takes their best score.
+std::vector<ScoredPair> best_with_each_partner(const std::vector<Partners>& sides, const PairFilter& filter) {
+  std::vector<ScoredPair> pool;
+  for (const Partners& side : sides) {
+    for (std::size_t column = 0; column < side.partners.size(); ++column) {
+      ScoredPair best{kNoCandidate, {}};
+      bool is_candidate = true;
+      for (std::size_t row = 0; row < side.terms.size() && is_candidate; ++row) {
+        const ScoredPair each = side.at(row, column);
+        is_candidate = each.score > kNoCandidate;
+        if (each.score > best.score && filter.admits(each.pair)) best = each;
+      }
+      if (is_candidate && best.score > kNoCandidate) pool.push_back(best);
+    }
+  }
+  return pool;
+}
+
+/// Returns nothing if the stored pairs run out. A query that narrows or steers the search has no use for
+/// them.
+std::optional<Ranking> rank_stored(const Context& context, const TargetScores& scores, const Query& query) {
+  const auto& census = scores.stored_census;
+  if (!census || !query.terms.empty() || query.listed || query.rising || query.prune) return std::nullopt;
+  RowChooser chooser(context, scores, query);
+  auto pool = census->top();
+  std::erase_if(pool, [&](const ScoredPair& each) { return !chooser.filter.admits(each.pair); });
+  const std::size_t needed = query.sort == Sort::kSurprise ? pool_size(scores.target(), query, 0) : query.top;
+  if (pool.size() < needed && !census->is_whole()) return std::nullopt;
+  chooser.choose_from(std::move(pool));
+  if (!chooser.is_full() && !census->is_whole() && query.sort != Sort::kSurprise) return std::nullopt;
+  return std::move(chooser.ranking);
+}
+
+Ranking rank_all(const Context& context, const TargetScores& scores, const Query& query,
+                 std::optional<std::vector<ScoredPair>> swept) {
+  if (auto ranking = rank_stored(context, scores, query)) return std::move(*ranking);
+  RowChooser chooser(context, scores, query);
+  if (!query.terms.empty())
+    chooser.choose_from(best_with_each_partner(scores.partners(context, query.terms), chooser.filter));
+  // If a pool runs out, the next search goes on below it, and without the terms that have no rows left.
+  PairSearch search{&chooser.filter, 0, query.prune};
+  for (bool more = query.terms.empty(); more && !chooser.is_full();) {
+    search.count = pool_size(scores.target(), query, chooser.ranking.pairs.size());
+    std::vector<ScoredPair> pool;
+    if (swept && !search.after) {
+      pool.resize(std::min(search.count, swept->size()));
+      std::ranges::partial_sort_copy(*swept, pool, scores.order());
+    } else {
+      pool = scores.best(context, search);
+    }
+    more = pool.size() == search.count && query.sort != Sort::kSurprise;
+    if (more) search.after = pool.back();
+    chooser.choose_from(std::move(pool));
+  }
+  return std::move(chooser.ranking);
+}
+
+/// Scores only the candidates that the decayed walk ranks highest.
+LinkScores rescored(const Context& context, const TargetScores& scores, const Query& query,
+                    std::size_t count) {
+  const Target& target = scores.target();
+  Query wide = query;
+  wide.top = count;
+  wide.keep.insert({Filter::kRepeats, Filter::kCrowd, Filter::kBackground});
+  wide.sort = Sort::kProbability;
+  const LinkScores walk(target, scores.order(), decayed_walk(context, target.graph(), target.horizon()));
+  std::vector<Pair> pairs;
+  for (const auto& [score, pair] : rank_all(context, walk, wide, {}).pairs) {
+    if (query.terms.empty()) pairs.push_back(pair);
+    for (const TermId term : query.terms) pairs.push_back({term, pair.b});
+  }
+  context.note(fmt::format("Re-ranking the {} that the untrained decayed walk ranks highest.",
+                           counted(pairs.size(), "pair")));
+  return {target, scores.order(),
+          listed_scores(target.size(), pairs, scores.score(context, pairs), kNoCandidate)};
+}
 
 }  // namespace
 
-/// Returns the best `count` admitted candidates that rank below `after`.
-std::vector<ScoredPair> Ranker::best_pairs(const Context& context, const Scorer& scorer,
-                                           const PairFilter& filter, std::size_t count,
-                                           const std::optional<ScoredPair>& after, bool prune,
-                                           Shard shard) const {
-  std::vector<TermId> rows;
-  for (TermId id = 0; id < graph_->size(); ++id) {
-    if (filter.admits(id)) rows.push_back(id);
-  }
-  const auto is_wanted = [&](const ScoredPair& each) {
-    return filter.admits(each.pair) && (!after || order_(*after, each));
-  };
-  TopSearch search{"Ranking " + counted(graph_->candidate_count(), "pair"), rows, count, order_, is_wanted};
-  if (prune && context.device == Device::kCpu && !scorer.is_costly()) {
-    // Where a guided search stops depends on all that it has found, so each shard runs the whole of it.
-    auto pairs = guided_top_pairs(context, *graph_, scorer, search,
-                                  [&](TermId term) { return filter.is_named(term); });
-    std::erase_if(pairs,
-                  [&](const ScoredPair& each) { return each.pair.a % shard.count != shard.number - 1; });
-    return pairs;
-  }
-  if (prune) search.prune_below = pruning_threshold(context, *graph_, scorer, search);
-  // Whole blocks are dealt out in turn, since the early ones cost the most and pruning goes by blocks.
-  std::vector<TermId> own;
-  for (std::size_t k = 0; k < rows.size(); ++k) {
-    if ((k / kBlockRows) % shard.count == shard.number - 1) own.push_back(rows[k]);
-  }
-  search.rows = own;
-  return scorer.top_pairs(context, *graph_, search);
+Ranking rank(const Context& context, const TargetScores& scores, const Query& query,
+             std::optional<std::vector<ScoredPair>> swept) {
+  if (query.shortlist)
+    return rank_all(context, rescored(context, scores, query, *query.shortlist), query, {});
+  return rank_all(context, scores, query, std::move(swept));
 }
 
-void Ranker::sort_by_surprise(std::vector<ScoredPair>& pairs) const {
-  std::ranges::stable_sort(pairs, std::greater(), [&](const ScoredPair& each) { return surprise(each); });
-}
-
-std::uint64_t Ranker::pairs_to_score(const Query& query) const {
-  if (!query.terms.empty()) return query.terms.size() * graph_->size();
-  const PairFilter filter(*graph_, flaws_, query);
-  std::uint64_t pairs = 0;
-  for (TermId id = 0; id < graph_->size(); ++id) pairs += filter.admits(id) ? graph_->size() - id - 1 : 0;
-  return pairs;
-}
-
-Ranking Ranker::rank_partners(const Context& context, const Query& query, MatrixView scores) const {
-  Spreader spreader(context, *this, query);
-  const PairFilter& filter = spreader.filter;
-  std::vector<ScoredPair> pool;
-  for (TermId partner = 0; partner < graph_->size(); ++partner) {
-    if (!filter.admits(partner)) continue;
-    ScoredPair best{kNoCandidate, {}};
-    bool is_candidate = true;
-    for (std::size_t row = 0; row < query.terms.size() && is_candidate; ++row) {
-      is_candidate = scores(row, partner) > kNoCandidate;
-      if (scores(row, partner) > best.score && filter.rises({query.terms[row], partner}))
-        best = {scores(row, partner), {query.terms[row], partner}};
-    }
-    if (is_candidate && best.score > kNoCandidate) pool.push_back(best);
-  }
-  // A heap, since few of the partners are ever looked at.
-  const auto is_worse = [&](const ScoredPair& x, const ScoredPair& y) { return order_(y, x); };
-  std::ranges::make_heap(pool, is_worse);
-  const auto& chosen = spreader.ranking.pairs;
-  // Surprise reorders the likeliest partners, so they are gathered before any becomes a row.
-  const std::size_t batch_size = query.sort == Sort::kSurprise ? std::max(query.top, kLikelyPartners) : 1;
-  while (!pool.empty() && chosen.size() < query.top) {
-    std::vector<ScoredPair> batch;
-    for (; !pool.empty() && batch.size() < batch_size; pool.pop_back()) {
-      std::ranges::pop_heap(pool, is_worse);
-      const TermId partner = pool.back().pair.b;
-      const auto goes_with = [&](TermId term) { return spreader.passes({term, partner}); };
-      if (filter.is_named(partner) || std::ranges::all_of(query.terms, goes_with))
-        batch.push_back(pool.back());
-    }
-    if (query.sort == Sort::kSurprise) sort_by_surprise(batch);
-    for (std::size_t k = 0; k < batch.size() && chosen.size() < query.top; ++k) spreader.add(batch[k]);
-    if (query.sort == Sort::kSurprise) break;
-  }
-  return std::move(spreader.ranking);
-}
-
-bool Ranker::prunes(const Context& context, const Scorer& scorer, const Query& query) const {
-  return scorer.has_rough_score() && query.terms.empty() &&
-         query.prune.value_or(is_guided_by_default(context, *graph_, scorer) ||
-                              graph_->candidate_count() > kMostExactPairs);
-}
-
-std::size_t Ranker::pool_for(const Query& query, std::size_t chosen) const {
-  const auto top = static_cast<std::size_t>(std::min<std::uint64_t>(query.top, graph_->candidate_count()));
-  if (query.sort == Sort::kSurprise) return std::max(kLikelyPairs, top);
-  return query.rank == Rank::kUseful ? pool_size(top - chosen) : top;
-}
-
-std::vector<ScoredPair> Ranker::sweep_shard(const Context& context, const Scorer& scorer, const Query& query,
-                                            Shard shard) const {
-  return best_pairs(context, scorer, PairFilter(*graph_, flaws_, query), pool_for(query, 0), {},
-                    prunes(context, scorer, query), shard);
-}
-
-Ranking Ranker::rank(const Context& context, const Scorer& scorer, const Query& query,
-                     std::optional<std::vector<ScoredPair>> swept) const {
-  if (!query.terms.empty())
-    return rank_partners(context, query, score_rows(context, *graph_, scorer, query.terms).view());
-  const auto top = static_cast<std::size_t>(std::min<std::uint64_t>(query.top, graph_->candidate_count()));
-  Spreader spreader(context, *this, query);
-  const auto& chosen = spreader.ranking.pairs;
-  // If a pool runs out, the next sweep goes on below it, and without the terms that have no rows left.
-  std::optional<ScoredPair> last;
-  for (bool more = true; more && chosen.size() < top;) {
-    const std::size_t wanted = pool_for(query, chosen.size());
-    std::vector<ScoredPair> pool;
-    if (swept && !last) {
-      pool.resize(std::min(wanted, swept->size()));
-      std::ranges::partial_sort_copy(*swept, pool, order_);
-    } else {
-      pool = best_pairs(context, scorer, spreader.filter, wanted, last, prunes(context, scorer, query));
-    }
-    more = pool.size() == wanted && query.sort != Sort::kSurprise;
-    if (more) last = pool.back();
-    if (query.sort == Sort::kSurprise) sort_by_surprise(pool);
-    for (std::size_t k = 0; k < pool.size() && chosen.size() < top; ++k) spreader.offer(pool[k]);
-  }
-  return std::move(spreader.ranking);
+std::vector<ScoredPair> search_shard(const Context& context, const TargetScores& scores, const Query& query,
+                                     Shard shard) {
+  const PairFilter filter = filter_of(scores.target(), query);
+  return scores.best(context, {&filter, pool_size(scores.target(), query, 0), query.prune, {}, shard});
 }
 
 }  // namespace forelink

@@ -4,8 +4,10 @@
 
 #include <utility>
 
-#include "forecast/relations/relation_model.h"
+#include "forecast/target_kind.h"
+#include "forelink/error.h"
 #include "study/load_corpus.h"
+#include "study/study_cache.h"
 #include "study/tags.h"
 #include "study/term_decisions.h"
 
@@ -19,15 +21,28 @@ void renew_tags(const Context& context, const Store& store) {
   });
 }
 
+bool fits(const Context& context, const Store& store, const Corpus& corpus, const StoredModel& model) {
+  const Graph graph(context, corpus, model.info.until);
+  try {
+    return kind_of(model.info.relation)->at(store, graph, model.info.horizon)->fingerprint() ==
+           model.fingerprint;
+  } catch (const Error&) {
+    // Its relation has no statement any more.
+    return false;
+  }
+}
+
 FreshModel load_or_renew(const Context& context, const Store& store, StoredModel stored) {
   const ModelInfo& info = stored.info;
   const Model& kind = find_model(info.name);
   const std::uint64_t rules = term_rules(store);
-  const bool is_current = stored.version == current_version(info);
+  const bool is_current = stored.version == kind_of(info.relation)->versions(kind).current;
   if (is_current) {
-    Corpus corpus = load_corpus(context, store, info.until, kind.texts, info.min_papers);
-    if (stored.term_rules == rules) return {std::move(stored), std::move(corpus), {}};
-    if (fingerprint_for(store, corpus, Graph(context, corpus, info.until), info) == stored.fingerprint) {
+    const Cache cache = stored.term_rules == rules ? cache_of(context, store, stored) : Cache();
+    Corpus corpus = cache.get(
+        "corpus", [&] { return load_corpus(context, store, info.until, kind.texts, info.min_papers); });
+    if (stored.term_rules == rules) return {std::move(stored), std::move(corpus), {}, cache};
+    if (fits(context, store, corpus, stored)) {
       // The new rules changed nothing. From now on, only new papers can explain a difference.
       store.database().try_writing([&] { confirm_model(store, stored, rules); });
       return {std::move(stored), std::move(corpus), {}};

@@ -5,8 +5,8 @@
 #include <cstring>
 
 #include "base/hash.h"
+#include "base/message.h"
 #include "base/shard_roll.h"
-#include "forelink/error.h"
 
 namespace forelink {
 namespace {
@@ -45,7 +45,8 @@ std::vector<ScoredPair> unpack_shards(std::uint64_t job, std::span<const ScoredS
   ShardRoll roll;
   for (const auto& [name, bytes] : shards) {
     if (!bytes.starts_with(kMagic))
-      throw Error(fmt::format("{} is not a scored shard. Name the files that predict --shard wrote.", name));
+      throw Error(
+          message("{} is not a scored shard. Name the files that [predict <shard>|the shards] wrote.", name));
     const auto damaged = [&, &file = name] {
       return Error(fmt::format("{} is damaged or truncated. Run its shard again.", file));
     };
@@ -62,7 +63,7 @@ std::vector<ScoredPair> unpack_shards(std::uint64_t job, std::span<const ScoredS
     roll.call(name, {header.number, header.count});
     for (auto at = kPairsBegin; at < bytes.size(); at += sizeof(ScoredPair)) {
       std::memcpy(&pairs.emplace_back(), &bytes[at], sizeof(ScoredPair));
-      if (pairs.back().pair.a >= pairs.back().pair.b || pairs.back().pair.b >= terms) throw damaged();
+      if (pairs.back().pair.sorted().b >= terms) throw damaged();
     }
   }
   roll.require_all();

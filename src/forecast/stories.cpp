@@ -1,7 +1,6 @@
 #include "forecast/stories.h"
 
 #include <algorithm>
-#include <array>
 
 #include "terms/kinship.h"
 
@@ -48,37 +47,42 @@ bool is_broad(const Term& a, const Term& b) {
 
 }  // namespace
 
-Stories::Stories(const Graph& graph, const BridgeFinder& bridges, const Query& query,
-                 const PairFilter& filter)
-    : graph_(&graph),
-      bridges_(&bridges),
+// A directed target says itself what kinds of terms its rows are about.
+Stories::Stories(const Target& target, const Query& query, const PairFilter& filter)
+    : target_(&target),
       filter_(&filter),
-      limits_broad_rows_(query.is_open() && has_specific_pairs(graph)) {}
+      limits_broad_rows_(query.is_open() && !target.is_directed() && has_specific_pairs(target.graph())) {}
 
-bool Stories::goes_with_named(TermId bridge, Pair pair) const {
-  return std::ranges::any_of(std::array{pair.a, pair.b}, [&](TermId term) {
-    const auto papers = graph_->term_papers().row(term);
-    return filter_->is_named(term) &&
-           2 * count_shared(papers, graph_->term_papers().row(bridge)) >= papers.size();
-  });
+std::vector<TermId> Stories::stories_of(Pair pair) const {
+  const SparsityPattern& papers = target_->graph().term_papers();
+  auto bridges = target_->bridges(pair);
+  for (const TermId term : {pair.a, pair.b}) {
+    if (!filter_->is_named(term)) continue;
+    std::erase_if(bridges, [&](TermId bridge) {
+      return 2 * count_shared(papers.row(term), papers.row(bridge)) >= papers.row(term).size();
+    });
+  }
+  return bridges;
 }
 
-bool Stories::try_add(Pair pair) {
-  if (rows_ == kSpreadRows || refused_ == kMostRefusals) return true;
-  auto listed = bridges_->listed(pair);
-  std::erase_if(listed, [&](TermId bridge) { return goes_with_named(bridge, pair); });
+std::optional<Filter> Stories::refusal(Pair pair) {
+  if (rows_ == kSpreadRows || refused_ == kMostRefusals) return std::nullopt;
   const auto is_full = [&](TermId bridge) { return rows_by_bridge_[bridge] == kMostRowsPerStory; };
-  if (std::ranges::any_of(listed, is_full)) {
+  if (std::ranges::any_of(stories_of(pair), is_full)) {
     ++refused_;
-    return false;
+    return Filter::kCrowd;
   }
-  if (limits_broad_rows_ && is_broad(graph_->term(pair.a), graph_->term(pair.b))) {
+  if (limits_broad_rows_ && is_broad(target_->term(pair.a), target_->term(pair.b))) {
     ++broad_pairs_;
-    if (broad_pairs_ > kMostRowsPerStory && broad_pairs_ <= kMostBroadPairs) return false;
+    if (broad_pairs_ > kMostRowsPerStory && broad_pairs_ <= kMostBroadPairs) return Filter::kCrowd;
   }
+  return std::nullopt;
+}
+
+void Stories::accept(Pair pair) {
+  if (rows_ == kSpreadRows) return;
   ++rows_;
-  for (const TermId bridge : listed) ++rows_by_bridge_[bridge];
-  return true;
+  for (const TermId bridge : stories_of(pair)) ++rows_by_bridge_[bridge];
 }
 
 }  // namespace forelink

@@ -3,27 +3,27 @@
 #include <cstddef>
 #include <map>
 
-#include "forecast/bridges.h"
-#include "forecast/filter.h"
+#include "forecast/target.h"
 
 namespace forelink {
 
 /// Keeps one story from filling the first rows of a list. A story is the rows that list one bridge. Another
 /// is that of the broad rows, which pair two medicines, have a whole class of them or an organ, or name no
 /// substance or gene. The arguments must outlive it.
-class Stories {
+class Stories : public RowFilter {
  public:
-  Stories(const Graph& graph, const BridgeFinder& bridges, const Query& query, const PairFilter& filter);
+  Stories(const Target& target, const Query& query, const PairFilter& filter);
 
-  /// Counts the pair as the next row, unless one of its stories has its share of rows already.
-  [[nodiscard]] bool try_add(Pair pair);
+  /// Refuses the pair if one of its stories has its share of rows already.
+  std::optional<Filter> refusal(Pair pair) override;
+  void accept(Pair pair) override;
 
  private:
-  /// Whether the bridge is in half the papers of a term that the user named, and so in most of its rows.
-  [[nodiscard]] bool goes_with_named(TermId bridge, Pair pair) const;
+  /// Leaves out a bridge that is in half the papers of a term that the user named, and so in most of its
+  /// rows.
+  [[nodiscard]] std::vector<TermId> stories_of(Pair pair) const;
 
-  const Graph* graph_;
-  const BridgeFinder* bridges_;
+  const Target* target_;
   const PairFilter* filter_;
   std::size_t rows_ = 0;
   std::size_t refused_ = 0;

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/message.h"
 #include "base/text.h"
-#include "forelink/error.h"
 #include "terms/kinship.h"
 
 namespace forelink {
@@ -25,7 +25,7 @@ TermFinder::Found TermFinder::find(const std::string& text) const {
   return found.size() == 1 ? Found{&corpus_->terms[found[0]], graph_->find(found[0])} : Found{};
 }
 
-std::string TermFinder::explain_failure(const std::string& text) const {
+Message TermFinder::explain_failure(const std::string& text) const {
   const auto names = [&](const std::vector<std::uint32_t>& terms) {
     std::vector<std::string> quoted;
     quoted.reserve(terms.size());
@@ -36,16 +36,16 @@ std::string TermFinder::explain_failure(const std::string& text) const {
   const std::string cutoff = format_cutoff(graph_->cutoff());
   if (found.size() > 1) return fmt::format("'{}' is ambiguous. Did you mean {}?", text, names(found));
   if (found.size() == 1) {
-    return fmt::format(
-        "{} has no link up to {}, so nothing can be forecast for it. Add papers that mention it with "
-        "other terms, or place it by its description with --new-term.",
+    return message(
+        "{} has no link up to {}, so nothing can be forecast for it. Add papers that mention it with other "
+        "terms, or place it by its description with <new-term>.",
         names(found), cutoff);
   }
   const auto similar = index().suggestions(text);
-  return fmt::format("unknown term '{}': no paper up to {} has it. {}", text, cutoff,
-                     similar.empty()
-                         ? "Check the spelling and the cut-off; synonyms need a vocabulary (--vocab)."
-                         : fmt::format("Did you mean {}?", names(similar)));
+  return message("unknown term '{}': no paper up to {} has it. {}", text, cutoff,
+                 similar.empty()
+                     ? message("Check the spelling and the cut-off; synonyms need a vocabulary (<vocab>).")
+                     : fmt::format("Did you mean {}?", names(similar)));
 }
 
 TermId TermFinder::require(const Context& context, const std::string& text) const {
@@ -65,7 +65,8 @@ std::vector<TermId> TermFinder::find_listed(const Context& context,
     id ? ids.push_back(*id) : unknown.push_back(name);
   }
   if (names.empty()) throw UsageError("the list of candidates is empty. Give a name on each line.");
-  if (ids.empty()) throw Error("no candidate is a term with links; for one, " + explain_failure(names[0]));
+  if (ids.empty())
+    throw Error(message("no candidate is a term with links; for one, {}", explain_failure(names[0])));
   if (unknown.empty()) return ids;
   context.warn(fmt::format("left out {} of {}, which no term with links matches: {}{}",
                            grouped(unknown.size()), counted(names.size(), "candidate"),
@@ -76,9 +77,10 @@ std::vector<TermId> TermFinder::find_listed(const Context& context,
 
 Query TermFinder::query(const Context& context, const PredictOptions& options) const {
   if (!options.term && !options.candidates && options.types.size() > 2)
-    throw UsageError("a pair has two terms, so --types takes at most two kinds, unless --term is given.");
+    throw UsageError(
+        message("a pair has two terms, so <types> takes at most two kinds, unless <term> is given."));
   if (!options.term && (options.with_subtypes || !options.group.empty()))
-    throw UsageError("subtypes and groups need a --term.");
+    throw UsageError(message("subtypes and groups need a <term>."));
   Query query{options};
   if (options.candidates) query.listed = find_listed(context, *options.candidates);
   if (!options.term) return query;

@@ -14,7 +14,7 @@ namespace forelink {
 /// Finds what a user typed among the terms of a graph.
 class TermFinder {
  public:
-  TermFinder(const Corpus& corpus, const Graph& graph) : corpus_(&corpus), graph_(&graph) {}
+  explicit TermFinder(const Graph& graph) : corpus_(&graph.corpus()), graph_(&graph) {}
 
   struct Found {
     /// Null if no single term of the corpus is meant.
@@ -24,7 +24,7 @@ class TermFinder {
   };
   [[nodiscard]] Found find(const std::string& text) const;
   /// Why `find` gave no id, with what to try instead.
-  [[nodiscard]] std::string explain_failure(const std::string& text) const;
+  [[nodiscard]] Message explain_failure(const std::string& text) const;
   /// Throws that if there is no id, and notes a name that is not what was typed.
   TermId require(const Context& context, const std::string& text) const;
   /// Throws if a term that the options ask about is not in the graph.
@@ -39,7 +39,7 @@ class TermFinder {
     explicit Labels(const Graph& graph);
   };
 
-  [[nodiscard]] const TermIndex& index() const { return index_.get(corpus_->terms); }
+  [[nodiscard]] const TermIndex& index() const { return index_.get(corpus_->terms, graph_->cache()); }
   [[nodiscard]] std::vector<std::uint32_t> matches(const std::string& text) const;
   [[nodiscard]] std::vector<std::uint32_t> alike(std::string_view text) const;
   [[nodiscard]] std::vector<TermId> find_listed(const Context& context,

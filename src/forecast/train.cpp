@@ -2,15 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "base/message.h"
 #include "base/text.h"
-#include "forecast/census.h"
+#include "forecast/contest.h"
 #include "forecast/default_cutoff.h"
 #include "forecast/history.h"
-#include "forecast/relations/relation_model.h"
 #include "forecast/renewal.h"
-#include "forelink/error.h"
-#include "models/contest.h"
-#include "options/model_settings.h"
+#include "forecast/target_kind.h"
 #include "study/stored_models.h"
 #include "study/term_decisions.h"
 
@@ -18,8 +16,8 @@ namespace forelink {
 
 namespace {
 
-Trained train_resumably(const Context& context, const Model& model, const Graph& graph, TrainRequest request,
-                        const Checkpoint& checkpoint) {
+Trained train_resumably(const Context& context, const Model& model, const Target& target,
+                        TrainRequest request, const Checkpoint& checkpoint) {
   request.resume = checkpoint.load();
   bool can_resume = !request.resume.empty();
   request.save_checkpoint = [&](const Matrices& state) {
@@ -27,7 +25,7 @@ Trained train_resumably(const Context& context, const Model& model, const Graph&
     can_resume = true;
   };
   try {
-    return model.train(context, graph, request);
+    return target.train(context, model, request);
   } catch (const Cancelled&) {
     if (!can_resume) throw;
     throw Cancelled(
@@ -44,40 +42,42 @@ FreshModel train_model(const Context& context, const Store& store, const TrainOp
                        Training purpose) {
   constexpr std::size_t kFewExamples = 200;
   const Model& model = find_model(options.model);
-  if (!options.relation.empty()) return train_relation_model(context, store, options);
-  check_model_settings(context, options, {options.model});
+  const auto kind = kind_of(options.relation);
+  kind->check(context, options);
   const std::uint64_t rules = term_rules(store);
-  auto [corpus, until] = load_to_cutoff(context, store, options.until, "", model.texts, options.min_papers);
-  const Timeline timeline = require_links(store, corpus, options.until);
+  auto [corpus, until] =
+      load_to_cutoff(context, store, options.until, options.relation, model.texts, options.min_papers);
+  require_links(store, corpus, options.until);
   const Span horizon = choose_horizon(store, corpus, options.horizon);
-  require_history(store, timeline, horizon);
-  require_measurable(store, corpus, options);
-  context.note(fmt::format("Training {} with --until {}{} and --horizon {}{}, to forecast {}.", model.name,
-                           format_cutoff(until), options.until ? "" : " (the default)", format_span(horizon),
-                           options.horizon ? "" : " (the default)", describe_window(until, horizon)));
-
   const Graph graph(context, corpus, until);
-  require_min_papers(graph, options.min_papers);
-  if (const auto topic = dominant_topic(graph)) context.warn(describe_topic(graph, *topic));
-  warn_if_incomplete(context, corpus, until, horizon);
-  warn_of_stray_dates(context, graph, horizon);
-  const ModelInfo info{options,      options.model,     until, horizon, corpus.months.size(),
-                       graph.size(), graph.link_count()};
-  StoredModel stored{info, model.version, graph.fingerprint(), rules};
-  const Checkpoint checkpoint(store, stored);
+  const auto target = kind->at(store, graph, horizon);
+  context.note(message("Training {} with <until {}>{} and <horizon {}>{}, to forecast {}.",
+                       kind_of(target->relation())->title_of(model), format_cutoff(until),
+                       options.until ? "" : " (the default)", format_span(horizon),
+                       options.horizon ? "" : " (the default)", describe_window(until, horizon)));
+  target->check_training(context, store, options);
+
+  const ModelInfo info{options,      options.model,         until, horizon, corpus.months.size(),
+                       graph.size(), target->counts().links};
+  StoredModel stored{info, kind->versions(model).current, target->fingerprint(), rules};
+  stored.info.relation = target->relation();
   const TrainRequest request = request_of(options, horizon);
   Trained trained = purpose == Training::kForStore
-                        ? train_resumably(context, model, graph, request, checkpoint)
-                        : model.train(context, graph, request);
-  trained = unless_beaten(context, model, graph, request, std::move(trained));
+                        ? train_resumably(context, model, *target, request, Checkpoint(store, stored))
+                        : target->train(context, model, request);
+  trained = unless_beaten(context, store, *target, model, request, std::move(trained));
   if (trained.examples < kFewExamples) {
     context.warn(fmt::format(
         "the model had only {} to learn from, so its probabilities are rough. More papers would help.",
         counted(trained.examples, "past new link")));
   }
   trained.add_to(stored.info);
-  if (trained.scorer && purpose != Training::kForOneQuery)
-    Census(context, graph, *trained.scorer, RankOrder(options.seed)).store(trained.matrices);
+  if (model.stores_top_pairs && purpose != Training::kForOneQuery) {
+    Trained shown;
+    shown.scorer = std::move(trained.scorer);
+    if (!shown.scorer) shown.matrices = trained.matrices;
+    Census(context, *target->scores(context, model, std::move(shown), options.seed)).store(trained.matrices);
+  }
   return {std::move(stored), std::move(corpus), std::move(trained.matrices)};
 }
 

@@ -10,6 +10,8 @@ struct FreshModel {
   StoredModel stored;
   Corpus corpus;
   Matrices matrices;
+  /// Only a model that is stored, and needed no renewal, has one that keeps anything.
+  Cache cache = {};
 };
 
 /// What a model is trained for. One that is to be stored gets a `Census`, and on the user's own `train` a

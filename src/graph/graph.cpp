@@ -19,7 +19,7 @@ constexpr std::size_t kTermsPerTask = 32;
 
 /// Returns the papers in (after, until] that have a term with an id, with their terms renumbered by `ids`.
 SparsityPattern select_papers(const Context& context, const Corpus& corpus, Month after, Month until,
-                              std::span<const TermId> ids, std::vector<std::uint32_t>* sources = nullptr) {
+                              std::span<const TermId> ids, FlatArray<std::uint32_t>* sources = nullptr) {
   const std::size_t begin = papers_until(corpus.months, after);
   const std::size_t end = std::max(begin, papers_until(corpus.months, until));
   const std::size_t mentions = corpus.mentions.starts[end] - corpus.mentions.starts[begin];
@@ -131,10 +131,18 @@ void Graph::visit_link_papers(const Context& context, Visit visit) const {
                   });
 }
 
-Graph::Graph(const Context& context, const Corpus& corpus, Month cutoff)
-    : corpus_(&corpus), cutoff_(cutoff), ids_(corpus.terms.size()) {
+Graph::Graph(const Context& context, const Corpus& corpus, Month cutoff, Cache cache)
+    : corpus_(&corpus), cutoff_(cutoff), cache_(std::move(cache)) {
+  cache_.keep(
+      "graph", [&] { build(context); }, corpus_terms_, ids_, corpus_papers_, months_, paper_terms_,
+      term_papers_, links_, first_linked_);
+}
+
+void Graph::build(const Context& context) {
+  const Corpus& corpus = *corpus_;
+  ids_.resize(corpus.terms.size());
   std::iota(ids_.begin(), ids_.end(), 0);
-  const auto degrees = degrees_of(context, corpus, cutoff);
+  const auto degrees = degrees_of(context, corpus, cutoff_);
   std::ranges::copy_if(ids_, std::back_inserter(corpus_terms_), [&](auto term) { return degrees[term] > 0; });
   std::ranges::stable_sort(corpus_terms_, std::greater(), [&](auto term) { return degrees[term]; });
   std::ranges::fill(ids_, kNoTerm);
@@ -143,7 +151,7 @@ Graph::Graph(const Context& context, const Corpus& corpus, Month cutoff)
     links_.starts.push_back(links_.starts.back() + degrees[corpus_terms_[id]]);
   }
 
-  paper_terms_ = select_papers(context, corpus, -1, cutoff, ids_, &corpus_papers_);
+  paper_terms_ = select_papers(context, corpus, -1, cutoff_, ids_, &corpus_papers_);
   months_.reserve(corpus_papers_.size());
   for (const auto paper : corpus_papers_) months_.push_back(corpus.months[paper]);
   term_papers_ = transpose(paper_terms_, size());
@@ -268,6 +276,14 @@ std::uint64_t Graph::fingerprint() const {
     if (!text(paper).empty()) hash = hash_text(text(paper), hash + paper);
   }
   return hash;
+}
+
+std::vector<std::uint32_t> shared_papers(const Graph& graph, Pair pair) {
+  std::vector<std::uint32_t> papers;
+  std::ranges::set_intersection(graph.term_papers().row(pair.a), graph.term_papers().row(pair.b),
+                                std::back_inserter(papers));
+  for (auto& paper : papers) paper = graph.corpus_paper(paper);
+  return papers;
 }
 
 }  // namespace forelink

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "base/cache.h"
 #include "compute/matrix.h"
 #include "forelink/context.h"
 #include "terms/corpus.h"
@@ -30,11 +31,15 @@ std::size_t count_shared(std::span<const std::uint32_t> first, std::span<const s
 /// mention such a term, oldest first. The corpus must outlive it.
 class Graph {
  public:
-  Graph(const Context& context, const Corpus& corpus, Month cutoff);
+  /// The cache, if any, must be for this corpus and cut-off alone.
+  Graph(const Context& context, const Corpus& corpus, Month cutoff, Cache cache = {});
 
   /// The same literature at a cut-off no later than this one's.
   [[nodiscard]] Graph as_of(const Context& context, Month cutoff) const;
 
+  [[nodiscard]] const Corpus& corpus() const { return *corpus_; }
+  /// What is computed from the graph may be kept here.
+  [[nodiscard]] const Cache& cache() const { return cache_; }
   [[nodiscard]] Month cutoff() const { return cutoff_; }
   [[nodiscard]] TermId size() const { return static_cast<TermId>(corpus_terms_.size()); }
   [[nodiscard]] const Term& term(TermId id) const { return corpus_->terms[corpus_terms_[id]]; }
@@ -94,20 +99,25 @@ class Graph {
   [[nodiscard]] std::uint64_t fingerprint() const;
 
  private:
+  void build(const Context& context);
   /// Calls `visit(entry, paper)` for each paper of each link, the oldest first.
   template <typename Visit>
   void visit_link_papers(const Context& context, Visit visit) const;
 
   const Corpus* corpus_;
   Month cutoff_;
+  Cache cache_;
   std::vector<std::uint32_t> corpus_terms_;
   std::vector<TermId> ids_;
-  std::vector<std::uint32_t> corpus_papers_;
-  std::vector<Month> months_;
+  FlatArray<std::uint32_t> corpus_papers_;
+  FlatArray<Month> months_;
   SparsityPattern paper_terms_;
   SparsityPattern term_papers_;
   SparsityPattern links_;
-  std::vector<Month> first_linked_;
+  FlatArray<Month> first_linked_;
 };
+
+/// Returns the corpus's papers that have both terms, the oldest first.
+std::vector<std::uint32_t> shared_papers(const Graph& graph, Pair pair);
 
 }  // namespace forelink

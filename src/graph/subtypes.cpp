@@ -10,21 +10,24 @@ Subtypes::Subtypes(const Graph& graph) : graph_(&graph) {
     for (const auto& number : term.tree_numbers) places_.emplace_back(number, count);
     ++count;
   };
-  for (TermId id = 0; id < graph.size(); ++id) add(graph.term(id));
-  if (!places_.empty()) {
-    for (const Term* term : graph.unlinked_terms()) add(*term);
-  }
-  std::ranges::sort(places_);
-  for (TermId id = 0; id < graph.size(); ++id) {
-    std::ranges::copy(members_of(graph.term(id)), std::back_inserter(members_.columns));
-    if (graph.term(id).tree_numbers.empty()) members_.columns.push_back(id);
-    members_.end_row();
-  }
+  const auto make = [&] {
+    for (TermId id = 0; id < graph.size(); ++id) add(graph.term(id));
+    if (!places_.empty()) {
+      for (const Term* term : graph.unlinked_terms()) add(*term);
+    }
+    std::ranges::sort(places_);
+    for (TermId id = 0; id < graph.size(); ++id) {
+      std::ranges::copy(members_of(graph.term(id)), std::back_inserter(members_.columns));
+      if (graph.term(id).tree_numbers.empty()) members_.columns.push_back(id);
+      members_.end_row();
+    }
+  };
+  graph.cache().keep("subtypes", make, places_, members_);
 }
 
 std::vector<std::uint32_t> Subtypes::members_of(const Term& term) const {
   std::vector<std::uint32_t> members;
-  for (const std::string_view number : term.tree_numbers) {
+  for (const std::string& number : term.tree_numbers) {
     for (auto place = std::ranges::lower_bound(places_, number, {}, &Place::first);
          place != places_.end() && place->first.starts_with(number); ++place) {
       if (place->first.size() == number.size() || place->first[number.size()] == '.')

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <span>
-#include <string_view>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -24,7 +24,7 @@ class Subtypes {
   [[nodiscard]] bool imply_link(const Term& outsider, TermId other) const;
 
  private:
-  using Place = std::pair<std::string_view, std::uint32_t>;
+  using Place = std::pair<std::string, std::uint32_t>;
 
   /// Returns the terms at or below the term's places, in ascending order. Those without links are numbered
   /// after the graph's.

@@ -50,11 +50,11 @@ LinkWeights::LinkWeights(const Graph& graph)
     strengths.push_back(static_cast<float>(graph.degree(term)));
 }
 
-std::vector<float> link_specificity(const LinkWeights& weights) {
+Floats link_specificity(const LinkWeights& weights) {
   const SparsityPattern& links = *weights.links;
   const auto total = static_cast<float>(weights.total);
-  std::vector<float> specificity(weights.values.size());
-  std::vector<float> support;
+  Floats specificity(weights.values.size());
+  Floats support;
   for (TermId term = 0; term < links.rows(); ++term) {
     const auto row = std::span(specificity).subspan(links.starts[term], links.row(term).size());
     support.resize(row.size());

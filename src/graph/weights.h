@@ -45,6 +45,6 @@ struct LinkWeights {
 
 /// For each link, log1p(W S / (s_i s_j)) log1p(10 W): large if it is both stronger than its terms'
 /// popularity explains and backed by more than a passing mention.
-std::vector<float> link_specificity(const LinkWeights& weights);
+Floats link_specificity(const LinkWeights& weights);
 
 }  // namespace forelink

@@ -9,6 +9,7 @@
 #include "study/paper_scan.h"
 #include "study/stored_models.h"
 #include "study/stored_vocabulary.h"
+#include "study/study_cache.h"
 #include "study/tags.h"
 
 namespace forelink {
@@ -43,13 +44,15 @@ StudyInfo info_without_terms(const Store& store, const PaperCensus& census) {
     info.records_merged_by[std::string(name_of(reason))] = count;
   }
   info.relations = count_statements(store);
+  return info;
+}
+
+StudyInfo with_models(const Store& store, StudyInfo info) {
   for (const auto& model : list_models(store)) info.models.push_back(model.info);
   return info;
 }
 
-}  // namespace
-
-StudyInfo study_info(const Context& context, const Store& store) {
+StudyInfo count_study(const Context& context, const Store& store) {
   LinkCounter links;
   PaperCensus census;
   PaperDates dates;
@@ -75,6 +78,22 @@ StudyInfo study_info(const Context& context, const Store& store) {
   return info;
 }
 
+}  // namespace
+
+/// The models are left out, since the cache outlasts them.
+void pack(Packer& packer, StudyInfo& info) {  // NOLINT(misc-use-internal-linkage): `Packer` must find it.
+  auto& [format, terms_from, max_terms, papers, without_terms, over_max_terms, merged, left_out, terms,
+         linked_terms, links, entries, is_tagged, everyday, by_year, last_month, estimated, models, merged_by,
+         is_provisional, relations, until, strays] = info;
+  packer(format, terms_from, max_terms, papers, without_terms, over_max_terms, merged, left_out, terms,
+         linked_terms, links, entries, is_tagged, everyday, by_year, last_month, estimated, merged_by,
+         is_provisional, relations, until, strays);
+}
+
+StudyInfo study_info(const Context& context, const Store& store) {
+  return with_models(store, cache_of(store).get("info", [&] { return count_study(context, store); }));
+}
+
 void remember_counts(const Store& store, const StudyInfo& info) {
   std::vector<std::uint64_t> counts;
   for (const auto count : kTermCounts) counts.push_back(info.*count);
@@ -88,7 +107,7 @@ std::optional<StudyInfo> provisional_info(const Store& store) {
   StudyInfo info = info_without_terms(store, count_papers(store));
   for (std::size_t k = 0; k < counts.size(); ++k) info.*kTermCounts[k] = static_cast<std::size_t>(counts[k]);
   info.is_provisional = true;
-  return info;
+  return with_models(store, std::move(info));
 }
 
 }  // namespace forelink

@@ -11,10 +11,19 @@ namespace {
 class ScaledWalk : public Scorer {
  public:
   explicit ScaledWalk(std::vector<float> scales) : scales_(std::move(scales)) {}
-  ScaledWalk(const Context& context, const Backbone& backbone, LinkWeights weights, std::size_t source)
+  /// The walk is over the links' decayed weights, or without a decay over the plain links.
+  ScaledWalk(const Context& context, const Graph& graph, Span horizon, std::optional<Decay> decay,
+             std::size_t source)
       : engine_(make_walk_engine(context)), source_(source) {
-    matrices_ = {backbone.links(), Floats(backbone.links()->columns.size() * kChannels), {}};
-    scales_ = set_walk_channel(backbone.select(std::move(weights)), 0, matrices_.deep);
+    const auto make = [&] {
+      const Backbone backbone(context, graph, recent_decay(horizon),
+                              affordable_links(graph, kMostWalkEntries));
+      matrices_ = {backbone.links(), Floats(backbone.links()->columns.size() * kChannels), {}};
+      scales_ =
+          set_walk_channel(backbone.select(decay ? LinkWeights(context, graph, *decay) : LinkWeights(graph)),
+                           0, matrices_.deep);
+    };
+    graph.cache().keep(decay ? "decayed_walk" : "plain_walk", make, matrices_, scales_);
   }
 
   [[nodiscard]] std::unique_ptr<BlockScorer> make_block() const override {
@@ -58,13 +67,8 @@ class ScaledWalk : public Scorer {
   std::vector<float> scales_;
 };
 
-Backbone backbone_of(const Context& context, const Graph& graph, Span horizon) {
-  return {context, graph, recent_decay(horizon), affordable_links(graph, kMostWalkEntries)};
-}
-
 std::unique_ptr<Scorer> resource_allocation(const Context& context, const Graph& graph, Span horizon) {
-  return std::make_unique<ScaledWalk>(context, backbone_of(context, graph, horizon), LinkWeights(graph),
-                                      kDeepSquares);
+  return std::make_unique<ScaledWalk>(context, graph, horizon, std::nullopt, kDeepSquares);
 }
 
 std::unique_ptr<Scorer> degree_product(const Context& /*context*/, const Graph& graph, Span /*horizon*/) {
@@ -74,9 +78,7 @@ std::unique_ptr<Scorer> degree_product(const Context& /*context*/, const Graph& 
 }  // namespace
 
 std::unique_ptr<Scorer> decayed_walk(const Context& context, const Graph& graph, Span horizon) {
-  const Backbone backbone = backbone_of(context, graph, horizon);
-  return std::make_unique<ScaledWalk>(context, backbone, LinkWeights(context, graph, recent_decay(horizon)),
-                                      kDeepCubes);
+  return std::make_unique<ScaledWalk>(context, graph, horizon, recent_decay(horizon), kDeepCubes);
 }
 
 const std::vector<Baseline>& baselines() {

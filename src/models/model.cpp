@@ -13,8 +13,9 @@
 namespace forelink {
 namespace {
 
-constexpr std::array kModels{Model{"walk", kWalkVersion, Texts::kWithout, train_walk, make_walk_scorer, true},
-                             Model{"trp", kTrpVersion, Texts::kWith, train_trp, make_trp_scorer}};
+constexpr std::array kModels{
+    Model{"walk", kWalkVersion, Texts::kWithout, train_walk, make_walk_scorer, true, true},
+    Model{"trp", kTrpVersion, Texts::kWith, train_trp, make_trp_scorer}};
 
 }  // namespace
 
@@ -27,15 +28,11 @@ void Trained::add_to(ModelInfo& model) const {
   model.baseline = baseline;
 }
 
-std::unique_ptr<Scorer> scorer_of(const Context& context, const Model& model, const Graph& graph,
-                                  Span horizon, Trained trained) {
-  if (trained.scorer) return std::move(trained.scorer);
-  return model.make_scorer(context, graph, horizon, std::move(trained.matrices));
-}
-
 std::unique_ptr<Scorer> train_scorer(const Context& context, const Model& model, const Graph& graph,
                                      const TrainRequest& request) {
-  return scorer_of(context, model, graph, request.horizon, model.train(context, graph, request));
+  Trained trained = model.train(context, graph, request);
+  if (trained.scorer) return std::move(trained.scorer);
+  return model.make_scorer(context, graph, request.horizon, std::move(trained.matrices));
 }
 
 const Model& find_model(std::string_view name) {

@@ -68,10 +68,9 @@ struct Model {
                                          Matrices matrices);
   /// Whether it takes `TrainRequest::baseline`. A published model is given as it is.
   bool yields_to_baselines = false;
+  /// Whether it finds its best pairs quickly enough that training does so, and stores them.
+  bool stores_top_pairs = false;
 };
-
-std::unique_ptr<Scorer> scorer_of(const Context& context, const Model& model, const Graph& graph,
-                                  Span horizon, Trained trained);
 
 /// Trains a model that is not to be stored.
 std::unique_ptr<Scorer> train_scorer(const Context& context, const Model& model, const Graph& graph,

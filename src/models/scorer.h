@@ -83,8 +83,6 @@ class Scorer : public TileScorer {
                                                        std::span<const Pair> pairs) const;
   /// Splits a candidate's score among the kinds of evidence, if the model can.
   [[nodiscard]] virtual std::vector<Driver> drivers(Pair /*pair*/) const { return {}; }
-  /// How many papers with two terms or more the probabilities assume for the window, if any.
-  [[nodiscard]] virtual std::optional<std::size_t> expected_papers() const { return std::nullopt; }
   [[nodiscard]] virtual bool has_rough_score() const { return false; }
   /// Returns the model's term vectors, with the most informative set first.
   [[nodiscard]] virtual NamedVectors embeddings() const { return {}; }

@@ -8,7 +8,10 @@
 namespace forelink {
 
 std::uint64_t RankOrder::lot(Pair pair) const {
-  return derive_seed(seed_, (std::uint64_t{std::min(pair.a, pair.b)} << 32U) + std::max(pair.a, pair.b));
+  const auto [low, high] =
+      numbers_ != nullptr ? Pair{(*numbers_)[0][pair.a], (*numbers_)[1][pair.b]} : pair.sorted();
+  const std::uint64_t number = (std::uint64_t{low} << 32U) + high;
+  return seed_ ? derive_seed(*seed_, number) : number;
 }
 
 void TopPairs::offer(const ScoredPair& candidate) {

@@ -7,11 +7,16 @@
 
 namespace forelink {
 
+/// The numbers by which the first and the second term of a pair draw their lot, if not by their own.
+using LotNumbers = std::array<std::vector<std::uint32_t>, 2>;
+
 /// The order of a forecast: by falling score, with ties broken at random by the seed. It is total, so the
 /// best K of a set do not depend on the order in which they are met.
 class RankOrder {
  public:
-  explicit RankOrder(std::uint64_t seed) : seed_(seed) {}
+  /// Without a seed, a tie goes to the terms with the lower numbers, which have more links.
+  explicit RankOrder(std::optional<std::uint64_t> seed, const LotNumbers* numbers = nullptr)
+      : seed_(seed), numbers_(numbers) {}
 
   bool operator()(const ScoredPair& x, const ScoredPair& y) const {
     return x.score != y.score ? x.score > y.score : lot(x.pair) < lot(y.pair);
@@ -20,7 +25,8 @@ class RankOrder {
  private:
   [[nodiscard]] std::uint64_t lot(Pair pair) const;
 
-  std::uint64_t seed_;
+  std::optional<std::uint64_t> seed_;
+  const LotNumbers* numbers_;
 };
 
 /// Asks for the best `count` candidates (a, b) that are wanted. The other fields are as in `sweep_pairs`.

@@ -36,11 +36,11 @@ TrainOptions options_of(const ModelInfo& model) {
   return {model, model.name, model.until, model.horizon};
 }
 
-std::string relation_flag(const std::string& relation) {
+Message relation_flag(const std::string& relation) {
   const bool is_plain =
       std::ranges::all_of(relation, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
   if (relation.empty()) return "";
-  return (is_plain ? message(" <relation {}>", relation) : message(" <relation '{}'>", relation)).text();
+  return is_plain ? message(" <relation {}>", relation) : message(" <relation '{}'>", relation);
 }
 
 void check_model_settings(const Context& context, const TrainOptions& options,

@@ -23,7 +23,7 @@ inline std::size_t min_papers_for(const ModelChoice& choice, std::size_t usual) 
 }
 
 /// " --relation causes" for a command in a message, or nothing without a relation.
-std::string relation_flag(const std::string& relation);
+Message relation_flag(const std::string& relation);
 
 /// Throws `UsageError` for a setting outside its range, and warns of settings that none of `models` will use.
 void check_model_settings(const Context& context, const TrainOptions& options,

@@ -36,7 +36,7 @@ Json study_state(Workspace& workspace) {
 std::vector<std::string> track_record_of(const Study& study, const Forecaster& forecaster,
                                          const PredictOptions& options) {
   try {
-    return {options.term && options.relation.empty()
+    return {options.term && has_term_record(forecaster)
                 ? describe_term_record(study.term_record(forecaster, options, true))
                 : describe_track_record(study.track_record(options))};
   } catch (const ShortHistory& cause) {
@@ -114,15 +114,15 @@ void term_record(Workspace& workspace, const Request& request, Response& respons
   PredictOptions options = parameters.arguments().predict;
   options.background = workspace.background();
   try {
-    if (!options.relation.empty()) {
+    const auto forecaster = workspace.forecaster(options);
+    if (!has_term_record(*forecaster)) {
       const auto answer = [&] {
         return compact(
             {{"summary", describe_track_record(workspace.open(workspace.context()).track_record(options))}});
       };
       return response.set_content(workspace.remembered(parameters.key(), answer), kJsonType);
     }
-    const TermRecord record =
-        workspace.open(workspace.context()).term_record(*workspace.forecaster(options), options, true);
+    const TermRecord record = workspace.open(workspace.context()).term_record(*forecaster, options, true);
     send(response, {{"summary", describe_term_record(record)},
                     {"papers", record.papers},
                     {"terms", record.terms},

@@ -96,6 +96,19 @@ Statements load_statements(const Store& store, const Corpus& corpus) {
   return statements;
 }
 
+std::optional<std::uint32_t> find_relation(const Statements& statements, const std::string& name) {
+  const auto found = std::ranges::find(statements.relations, relation_key(name), relation_key);
+  if (found == statements.relations.end()) return std::nullopt;
+  return static_cast<std::uint32_t>(found - statements.relations.begin());
+}
+
+std::vector<Claim> load_claims(const Store& store, const Corpus& corpus, const std::string& relation) {
+  Statements statements = load_statements(store, corpus);
+  const auto number = find_relation(statements, relation);
+  std::erase_if(statements.claims, [&](const Claim& claim) { return claim.relation != number; });
+  return std::move(statements.claims);
+}
+
 std::map<std::string, std::size_t> count_statements(const Store& store) {
   const Transaction snapshot(store.database(), Transaction::Mode::kRead);
   std::optional<std::vector<std::int64_t>> retracted;

@@ -398,7 +398,6 @@ void RecordWriter::add_file(const std::string& name, std::size_t records, bool y
 void RecordWriter::finish() {
   add_later_terms();
   store_->set_tags_current(false);
-  store_->renew_stamp();
   spellings_->committed();
 }
 

@@ -237,10 +237,15 @@ void Store::set(std::string_view name, const Value& value) const {
   Statement(database_, "REPLACE INTO settings VALUES (?, ?, ?)").run_sealed(name, value);
 }
 
+void Store::renew_stamp() const {
+  set("stamp", random_number());
+}
+
 void Store::save(const StudySettings& settings) const {
   Transaction transaction(database_, Transaction::Mode::kWrite);
   set("terms_from", name_of(settings.terms_from));
   set("max_terms", settings.max_terms);
+  renew_stamp();
   transaction.commit();
 }
 
@@ -277,6 +282,7 @@ bool Store::tags_are_current() const {
 }
 void Store::set_tags_current(bool current) const {
   set("tags_are_current", current ? tags_version() : 0);
+  if (!current) renew_stamp();
 }
 bool Store::tags_are_postponed() const {
   return number("tags_are_current") == ~tags_version();
@@ -298,6 +304,7 @@ std::uint64_t Store::decisions_hash() const {
 }
 void Store::set_decisions_hash(std::uint64_t hash) const {
   set("term_decisions", hash);
+  renew_stamp();
 }
 
 std::uint64_t Store::identity() const {
@@ -306,17 +313,19 @@ std::uint64_t Store::identity() const {
                    static_cast<std::uint64_t>(database_.number("SELECT sum(checksum) FROM records")));
 }
 
-void Store::renew_stamp() const {
-  set("stamp", random_number());
+std::uint64_t state_of_papers(const Database& database) {
+  Statement query(database, R"sql(
+SELECT printf('%d %d %s %s', (SELECT max(id) FROM files), (SELECT max(entry) FROM vocabulary),
+  (SELECT group_concat(value) FROM settings WHERE name <> 'term_counts'), (SELECT group_concat(line) FROM stop_list)))sql");
+  return query.next() ? hash_text(query.text(0)) : 0;
 }
 
 std::uint64_t Store::revision() const {
+  const Transaction snapshot(database_, Transaction::Mode::kRead);
   Statement query(database_, R"sql(
-SELECT printf('%d %s %s %d %s %s', (SELECT max(id) FROM files),
-  (SELECT group_concat(id || ':' || checksum) FROM models), (SELECT group_concat(value) FROM model_settings),
-  (SELECT max(entry) FROM vocabulary), (SELECT group_concat(value) FROM settings WHERE name <> 'term_counts'),
-  (SELECT group_concat(line) FROM stop_list)))sql");
-  return query.next() ? hash_text(query.text(0)) : 0;
+SELECT printf('%s %s', (SELECT group_concat(id || ':' || checksum) FROM models),
+  (SELECT group_concat(value) FROM model_settings)))sql");
+  return query.next() ? hash_text(query.text(0), state_of_papers(database_)) : 0;
 }
 
 std::uint64_t Store::bytes() const {

@@ -20,6 +20,9 @@ inline constexpr int kFormatWithIdentity = 4;
 /// Tells the tags that this Forelink stores from those of any other version.
 std::int64_t tags_version();
 
+/// Changes with the papers, terms and settings, but not with models or notes.
+std::uint64_t state_of_papers(const Database& database);
+
 struct StudySettings {
   TermsFrom terms_from = TermsFrom::kBoth;
   std::size_t max_terms = kDefaultMaxTerms;
@@ -88,8 +91,6 @@ class Store {
   /// A random number that tells this study, and its copies, from any other. A read-only study of an older
   /// format has only its path to go by.
   [[nodiscard]] std::uint64_t identity() const;
-  /// Call it with each change of records, so that two copies that part ways never share a revision.
-  void renew_stamp() const;
   /// Changes with the papers, terms, settings or models, but not with notes. No two studies share one.
   [[nodiscard]] std::uint64_t revision() const;
   /// The size of the file, which is zero for a temporary study.
@@ -103,6 +104,8 @@ class Store {
  private:
   void run_migrations(std::int64_t format) const;
   void require_whole() const;
+  /// Each change of the papers or terms draws a new stamp, so that no state of any copy comes twice.
+  void renew_stamp() const;
   [[nodiscard]] std::int64_t number(std::string_view name) const;
   template <typename Value>
   void set(std::string_view name, const Value& value) const;

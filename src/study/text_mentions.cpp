@@ -31,7 +31,8 @@ Dictionary dictionary_of(std::vector<Term> terms) {
   return {std::move(terms), {}, {}};
 }
 
-UncountedMentions::UncountedMentions(const Context& context, const Store& store, const Corpus& corpus) {
+SparsityPattern uncounted_mentions(const Context& context, const Store& store, const Corpus& corpus) {
+  SparsityPattern terms;
   CitationReader reader(store);
   std::mutex reading;
   const bool has_texts = reader.has_texts();
@@ -60,6 +61,7 @@ UncountedMentions::UncountedMentions(const Context& context, const Store& store,
     }
     progress.reach(first + named.size());
   }
+  return terms;
 }
 
 }  // namespace forelink

@@ -10,14 +10,9 @@ namespace forelink {
 /// Returns a dictionary with these terms, in this order, under every spelling that they have.
 Dictionary dictionary_of(std::vector<Term> terms);
 
-/// The terms of a corpus that its papers name in their titles and abstracts, though the corpus does not count
-/// them. That concerns every paper where the terms are as given, and otherwise only those with too many
-/// terms.
-struct UncountedMentions {
-  UncountedMentions(const Context& context, const Store& store, const Corpus& corpus);
-
-  /// Each paper has a row that lists those terms, in ascending order.
-  SparsityPattern terms;
-};
+/// Lists for each paper, in ascending order, the terms of the corpus that its title and abstract name, though
+/// the corpus does not count them. That concerns every paper where the terms are as given, and otherwise only
+/// those with too many terms.
+SparsityPattern uncounted_mentions(const Context& context, const Store& store, const Corpus& corpus);
 
 }  // namespace forelink

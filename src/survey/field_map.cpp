@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/message.h"
 #include "base/progress.h"
 #include "base/random.h"
 #include "compute/dense.h"
 #include "compute/nearest.h"
-#include "forelink/error.h"
 #include "survey/profile.h"
 
 namespace forelink {
@@ -108,18 +108,14 @@ std::vector<std::size_t> regions_of(const std::vector<Spot>& spots) {
   return regions;
 }
 
-}  // namespace
-
-std::vector<MapPoint> map_of(const Context& context, const Forecaster& forecaster) {
-  const Graph& graph = forecaster.graph;
-  const auto embeddings = forecaster.scorer ? forecaster.scorer->embeddings() : Scorer::NamedVectors();
-  if (embeddings.empty())
-    throw Error(
-        "this model has no term vectors to lay out. Choose another with --model, or leave out --relation.");
-  const Matrix& embedding = *embeddings[0].second;
-  Matrix vectors(std::min<std::size_t>(graph.size(), kMostMapped), embedding.columns());
+std::vector<Spot> lay_out(const Context& context, const Forecaster& forecaster) {
+  const Matrix* embedding = forecaster.term_vectors(context);
+  if (embedding == nullptr)
+    throw Error(message(
+        "this model has no term vectors to lay out. Choose another with <model>, or leave out <relation>."));
+  Matrix vectors(std::min<std::size_t>(forecaster.graph.size(), kMostMapped), embedding->columns());
   for (std::size_t term = 0; term < vectors.rows(); ++term) {
-    std::ranges::copy(embedding.row(term), vectors.row(term).begin());
+    std::ranges::copy(embedding->row(term), vectors.row(term).begin());
     normalize(vectors.row(term));
   }
   Random random(forecaster.model.info.seed);
@@ -127,12 +123,20 @@ std::vector<MapPoint> map_of(const Context& context, const Forecaster& forecaste
   relax(context, nearest_rows(context, vectors, kMapNeighbors, kLandmarks), random, spots);
   fit_into_frame(spots, &Spot::x);
   fit_into_frame(spots, &Spot::y);
-  const auto regions = regions_of(spots);
+  return spots;
+}
+
+}  // namespace
+
+std::vector<MapPoint> map_of(const Context& context, const Forecaster& forecaster) {
+  const Graph& graph = forecaster.graph;
+  const auto spots = graph.cache().get("map", [&] { return lay_out(context, forecaster); });
+  const auto regions = graph.cache().get("regions", [&] { return regions_of(spots); });
   std::vector<MapPoint> points;
   for (TermId term = 0; term < spots.size(); ++term) {
     points.push_back({graph.term(term).name, graph.term(term).kinds, graph.term_papers().row(term).size(),
                       spots[term].x, spots[term].y, regions[term],
-                      says_little(forecaster.ranker.flaws(), term)});
+                      says_little(forecaster.target().flaws(), term)});
   }
   return points;
 }

@@ -1,5 +1,7 @@
 #include "survey/profile.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <tuple>
@@ -9,6 +11,9 @@
 #include "forelink/error.h"
 
 namespace forelink {
+
+FORELINK_PACK(SimilarTerm, name, similarity)
+
 namespace {
 
 struct Tie {
@@ -46,13 +51,13 @@ std::vector<Partner> best_ties(const Graph& graph, std::vector<Tie> ties, std::s
   return partners;
 }
 
-std::vector<SimilarTerm> similar_to(const Forecaster& forecaster, TermId term,
+std::vector<SimilarTerm> similar_to(const Context& context, const Forecaster& forecaster, TermId term,
                                     const PredictOptions& options) {
-  const auto embeddings = forecaster.scorer ? forecaster.scorer->embeddings() : Scorer::NamedVectors();
-  if (embeddings.empty()) return {};
-  const Matrix& vectors = *embeddings[0].second;
+  const Matrix* embedding = forecaster.term_vectors(context);
+  if (embedding == nullptr) return {};
+  const Matrix& vectors = *embedding;
   const auto length = [&](TermId id) { return std::sqrt(dot(vectors.row(id), vectors.row(id))); };
-  const TermFlaws& flaws = forecaster.ranker.flaws();
+  const TermFlaws& flaws = forecaster.target().flaws();
   std::vector<std::pair<float, TermId>> cosines;
   for (TermId other = 0; other < forecaster.graph.size(); ++other) {
     // A term with one or two papers resembles whatever is in them.
@@ -76,11 +81,14 @@ Profile profile_of(const Context& context, const Forecaster& forecaster, const P
   const TermId term = forecaster.finder.require(context, *options.term);
   auto ties = ties_of(graph, term);
   if (options.rank == Rank::kUseful)
-    std::erase_if(ties, [&](const Tie& tie) { return says_little(forecaster.ranker.flaws(), tie.partner); });
+    std::erase_if(ties,
+                  [&](const Tie& tie) { return says_little(forecaster.target().flaws(), tie.partner); });
   return {
       summarize(graph, term), best_ties(graph, ties, options.top, [](const Tie& tie) { return tie.papers; }),
       best_ties(graph, ties, options.top, [](const Tie& tie) { return std::pair(tie.first, tie.papers); }),
-      similar_to(forecaster, term, options)};
+      graph.cache().remember("similar",
+                             fmt::format("{} {} {}", term, options.top, options.rank == Rank::kLikely),
+                             [&] { return similar_to(context, forecaster, term, options); })};
 }
 
 }  // namespace forelink

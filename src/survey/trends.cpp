@@ -6,14 +6,24 @@
 #include <numeric>
 #include <span>
 
+#include "base/message.h"
+#include "base/text.h"
 #include "explain/explain.h"
+#include "explain/packing.h"
 #include "forecast/default_cutoff.h"
 #include "forecast/history.h"
 #include "forecast/renewal.h"
 #include "forelink/error.h"
+#include "study/study_cache.h"
 #include "survey/share_model.h"
 
 namespace forelink {
+
+FORELINK_PACK(Trend, term, recent_papers, earlier_share, share, forecast_share)
+FORELINK_PACK(TrendScore, method, hits, gained, mean_gain)
+FORELINK_PACK(TrendRecord, until, listed, model, baseline)
+FORELINK_PACK(Trends, until, horizon, rows, record, method)
+
 namespace {
 
 constexpr std::size_t kJudgedTerms = 100;
@@ -93,25 +103,20 @@ bool model_loses(std::span<const TrendRecord> windows) {
   return std::pair(hits, gain + kRounding) < total(&TrendRecord::baseline);
 }
 
-}  // namespace
-
-Trends forecast_trends(const Context& context, const Store& store, const TrendOptions& options) {
-  renew_tags(context, store);
-  const auto models = list_models(store);
-  const TrainOptions usual = models.empty() ? TrainOptions() : options_of(models[0].info);
-  const auto until = options.until ? options.until : usual.until;
+Trends compute_trends(const Context& context, const Store& store, const TrendOptions& options) {
+  const auto until = options.until;
   const auto [corpus, cutoff] = load_to_cutoff(context, store, until);
   require_links(store, corpus, until);
-  Trends trends{cutoff, choose_horizon(store, corpus, options.horizon ? options.horizon : usual.horizon)};
+  Trends trends{cutoff, choose_horizon(store, corpus, options.horizon)};
   const Span horizon = trends.horizon;
   const Graph graph(context, corpus, trends.until);
   auto shares = forecast_shares(context, graph, horizon);
   if (!shares) {
     throw ShortHistory(
-        fmt::format("trends need papers from both {} and {}. Give a shorter --horizon or another --until, or "
-                    "add older papers.",
-                    describe_window(trends.until - (2 * horizon.months), horizon),
-                    describe_window(trends.until - horizon.months, horizon)));
+        message("trends need papers from both {} and {}. Give a shorter <horizon> or another <until>, or add "
+                "older papers.",
+                describe_window(trends.until - (2 * horizon.months), horizon),
+                describe_window(trends.until - horizon.months, horizon)));
   }
   warn_if_incomplete(context, corpus, trends.until, horizon);
 
@@ -133,6 +138,28 @@ Trends forecast_trends(const Context& context, const Store& store, const TrendOp
     trends.rows.push_back({summarize(graph, term), static_cast<std::size_t>(last.by_term[term]),
                            earlier.share(term), last.share(term), (*shares)[term]});
   }
+  return trends;
+}
+
+}  // namespace
+
+Trends forecast_trends(const Context& context, const Store& store, TrendOptions options) {
+  renew_tags(context, store);
+  if (const auto models = list_models(store); !models.empty()) {
+    options.until = options.until.value_or(models[0].info.until);
+    options.horizon = options.horizon.value_or(models[0].info.horizon);
+  }
+  // The warnings are kept in the words of the front that asked.
+  const std::string question = message(
+      "{} {} {} {} {} {}", options.until.value_or(-1), options.horizon.value_or(Span()).months, options.top,
+      options.rank == Rank::kLikely, message("<until>").text(context.wording), join(options.types, "\n"));
+  Trends trends;
+  std::vector<std::string> warnings;
+  Context listening = context;
+  listening.on_warning = [&](std::string_view text) { warnings.emplace_back(text); };
+  cache_of(store).slot_of(question).keep(
+      "trends", [&] { trends = compute_trends(listening, store, options); }, trends, warnings);
+  for (const auto& warning : warnings) context.warn(warning);
   return trends;
 }
 

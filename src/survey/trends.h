@@ -6,6 +6,6 @@
 namespace forelink {
 
 /// Does what `Study::trends` describes. Throws `ShortHistory` unless the last two horizons have papers.
-Trends forecast_trends(const Context& context, const Store& store, const TrendOptions& options);
+Trends forecast_trends(const Context& context, const Store& store, TrendOptions options);
 
 }  // namespace forelink

@@ -55,5 +55,8 @@ struct Corpus {
   /// Words that name a term and were taken in their everyday sense, once for each paper.
   std::size_t everyday_mentions = 0;
 };
+FORELINK_PACK(Corpus, keys, terms, joined_keys, months, has_month, mentions, texts, records, spelling_terms,
+              min_papers, is_tagged, usage, with_month, without_terms, over_max_terms, merged, left_out,
+              everyday)
 
 }  // namespace forelink

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/packer.h"
+
 namespace forelink {
 
 /// An entry of a vocabulary, or a term of a corpus with what the vocabulary says of it.
@@ -26,6 +28,8 @@ struct Term {
   /// How the papers up to the cut-off spell the term, the commonest first. Only a corpus fills this in.
   std::vector<std::string> spellings = {};
 };
+FORELINK_PACK(Term, name, id, synonyms, description, tree_numbers, kinds, semantic_types, actions, vector,
+              class_numbers, spellings)
 
 /// The text by which a model knows a term.
 inline std::string describe(const Term& term) {

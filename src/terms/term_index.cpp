@@ -72,14 +72,17 @@ std::optional<std::size_t> remoteness(std::string_view typed, std::string_view n
 
 }  // namespace
 
-TermIndex::TermIndex(std::span<const Term> terms) : terms_(terms) {
-  for (std::uint32_t k = 0; k < terms.size(); ++k) {
-    const auto add = [&](const std::string& text) { keys_.emplace_back(hash_text(fold_case(text)), k); };
-    add(terms[k].name);
-    if (!terms[k].id.empty()) add(terms[k].id);
-    std::ranges::for_each(terms[k].synonyms, add);
-  }
-  std::ranges::sort(keys_);
+TermIndex::TermIndex(std::span<const Term> terms, const Cache& cache) : terms_(terms) {
+  const auto make = [&] {
+    for (std::uint32_t k = 0; k < terms.size(); ++k) {
+      const auto add = [&](const std::string& text) { keys_.push_back({hash_text(fold_case(text)), k}); };
+      add(terms[k].name);
+      if (!terms[k].id.empty()) add(terms[k].id);
+      std::ranges::for_each(terms[k].synonyms, add);
+    }
+    std::ranges::sort(keys_);
+  };
+  cache.keep("names", make, keys_);
 }
 
 TermIndex::PlainKeys::PlainKeys(std::span<const Term> terms) {
@@ -98,7 +101,7 @@ std::vector<std::uint32_t> TermIndex::matches(std::string_view text, std::string
   std::vector<std::uint32_t> found;
   Match best = Match::kFoldedSynonym;
   for (const auto& key : {folded, fold_case(id)}) {
-    for (const auto& [hash, term] : std::ranges::equal_range(keys_, hash_text(key), {}, &Key::first)) {
+    for (const auto& [hash, term] : std::ranges::equal_range(keys_, hash_text(key), {}, &Key::hash)) {
       const Match quality = match(terms_[term], text, folded, id);
       if (quality < best) found.clear();
       best = std::min(best, quality);

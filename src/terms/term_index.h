@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include "base/cache.h"
 #include "base/lazy.h"
 #include "terms/term.h"
 
@@ -15,7 +16,7 @@ namespace forelink {
 /// Finds terms by name, id or synonym. It views the terms, which must outlive it.
 class TermIndex {
  public:
-  explicit TermIndex(std::span<const Term> terms);
+  explicit TermIndex(std::span<const Term> terms, const Cache& cache = {});
 
   /// The terms that match best, in order. An exact name beats an id, and then come one of a term's
   /// `spellings`, a name in another case, a synonym, and a text with the same `plain_name`. `id` is what a
@@ -31,11 +32,16 @@ class TermIndex {
   struct PlainKeys : std::vector<std::tuple<std::uint64_t, bool, std::uint32_t>> {
     explicit PlainKeys(std::span<const Term> terms);
   };
-  using Key = std::pair<std::uint64_t, std::uint32_t>;
+  struct Key {
+    std::uint64_t hash = 0;
+    std::uint32_t term = 0;
+
+    friend auto operator<=>(const Key&, const Key&) = default;
+  };
 
   std::span<const Term> terms_;
   /// The hash of each folded name, id and synonym, with its term; sorted.
-  std::vector<Key> keys_;
+  FlatArray<Key> keys_;
   Lazy<PlainKeys> plain_keys_;
 };
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <map>
 
+#include "forecast/targets/link_scores.h"
+#include "forecast/targets/shared_papers.h"
 #include "models/listed_scores.h"
 #include "support.h"
 
@@ -99,9 +101,9 @@ class StrictProtocol : public testing::Test {
   }
 
   [[nodiscard]] BacktestRow evaluate(ScoreKind kind) const {
-    return evaluate_strictly({.threads = 2}, "listed", graph, *listed_scores(graph.size(), pairs, logits, 0),
-                             kind, outcome, 1)
-        .row;
+    const SharedPapers target(graph, {12});
+    const LinkScores scores(target, RankOrder(1), listed_scores(graph.size(), pairs, logits, 0));
+    return evaluate_strictly({.threads = 2}, "listed", scores, kind, outcome, 1).row;
   }
 
   Corpus corpus = random_corpus(70, 200, 1);

@@ -3,6 +3,8 @@
 #include <map>
 
 #include "forecast/ranking.h"
+#include "forecast/targets/link_scores.h"
+#include "forecast/targets/shared_papers.h"
 #include "forelink/study.h"
 #include "models/listed_scores.h"
 #include "support.h"
@@ -58,10 +60,10 @@ class Leads : public testing::Test {
     options.keep.insert({Filter::kHubs, Filter::kRepeats, Filter::kSynonyms});
     Query query{options};
     if (options.term) query.terms = {id(*options.term)};
-    const auto scorer = listed_scores(graph_->size(), pairs, scores, kNoCandidate);
+    const SharedPapers target(*graph_, {12});
+    const LinkScores listed(target, RankOrder(0), listed_scores(graph_->size(), pairs, scores, kNoCandidate));
     std::vector<int> places;
-    for (const auto& each : Ranker(*graph_, {12}, 0).rank({}, *scorer, query).pairs)
-      places.push_back(static_cast<int>(-each.score));
+    for (const auto& each : rank({}, listed, query).pairs) places.push_back(static_cast<int>(-each.score));
     return places;
   }
 

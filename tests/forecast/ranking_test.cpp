@@ -5,6 +5,8 @@
 #include "forecast/bridges.h"
 #include "forecast/census.h"
 #include "forecast/ranking.h"
+#include "forecast/targets/link_scores.h"
+#include "forecast/targets/shared_papers.h"
 #include "models/baselines.h"
 #include "support.h"
 
@@ -42,25 +44,25 @@ class Ranking : public testing::TestWithParam<std::size_t> {
         if (!graph.link(a, b)) pairs.push_back({a, b});
       }
     }
-    const auto scores = scorer->score_pairs({}, pairs);
-    for (std::size_t k = 0; k < pairs.size(); ++k) all.push_back({scores[k], pairs[k]});
+    const auto values = scores.score({}, pairs);
+    for (std::size_t k = 0; k < pairs.size(); ++k) all.push_back({values[k], pairs[k]});
     std::ranges::sort(all, RankOrder(5));
   }
 
   [[nodiscard]] std::vector<Pair> ranked(const Asked& asked) const {
-    return pairs_of(ranker.rank({.threads = 2}, *scorer, asked.query()).pairs);
+    return pairs_of(rank({.threads = 2}, scores, asked.query()).pairs);
   }
 
   [[nodiscard]] std::vector<bool> find_hubs() const {
     std::vector<bool> hubs;
-    for (TermId id = 0; id < graph.size(); ++id) hubs.push_back(ranker.flaws().has(id, Filter::kHubs));
+    for (TermId id = 0; id < graph.size(); ++id) hubs.push_back(target.flaws().has(id, Filter::kHubs));
     return hubs;
   }
 
   Corpus corpus = random_corpus(520, 2500, 1);
   Graph graph{{}, corpus, month_of(2008)};
-  std::unique_ptr<Scorer> scorer = baselines()[GetParam()].make({}, graph, {36});
-  Ranker ranker{graph, {36}, 5};
+  SharedPapers target{graph, {36}};
+  LinkScores scores{target, RankOrder(5), baselines()[GetParam()].make({}, graph, {36})};
   std::vector<ScoredPair> all;
 };
 
@@ -129,7 +131,7 @@ TEST_P(Ranking, AGroupHasEachUnlinkedPartnerOnceAtItsBest) {
         std::ranges::count(expected, partner, &std::pair<TermId, float>::first) == 0)
       expected.emplace_back(partner, score);
   }
-  const auto rows = ranker.rank({}, *scorer, Asked{.terms = group, .top = SIZE_MAX}.query()).pairs;
+  const auto rows = rank({}, scores, Asked{.terms = group, .top = SIZE_MAX}.query()).pairs;
   ASSERT_EQ(rows.size(), expected.size());
   for (const auto& [score, pair] : rows)
     EXPECT_NEAR(score, std::ranges::find(expected, pair.b, &std::pair<TermId, float>::first)->second,
@@ -137,12 +139,12 @@ TEST_P(Ranking, AGroupHasEachUnlinkedPartnerOnceAtItsBest) {
 }
 
 TEST_P(Ranking, TheCensusGivesAnyPairsRank) {
-  const Census census({.threads = 2}, graph, *scorer, RankOrder(5), 1000);
+  const Census census({.threads = 2}, scores, 1000);
   for (const std::size_t place : {0, 500, 999})
     EXPECT_EQ(census.rank_of(all[place]), std::pair(place + 1, true));
   Matrices matrices;
   census.store(matrices);
-  const Census stored = Census::take(matrices, graph).value();
+  const Census stored = Census::take(matrices, target).value();
   EXPECT_TRUE(matrices.empty());
   EXPECT_EQ(pairs_of(stored.top()), pairs_of(census.top()));
   EXPECT_EQ(stored.rank_of(all[3000]), census.rank_of(all[3000]));
@@ -168,10 +170,11 @@ TEST_P(Ranking, TwoKindsGiveOneTermOfEachInThatOrder) {
 
 TEST_P(Ranking, TheStrictProtocolMatchesACountOverTheSortedList) {
   const auto new_links = graph.new_links({}, corpus, {36});
-  const auto row =
-      evaluate_strictly({.threads = 2}, "", graph, *scorer, ScoreKind::kLogit, {new_links}, 5).row;
+  const auto row = evaluate_strictly({.threads = 2}, "", scores, ScoreKind::kLogit, {new_links}, 5).row;
   const auto links = static_cast<double>(new_links.size());
-  const auto is_hit = [&](const ScoredPair& each) { return came_true(new_links, each.pair); };
+  const auto is_hit = [&](const ScoredPair& each) {
+    return std::ranges::binary_search(new_links, each.pair);
+  };
   EXPECT_DOUBLE_EQ(row.precision[1], std::count_if(all.begin(), all.begin() + 1000, is_hit) / 1000.0);
 
   std::vector<double> hits_before{0};
@@ -207,24 +210,24 @@ INSTANTIATE_TEST_SUITE_P(Baselines, Ranking, testing::Values(1, 2));
 TEST(GuidedSearch, ItFindsNearlyAllOfTheExactListAtAnyThreadOrShardCount) {
   const Corpus corpus = random_corpus(2400, 7000, 2);
   const Graph graph({}, corpus, month_of(2011));
-  const auto scorer = train_scorer({}, find_model("walk"), graph, {{24}});
-  const Ranker ranker(graph, {24}, 0);
+  const SharedPapers target(graph, {24});
+  const LinkScores scores(target, RankOrder(0), train_scorer({}, find_model("walk"), graph, {{24}}));
   Query query = Asked{.top = 60'000}.query();
   query.prune = false;
-  const auto exact = ranker.rank({}, *scorer, query).pairs;
+  const auto exact = rank({}, scores, query).pairs;
   query.top = kGuidedDepth;
   query.prune = true;
-  const auto guided = ranker.rank({.threads = 1}, *scorer, query).pairs;
+  const auto guided = rank({.threads = 1}, scores, query).pairs;
   std::vector<ScoredPair> kept;
   std::ranges::set_intersection(guided, std::span(exact).first(kGuidedDepth), std::back_inserter(kept),
-                                ranker.order());
+                                scores.order());
   EXPECT_GE(kept.size(), kGuidedDepth * 99 / 100);
 
-  auto swept = ranker.sweep_shard({.threads = 3}, *scorer, query, {1, 2});
-  std::ranges::copy(ranker.sweep_shard({.threads = 2}, *scorer, query, {2, 2}), std::back_inserter(swept));
-  EXPECT_EQ(pairs_of(ranker.rank({}, *scorer, query, swept).pairs), pairs_of(guided));
+  auto swept = search_shard({.threads = 3}, scores, query, {1, 2});
+  std::ranges::copy(search_shard({.threads = 2}, scores, query, {2, 2}), std::back_inserter(swept));
+  EXPECT_EQ(pairs_of(rank({}, scores, query, swept).pairs), pairs_of(guided));
 
-  const Census census({}, graph, *scorer, ranker.order());
+  const Census census({}, scores);
   for (const std::size_t place : {20'000, 59'000})
     EXPECT_NEAR(static_cast<double>(census.rank_of(exact[place]).first) / place, 1, 0.25);
 }

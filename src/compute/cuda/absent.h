@@ -1,13 +1,13 @@
 #pragma once
 
-#include "forelink/error.h"
+#include "base/message.h"
 
 namespace forelink {
 
 [[noreturn]] inline void refuse_cuda() {
   throw Error(
-      "this build has no CUDA back end. Use --device cpu. To get one, build Forelink afresh with nvcc 12 or "
-      "later on the PATH.");
+      message("this build has no CUDA back end. Use <device cpu>. To get one, build Forelink afresh with "
+              "nvcc 12 or later on the PATH."));
 }
 
 }  // namespace forelink

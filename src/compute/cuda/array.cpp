@@ -1,12 +1,10 @@
 #include "compute/cuda/array.h"
 
-#include <fmt/format.h>
-
 #include <atomic>
 #include <limits>
 
 #include "base/memory.h"
-#include "forelink/error.h"
+#include "base/message.h"
 
 namespace forelink::gpu {
 namespace {
@@ -16,16 +14,15 @@ std::atomic<std::size_t> held_bytes = 0;
 }  // namespace
 
 void fail(const char* call, const char* reason) {
-  throw Error(fmt::format("{} failed on the GPU: {}. Use --device cpu.", call, reason));
+  throw Error(message("{} failed on the GPU: {}. Use <device cpu>.", call, reason));
 }
 
 void fail_for_room(std::size_t more) {
   const std::size_t lacking = more - std::min(more - 1, free_bytes());
   throw Error(
-      fmt::format("this job needs at least {} of the GPU's memory, which is {} more than is free. Use a "
-                  "lower --max-terms, or "
-                  "in training a lower --batch or --windows, or use --device cpu.",
-                  format_memory(held_bytes + more), format_memory(lacking)));
+      message("this job needs at least {} of the GPU's memory, which is {} more than is free. Use a lower "
+              "<max-terms>, or in training a lower <batch> or <windows>, or use <device cpu>.",
+              format_memory(held_bytes + more), format_memory(lacking)));
 }
 
 void require_room(std::size_t bytes) {
@@ -36,9 +33,9 @@ int as_index(std::size_t size) {
   constexpr int kMost = std::numeric_limits<int>::max();
   if (size <= std::size_t{kMost}) return static_cast<int>(size);
   throw Error(
-      fmt::format("this job has a matrix with {} rows or entries, and the CUDA back end takes {} at most. "
-                  "Use --device cpu.",
-                  size, kMost));
+      message("this job has a matrix with {} rows or entries, and the CUDA back end takes {} at most. Use "
+              "<device cpu>.",
+              size, kMost));
 }
 
 void* Allocation::reserve(std::size_t bytes) {

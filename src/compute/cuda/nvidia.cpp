@@ -11,9 +11,9 @@
 #include <mutex>
 
 #include "base/memory.h"
+#include "base/message.h"
 #include "compute/cuda/array.h"
 #include "compute/device.h"
-#include "forelink/error.h"
 
 namespace forelink {
 namespace gpu {
@@ -56,7 +56,7 @@ FoundGpu find_gpu() {
 }
 
 [[noreturn]] void refuse_to_start(std::string_view reason) {
-  throw Error(fmt::format("no CUDA back end can run here: {}. Use --device cpu.", reason));
+  throw Error(message("no CUDA back end can run here: {}. Use <device cpu>.", reason));
 }
 
 /// Opens a library on the system's search path, or else in the toolkit that built the program.

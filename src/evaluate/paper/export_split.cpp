@@ -7,17 +7,17 @@
 #include <list>
 
 #include "base/environment.h"
+#include "base/message.h"
 #include "base/progress.h"
 #include "base/safe_file.h"
 #include "base/text.h"
-#include "forelink/error.h"
 #include "models/trp/training_pairs.h"
 #include "models/trp/trp.h"
 
 namespace forelink {
 namespace {
 
-constexpr auto kReadme = R"(A Forelink split: --until {0} --horizon {1} --seed {2}
+constexpr auto kReadme = R"(A Forelink split: <until {0}> <horizon {1}> <seed {2}>
 
 The files are tab-separated and never quoted. Terms and windows are numbered from 0.
 
@@ -33,7 +33,7 @@ Only test_pairs.tsv and the presence of the new terms come from after the cut-of
 
 To add your model to the table, write a file with the columns index_a, index_b and score (or term_a, term_b and score):
 
-  forelink backtest STUDY --until {0} --horizon {1} --seed {2} --protocol paper --scores NAME=FILE
+  forelink backtest STUDY <until {0}> <horizon {1}> <seed {2}> <protocol paper> <scores NAME=FILE>
 
 The paper protocol reads the pairs of test_pairs.tsv. If all scores are from 0 to 1, a yes is a score above 0.5, and
 otherwise one above 0. The strict protocol ranks every unlinked pair of terms that are not new; those that your file
@@ -105,8 +105,9 @@ void export_split(const Context& context, const SampledSplit& split, const Train
     return files.emplace_back(folder / name).stream();
   };
   const Month until = split.graph->cutoff();
-  open("README.txt") << fmt::format(kReadme, format_cutoff(until), format_span(request.horizon), request.seed,
-                                    describe_window(until, request.horizon));
+  open("README.txt") << message(kReadme, format_cutoff(until), format_span(request.horizon), request.seed,
+                                describe_window(until, request.horizon))
+                            .text();
   write_terms(open("terms.tsv"), split);
   write_links(open("links.tsv"), windows);
   write_training_pairs(open("train_pairs.tsv"), windows, request.seed);

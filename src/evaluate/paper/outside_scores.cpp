@@ -6,6 +6,7 @@
 #include <bit>
 #include <unordered_map>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "models/listed_scores.h"
 #include "read/documents.h"
@@ -101,9 +102,9 @@ OutsideScores::OutsideScores(const Context& context, const ScoreFile& file, cons
 void OutsideScores::report_coverage(std::uint64_t scored, std::uint64_t wanted) const {
   if (scored == 0) {
     throw Error(
-        fmt::format("{} scores none of the test's pairs. Make it from --export-split with the same --until, "
-                    "--horizon and --seed.",
-                    name_));
+        message("{} scores none of the test's pairs. Make it from <export-split> with the same <until>, "
+                "<horizon> and <seed>.",
+                name_));
   }
   if (scored < wanted) {
     context_->warn(fmt::format("{} scores {} of the test's {}; the others tie for last.", name_,
@@ -142,7 +143,7 @@ void check_score_files(std::span<const ScoreFile> files, std::vector<std::string
   for (const ScoreFile& file : files) {
     if (std::ranges::count(other_rows, file.name) > 0) {
       throw UsageError(
-          fmt::format("the table has a row named '{}' already. Give --scores another name.", file.name));
+          message("the table has a row named '{}' already. Give <scores> another name.", file.name));
     }
     other_rows.push_back(file.name);
     // A pipe can be read only once.

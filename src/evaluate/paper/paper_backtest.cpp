@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/message.h"
 #include "base/safe_file.h"
 #include "evaluate/paper/export_split.h"
 #include "evaluate/paper/outside_scores.h"
@@ -11,7 +12,7 @@
 #include "evaluate/paper/paper_methods.h"
 #include "evaluate/test_window.h"
 #include "forecast/history.h"
-#include "forelink/error.h"
+#include "forecast/targets/shared_papers.h"
 #include "options/model_settings.h"
 #include "study/load_corpus.h"
 
@@ -29,10 +30,10 @@ struct PaperTest {
         graph(context, past, until),
         split(graph, Graph(context, later, until + request.horizon.months), request.seed),
         methods(context, split, request, embeddings) {
-    require_new_links(context, graph, later, request.horizon);
+    require_gains(SharedPapers(graph, request.horizon), {graph.new_links(context, later, request.horizon)});
     if (std::ranges::count(split.labels, 0) == 0) {
-      throw ShortHistory(fmt::format(
-          "every sampled pair was linked in {}, so there is nothing to tell apart. Use an earlier --until.",
+      throw ShortHistory(message(
+          "every sampled pair was linked in {}, so there is nothing to tell apart. Use an earlier <until>.",
           describe_window(until, request.horizon)));
     }
   }
@@ -56,7 +57,7 @@ std::vector<PaperRow> test_all(const Context& context, PaperTest& trial,
       rows.push_back(trial.methods.test(name, name == visited ? visit : nullptr));
     } catch (const Diverged& cause) {
       if (name == visited) throw;
-      context.warn(fmt::format("{} has no row: {}", name, cause.what()));
+      context.warn(message("{} has no row: {}", name, cause.message()));
     }
   }
   return rows;
@@ -75,7 +76,7 @@ std::vector<PaperRow> earlier_rows(const Context& context, const Store& store, M
       const auto own = test_all(context, trial, names);
       rows.insert(rows.begin(), own.begin(), own.end());
     } catch (const ShortHistory& cause) {
-      context.warn(fmt::format("the incremental evaluation starts after {}: {}", window, cause.what()));
+      context.warn(message("the incremental evaluation starts after {}: {}", window, cause.message()));
       break;
     }
   }
@@ -87,9 +88,10 @@ std::vector<PaperRow> earlier_rows(const Context& context, const Store& store, M
 PaperBacktest backtest_paper(const Context& context, const Store& store,
                              const PaperBacktestOptions& options) {
   if (options.min_papers != 1)
-    throw UsageError("in the paper protocol one paper makes a link. Leave out --min-papers.");
+    throw UsageError(message("in the paper protocol one paper makes a link. Leave out <min-papers>."));
   if (options.cutoffs != 1 || options.step)
-    throw UsageError("--cutoffs and --step belong to the strict protocol. The paper's has --incremental.");
+    throw UsageError(
+        message("<cutoffs> and <step> belong to the strict protocol. The paper's has <incremental>."));
   if (!options.functions.empty())
     throw UsageError(
         "a scoring function is tested in the strict protocol. For the paper's, export the split and give its "
@@ -99,7 +101,7 @@ PaperBacktest backtest_paper(const Context& context, const Store& store,
   std::string embedded;
   for (const auto& name : names) embedded = is_trp_row(name) ? name : embedded;
   if (options.embeddings && embedded.empty())
-    throw UsageError("--embeddings are those of trp. Add --model trp.");
+    throw UsageError(message("<embeddings> are those of trp. Add <model trp>."));
   check_score_files(options.scores, names);
   check_model_settings(context, options, model_names());
   std::optional<SafeFile> embeddings;

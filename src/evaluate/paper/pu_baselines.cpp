@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/message.h"
 #include "base/parallel.h"
 #include "compute/dense.h"
-#include "forelink/error.h"
 #include "models/embeddings/node_vectors.h"
 #include "models/trp/graph_sage.h"
 #include "models/trp/training_pairs.h"
@@ -16,7 +16,7 @@
 namespace forelink {
 namespace {
 
-using Training = PuBaselines::Training;
+using Sample = PuBaselines::Training;
 
 constexpr std::size_t kMostTrainingPairs = 50'000;
 
@@ -26,11 +26,11 @@ struct Fitted {
   std::optional<double> prior = {};
 };
 
-double labeled_share(const Training& data) {
+double labeled_share(const Sample& data) {
   return static_cast<double>(std::ranges::count(data.labels, 1)) / static_cast<double>(data.labels.size());
 }
 
-Fitted by_share(const Training& data, double share) {
+Fitted by_share(const Sample& data, double share) {
   return {scar_c(*data.rows, data.labels, frequency_from_share(share, data.labels), {}).model,
           std::lerp(labeled_share(data), 1.0, share)};
 }
@@ -38,7 +38,7 @@ Fitted by_share(const Training& data, double share) {
 /// penL1 reads held-out scores. Among hundreds of columns its basis functions all miss the labeled pairs, and
 /// it answers 1.
 template <Risk Kind>
-Fitted by_risk(const Training& data) {
+Fitted by_risk(const Sample& data) {
   Folds folds(*data.context, *data.rows, data.labels, 5, data.seed);
   folds.fit([&](std::size_t) { return Targets(data.labels); }, {});
   const double share =
@@ -49,30 +49,30 @@ Fitted by_risk(const Training& data) {
 
 struct Method {
   std::string_view name;
-  Fitted (*fit)(const Training&);
+  Fitted (*fit)(const Sample&);
 };
 
 constexpr std::array kMethods{
     Method{"supervised",
-           [](const Training& data) { return Fitted{fit_linear(*data.rows, Targets(data.labels))}; }},
+           [](const Sample& data) { return Fitted{fit_linear(*data.rows, Targets(data.labels))}; }},
     Method{"scar_c",
-           [](const Training& data) {
+           [](const Sample& data) {
              return by_share(data, share_from_frequency(data.past_frequency, data.labels));
            }},
     Method{"scar_km2",
-           [](const Training& data) {
+           [](const Sample& data) {
              return by_share(data, km_shares(*data.context, *data.rows, data.labels, data.seed)[1]);
            }},
     Method{"scar_tice",
-           [](const Training& data) {
+           [](const Sample& data) {
              return by_share(data, tice_share(*data.context, *data.rows, data.labels, data.seed));
            }},
     Method{"sar_em",
-           [](const Training& data) {
+           [](const Sample& data) {
              return Fitted{sar_em(*data.context, *data.rows, *data.ages, data.labels, {}).model};
            }},
     Method{"elkan",
-           [](const Training& data) {
+           [](const Sample& data) {
              return Fitted{
                  elkan_noto_reweighted(*data.context, *data.rows, data.labels, Frequency::kE1, {}, data.seed)
                      .model};
@@ -126,7 +126,7 @@ PuBaselines::PuBaselines(const Context& context, const SampledSplit& split, cons
                          std::span<const NodeEmbedding> embeddings)
     : split_(&split) {
   if (embeddings.empty())
-    throw UsageError("the baselines need a node embedding. Name one with --node-embedding.");
+    throw UsageError(message("the baselines need a node embedding. Name one with <node-embedding>."));
   const Graph& graph = *split.graph;
   const Windows windows(context, graph, request.horizon, as_in_paper(request).trp, request.seed);
   vectors_ = node_vectors(context, windows, split, embeddings, request.seed);
@@ -136,8 +136,8 @@ PuBaselines::PuBaselines(const Context& context, const SampledSplit& split, cons
     training_.labels.push_back(training.labeled_from[k] < windows.count() ? 1 : 0);
   if (std::ranges::count(training_.labels, 0) == 0)
     throw ShortHistory(
-        "every pair is linked by the cut-off, so the baselines have no unlabeled ones. Use an earlier "
-        "--until.");
+        message("every pair is linked by the cut-off, so the baselines have no unlabeled ones. Use an "
+                "earlier <until>."));
   const auto earlier = std::ranges::count_if(
       graph.first_linked(), [&](Month month) { return month <= graph.cutoff() - request.horizon.months; });
   std::vector<float> ages(training.pairs.size());

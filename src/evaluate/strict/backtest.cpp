@@ -3,20 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "base/message.h"
+#include "base/progress.h"
 #include "base/text.h"
 #include "evaluate/paper/export_split.h"
 #include "evaluate/paper/outside_scores.h"
 #include "evaluate/strict/function_scores.h"
 #include "evaluate/strict/new_term_test.h"
-#include "evaluate/strict/relation_test.h"
 #include "evaluate/strict/strict.h"
 #include "evaluate/test_window.h"
 #include "forecast/history.h"
 #include "forecast/relations/likely_as.h"
-#include "forecast/search.h"
-#include "forelink/error.h"
-#include "graph/timeline.h"
+#include "forecast/target_kind.h"
+#include "forecast/targets/link_scores.h"
 #include "models/baselines.h"
 #include "models/model.h"
 #include "options/model_settings.h"
@@ -31,6 +32,10 @@ std::vector<std::string> checked_models(const Context& context, const BacktestOp
   std::vector<std::string> names;
   for (const auto& name : options.models.empty() ? std::vector{options.model} : options.models) {
     find_model(name);
+    TrainOptions training = options;
+    training.model = name;
+    // The settings that go unused are reported once, below.
+    kind_of(options.relation)->check(without_remarks(context), training);
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
   check_model_settings(context, options, options.export_split ? model_names() : names);
@@ -43,15 +48,20 @@ std::vector<std::string> checked_models(const Context& context, const BacktestOp
     row_names.push_back(function.name);
   }
   check_score_files(options.scores, row_names);
-  if (options.cutoffs == 0) throw UsageError("--cutoffs must be 1 or more.");
+  if (options.cutoffs == 0) throw UsageError(message("<cutoffs> must be 1 or more."));
   if (options.step && options.cutoffs == 1)
-    throw UsageError("--step is the time between cut-offs. Add --cutoffs 3, or more.");
-  if (options.step && options.step->months <= 0) throw UsageError("--step must be a month or more.");
+    throw UsageError(message("<step> is the time between cut-offs. Add <cutoffs 3>, or more."));
+  if (options.step && options.step->months <= 0) throw UsageError(message("<step> must be a month or more."));
   if (options.cutoffs > 1 && (options.export_split || !options.scores.empty()))
     throw UsageError(
-        "--export-split and files of --scores belong to one cut-off. Leave out --cutoffs, and run each "
-        "--until.");
+        message("<export-split> and files of <scores> belong to one cut-off. Leave out <cutoffs>, and run "
+                "each <until>."));
   return names;
+}
+
+std::optional<double> precision_of(const Verdict& verdict) {
+  if (verdict.listed == 0) return std::nullopt;
+  return static_cast<double>(verdict.came_true) / static_cast<double>(verdict.listed);
 }
 
 /// Tests at one cut-off after another, and keeps each row's trials for the means.
@@ -76,14 +86,14 @@ class RollingTest {
       try {
         result.earlier.insert(result.earlier.begin(), test_at(cutoff, horizon));
       } catch (const ShortHistory& error) {
-        context_->note(fmt::format("Skipped the cut-off {}: {}", format_cutoff(cutoff), error.what()));
+        context_->note(message("Skipped the cut-off {}: {}", format_cutoff(cutoff), error.message()));
       }
     }
     if (result.windows().size() < options_->cutoffs) {
       context_->warn(
-          fmt::format("tested {} of {}: the others have too few papers before or after them. A shorter "
-                      "--step or --horizon may fit more.",
-                      result.windows().size(), counted(options_->cutoffs, "cut-off")));
+          message("tested {} of {}: the others have too few papers before or after them. A shorter <step> or "
+                  "<horizon> may fit more.",
+                  result.windows().size(), counted(options_->cutoffs, "cut-off")));
     }
     if (!result.earlier.empty()) std::ranges::transform(trials_, std::back_inserter(result.means), mean_row);
     return result;
@@ -93,51 +103,56 @@ class RollingTest {
   BacktestWindow test_at(Month until, Span horizon) {
     const Context& context = *context_;
     const BacktestOptions& options = *options_;
-    if (!options.relation.empty()) {
-      auto [window, trials] = test_relation(context, *store_, options, until, horizon);
-      return with_rows(std::move(window), trials);
-    }
     Texts texts = options.export_split ? Texts::kWith : Texts::kWithout;
     for (const auto& name : models_) texts = std::max(texts, find_model(name).texts);
     if (terms_depend_on_cutoff_) all_ = load_outcome(context, *store_, until, until + horizon.months);
     all_.min_papers = options.min_papers;
-    const Corpus past = load_corpus(context, *store_, until, texts, options.min_papers);
-    const Graph graph(context, past, until);
-    require_min_papers(graph, options.min_papers);
-    const Outcome outcome{require_new_links(context, graph, all_, horizon),
-                          graph.new_links(context, all_, horizon, kStrongLinkPapers)};
+    const Snapshot past =
+        snapshot_of(context, *store_, load_corpus(context, *store_, until, texts, options.min_papers), until,
+                    horizon, options.relation);
+    const Target& target = *past.target;
+    require_min_papers(target.graph(), options.min_papers);
+    const Outcome outcome = target.outcome(context, *store_, all_);
+    require_gains(target, outcome);
     const TrainRequest request = request_of(options, horizon);
+    const auto [terms, links, candidates] = target.counts();
+    BacktestWindow window{until, horizon,        terms, candidates,       outcome.new_links.size(),
+                          {},    outcome.volume, 0,     target.relation()};
 
-    const Graph later(context, all_, until + horizon.months);
-    const Ranker ranker(graph, horizon, options.seed);
-    const NewTermTest new_terms(ranker, later, {});
+    // Other programs' scores, new terms and guesses of relations are tested only on shared papers.
+    std::optional<NewTermTest> new_terms;
+    std::vector<Trial> outside;
+    if (!target.is_directed()) {
+      const Graph later(context, all_, until + horizon.months);
+      window.new_terms = new_terms.emplace(target, later, PredictOptions()).size();
+      window.likely_record = test_guesses(load_statements(*store_, all_), later, until, horizon);
+      outside = test_outsiders(target, later, request, outcome);
+    } else if (options.export_split || !options.scores.empty() || !options.functions.empty()) {
+      throw UsageError(message(
+          "<export-split> and <scores> are for forecasts of shared papers. Leave them out with <relation>."));
+    }
 
-    const auto outside = test_outsiders(graph, later, request, outcome);
     std::vector<Trial> trials;
     for (const auto& name : models_) {
-      const auto scorer = train_scorer(context, find_model(name), graph, request);
-      trials.push_back(test(name, graph, *scorer, ScoreKind::kLogit, outcome));
-      trials.back().row.new_term_precision = new_terms.by_model(context, *scorer, horizon).precision();
+      Trained trained = target.train(context, find_model(name), request);
+      const std::size_t expected = trained.expected_papers;
+      const auto scores = target.scores(context, find_model(name), std::move(trained), options.seed);
+      BacktestRow& row = trials.emplace_back(test(context, name, *scores, ScoreKind::kLogit, outcome)).row;
+      if (expected > 0) row.expected_papers = expected;
+      if (new_terms)
+        row.new_term_precision = precision_of(new_terms->by_model(context, *scores->scorer(context)));
     }
-    for (const Baseline& baseline : baselines()) {
-      trials.push_back(test(baseline.name, graph, *baseline.make(context, graph, horizon),
-                            ScoreKind::kArbitrary, outcome));
+    for (auto& [name, scores] : target.baselines(context, options.seed)) {
+      BacktestRow& row =
+          trials.emplace_back(test(context, name, *std::exchange(scores, {}), ScoreKind::kArbitrary, outcome))
+              .row;
       // The other baselines need links on both sides.
-      if (baseline.name == "degree_product")
-        trials.back().row.new_term_precision = new_terms.by_popularity(context).precision();
+      if (new_terms && name == "degree_product")
+        row.new_term_precision = precision_of(new_terms->by_popularity(context));
     }
+    const std::size_t baselines = trials.size() - models_.size();
     trials.insert(trials.end(), outside.begin(), outside.end());
-    set_leads(trials, std::span(trials).subspan(models_.size(), baselines().size()));
-
-    BacktestWindow window{until,
-                          horizon,
-                          graph.size(),
-                          graph.candidate_count(),
-                          outcome.new_links.size(),
-                          {},
-                          linking_papers(all_, until, until + horizon.months),
-                          new_terms.size()};
-    window.likely_record = test_guesses(load_statements(*store_, all_), later, until, horizon);
+    set_leads(trials, std::span(trials).subspan(models_.size(), baselines));
     return with_rows(std::move(window), trials);
   }
 
@@ -151,33 +166,38 @@ class RollingTest {
   }
 
   /// They come first, so that a mistake in one costs no training.
-  [[nodiscard]] std::vector<Trial> test_outsiders(const Graph& graph, const Graph& later,
+  [[nodiscard]] std::vector<Trial> test_outsiders(const Target& target, const Graph& later,
                                                   const TrainRequest& request, const Outcome& outcome) const {
     const Context& context = *context_;
     const BacktestOptions& options = *options_;
+    const Graph& graph = target.graph();
+    const RankOrder order(options.seed);
     std::vector<Trial> trials;
     if (options.export_split || !options.scores.empty()) {
       const SampledSplit split(graph, later, options.seed);
       if (options.export_split) export_split(context, split, request, *options.export_split);
       for (const ScoreFile& file : options.scores)
-        trials.push_back(test(file.name, graph, *OutsideScores(context, file, split).scorer(),
+        trials.push_back(test(context, file.name,
+                              LinkScores(target, order, OutsideScores(context, file, split).scorer()),
                               ScoreKind::kArbitrary, outcome));
     }
     for (const ScoreFunction& function : options.functions) {
       Context alone = context;
       alone.threads = 1;
-      const auto scorer = function_scorer(alone, function, graph, request.horizon, outcome.new_links);
-      trials.push_back(evaluate_strictly(alone, function.name, graph, *scorer, ScoreKind::kArbitrary, outcome,
-                                         options.seed));
+      const LinkScores scores(target, order,
+                              function_scorer(alone, function, graph, request.horizon, outcome.new_links));
+      trials.push_back(test(alone, function.name, scores, ScoreKind::kArbitrary, outcome));
     }
     return trials;
   }
 
-  [[nodiscard]] Trial test(std::string_view name, const Graph& graph, const Scorer& scorer, ScoreKind kind,
-                           const Outcome& outcome) const {
-    announce_if_slow(*context_, graph, scorer, graph.candidate_count(),
-                     "--protocol paper tests on a sample instead.");
-    return evaluate_strictly(*context_, std::string(name), graph, scorer, kind, outcome, options_->seed);
+  [[nodiscard]] Trial test(const Context& context, const std::string& name, const TargetScores& scores,
+                           ScoreKind kind, const Outcome& outcome) const {
+    const Graph& graph = scores.target().graph();
+    if (const Scorer* scorer = scores.scorer(context))
+      announce_if_slow(context, graph, *scorer, graph.candidate_count(),
+                       message("<protocol paper> tests on a sample instead."));
+    return evaluate_strictly(context, name, scores, kind, outcome, options_->seed);
   }
 
   const Context* context_;

@@ -60,23 +60,12 @@ class Groups {
   std::map<std::string, std::vector<std::pair<double, Membership>>> by_kind_;
 };
 
-bool is_among(const Outcome& outcome, std::span<const Pair> links, Pair pair) {
-  return std::ranges::binary_search(links, outcome.is_directed ? pair : pair.sorted());
-}
-
-double share_in(const Outcome& outcome, std::span<const Pair> links, std::span<const ScoredPair> ranked,
-                std::size_t depth) {
-  const auto hits =
-      std::ranges::count_if(ranked.first(std::min(depth, ranked.size())),
-                            [&](const ScoredPair& each) { return is_among(outcome, links, each.pair); });
+/// A list that is shorter than the depth counts the rest as misses.
+double share_of(std::size_t hits, std::size_t depth) {
   return static_cast<double>(hits) / static_cast<double>(depth);
 }
 
 }  // namespace
-
-bool came_true(std::span<const Pair> links, Pair pair) {
-  return std::ranges::binary_search(links, pair.sorted());
-}
 
 void Trial::fill_row() {
   std::ranges::transform(precision, row.precision.begin(), &Resampled::value);
@@ -99,22 +88,21 @@ Trial measure_precision(const Graph& graph, const Outcome& outcome, std::span<co
     while (hits.count() < std::min(depth, top.size())) {
       const auto [a, b] = top[hits.count()].pair;
       const Membership both = membership_of(graph.key(a), seed) & membership_of(graph.key(b), seed);
-      const double hit = is_among(outcome, outcome.new_links, {a, b}) ? 1 : 0;
+      const double hit = share_of(judge(top.subspan(hits.count(), 1), outcome).came_true, 1);
       hits.add(hit, both);
       const std::array kinds{kind_of(graph, a), kind_of(graph, b)};
       pairs.add(std::min(papers_of(a), papers_of(b)),
                 std::ranges::min(kinds) + " ~ " + std::ranges::max(kinds), hit, both);
     }
-    trial.precision[k].add_scaled(hits.mean(),
-                                  static_cast<double>(hits.count()) / static_cast<double>(depth));
-    row.strong_precision[k] = share_in(outcome, outcome.strong_links, top, depth);
+    trial.precision[k].add_scaled(hits.mean(), share_of(hits.count(), depth));
+    row.strong_precision[k] = share_of(judge(top.first(hits.count()), outcome).strong, depth);
   }
 
   ResampledMean shares;
   Groups terms;
   for (const auto& [term, best] : partners) {
     const Membership membership = membership_of(graph.key(term), seed);
-    const double share = share_in(outcome, outcome.new_links, best, kPartnersPerTerm);
+    const double share = share_of(judge(best, outcome).came_true, kPartnersPerTerm);
     shares.add(share, membership);
     terms.add(papers_of(term), kind_of(graph, term), share, membership);
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "evaluate/strict/bootstrap.h"
+#include "forecast/outcome.h"
 #include "forelink/backtest.h"
 #include "graph/graph.h"
 #include "models/top_pairs.h"
@@ -13,18 +14,6 @@
 namespace forelink {
 
 inline constexpr std::size_t kPartnersPerTerm = 10;
-
-/// What became of a graph's candidates within the horizon. Both lists are sorted, with a < b.
-struct Outcome {
-  std::vector<Pair> new_links;
-  /// These are the new links that reached `kStrongLinkPapers` papers.
-  std::vector<Pair> strong_links = {};
-  /// Whether a pair is a subject and an object instead, whose order counts.
-  bool is_directed = false;
-};
-
-/// Whether a pair, in either order, is among `links`, which are sorted with a < b.
-bool came_true(std::span<const Pair> links, Pair pair);
 
 /// A row, with the resamples behind its intervals.
 struct Trial {

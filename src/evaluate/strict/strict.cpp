@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "base/parallel.h"
 #include "evaluate/strict/calibration_bins.h"
-#include "forecast/guided_search.h"
 #include "models/top_pairs.h"
 #include "pu/score_ladder.h"
 
@@ -21,20 +19,18 @@ struct Tally {
         thresholds(std::move(initial_thresholds)),
         candidates_at(ladder.places()) {}
 
-  void add(const ScoredTile& tile, const ScoreLadder& ladder, ScoreKind kind) {
-    top.offer(tile, [](const ScoredPair&) { return true; });
-    for (std::size_t place = 0; place < kTilePairs; ++place) {
-      const float score = tile.scores[place];
-      if (score == kNoCandidate) continue;
-      ++candidates_at[ladder.place_of(score)];
-      const Pair pair = tile.pair_at(place);
-      for (const TermId term : {pair.a, pair.b}) {
-        if (score < thresholds[term]) continue;
-        partners[term].offer({score, pair});
-        thresholds[term] = partners[term].threshold();
-      }
-      if (kind == ScoreKind::kLogit) bins.add(score);
-    }
+  void add(const ScoredPair& each, const ScoreLadder& ladder, ScoreKind kind, bool is_directed) {
+    if (each.score >= top.threshold()) top.offer(each);
+    ++candidates_at[ladder.place_of(each.score)];
+    offer_to(each.pair.a, each);
+    if (!is_directed) offer_to(each.pair.b, each);
+    if (kind == ScoreKind::kLogit) bins.add(each.score);
+  }
+
+  void offer_to(TermId term, const ScoredPair& each) {
+    if (each.score < thresholds[term]) return;
+    partners[term].offer(each);
+    thresholds[term] = partners[term].threshold();
   }
 
   void merge(const Tally& other) {
@@ -54,19 +50,24 @@ struct Tally {
 
 }  // namespace
 
-Trial evaluate_strictly(const Context& context, const std::string& name, const Graph& graph,
-                        const Scorer& scorer, ScoreKind kind, const Outcome& outcome, std::uint64_t seed) {
-  const auto& new_links = outcome.new_links;
-  const auto hit_scores = scorer.score_pairs(context, new_links);
+Trial evaluate_strictly(const Context& context, const std::string& name, const TargetScores& scores,
+                        ScoreKind kind, const Outcome& outcome, std::uint64_t seed) {
+  const Target& target = scores.target();
+  const Graph& graph = target.graph();
+  const auto hit_scores = scores.score(context, outcome.new_links);
   const ScoreLadder ladder(hit_scores);
+  // The terms that gained a partner are measured. Of a directed pair, that is only the subject.
   std::vector<float> thresholds(graph.size(), std::numeric_limits<float>::infinity());
-  for (const auto [a, b] : new_links) thresholds[a] = thresholds[b] = std::numeric_limits<float>::lowest();
+  for (const auto [a, b] : outcome.new_links)
+    thresholds[a] = thresholds[outcome.is_directed ? a : b] = std::numeric_limits<float>::lowest();
 
-  std::vector<Tally> tallies(worker_count(context), Tally(ladder, thresholds, RankOrder(seed)));
-  std::vector<TermId> terms(graph.size());
-  std::iota(terms.begin(), terms.end(), 0);
-  sweep_pairs(context, "Testing " + name, graph, scorer, terms,
-              [&](const ScoredTile& tile, std::size_t worker) { tallies[worker].add(tile, ladder, kind); });
+  std::vector<Tally> tallies(worker_count(context), Tally(ladder, thresholds, scores.order()));
+  const auto terms = target.first_terms();
+  scores.sweep(context, "Testing " + name, terms, [&](const ScoredBlock& block, std::size_t worker) {
+    block.for_each_candidate([&, &tally = tallies[worker]](const ScoredPair& each) {
+      tally.add(each, ladder, kind, outcome.is_directed);
+    });
+  });
   Tally& tally = tallies[0];
   for (const Tally& other : std::span(tallies).subspan(1)) tally.merge(other);
 
@@ -75,15 +76,11 @@ Trial evaluate_strictly(const Context& context, const std::string& name, const G
     if (!std::isinf(thresholds[term])) partners.push_back({term, tally.partners[term].sorted()});
   }
   // The list that is judged is the one that `predict` gives.
-  const TopSearch search{"Testing " + name, terms, kBacktestDepths.back(), RankOrder(seed),
-                         [](const ScoredPair&) { return true; }};
-  const auto top = is_guided_by_default(context, graph, scorer)
-                       ? guided_top_pairs(context, graph, scorer, search)
-                       : tally.top.sorted();
+  const auto top =
+      scores.is_guided(context) ? scores.likeliest(context, kBacktestDepths.back()) : tally.top.sorted();
   Trial trial = measure_precision(graph, outcome, top, partners, seed);
   BacktestRow& row = trial.row;
   row.model = name;
-  row.expected_papers = scorer.expected_papers();
   const auto metrics = ladder.metrics(tally.candidates_at);
   row.auc = metrics.auc;
   row.average_precision = metrics.average_precision;

@@ -4,15 +4,15 @@
 #include <string>
 
 #include "evaluate/strict/precision.h"
-#include "models/scorer.h"
+#include "forecast/target_scores.h"
 
 namespace forelink {
 
 enum class ScoreKind : std::uint8_t { kLogit, kArbitrary };
 
-/// The strict protocol: ranks every candidate of the graph, and measures that against the links that came.
+/// The strict protocol: ranks every candidate of the target, and measures that against what came true.
 /// All figures are exact, and no score is kept but those of the new links.
-Trial evaluate_strictly(const Context& context, const std::string& name, const Graph& graph,
-                        const Scorer& scorer, ScoreKind kind, const Outcome& outcome, std::uint64_t seed);
+Trial evaluate_strictly(const Context& context, const std::string& name, const TargetScores& scores,
+                        ScoreKind kind, const Outcome& outcome, std::uint64_t seed);
 
 }  // namespace forelink

@@ -112,28 +112,43 @@ std::optional<GuessRecord> test_guesses(const Statements& statements, const Grap
   return record.pairs >= kFewestTestedPairs ? std::optional(record) : std::nullopt;
 }
 
-LikelyRelations::LikelyRelations(const Store& store, const Corpus& corpus, const Graph& graph, Span horizon)
-    : corpus_(&corpus) {
-  const Statements statements = load_statements(store, corpus);
+Statements statements_of(const Store& store, const Graph& graph) {
+  Statements statements{&graph.corpus(), {}, {}};
+  graph.cache().keep(
+      "statements", [&] { statements = load_statements(store, graph.corpus()); }, statements.relations,
+      statements.claims);
+  return statements;
+}
+
+LikelyRelations::LikelyRelations(const Store& store, const Graph& graph, Span horizon)
+    : corpus_(&graph.corpus()) {
+  graph.cache().keep(
+      "guesses", [&] { learn(statements_of(store, graph), graph, horizon); }, relations_, record_, guesser_,
+      terms_);
+}
+
+void LikelyRelations::learn(const Statements& statements, const Graph& graph, Span horizon) {
   record_ = test_guesses(statements, graph, graph.cutoff() - horizon.months, horizon);
   if (!record_ || !record_->beats_commonest()) return;
   relations_ = statements.relations;
   guesser_.emplace(statements, graph.cutoff(), horizon);
-  std::vector<bool> is_stated(corpus.terms.size());
-  for (const Claim& claim : statements.claims) is_stated[claim.subject] = is_stated[claim.object] = true;
-  for (std::uint32_t term = 0; term < is_stated.size(); ++term) {
-    if (is_stated[term]) terms_[{corpus.terms[term].name, corpus.terms[term].id}] = term;
-  }
+  for (const Claim& claim : statements.claims) terms_.insert(terms_.end(), {claim.subject, claim.object});
+  std::ranges::sort(terms_);
+  terms_.erase(std::ranges::unique(terms_).begin(), terms_.end());
+  std::ranges::stable_sort(terms_, {}, name_and_id());
 }
 
 void LikelyRelations::add_to(Forecast& forecast) const {
   forecast.likely_record = record_;
   if (!record_ || !guesser_) return;
+  const auto find = [&](const std::string& name, const std::string& id) {
+    return std::ranges::equal_range(terms_, std::tie(name, id), {}, name_and_id());
+  };
   for (Hypothesis& row : forecast.hypotheses) {
-    const auto a = terms_.find({row.term_a, row.id_a});
-    const auto b = terms_.find({row.term_b, row.id_b});
-    if (!row.probability || a == terms_.end() || b == terms_.end()) continue;
-    const auto guess = guesser_->guess({a->second, b->second});
+    const auto a = find(row.term_a, row.id_a);
+    const auto b = find(row.term_b, row.id_b);
+    if (!row.probability || a.empty() || b.empty()) continue;
+    const auto guess = guesser_->guess({a.back(), b.back()});
     if (!guess) continue;
     const auto own = record_->by_relation[guess->relation];
     const auto [guesses, right] =

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "forecast/relations/likely_as.h"
+#include "models/relation/relation.h"
 #include "study/load_corpus.h"
 #include "study/load_statements.h"
 
@@ -9,9 +11,9 @@ namespace forelink {
 namespace {
 
 /// Adds to `names` those of `untrained` that have enough new pairs.
-void add_trainable(const Store& store, const Corpus& corpus, const Graph& graph, Span horizon,
+void add_trainable(const Store& store, const Graph& graph, Span horizon,
                    const std::vector<std::string>& untrained, std::vector<std::string>& names) {
-  const Statements statements = load_statements(store, corpus);
+  const Statements statements = statements_of(store, graph);
   std::vector<std::size_t> recent(statements.relations.size());
   for (const Claim& claim : statements.claims)
     recent[claim.relation] += statements.month_of(claim) > graph.cutoff() - horizon.months ? 1 : 0;
@@ -34,10 +36,10 @@ std::vector<std::string> trainable_relations(const Context& context, const Store
   if (untrained.empty()) return names;
   const ModelInfo model = choose_model(store, {.model = {}, .relation = untrained[0]}).info;
   if (loaded.graph.cutoff() == model.until && loaded.corpus.min_papers == 1) {
-    add_trainable(store, loaded.corpus, loaded.graph, model.horizon, untrained, names);
+    add_trainable(store, loaded.graph, model.horizon, untrained, names);
   } else {
     const Corpus corpus = load_corpus(context, store, model.until);
-    add_trainable(store, corpus, Graph(context, corpus, model.until), model.horizon, untrained, names);
+    add_trainable(store, Graph(context, corpus, model.until), model.horizon, untrained, names);
   }
   std::ranges::sort(names);
   return names;

@@ -143,7 +143,7 @@ void StripScorer::check_strips(const TileScorer& on_cpu) const {
   std::ranges::nth_element(upper, middle);
   const auto above = std::ranges::count_if(upper, [&](float score) { return score >= *middle; });
   SparseArray<float> no_links;
-  no_links.assign({std::vector<std::size_t>(terms + 1), {}});
+  no_links.assign({FlatArray<std::size_t>(terms + 1), {}});
   const auto selected = std::ssize(candidates_from(rows, no_links, *middle));
   if (selected != above)
     fail_check("the number of pairs above a score", static_cast<double>(selected),

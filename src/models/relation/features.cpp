@@ -222,6 +222,12 @@ RelationFeatures::RelationFeatures(const Context& context, const StatementGraph&
   maker.finish(era);
 }
 
+RelationFeatures::RelationFeatures(const Context& context, const StatementGraph& statement_graph)
+    : statements(&statement_graph), origin(statement_graph.graph().cutoff()) {
+  const auto make = [&] { *this = {context, statement_graph, TermWords(context, statement_graph), origin}; };
+  statement_graph.graph().cache().keep("paths", make, paths, traits, stated, alike, relatives, activity);
+}
+
 double RelationFeatures::work_per_term(Side side) const {
   constexpr double kWorkPerScore = 400;
   double work = kWorkPerScore * static_cast<double>(statements->size(opposite(side)));

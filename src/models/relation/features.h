@@ -20,6 +20,7 @@ struct Path {
   float scale = 1;
   Ground ground = Ground::kOwnRelation;
 };
+FORELINK_PACK(Path, factors, scale, ground)
 
 /// Describes each pair of a subject and an object, by what was known at an origin. A pair's features are its
 /// paths, its subject's traits and its object's traits. docs/relations.md lists them.
@@ -29,6 +30,8 @@ struct RelationFeatures {
   /// features.
   RelationFeatures(const Context& context, const StatementGraph& statement_graph, const TermWords& terms,
                    Month as_of, std::size_t era = 0);
+  /// The features at the cut-off.
+  RelationFeatures(const Context& context, const StatementGraph& statement_graph);
 
   [[nodiscard]] std::size_t count() const {
     return paths.size() + traits[kSubjects].columns() + traits[kObjects].columns();

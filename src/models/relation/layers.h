@@ -20,6 +20,7 @@ class Factor {
 
   [[nodiscard]] const SparseMatrix& matrix() const { return *matrix_; }
   [[nodiscard]] Factor transposed() const;
+  friend void pack(Packer& packer, Factor& factor) { packer(factor.matrix_, factor.transpose_); }
 
  private:
   std::shared_ptr<const SparseMatrix> matrix_;

@@ -7,10 +7,10 @@
 #include <numeric>
 #include <utility>
 
+#include "base/message.h"
 #include "base/parallel.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "forelink/error.h"
 #include "models/relation/path_block.h"
 #include "models/walk/engine.h"
 
@@ -26,7 +26,7 @@ constexpr double kOthersPerLabeled = 40;
 
 void require_cpu(const Context& context) {
   if (context.device != Device::kCpu)
-    throw UsageError("the model of a relation runs only on the CPU. Leave out --device.");
+    throw UsageError(message("the model of a relation runs only on the CPU. Leave out <device>."));
 }
 
 /// The origins, in units before the cut-off, the latest first. A whole horizon follows one; the later ones
@@ -140,15 +140,14 @@ void add_relation_examples(const Context& context, const RelationFeatures& featu
 [[noreturn]] void fail_few_pairs(const StatementGraph& statements, std::size_t found) {
   const Month cutoff = statements.graph().cutoff();
   const Month origin = cutoff - statements.horizon().months;
-  throw ShortHistory(fmt::format(
-      "'{}' has too few statements to learn from. A model needs {} pairs that first had it in {}, between "
-      "terms "
-      "that were in a statement by {}, and there {}. Its {} up to {} may allow another --horizon or --until; "
-      "otherwise add statements from more dates.",
-      statements.relations()[statements.target()], kFewestNewPairs,
-      describe_window(origin, statements.horizon()), format_cutoff(origin),
-      found == 1 ? "is 1" : fmt::format("are {}", found),
-      counted(statements.statements_between(-1, cutoff), "statement"), format_cutoff(cutoff)));
+  throw ShortHistory(
+      message("'{}' has too few statements to learn from. A model needs {} pairs that first had it in {}, "
+              "between terms that were in a statement by {}, and there {}. Its {} up to {} may allow another "
+              "<horizon> or <until>; otherwise add statements from more dates.",
+              statements.relations()[statements.target()], kFewestNewPairs,
+              describe_window(origin, statements.horizon()), format_cutoff(origin),
+              found == 1 ? "is 1" : fmt::format("are {}", found),
+              counted(statements.statements_between(-1, cutoff), "statement"), format_cutoff(cutoff)));
 }
 
 }  // namespace
@@ -193,18 +192,16 @@ Trained train_relation(const Context& context, const StatementGraph& statements,
   return trained;
 }
 
-std::optional<RelationScorer> make_relation_scorer(const Context& context, const StatementGraph& statements,
-                                                   const Matrices& matrices) {
+std::unique_ptr<RelationScorer> make_relation_scorer(const Context& context, const RelationFeatures& features,
+                                                     const Matrices& matrices) {
   require_cpu(context);
-  auto features = std::make_shared<const RelationFeatures>(
-      context, statements, TermWords(context, statements), statements.graph().cutoff());
-  Network network(features->count());
+  Network network(features.count());
   const auto stored = matrices.find(kRelationNetwork);
   if (stored == matrices.end() || stored->second.rows() != network.parameters().rows() ||
       stored->second.columns() != kHiddenUnits)
-    return std::nullopt;
+    return nullptr;
   network.parameters() = stored->second;
-  return RelationScorer(std::move(features), std::move(network));
+  return std::make_unique<RelationScorer>(features, std::move(network));
 }
 
 }  // namespace forelink

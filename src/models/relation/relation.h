@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 
 #include "models/model.h"
 #include "models/relation/scorer.h"
@@ -22,8 +22,8 @@ std::size_t recent_new_pairs(const StatementGraph& statements);
 Trained train_relation(const Context& context, const StatementGraph& statements, std::uint64_t seed,
                        std::string_view baseline = "");
 
-/// Returns nothing if the matrices do not fit the statements, which must outlive the scorer.
-std::optional<RelationScorer> make_relation_scorer(const Context& context, const StatementGraph& statements,
-                                                   const Matrices& matrices);
+/// Returns null if the matrices do not fit the features.
+std::unique_ptr<RelationScorer> make_relation_scorer(const Context& context, const RelationFeatures& features,
+                                                     const Matrices& matrices);
 
 }  // namespace forelink

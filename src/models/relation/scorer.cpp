@@ -159,13 +159,6 @@ std::vector<Driver> RelationScorer::drivers(Pair pair) const {
   return drivers;
 }
 
-std::vector<std::pair<std::string, RelationScorer>> RelationScorer::baselines() const {
-  std::vector<std::pair<std::string, RelationScorer>> scorers;
-  for (const auto* name : {"popularity", "decayed_walk"})
-    scorers.emplace_back(name, RelationScorer(features_, plain_score(*features_, name).network()));
-  return scorers;
-}
-
 PlainScore plain_score(const RelationFeatures& features, std::string_view baseline) {
   const auto [walk, subject, object] = features.plain_features();
   if (baseline == "popularity") return {features.count(), {{subject, 1}, {object, 1}}};

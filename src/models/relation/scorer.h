@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,10 +19,10 @@ class RelationScorer {
   using RowVisitor =
       std::function<void(std::uint32_t anchor, std::span<const float> scores, std::size_t worker)>;
 
-  RelationScorer(std::shared_ptr<const RelationFeatures> features, Network network)
-      : features_(std::move(features)), network_(std::move(network)) {}
+  /// The features must outlive it.
+  RelationScorer(const RelationFeatures& features, Network network)
+      : features_(&features), network_(std::move(network)) {}
 
-  [[nodiscard]] const RelationFeatures& features() const { return *features_; }
   [[nodiscard]] const StatementGraph& statements() const { return *features_->statements; }
 
   /// The visitor runs on all threads at once. A pair's score differs only by rounding between the two sides.
@@ -33,23 +32,14 @@ class RelationScorer {
   /// For each kind of evidence, the factor by which the pair's odds would fall without it.
   [[nodiscard]] std::vector<Driver> drivers(Pair pair) const;
 
-  /// The untrained scores that a backtest compares the model with, by name.
-  [[nodiscard]] std::vector<std::pair<std::string, RelationScorer>> baselines() const;
-
  private:
-  std::shared_ptr<const RelationFeatures> features_;
+  const RelationFeatures* features_;
   Network network_;
 };
 
-/// Returns one of those baselines.
+/// The untrained scores that a backtest compares the model with.
+inline constexpr std::array kRelationBaselines{"popularity", "decayed_walk"};
+/// Returns one of those.
 PlainScore plain_score(const RelationFeatures& features, std::string_view baseline);
-
-/// `RankOrder` and shards take a pair of one numbering, in which the objects follow the subjects.
-inline Pair in_one_numbering(const StatementGraph& statements, Pair ends) {
-  return {ends.a, ends.b + static_cast<std::uint32_t>(statements.size(kSubjects))};
-}
-inline Pair ends_of(const StatementGraph& statements, Pair pair) {
-  return {pair.a, pair.b - static_cast<std::uint32_t>(statements.size(kSubjects))};
-}
 
 }  // namespace forelink

@@ -47,4 +47,10 @@ struct PairFeatures {
              std::span<float> out) const;
 };
 
+/// The vectors belong to the model, and are left out.
+inline void pack(Packer& packer, PairFeatures& features) {
+  auto& [matrices, sources, scales, common_neighbors, vectors, traits, gaps, rough_scales] = features;
+  packer(matrices, sources, scales, common_neighbors, traits, gaps, rough_scales);
+}
+
 }  // namespace forelink

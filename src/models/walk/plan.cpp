@@ -1,10 +1,9 @@
 #include "models/walk/plan.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "base/memory.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "graph/backbone.h"
 
@@ -55,9 +54,8 @@ WalkPlan plan_walk(const Context& context, const Graph& graph, std::size_t max_l
   plan.max_labeled_per_origin =
       std::min(kMostLabeled, (usable - fixed - (kBytesPerWalkEntry * entries)) / kBytesPerLabeled);
   if (plan.max_labeled_per_origin < std::min(kMostLabeled, graph.link_count())) {
-    context.note(fmt::format("To keep to --memory {}, the model learns from at most {} in each past window.",
-                             format_memory(context.memory),
-                             counted(plan.max_labeled_per_origin, "new link")));
+    context.note(message("To keep to <memory {}>, the model learns from at most {} in each past window.",
+                         format_memory(context.memory), counted(plan.max_labeled_per_origin, "new link")));
   }
   return plan;
 }

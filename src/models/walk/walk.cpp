@@ -8,12 +8,12 @@
 #include <optional>
 #include <utility>
 
+#include "base/message.h"
 #include "base/progress.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "compute/nearest.h"
 #include "compute/svd.h"
-#include "forelink/error.h"
 #include "graph/surge.h"
 #include "graph/volume.h"
 #include "models/row_guide.h"
@@ -46,7 +46,6 @@ constexpr auto kTextVectors = "text_vectors";
 constexpr auto kMaxLinks = "max_links";
 constexpr auto kLookalikes = "lookalikes";
 constexpr auto kRelatives = "relatives";
-constexpr auto kExpectedPapers = "expected_papers";
 
 enum Stream : std::uint8_t {
   kTextStream,
@@ -90,10 +89,6 @@ float volume_offset(double papers, double at_pace) {
   return static_cast<float>(std::log((papers + 1) / (at_pace + 1)));
 }
 
-void set_number(Matrices& matrices, const char* name, std::size_t number) {
-  (matrices[name] = Matrix(1, 1))(0, 0) = static_cast<float>(number);
-}
-
 Matrix graph_vectors_of(const Context& context, const SparseMatrix& profiles, std::uint64_t seed) {
   return term_vectors(context, profiles, kGraphRank, derive_seed(seed, kGraphStream));
 }
@@ -116,11 +111,10 @@ Matrix rows_for(const Graph& earlier, const Graph& graph, const Matrix& vectors)
                                 : fmt::format("no two terms known by {} were newly linked in {}",
                                               format_cutoff(origin), describe_window(origin, horizon));
   throw ShortHistory(
-      fmt::format("the history is too short to train up to {} at a horizon of {}: the model learns how the "
-                  "links of {} grew in "
-                  "{}, and {}. Use a shorter --horizon or another --until, or add papers.",
-                  format_cutoff(graph.cutoff()), describe_span(horizon), format_cutoff(origin),
-                  describe_window(origin, horizon), cause));
+      message("the history is too short to train up to {} at a horizon of {}: the model learns how the links "
+              "of {} grew in {}, and {}. Use a shorter <horizon> or another <until>, or add papers.",
+              format_cutoff(graph.cutoff()), describe_span(horizon), format_cutoff(origin),
+              describe_window(origin, horizon), cause));
 }
 
 /// What the origins have to teach.
@@ -196,12 +190,11 @@ Network fit_for_today(const Context& context, const WalkEngine& engine, const Gr
 class WalkScorer : public Scorer, public RowGuide {
  public:
   WalkScorer(std::unique_ptr<WalkEngine> engine, PairFeatures features, std::array<Matrix, 2> vectors,
-             Network network, std::size_t expected_papers)
+             Network network)
       : vectors_(std::move(vectors)),
         features_(std::move(features)),
         network_(std::move(network)),
-        engine_(std::move(engine)),
-        expected_papers_(expected_papers) {
+        engine_(std::move(engine)) {
     features_.vectors = {&vectors_.front(), &vectors_.back()};
     engine_->load(features_, network_);
   }
@@ -217,7 +210,6 @@ class WalkScorer : public Scorer, public RowGuide {
     return best_guiding_scores(context, graph, features_, rows, is_wanted);
   }
   [[nodiscard]] bool has_rough_score() const override { return true; }
-  [[nodiscard]] std::optional<std::size_t> expected_papers() const override { return expected_papers_; }
   [[nodiscard]] NamedVectors embeddings() const override {
     return {{"graph", features_.vectors[0]}, {"text", features_.vectors[1]}};
   }
@@ -230,7 +222,6 @@ class WalkScorer : public Scorer, public RowGuide {
   PairFeatures features_;
   Network network_;
   std::unique_ptr<WalkEngine> engine_;
-  std::size_t expected_papers_;
 };
 
 }  // namespace
@@ -243,7 +234,7 @@ Trained train_walk(const Context& context, const Graph& graph, const TrainReques
   Trained trained;
   trained.max_links = plan.max_links < graph.degree(0) ? plan.max_links : 0;
   Matrices& matrices = trained.matrices;
-  set_number(matrices, kMaxLinks, trained.max_links);
+  (matrices[kMaxLinks] = Matrix(1, 1))(0, 0) = static_cast<float>(trained.max_links);
   const Volume volume(graph, horizon);
   History history = gather_history(context, *engine, graph, request, plan, volume, trained);
   trained.examples = history.examples.labeled;
@@ -260,36 +251,36 @@ Trained train_walk(const Context& context, const Graph& graph, const TrainReques
                         : plain.calibrated(history.examples);
 
   trained.expected_papers = static_cast<std::size_t>(std::llround(volume.expected()));
-  set_number(matrices, kExpectedPapers, trained.expected_papers);
   network.parameters()(network.output_bias_row(), 0) += volume_offset(volume.expected(), volume.at_pace(0));
   matrices[kNetwork] = network.parameters();
   trained.scorer = std::make_unique<WalkScorer>(std::move(engine), std::move(features.pairs),
                                                 std::array{matrices[kGraphVectors], matrices[kTextVectors]},
-                                                std::move(network), trained.expected_papers);
+                                                std::move(network));
   return trained;
 }
 
 std::unique_ptr<Scorer> make_walk_scorer(const Context& context, const Graph& graph, Span horizon,
                                          Matrices matrices) {
   auto engine = make_walk_engine(context);
-  if (matrices[kMaxLinks].values().size() != 1 || matrices[kExpectedPapers].values().size() != 1 ||
-      !are_nearest_rows(matrices[kLookalikes], graph.size()) ||
+  if (matrices[kMaxLinks].values().size() != 1 || !are_nearest_rows(matrices[kLookalikes], graph.size()) ||
       !are_nearest_rows(matrices[kRelatives], graph.size()))
     return nullptr;
-  WalkFeatures features(context, graph, horizon, common_kinds(graph),
-                        static_cast<std::size_t>(matrices[kMaxLinks](0, 0)));
-  Network network(features.pairs.count());
+  PairFeatures features = graph.cache().get("walks", [&] {
+    WalkFeatures made(context, graph, horizon, common_kinds(graph),
+                      static_cast<std::size_t>(matrices[kMaxLinks](0, 0)));
+    made.borrow(matrices[kLookalikes], matrices[kRelatives]);
+    return std::move(made.pairs);
+  });
+  Network network(features.count());
   const Matrix& stored = matrices[kNetwork];
   if (stored.rows() != network.parameters().rows() || stored.columns() != kHiddenUnits ||
       matrices[kGraphVectors].rows() != graph.size() || matrices[kTextVectors].rows() != graph.size()) {
     return nullptr;
   }
-  features.borrow(matrices[kLookalikes], matrices[kRelatives]);
   network.parameters() = stored;
   return std::make_unique<WalkScorer>(
-      std::move(engine), std::move(features.pairs),
-      std::array{std::move(matrices[kGraphVectors]), std::move(matrices[kTextVectors])}, std::move(network),
-      static_cast<std::size_t>(matrices[kExpectedPapers](0, 0)));
+      std::move(engine), std::move(features),
+      std::array{std::move(matrices[kGraphVectors]), std::move(matrices[kTextVectors])}, std::move(network));
 }
 
 }  // namespace forelink

@@ -16,6 +16,7 @@ struct SparseProduct {
   std::shared_ptr<const SparseMatrix> left;
   std::shared_ptr<const SparseMatrix> right;
 };
+FORELINK_PACK(SparseProduct, left, right)
 /// A symmetric matrix, given as a sum of sparse products that are never formed whole.
 using ProductSum = std::vector<SparseProduct>;
 inline constexpr std::size_t kProductSums = 2;
@@ -29,6 +30,7 @@ struct WalkMatrices {
   /// These further walks may have any pattern. An empty sum is zero.
   std::array<ProductSum, kProductSums> sums = {};
 };
+FORELINK_PACK(WalkMatrices, pattern, deep, shallow, sums)
 
 /// `TileWalks` has four groups, which start here. The cube of deep channel c is at kDeepCubes + c.
 inline constexpr std::size_t kDeepSquares = 0;

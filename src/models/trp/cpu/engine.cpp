@@ -36,7 +36,7 @@ class CpuTrpEngine final : public TrpEngine {
   }
 
   void add_terms(const Context& context, const Matrix& features) override {
-    const SparsityPattern none{std::vector<std::size_t>(features.rows() + 1), {}};
+    const SparsityPattern none{FlatArray<std::size_t>(features.rows() + 1), {}};
     SageState added;
     sage_.forward(context, {&features, {{{&none, &none}, {&none, &none}}}}, added);
     for (std::size_t window = 0; window < states_.size(); ++window) {

@@ -56,7 +56,7 @@ class CudaTrpEngine final : public TrpEngine, private StripScorer {
   }
 
   void add_terms(const Context& /*context*/, const Matrix& features) override {
-    const SparsityPattern none{std::vector<std::size_t>(features.rows() + 1), {}};
+    const SparsityPattern none{FlatArray<std::size_t>(features.rows() + 1), {}};
     EncodedWindow added;
     added.set_input({&features, {{{&none, &none}, {&none, &none}}}});
     {
