@@ -16,7 +16,9 @@ target_compile_options(forelink_tests PRIVATE -Wno-missing-field-initializers)
 target_compile_definitions(forelink_tests PRIVATE "FORELINK_TEST_DATA=\"${CMAKE_CURRENT_SOURCE_DIR}/data\"")
 target_link_libraries(forelink_tests PRIVATE forelink_settings GTest::gmock GTest::gtest_main)
 include(GoogleTest)
-gtest_discover_tests(forelink_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+# What the tests prepare stays out of the user's cache folder.
+set(own_cache FORELINK_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)
+gtest_discover_tests(forelink_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES ENVIRONMENT ${own_cache})
 
 # The CUDA engines, run on the host. Their kernels check every index, so the sanitizers' build does without.
 # Debian 12's Thrust does not compile with clang's standard library.
@@ -37,7 +39,7 @@ endif()
 
 # The program as a user runs it. It is shown no GPU, so that the tests are the same on any machine.
 # Tests run side by side, where threads that spin would starve each other.
-set(environment FORELINK=$<TARGET_FILE:forelink> OMP_WAIT_POLICY=passive CUDA_VISIBLE_DEVICES=-1 ${stand_in})
+set(environment FORELINK=$<TARGET_FILE:forelink> ${own_cache} OMP_WAIT_POLICY=passive CUDA_VISIBLE_DEVICES=-1 ${stand_in})
 file(GLOB program_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(file ${program_tests})
   get_filename_component(name ${file} NAME_WE)

@@ -29,6 +29,13 @@ void announce(const std::string& address) {
   std::cout << "Open " << address << " in your browser. Ctrl-C stops it.\n" << std::flush;
 }
 
+/// The model lasts until the process ends, since freeing its terms would take a fifth of a query's time.
+const Forecaster& load(const Study& study, const ModelChoice& choice,
+                       const std::vector<NewTerm>& new_terms = {}) {
+  static auto& kept = *new std::shared_ptr<const Forecaster>();
+  return *(kept = study.load(choice, new_terms));
+}
+
 class Runner {
  public:
   /// Outputs are opened and --pairs is read first, so that a mistake in one costs no training.
@@ -237,7 +244,7 @@ class Runner {
 
   void score_shard(Shard shard) {
     const Study study = open();
-    out() << study.score_shard(*study.load(query_, query_.new_terms), query_, shard).bytes;
+    out() << study.score_shard(load(study, query_, query_.new_terms), query_, shard).bytes;
   }
 
   [[nodiscard]] Forecast forecast_by(const Study& study, const Forecaster& forecaster) const {
@@ -259,32 +266,32 @@ class Runner {
   }
 
   void predict(const Study& study, bool backtests) {
-    const auto forecaster = study.load(query_, query_.new_terms);
-    Forecast forecast = forecast_by(study, *forecaster);
+    const Forecaster& forecaster = load(study, query_, query_.new_terms);
+    Forecast forecast = forecast_by(study, forecaster);
     if (arguments_->checks_pubmed)
-      study.check_pubmed(*forecaster, forecast.hypotheses, arguments_->fetch.pubmed);
+      study.check_pubmed(forecaster, forecast.hypotheses, arguments_->fetch.pubmed);
     show(write_forecast, forecast, pairs_.has_value());
     out().flush();
     describe(forecast);
     finish();
     if (arguments_->quiet && !prose_in_result() && !backtests && !report_) return;
-    const auto record = track_record(study, *forecaster, backtests && !forecast.new_term_record);
+    const auto record = track_record(study, forecaster, backtests && !forecast.new_term_record);
     for (const auto& line : record) remark(line, backtests);
-    if (report_) report(gather_report(study, *forecaster, std::move(forecast), record));
+    if (report_) report(gather_report(study, forecaster, std::move(forecast), record));
   }
 
   void explain() {
     const Study study = open();
-    const auto forecaster = study.load(arguments_->explain, arguments_->explain.new_terms);
-    Explanation explanation = study.explain(*forecaster, arguments_->pair, arguments_->explain);
+    const Forecaster& forecaster = load(study, arguments_->explain, arguments_->explain.new_terms);
+    Explanation explanation = study.explain(forecaster, arguments_->pair, arguments_->explain);
     if (arguments_->checks_pubmed)
-      study.check_pubmed(*forecaster, std::span(&explanation.hypothesis, 1), arguments_->fetch.pubmed);
+      study.check_pubmed(forecaster, std::span(&explanation.hypothesis, 1), arguments_->fetch.pubmed);
     show(write_explanation, explanation);
   }
 
   void term() {
     const Study study = open();
-    show(write_profile, study.profile(*study.load(query_), query_));
+    show(write_profile, study.profile(load(study, query_), query_));
   }
 
   void trends() {
@@ -296,7 +303,7 @@ class Runner {
 
   void map() {
     const Study study = open();
-    show(write_all, rows_of(study.map(*study.load(query_)), map_point_fields));
+    show(write_all, rows_of(study.map(load(study, query_)), map_point_fields));
   }
 
   void mark() {

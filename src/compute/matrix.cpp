@@ -7,7 +7,8 @@ namespace forelink {
 
 SparsityPattern transpose(const SparsityPattern& pattern, std::size_t columns,
                           std::vector<std::size_t>* sources) {
-  SparsityPattern result{FlatArray<std::size_t>(columns + 1), FlatArray<std::uint32_t>(pattern.columns.size())};
+  SparsityPattern result{FlatArray<std::size_t>(columns + 1),
+                         FlatArray<std::uint32_t>(pattern.columns.size())};
   for (const auto column : pattern.columns) ++result.starts[column + 1];
   std::partial_sum(result.starts.begin(), result.starts.end(), result.starts.begin());
   if (sources != nullptr) sources->resize(pattern.columns.size());

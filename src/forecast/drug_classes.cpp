@@ -16,6 +16,10 @@ constexpr std::size_t kFewestLinkedClassmates = 2;
 }  // namespace
 
 DrugClasses::DrugClasses(const Graph& graph) : graph_(&graph) {
+  graph.cache().keep("classes", [&] { gather(graph); }, classes_);
+}
+
+void DrugClasses::gather(const Graph& graph) {
   for (TermId id = 0; id < graph.size(); ++id) {
     for (const auto& key : classes_of(graph.term(id))) {
       Class& group = classes_[key];

@@ -23,7 +23,11 @@ class DrugClasses {
   struct Class {
     std::optional<TermId> heading;
     std::vector<TermId> members;
+
+    friend void pack(Packer& packer, Class& each) { packer(each.heading, each.members); }
   };
+
+  void gather(const Graph& graph);
 
   const Graph* graph_;
   std::map<std::string, Class> classes_;

@@ -41,7 +41,6 @@ class Repeats : public RowFilter {
 };
 
 /// Refuses a pair for what it is, whatever the other rows: for its terms, the background or the user's mark.
-/// A partner of several terms must pass with each of them.
 class Flaws : public RowFilter {
  public:
   Flaws(const Context& context, const Target& target, const Query& query)
@@ -51,23 +50,13 @@ class Flaws : public RowFilter {
                                                        : nullptr) {}
 
   std::optional<Filter> refusal(Pair pair) override {
-    if (query_->terms.size() < 2) return flaw_of(pair);
-    TermId& own = std::ranges::binary_search(query_->terms, pair.a) ? pair.a : pair.b;
-    for (const TermId term : query_->terms) {
-      own = term;
-      if (const auto flaw = target_->objection(pair).empty() ? flaw_of(pair) : std::nullopt) return flaw;
-    }
-    return std::nullopt;
-  }
-
- private:
-  [[nodiscard]] std::optional<Filter> flaw_of(Pair pair) const {
     if (const auto flaw = target_->flaw(*query_, pair)) return flaw;
     if (background_ && target_->is_known_in(*background_, pair)) return Filter::kBackground;
     const auto mark = query_->marks.find(target_->key_of(pair));
     return mark != query_->marks.end() ? std::optional(mark->second) : std::nullopt;
   }
 
+ private:
   const Target* target_;
   const Query* query_;
   std::shared_ptr<const Background> background_;
@@ -119,10 +108,12 @@ class RowChooser {
     std::vector<std::pair<double, ScoredPair>> likeliest;
     for (; !pool.empty() && !is_full() && (reordered == 0 || likeliest.size() < reordered); pool.pop_back()) {
       std::ranges::pop_heap(pool, is_worse);
-      const ScoredPair& next = pool.back();
+      ScoredPair& next = pool.back();
+      if (!target_->is_directed() && filter.admits(next.pair)) next.pair = filter.oriented(next.pair);
+      if (!goes_with_all(next.pair)) continue;
       if (reordered == 0) {
         offer(next);
-      } else if (query_->terms.empty() || flaws_ == nullptr || passes(*flaws_, next.pair)) {
+      } else {
         likeliest.emplace_back(probability_of(next.score) / target_->by_popularity(next.pair).value_or(1),
                                next);
       }
@@ -135,18 +126,26 @@ class RowChooser {
   Ranking ranking;
 
  private:
-  /// A pair whose terms the user both named always does.
   bool passes(RowFilter& each, Pair pair) {
+    // The user chose a pair whose terms they both named.
     if (!query_->terms.empty() && filter.is_named(pair.a) && filter.is_named(pair.b)) return true;
     const auto reason = each.refusal(pair);
     if (reason) ranking.left_out.add(*reason, target_->term(pair.a), &target_->term(pair.b));
     return !reason;
   }
 
+  /// A partner of the query's terms must be flawless with each of them.
+  bool goes_with_all(Pair pair) {
+    TermId& own = std::ranges::binary_search(query_->terms, pair.a) ? pair.a : pair.b;
+    return flaws_ == nullptr || std::ranges::all_of(query_->terms, [&](TermId term) {
+             own = term;
+             return !target_->objection(pair).empty() || passes(*flaws_, pair);
+           });
+  }
+
   void offer(const ScoredPair& candidate) {
     if (!std::ranges::all_of(chain_, [&](const auto& each) { return passes(*each, candidate.pair); })) return;
-    ranking.pairs.push_back(
-        {candidate.score, target_->is_directed() ? candidate.pair : filter.oriented(candidate.pair)});
+    ranking.pairs.push_back(candidate);
     for (const auto& each : chain_) each->accept(candidate.pair);
   }
 
@@ -182,6 +181,8 @@ std::optional<Ranking> rank_stored(const Context& context, const TargetScores& s
   if (!census || !query.terms.empty() || query.listed || query.rising || query.prune) return std::nullopt;
   RowChooser chooser(context, scores, query);
   auto pool = census->top();
+  // Most of what a guided search misses lies near the end of its list, and a useful ranking digs deep.
+  if (query.rank == Rank::kUseful && !census->is_whole()) pool.resize(pool.size() / 2);
   std::erase_if(pool, [&](const ScoredPair& each) { return !chooser.filter.admits(each.pair); });
   const std::size_t needed = query.sort == Sort::kSurprise ? pool_size(scores.target(), query, 0) : query.top;
   if (pool.size() < needed && !census->is_whole()) return std::nullopt;

@@ -13,10 +13,10 @@ namespace {
 namespace nb = nanobind;
 
 template <typename Value>
-using FlatArray = nb::ndarray<const Value, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+using Array = nb::ndarray<const Value, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
 template <typename Value>
-std::span<const Value> span_of(const FlatArray<Value>& array) {
+std::span<const Value> span_of(const Array<Value>& array) {
   return {array.data(), array.size()};
 }
 
@@ -27,10 +27,10 @@ struct Problem {
   }
 
   std::size_t columns;
-  FlatArray<float> values;
-  FlatArray<std::size_t> starts;
-  FlatArray<std::uint32_t> indices;
-  FlatArray<std::uint8_t> labels;
+  Array<float> values;
+  Array<std::size_t> starts;
+  Array<std::uint32_t> indices;
+  Array<std::uint8_t> labels;
 };
 
 }  // namespace
@@ -53,8 +53,8 @@ void bind_pu(nb::module_& module) {
           },
           nb::arg("estimator"), nb::arg("share").none(), nb::arg("is_svm"), nb::arg("cost"), nb::arg("seed"));
   nb::class_<Problem>(module, "PuProblem")
-      .def(nb::init<std::size_t, FlatArray<float>, FlatArray<std::size_t>, FlatArray<std::uint32_t>,
-                    FlatArray<std::uint8_t>>())
+      .def(nb::init<std::size_t, Array<float>, Array<std::size_t>, Array<std::uint32_t>,
+                    Array<std::uint8_t>>())
       .def("fit",
            [](const Problem& problem, PuMethod method, const PuOptions& options) {
              Caller caller;

@@ -144,7 +144,10 @@ std::string Workspace::remembered(const std::string& key, const std::function<st
 
 void Workspace::warm() {
   try {
-    complete(*forecaster({}), "a");
+    const auto loaded = forecaster({});
+    complete(*loaded, "a");
+    // This makes the model prepare its scores.
+    scores_slowly(*loaded);
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the first request meets it too, and
                                      // reports it.
   }

@@ -150,7 +150,7 @@ Trends forecast_trends(const Context& context, const Store& store, TrendOptions 
     options.horizon = options.horizon.value_or(models[0].info.horizon);
   }
   // The warnings are kept in the words of the front that asked.
-  const std::string question = message(
+  const std::string question = fmt::format(
       "{} {} {} {} {} {}", options.until.value_or(-1), options.horizon.value_or(Span()).months, options.top,
       options.rank == Rank::kLikely, message("<until>").text(context.wording), join(options.types, "\n"));
   Trends trends;
