@@ -71,6 +71,8 @@ struct ModelChoice {
   std::string relation = {};
   /// Ranks the pairs that share a paper already, but fewer than `min_papers`, which is then 3 by default.
   bool rising = false;
+
+  bool operator==(const ModelChoice&) const = default;
 };
 
 /// A rising pair counts as established once it has this many papers, unless `min_papers` says otherwise.

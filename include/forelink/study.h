@@ -105,10 +105,6 @@ class Study {
   /// interrupted, it goes on from the last epoch.
   ModelInfo train(const TrainOptions& options = {});
   [[nodiscard]] Forecast predict(const PredictOptions& options = {}) const;
-  /// One hypothesis for each pair, in order, ranked among these pairs alone.
-  [[nodiscard]] Forecast predict_pairs(const std::vector<TermPair>& pairs,
-                                       const std::optional<std::string>& model = {},
-                                       const std::vector<NewTerm>& new_terms = {}) const;
 
   /// A linked pair has no probability, but has its papers.
   [[nodiscard]] Explanation explain(const TermPair& pair, const ExplainOptions& options = {}) const;
@@ -119,13 +115,13 @@ class Study {
                                                        const std::vector<NewTerm>& new_terms = {}) const;
   /// The revision changes whenever a loaded model becomes out of date.
   [[nodiscard]] std::uint64_t revision() const;
-  [[nodiscard]] Forecast predict(const Forecaster& forecaster, const PredictOptions& options) const;
+  /// Given all the `shards` of a query, it combines them into the forecast that it would give without them.
+  [[nodiscard]] Forecast predict(const Forecaster& forecaster, const PredictOptions& options,
+                                 std::span<const ScoredShard> shards = {}) const;
   /// The best pairs in one shard of the rows, for a query over all pairs.
   [[nodiscard]] ScoredShard score_shard(const Forecaster& forecaster, const PredictOptions& options,
                                         Shard shard) const;
-  /// Combines all the shards of a query into the forecast that `predict` would give without them.
-  [[nodiscard]] Forecast predict(const Forecaster& forecaster, const PredictOptions& options,
-                                 std::span<const ScoredShard> shards) const;
+  /// One hypothesis for each pair, in order, ranked among these pairs alone.
   [[nodiscard]] Forecast predict_pairs(const Forecaster& forecaster, const std::vector<TermPair>& pairs,
                                        const std::optional<std::filesystem::path>& background = {}) const;
   [[nodiscard]] Explanation explain(const Forecaster& forecaster, const TermPair& names,

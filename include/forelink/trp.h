@@ -18,7 +18,7 @@ enum class Recipe : std::uint8_t {
   kPaper = 2,
 };
 
-/// Settings of the model "trp". docs/trp.md explains each.
+/// Settings of the model "trp". docs/trp.md explains the method.
 struct TrpOptions {
   /// Only the paper's recipe has `risk`, `prior`, `elbo_weight` and `ascent`.
   Risk risk = Risk::kUpu;

@@ -49,10 +49,11 @@ Forecast Study::predict(const PredictOptions& options) const {
   return predict(*load(options, options.new_terms), options);
 }
 
-Forecast Study::predict(const Forecaster& forecaster, const PredictOptions& options) const {
+Forecast Study::predict(const Forecaster& forecaster, const PredictOptions& options,
+                        std::span<const ScoredShard> shards) const {
   if (options.background) check_background(*options.background, store_->path());
   Forecast forecast =
-      forelink::predict(context_, forecaster, options, marks_for(*store_, forecaster, options));
+      forelink::predict(context_, forecaster, options, marks_for(*store_, forecaster, options), shards);
   forecast.new_term_record = new_term_record(context_, *store_, forecaster, options);
   return with_likely_relations(*store_, forecaster, std::move(forecast));
 }
@@ -60,19 +61,6 @@ Forecast Study::predict(const Forecaster& forecaster, const PredictOptions& opti
 ScoredShard Study::score_shard(const Forecaster& forecaster, const PredictOptions& options,
                                Shard shard) const {
   return forelink::score_shard(context_, forecaster, options, shard);
-}
-
-Forecast Study::predict(const Forecaster& forecaster, const PredictOptions& options,
-                        std::span<const ScoredShard> shards) const {
-  if (options.background) check_background(*options.background, store_->path());
-  return with_likely_relations(
-      *store_, forecaster,
-      predict_from_shards(context_, forecaster, options, marks_for(*store_, forecaster, options), shards));
-}
-
-Forecast Study::predict_pairs(const std::vector<TermPair>& pairs, const std::optional<std::string>& model,
-                              const std::vector<NewTerm>& new_terms) const {
-  return predict_pairs(*load({model}, new_terms), pairs);
 }
 
 Forecast Study::predict_pairs(const Forecaster& forecaster, const std::vector<TermPair>& pairs,

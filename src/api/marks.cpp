@@ -22,7 +22,7 @@ void Study::mark(const MarkedPair& pair, const Forecaster* forecaster, bool clea
   if (!is_shortlisted && !pair.note.empty()) throw UsageError("only a pair on the shortlist takes a note.");
   const CurrentTerms terms(context_, *store_, forecaster, true);
   const CurrentName name = terms.names();
-  SavedPair saved = terms.as_forecast({name(pair.term_a), name(pair.term_b), pair.note, pair.relation});
+  SavedPair saved = terms.as_forecast({name(pair.term_a), name(pair.term_b), pair.note, pair.relation}, true);
   const PairList list = is_shortlisted ? PairList::kShortlist : PairList::kSetAside;
   const bool is_listed =
       std::ranges::count(read_pair_list(*store_, list, name), key_of_pair(saved), key_of_pair) > 0;
@@ -44,8 +44,7 @@ bool Study::unmark(const TermPair& pair, std::optional<Mark> which, const Foreca
   const auto take_from = [&](PairList list, std::string_view note) {
     const SavedPair named{pair.a, pair.b, std::string(note), relation};
     return remove_pair(*store_, list, named, terms.names()) ||
-           (!relation.empty() && terms.is_reversed(named) &&
-            remove_pair(*store_, list, {pair.b, pair.a, named.note, relation}, terms.names()));
+           remove_pair(*store_, list, terms.as_forecast(named, false), terms.names());
   };
   if (!which) return take_from(PairList::kSetAside, "") || take_from(PairList::kShortlist, "");
   return which == Mark::kShortlisted

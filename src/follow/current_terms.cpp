@@ -7,7 +7,6 @@
 #include "study/load_corpus.h"
 #include "study/load_statements.h"
 #include "study/study_cache.h"
-#include "terms/relation_names.h"
 
 namespace forelink {
 
@@ -38,28 +37,21 @@ CurrentName CurrentTerms::names() const {
   return [this](const std::string& text) { return find(text) != nullptr ? find(text)->name : text; };
 }
 
-bool CurrentTerms::is_reversed(const SavedPair& pair, const Statements& statements) const {
+SavedPair CurrentTerms::as_forecast(SavedPair pair, bool needs_relation) const {
+  if (pair.relation.empty()) return pair;
+  const Statements statements = load_statements(*store_, *corpus_);
+  if (needs_relation)
+    pair.relation = statements.relations[require_relation(*store_, statements, pair.relation, {})];
   const Term* a = find(pair.term_a);
   const Term* b = find(pair.term_b);
-  if (a == nullptr || b == nullptr) return false;
-  // A forecast lists such a pair once, in the corpus's order.
-  if (is_symmetric_relation(pair.relation)) return b < a;
+  if (a == nullptr || b == nullptr) return pair;
   const auto is_candidate = [&](const Term* subject, const Term* object) {
     return std::ranges::count(statements.claims, subject - corpus_->terms.data(), &Claim::subject) > 0 &&
            std::ranges::count(statements.claims, object - corpus_->terms.data(), &Claim::object) > 0;
   };
-  return !is_candidate(a, b) && is_candidate(b, a);
-}
-
-bool CurrentTerms::is_reversed(const SavedPair& pair) const {
-  return is_reversed(pair, load_statements(*store_, *corpus_));
-}
-
-SavedPair CurrentTerms::as_forecast(SavedPair pair) const {
-  if (pair.relation.empty()) return pair;
-  const Statements statements = load_statements(*store_, *corpus_);
-  pair.relation = statements.relations[require_relation(*store_, statements, pair.relation, {})];
-  if (is_reversed(pair, statements)) std::swap(pair.term_a, pair.term_b);
+  // A forecast lists a pair without a direction once, in the corpus's order.
+  if (pair.is_directed() ? !is_candidate(a, b) && is_candidate(b, a) : b < a)
+    std::swap(pair.term_a, pair.term_b);
   return pair;
 }
 

@@ -5,7 +5,6 @@
 
 #include "forecast/forecaster.h"
 #include "study/notes.h"
-#include "terms/statements.h"
 
 namespace forelink {
 
@@ -22,14 +21,11 @@ class CurrentTerms {
   /// Returns null for a text that names no single term.
   [[nodiscard]] const Term* find(const std::string& text) const;
   [[nodiscard]] CurrentName names() const;
-  /// Whether the pair's relation can be forecast only with its terms the other way round.
-  [[nodiscard]] bool is_reversed(const SavedPair& pair) const;
-  /// Spells the pair's relation, and orders its terms, as a forecast would. Throws for an unknown relation.
-  [[nodiscard]] SavedPair as_forecast(SavedPair pair) const;
+  /// Orders the pair's terms as a forecast would. With `needs_relation` it spells the relation so too, and
+  /// throws for an unknown one.
+  [[nodiscard]] SavedPair as_forecast(SavedPair pair, bool needs_relation) const;
 
  private:
-  [[nodiscard]] bool is_reversed(const SavedPair& pair, const Statements& statements) const;
-
   const Store* store_;
   Corpus own_corpus_;
   /// Only names are looked up, so the graph is empty.

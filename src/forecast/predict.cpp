@@ -16,7 +16,6 @@
 #include "forecast/ranking.h"
 #include "forecast/score_shards.h"
 #include "options/read.h"
-#include "terms/relation_names.h"
 
 namespace forelink {
 namespace {
@@ -139,17 +138,20 @@ std::optional<Pair> pair_named(const Forecaster& forecaster, const std::string& 
 }
 
 std::vector<std::optional<Pair>> pairs_marked(const Forecaster& forecaster, const SavedPair& pair) {
-  if (pair.relation.empty())
-    return {pair_named(forecaster, pair.term_a, pair.term_b),
-            pair_named(forecaster, pair.term_b, pair.term_a)};
-  if (relation_key(pair.relation) != relation_key(forecaster.model.info.relation)) return {};
-  return {pair_named(forecaster, pair.term_a, pair.term_b)};
+  if (!pair.holds_for(forecaster.model.info.relation)) return {};
+  std::vector pairs{pair_named(forecaster, pair.term_a, pair.term_b)};
+  if (!pair.is_directed()) pairs.push_back(pair_named(forecaster, pair.term_b, pair.term_a));
+  return pairs;
 }
 
 Forecast predict(const Context& context, const Forecaster& forecaster, const PredictOptions& options,
-                 std::span<const MarkedPair> marks) {
+                 std::span<const MarkedPair> marks, std::span<const ScoredShard> shards) {
+  const Query query = marked_query(context, forecaster, options, marks);
+  std::optional<std::vector<ScoredPair>> swept;
+  if (!shards.empty())
+    swept = unpack_shards(job_of(context, forecaster, query), shards, forecaster.graph.size());
   return forecast_of(context, forecaster, options,
-                     rank(context, forecaster.scores(), marked_query(context, forecaster, options, marks)));
+                     rank(context, forecaster.scores(), query, std::move(swept)));
 }
 
 ScoredShard score_shard(const Context& context, const Forecaster& forecaster, const PredictOptions& options,
@@ -159,16 +161,6 @@ ScoredShard score_shard(const Context& context, const Forecaster& forecaster, co
   const std::uint64_t job = job_of(context, forecaster, query);
   return {fmt::format("shard {}/{}", shard.number, shard.count),
           pack_shard(job, shard, search_shard(context, forecaster.scores(), query, shard))};
-}
-
-Forecast predict_from_shards(const Context& context, const Forecaster& forecaster,
-                             const PredictOptions& options, std::span<const MarkedPair> marks,
-                             std::span<const ScoredShard> shards) {
-  if (shards.empty()) throw UsageError("there are no shards to merge.");
-  const Query query = marked_query(context, forecaster, options, marks);
-  auto swept = unpack_shards(job_of(context, forecaster, query), shards, forecaster.graph.size());
-  return forecast_of(context, forecaster, options,
-                     rank(context, forecaster.scores(), query, std::move(swept)));
 }
 
 Forecast predict_pairs(const Context& context, const Forecaster& forecaster,

@@ -13,7 +13,7 @@ namespace forelink {
 /// which is Elkan and Noto's c.
 ///
 /// Labeling at random is g = 0. The prior holds g near that, and lets plentiful data show that the typical
-/// positives were labeled first. docs/pu.md gives the priors.
+/// positives were labeled first.
 class LabelingModel {
  public:
   /// It needs both labeled and unlabeled rows.

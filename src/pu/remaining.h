@@ -30,7 +30,6 @@ struct RemainingCount {
 /// A row at the normal quantile x of the pile's scores is positive with probability sigmoid(a + b x), or
 /// sigmoid(a + b x + d) if it was chosen for reading. The decisions enter given their scores, so it does not
 /// matter that the high scores were read first. The known positives show how far down the positives reach.
-/// docs/pu.md gives the priors.
 RemainingCount estimate_remaining(std::span<const float> scores, std::span<const RowOutcome> outcomes,
                                   std::uint64_t seed);
 

@@ -98,6 +98,7 @@ nb::bytes score_shard(Session& session, nb::handle listener, const Loaded& model
 
 std::string predict_from(Session& session, nb::handle listener, const Loaded& model, const Keywords& given,
                          const std::vector<nb::bytes>& parts) {
+  if (parts.empty()) throw UsageError("there are no shards to merge.");
   std::vector<ScoredShard> shards;
   for (const nb::bytes& part : parts)
     shards.push_back({"item " + std::to_string(shards.size()), {part.c_str(), part.size()}});

@@ -11,7 +11,7 @@
 namespace forelink {
 
 /// A few numbers for each paper that tell whether it has a label, on a scale that all labels share. They take
-/// no fitting, and each leaves out the paper's own label. docs/pu.md lists them.
+/// no fitting, and each leaves out the paper's own label.
 class LabelClues {
  public:
   enum Clue : std::uint8_t {

@@ -79,7 +79,7 @@ std::shared_ptr<const Forecaster> Workspace::forecaster(const ModelChoice& choic
   const std::string key =
       fmt::format("{} {} {} {} {} {}", study.revision(), choice.model.value_or(""), choice.as_of.value_or(0),
                   choice.min_papers.value_or(0), choice.rising, choice.relation);
-  const bool is_of_stored = !choice.as_of && !choice.min_papers && !choice.rising && choice.relation.empty();
+  const bool is_of_stored = choice == ModelChoice{choice.model};
   if (!choice.model && is_of_stored)
     return usual_.get(key, [&] {
       // The next request will need this model too.

@@ -72,9 +72,16 @@ void append_note(const std::string& more, std::string& note) {
 
 }  // namespace
 
+bool SavedPair::holds_for(const std::string& forecast_relation) const {
+  return relation.empty() || relation_key(relation) == relation_key(forecast_relation);
+}
+
+bool SavedPair::is_directed() const {
+  return !relation.empty() && !is_symmetric_relation(relation);
+}
+
 PairKey key_of_pair(const SavedPair& pair) {
-  const bool keeps_order =
-      pair.term_a < pair.term_b || (!pair.relation.empty() && !is_symmetric_relation(pair.relation));
+  const bool keeps_order = pair.term_a < pair.term_b || pair.is_directed();
   return {keeps_order ? pair.term_a : pair.term_b, keeps_order ? pair.term_b : pair.term_a,
           relation_key(pair.relation)};
 }

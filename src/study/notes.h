@@ -19,6 +19,10 @@ struct SavedPair {
   std::string term_b;
   std::string note;
   std::string relation = {};
+
+  /// A pair without a relation holds for all of them, and in both directions.
+  [[nodiscard]] bool holds_for(const std::string& forecast_relation) const;
+  [[nodiscard]] bool is_directed() const;
 };
 
 /// Returns the name that a spelling's term has now. Pairs are stored as they were spelled when they were

@@ -20,7 +20,7 @@ struct WindowCounts {
 
 /// Forecasts each term's share of the papers in the horizon after the graph's cut-off, by a Poisson
 /// regression that is fitted to the graph's own past. Returns nothing unless both of the last two horizons
-/// have papers. docs/following.md has the features.
+/// have papers.
 std::optional<std::vector<double>> forecast_shares(const Context& context, const Graph& graph, Span horizon);
 
 }  // namespace forelink

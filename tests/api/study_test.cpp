@@ -26,7 +26,7 @@ TEST(Study, TheTrackRecordIsTheEarlierForecastCheckedAgainstTheLaterLinks) {
   for (const auto& each : study.predict({.top = 50}).hypotheses) pairs.push_back({each.term_a, each.term_b});
 
   study.train({{.seed = 3}, "walk", month_of(2010), Span{24}});
-  const auto later = study.predict_pairs(pairs).hypotheses;
+  const auto later = study.predict_pairs(*study.load({}), pairs).hypotheses;
   const TrackRecord record = study.track_record({.top = 50});
   EXPECT_EQ(record.until, month_of(2008));
   EXPECT_EQ(record.listed, 50U);

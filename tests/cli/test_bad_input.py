@@ -95,11 +95,11 @@ class BadStudies(Case):
         self.refuses(
             ["info", self.alter(self.write("new", whole), "PRAGMA user_version = 99")], "format 99", "Upgrade"
         )
-        for sql in (
-            "UPDATE matrices SET floats = zeroblob(length(floats))",
-            "UPDATE records SET spellings = x'ffffff7f'",
+        for name, sql in (
+            ("model", "UPDATE matrices SET floats = zeroblob(length(floats))"),
+            ("papers", "UPDATE records SET spellings = x'ffffff7f'"),
         ):
-            self.refuses(["predict", self.alter(self.write("changed", whole), sql)], "damaged")
+            self.refuses(["predict", self.alter(self.write(name, whole), sql)], "damaged")
 
 
 class BadCorpora(Case):

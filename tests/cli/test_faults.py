@@ -105,7 +105,8 @@ class Faults(Case):
                 changed[place : place + 512] = rng.choice([bytes, rng.randbytes])(512)
             else:
                 changed[place] ^= 1 << rng.randrange(8)
-            self.write(study, bytes(changed))
+            # Under the old name, what was prepared from the whole study would answer.
+            study = self.write(f"{trial}/study", bytes(changed))
             for (command, *rest), answer in zip(commands, answers, strict=True):
                 with self.subTest(place=place, command=command):
                     process = self.start(command, study, *rest)

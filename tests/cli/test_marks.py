@@ -1,4 +1,6 @@
-"""The user's marks: for one relation, taken back, and kept by a merge."""
+"""The user's marks: for one relation, taken back, inside the ranking, and kept by a merge."""
+
+from collections import Counter
 
 from support import WINDOW, Case, make_statements
 
@@ -49,3 +51,30 @@ class RelationMarks(Case):
                 [(row["mark"], row["relation"], row["note"]) for row in self.json("mark", "copy")],
                 [("known", "causes", ""), ("shortlisted", None, "Order the mice\nAsk the lab")],
             )
+
+
+class FreedPlaces(Case):
+    def check(self, *query):
+        def listed(*flags):
+            return [(row["term_a"], row["term_b"]) for row in self.json("predict", "study", *query, *flags)]
+
+        busiest = Counter(term for pair in listed("--keep", "repeats") for term in pair).most_common(1)[0][0]
+        dismissed = [pair for pair in listed("--top", 300) if busiest in pair]
+        self.assertEqual(len(dismissed), 3)
+        for pair in dismissed:
+            self.run_program("mark", "study", *pair, "--as", "dismissed")
+        following = [pair for pair in listed("--top", 300) if busiest in pair]
+        self.assertTrue(following)
+        self.assertFalse(set(following) & set(dismissed))
+        self.assertEqual(
+            [pair for pair in listed("--top", 300, "--keep", "dismissed") if busiest in pair], dismissed
+        )
+
+    def test_a_term_whose_rows_are_dismissed_gets_its_next_ones(self):
+        self.trained_study()
+        self.check()
+
+    def test_the_same_in_a_relation(self):
+        self.run_program("ingest", "study", self.write("stated.jsonl", make_statements()))
+        self.run_program("train", "study", "--relation", "causes", *WINDOW)
+        self.check("--relation", "causes")

@@ -64,10 +64,12 @@ class NearMisses(Case):
             done = self.run_program("predict", "study", *query, "--quiet", "--format", "tsv")
             self.assertEqual(done.stderr.count(advice), 1, query)
         self.assertEqual({row["model"] for row in tsv_rows(done.stdout)}, {"walk"})
-        self.assertIn(advice, (self.folder / "report.html").read_text())
+        report = (self.folder / "report.html").read_text()
+        self.assertIn("is in most of these papers", report)
+        self.assertNotIn(advice, report)
         self.assertIn(advice, self.run_program("explain", "study", "Alphamide", "Greyitis").stderr)
         self.assertNotIn(advice, self.run_program("explain", "study", "Term100", "Term200").stderr)
         elsewhere = ["--term", "Term100", "--candidate", "Term200"]
         self.assertNotIn(advice, self.run_program("predict", "study", *elsewhere).stderr)
         with OPENER.open(self.serve("study") + "api/hypotheses?term=Greyitis") as answer:
-            self.assertIn(advice, " ".join(json.load(answer)["warnings"]))
+            self.assertIn("neighboring subjects", " ".join(json.load(answer)["warnings"]))

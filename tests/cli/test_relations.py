@@ -125,6 +125,42 @@ class RelationsTest(Case):
         )
         self.assertIn("already stated in 20", known["note"])
 
+    def test_the_stored_list_is_what_a_search_finds_and_gives_the_overall_rank(self):
+        self.study()
+        for query in ([], ["--top", 300], ["--rank", "likely", "--top", 500], ["--sort", "surprise"]):
+            self.assertEqual(self.predict(*query), self.predict(*query, "--exact"))
+        rows = self.predict(*ALL)
+        for row in (rows[0], rows[999]):
+            why = self.json("explain", "study", "--relation", "causes", row["term_a"], row["term_b"])
+            self.assertEqual(why["rank"], row["rank"])
+
+    def test_one_story_does_not_fill_the_list_nor_cut_that_of_a_term_short(self):
+        self.study()
+
+        def most_rows_of_a_bridge(*flags):
+            rows = self.predict("--keep", ",".join(["repeats", "hubs", *flags]))
+            return max(Counter(bridge for row in rows for bridge in row["bridges"]).values())
+
+        self.assertEqual(most_rows_of_a_bridge(), 5)
+        self.assertGreater(most_rows_of_a_bridge("crowd"), 5)
+        for term in ("Drug02", "Drug41", "Disease010"):
+            self.assertEqual(len(self.predict("--term", term)), 20)
+
+    def test_a_background_leaves_out_only_what_it_states(self):
+        self.study()
+        first, second, third, *_ = ends(self.predict())
+        wide = [
+            {"subject": a, "relation": relation, "object": b, "year": year}
+            for (a, b), relation, year in [
+                (first, "causes", 2007),
+                (second, "treats", 2007),
+                (third, "causes", 2009),
+            ]
+        ]
+        self.run_program("ingest", "wide", self.write("wide.tsv", as_table(wide)))
+        self.assertEqual(ends(self.predict("--background", "wide"))[:2], [second, third])
+        self.assertEqual(ends(self.predict("--background", "wide", "--keep", "background"))[0], first)
+
     def test_each_relation_keeps_its_model(self):
         self.study()
         before = self.predict()

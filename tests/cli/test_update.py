@@ -272,7 +272,7 @@ class Fetching(Case):
         self.assertIn("came_true", self.run_program("update", "study", "--top", 100).stdout)
         self.assertIn("Nothing is new", self.run_program("update", "study").stderr)
         self.assertEqual((self.fetched(), self.json("info", "study")["papers"]), ([], 600))
-        self.assertEqual(sorted(path.name for path in self.folder.iterdir()), ["gone", "study"])
+        self.assertEqual(sorted(path.name for path in self.folder.iterdir()), ["cache", "gone", "study"])
         self.assertEqual(self.json("update", "study", "--unfollow", "Migraine"), [])
         self.refuses(["update", "study", "--unfollow", "Migraine"], "does not follow")
 

@@ -231,7 +231,7 @@ TEST_F(GpuTrp, ASampleThatIsDrawnAgainAtTheSameAddressIsUsed) {
   for (SageInput& input : inputs) input.neighbors[0].is_sample = input.neighbors[1].is_sample = true;
   on_gpu->encode({}, weights, inputs);
   (void)on_gpu->embeddings(0);
-  links = {std::vector<std::size_t>(graph.size() + 1), {}};
+  links = {FlatArray<std::size_t>(graph.size() + 1), {}};
   on_gpu->encode({}, weights, inputs);
   on_cpu->encode({}, weights, inputs);
   expect_same_scores(on_gpu->embeddings(0), on_cpu->embeddings(0), 1e-3F);

@@ -16,10 +16,11 @@ def test_an_update_and_marks_give_what_the_command_gives(command):
     with forelink.Study("study") as study:
         study.ingest(papers[papers.year <= 2008])
         study.train(horizon=3)
-        first, second, *_ = leads = pairs(study.predict(top=21).to_dict("records"))
+        first, second, *_ = leads = pairs(study.predict(keep=["repeats", "crowd"], top=21).to_dict("records"))
         study.mark(*first, "known")
         study.mark(*second, "shortlisted", "Ask the lab")
-        assert pairs(study.predict().to_dict("records")) == leads[1:] == pairs(command("predict", "study"))
+        assert pairs(study.predict(keep=["repeats", "crowd"]).to_dict("records")) == leads[1:]
+        assert pairs(study.predict().to_dict("records")) == pairs(command("predict", "study"))
         assert study.marks().to_dict("records") == command("mark", "study")
         with pytest.raises(forelink.UsageError, match="dismissed, known, shortlisted"):
             study.mark(*first, "boring")

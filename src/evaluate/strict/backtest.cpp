@@ -182,11 +182,8 @@ class RollingTest {
                               ScoreKind::kArbitrary, outcome));
     }
     for (const ScoreFunction& function : options.functions) {
-      Context alone = context;
-      alone.threads = 1;
-      const LinkScores scores(target, order,
-                              function_scorer(alone, function, graph, request.horizon, outcome.new_links));
-      trials.push_back(test(alone, function.name, scores, ScoreKind::kArbitrary, outcome));
+      trials.push_back(
+          test(context, function.name, UserScores(target, order, function), ScoreKind::kArbitrary, outcome));
     }
     return trials;
   }

@@ -111,6 +111,8 @@ Query Relation::query(const Context& context, const TermFinder& finder, const Pr
   Query query = finder.query(context, options);
   if (query.shortlist)
     throw UsageError(message("<shortlist> is for forecasts of shared papers. Leave it out with <relation>."));
+  // A named term's rows rest on the few terms that are like it, so they all tell one story.
+  if (!query.terms.empty() || query.listed) query.keep.insert(Filter::kCrowd);
   if (query.terms.empty() || std::ranges::any_of(query.terms, [&](TermId id) { return is_stated(id); }))
     return query;
   throw Error(

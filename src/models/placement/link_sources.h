@@ -7,7 +7,7 @@
 
 namespace forelink {
 
-/// The ways in which a new term comes by a link. docs/new-terms.md has the formulas.
+/// The ways in which a new term comes by a link. docs/new-terms.md gives the idea.
 enum LinkSource : std::uint8_t {
   kPopularTerms,
   kLinksOfSimilarTerms,

@@ -23,7 +23,7 @@ struct Path {
 FORELINK_PACK(Path, factors, scale, ground)
 
 /// Describes each pair of a subject and an object, by what was known at an origin. A pair's features are its
-/// paths, its subject's traits and its object's traits. docs/relations.md lists them.
+/// paths, its subject's traits and its object's traits. docs/relations.md gives the idea.
 struct RelationFeatures {
   /// `era` counts the training's origins that are later than this one. As a trait, it takes up any drift, so
   /// that a forecast, whose era is zero, is calibrated on the latest origin. The statements must outlive the

@@ -5,7 +5,7 @@
 namespace forelink {
 
 // The walk model is a small network over a pair's place in the graph. It learns from two earlier graphs
-// which pairs went on to link. docs/walk.md has the formulas.
+// which pairs went on to link. docs/walk.md gives the idea.
 
 inline constexpr int kWalkVersion = 2;
 

@@ -33,8 +33,8 @@ struct TaggedPaper {
   std::span<const std::string_view> headings;
 };
 
-/// Decides from their context whether ambiguous mentions mean their terms. docs/tagging.md has the points
-/// that each sign is worth. It remembers the terms that it has met, so each thread needs its own.
+/// Decides from their context whether ambiguous mentions mean their terms.
+/// It remembers the terms that it has met, so each thread needs its own.
 class SenseJudge {
  public:
   explicit SenseJudge(const Dictionary& dictionary) : dictionary_(&dictionary) {}

@@ -92,7 +92,7 @@ TEST(Relation, BlockScoresAreThoseOfThePlainNetwork) {
   Network network(features->count());
   Random random(1);
   for (float& value : network.parameters().values()) value = random.symmetric(0.2F);
-  const RelationScorer scorer(features, network);
+  const RelationScorer scorer(*features, network);
   std::vector<std::uint32_t> subjects(statements.size(kSubjects));
   std::iota(subjects.begin(), subjects.end(), 0);
   PathBlock block(*features, kSubjects);
@@ -141,8 +141,8 @@ TEST(Relation, StrongestKeepsEachRowsLargest) {
   SparseMatrix matrix{{{0, 5, 7}, {0, 1, 2, 3, 4, 0, 4}}, 5, {3, 1, 5, 2, 4, 1, 1}};
   EXPECT_EQ(strongest(matrix, 7).values, matrix.values);
   const SparseMatrix kept = strongest(matrix, 5);
-  EXPECT_EQ(kept.pattern.columns, (std::vector<std::uint32_t>{0, 2, 4, 0, 4}));
-  EXPECT_EQ(kept.values, (std::vector<float>{3, 5, 4, 1, 1}));
+  EXPECT_EQ(kept.pattern.columns, (FlatArray<std::uint32_t>{0, 2, 4, 0, 4}));
+  EXPECT_EQ(kept.values, (FlatArray<float>{3, 5, 4, 1, 1}));
 }
 
 TEST(Relation, NamesBecomeVerbsAndHaveContraries) {
