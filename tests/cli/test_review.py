@@ -5,7 +5,7 @@ import io
 import json
 import random
 
-from support import Case, article, article_set
+from support import ROOT, Case, article, article_set
 from test_screen import make_topic
 
 SETS = ("screen", "--positives", "known.jsonl", "--unlabeled", "pile.csv")
@@ -37,6 +37,19 @@ class ReviewCase(Case):
 
 
 class Decisions(ReviewCase):
+    def test_a_released_pages_file_opens_whole(self):
+        self.write("done.csv", (ROOT / "tests" / "data" / "decisions-1.csv").read_bytes())
+        # With other ids in the pile, only the stored keys can find the papers.
+        self.write("pile.csv", as_csv([paper | {"id": f"new {paper['id']}"} for paper in self.pile]))
+        self.assertEqual(
+            [(row["id"], row["decisions"]) for row in self.listed("screened")],
+            [
+                ("new heart-9", "first: include; second: exclude"),
+                ("new heart-11", 'first: exclude (Mice, "not" people\nSee the methods)'),
+                ("new heart-16", "first: include (Über)"),
+            ],
+        )
+
     def test_they_stay_with_their_papers_when_the_pile_is_exported_again(self):
         self.write("pile.csv", as_csv(self.pile, ["title", "abstract"]))
         batch = self.screen("--top", 60)[0]
