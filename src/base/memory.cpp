@@ -69,10 +69,6 @@ std::string format_memory(std::size_t bytes) {
   return fmt::format("{:g}G", static_cast<double>(blocks_in(10 * mebibytes, 1024)) / 10);
 }
 
-std::size_t resident_bytes() {
-  return usage().resident;
-}
-
 void fail_memory(const Context& context, std::string_view step, std::size_t total) {
   throw Error(
       message("{} needs at least {} of memory, and <memory> allows {}. Allow more, or use fewer papers or a "
@@ -81,11 +77,11 @@ void fail_memory(const Context& context, std::string_view step, std::size_t tota
 }
 
 void require_memory(const Context& context, std::string_view step, std::size_t more) {
-  if (context.memory == 0 || resident_bytes() + more <= context.memory) return;
+  if (context.memory == 0 || usage().resident + more <= context.memory) return;
 #ifdef __GLIBC__
   malloc_trim(0);
 #endif
-  if (const auto total = resident_bytes() + more; total > context.memory) fail_memory(context, step, total);
+  if (const auto total = usage().resident + more; total > context.memory) fail_memory(context, step, total);
 }
 
 void limit_process_memory(const Context& context) {

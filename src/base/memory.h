@@ -11,9 +11,6 @@ namespace forelink {
 /// "350M" or "2.4G", rounded up: what `parse_memory` reads.
 std::string format_memory(std::size_t bytes);
 
-/// The memory that this process holds, or zero where the system does not say.
-std::size_t resident_bytes();
-
 /// Refuses a step for which the process would need `total` bytes in all.
 [[noreturn]] void fail_memory(const Context& context, std::string_view step, std::size_t total);
 

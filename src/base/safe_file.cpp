@@ -40,7 +40,8 @@ void SafeFile::finish() {
   if (!stream_) fail(errno);
 }
 
-void SafeFile::commit() {
+void SafeFile::commit(std::string_view text) {
+  if (!text.empty()) stream_ << text;
   finish();
   if (draft_.empty()) return;
   copy_rights(path_, draft_);

@@ -18,7 +18,8 @@ class SafeFile {
   std::ostream& stream() { return stream_; }
   /// Ends the writing, and throws if that failed. Only the renaming is then left to `commit`.
   void finish();
-  void commit();
+  /// Writes this last text, and puts the file in its place.
+  void commit(std::string_view text = "");
 
  private:
   [[noreturn]] void fail(int error_number) const;

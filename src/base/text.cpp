@@ -76,15 +76,22 @@ std::string squeeze_spaces(std::string_view text) {
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts;
   while (!text.empty()) {
-    const auto end = std::min(text.find(separator), text.size());
-    if (const auto part = trim(text.substr(0, end)); !part.empty()) parts.emplace_back(part);
-    text.remove_prefix(std::min(end + 1, text.size()));
+    if (const auto part = trim(take_field(text, separator)); !part.empty()) parts.emplace_back(part);
   }
   return parts;
 }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
   return fmt::format("{}", fmt::join(parts, separator));
+}
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  for (auto at = text.find(from); at != kNotFound && !from.empty(); at = text.find(from)) {
+    result.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return result.append(text);
 }
 
 std::string fold_case(std::string_view text) {
@@ -185,6 +192,12 @@ std::string tsv_cell(std::string_view text) {
   return guard_formula(printable(text));
 }
 
+std::string csv_quoted(std::string text) {
+  // A semicolon is quoted too, since it is the delimiter that spreadsheets assume in much of the world.
+  if (text.find_first_of(",;\"\t\r\n") == kNotFound) return text;
+  return '"' + replace_all(text, "\"", "\"\"") + '"';
+}
+
 std::string url_encoded(std::string_view text, std::string_view also_plain) {
   std::string encoded;
   for (const char c : text) {
@@ -208,6 +221,10 @@ std::string percent(double share) {
   const double value = 100 * share;
   const int decimals = value > 0 ? std::max(0, 1 - static_cast<int>(std::floor(std::log10(value)))) : 0;
   return fmt::format("{:.{}f}%", value, decimals);
+}
+
+std::string percent(std::uint64_t part, std::uint64_t whole) {
+  return percent(static_cast<double>(part) / static_cast<double>(whole));
 }
 
 }  // namespace forelink

@@ -33,9 +33,17 @@ constexpr bool is_space(char c) {
 std::string_view trim(std::string_view text);
 /// With each run of white space as one space, and none at either end.
 std::string squeeze_spaces(std::string_view text);
+/// Returns the text before the next separator, and removes it and the separator.
+constexpr std::string_view take_field(std::string_view& text, char separator) {
+  const std::string_view field = text.substr(0, text.find(separator));
+  text.remove_prefix(field.size() + (field.size() < text.size() ? 1 : 0));
+  return field;
+}
 /// The trimmed parts between separators; empty ones are dropped.
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
+/// Returns the text with `to` in place of each `from`. An empty `from` matches nothing.
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
 /// The form in which two spellings are compared: Unicode NFKC without case.
 std::string fold_case(std::string_view text);
@@ -64,6 +72,8 @@ std::string guard_formula(std::string text);
 
 /// TSV is never quoted, so this is `printable` and guarded.
 std::string tsv_cell(std::string_view text);
+/// Puts a cell of CSV in quotes if it needs them.
+std::string csv_quoted(std::string text);
 
 /// With all but letters, digits, "-._~" and `also_plain` as "%XX".
 std::string url_encoded(std::string_view text, std::string_view also_plain = "");
@@ -74,5 +84,6 @@ std::string grouped(std::uint64_t number);
 std::string counted(std::uint64_t number, std::string_view noun);
 /// "31%" or "0.077%": two significant digits or a whole number.
 std::string percent(double share);
+std::string percent(std::uint64_t part, std::uint64_t whole);
 
 }  // namespace forelink

@@ -33,6 +33,16 @@ TEST(Dates, AWindowBeginsAfterItsCutoff) {
   EXPECT_EQ(describe_window(month_of(2020, 6), {1}), "2020-07");
 }
 
+TEST(Text, ReplacesEachMatchOnce) {
+  EXPECT_EQ(replace_all("it's 'so'", "'", "''"), "it''s ''so''");
+  EXPECT_EQ(replace_all("as it was", "", "x"), "as it was");
+}
+
+TEST(Text, TakesEmptyFieldsToo) {
+  std::string_view text = "a,,b";
+  for (const auto* field : {"a", "", "b", ""}) EXPECT_EQ(take_field(text, ','), field);
+}
+
 TEST(Text, WordsIgnoreCaseAndPunctuationInAnyScript) {
   EXPECT_THAT(words_of("TNF-Α and Sjögren’s, IL‑6"),
               ElementsAre("tnf", "α", "and", "sjögren", "s", "il", "6"));
