@@ -14,13 +14,6 @@ namespace {
 
 using GeneKey = std::pair<std::uint64_t, const GeneNames::Gene*>;
 
-/// Removes the text up to the next separator, and returns it.
-std::string_view take_field(std::string_view& text, char separator) {
-  const std::string_view field = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(text.size(), field.size() + 1));
-  return field;
-}
-
 /// The symbol in lower case and without hyphens or spaces, except between two digits.
 std::string bare_symbol(std::string_view symbol) {
   std::string bare;
@@ -42,6 +35,24 @@ const GeneNames::Gene* only_gene(std::span<const GeneKey> found) {
   return !found.empty() && found.front().second == found.back().second ? found.front().second : nullptr;
 }
 
+std::vector<GeneKey> index_aliases(std::span<const GeneNames::Gene> genes) {
+  std::vector<GeneKey> index;
+  for (const auto& gene : genes) {
+    for (std::string_view rest = gene.aliases; !rest.empty();)
+      index.emplace_back(hash_text(bare_symbol(take_field(rest, '|'))), &gene);
+  }
+  std::ranges::sort(index);
+  return index;
+}
+
+std::vector<GeneKey> index_full_names(std::span<const GeneNames::Gene> genes) {
+  std::vector<GeneKey> index;
+  NameForms forms;
+  for (const auto& gene : genes) index.emplace_back(forms.signature(gene.full_name), &gene);
+  std::ranges::sort(index);
+  return index;
+}
+
 }  // namespace
 
 const GeneNames& GeneNames::bundled() {
@@ -51,9 +62,7 @@ const GeneNames& GeneNames::bundled() {
 
 GeneNames::GeneNames() {
   const auto file = std::ranges::find(example_files(), "genes.tsv.gz", &EmbeddedFile::name);
-  const auto bytes = ByteStream::of("the bundled genes", file->content);
-  std::vector<char> piece(std::size_t{1} << 16U);
-  while (const std::size_t size = bytes->read(piece)) table_.append(piece.data(), size);
+  ByteStream::of("the bundled genes", file->content)->drain([&](std::string_view piece) { table_ += piece; });
   std::string_view rest = table_;
   take_field(rest, '\n');
   while (!rest.empty()) {
@@ -69,20 +78,6 @@ GeneNames::GeneNames() {
   std::ranges::sort(symbols_);
 }
 
-GeneNames::AliasIndex::AliasIndex(const std::vector<Gene>& genes) {
-  for (const Gene& gene : genes) {
-    for (std::string_view rest = gene.aliases; !rest.empty();)
-      emplace_back(hash_text(bare_symbol(take_field(rest, '|'))), &gene);
-  }
-  std::ranges::sort(*this);
-}
-
-GeneNames::NameIndex::NameIndex(const std::vector<Gene>& genes) {
-  NameForms forms;
-  for (const Gene& gene : genes) emplace_back(forms.signature(gene.full_name), &gene);
-  std::ranges::sort(*this);
-}
-
 const GeneNames::Gene* GeneNames::with_symbol(std::string_view symbol) const {
   const auto found = genes_under(symbols_, hash_text(bare_symbol(symbol)));
   // Only the hyphen tells MT-TP from MTTP.
@@ -92,14 +87,17 @@ const GeneNames::Gene* GeneNames::with_symbol(std::string_view symbol) const {
 }
 
 const GeneNames::Gene* GeneNames::with_alias(std::string_view alias) const {
+  static const auto kAliases = index_aliases(genes_);
   const std::string bare = bare_symbol(alias);
-  const Gene* gene = only_gene(genes_under(aliases_.get(genes_), hash_text(bare)));
+  const Gene* gene = only_gene(genes_under(kAliases, hash_text(bare)));
   if (gene == nullptr || with_symbol(alias) != nullptr) return nullptr;
   return bare.starts_with(bare_symbol(gene->symbol)) && is_digit(bare.back()) ? nullptr : gene;
 }
 
 const GeneNames::Gene* GeneNames::with_full_name(Signature name) const {
-  return name == 0 ? nullptr : only_gene(genes_under(full_names_.get(genes_), name));
+  if (name == 0) return nullptr;
+  static const auto kFullNames = index_full_names(genes_);
+  return only_gene(genes_under(kFullNames, name));
 }
 
 bool is_ambiguous_symbol(std::string_view symbol) {

@@ -6,7 +6,6 @@
 #include <utility>
 #include <vector>
 
-#include "base/lazy.h"
 #include "terms/name_forms.h"
 
 namespace forelink {
@@ -23,6 +22,7 @@ class GeneNames {
 
   /// The table is read on the first call.
   static const GeneNames& bundled();
+  [[nodiscard]] const std::vector<Gene>& all() const { return genes_; }
 
   // Each of these returns null unless exactly one gene fits.
 
@@ -33,22 +33,12 @@ class GeneNames {
   [[nodiscard]] const Gene* with_full_name(Signature name) const;
 
  private:
-  /// Hashes with their genes, sorted.
-  using Index = std::vector<std::pair<std::uint64_t, const Gene*>>;
-  struct AliasIndex : Index {
-    explicit AliasIndex(const std::vector<Gene>& genes);
-  };
-  struct NameIndex : Index {
-    explicit NameIndex(const std::vector<Gene>& genes);
-  };
-
   GeneNames();
 
   std::string table_;
   std::vector<Gene> genes_;
-  Index symbols_;
-  Lazy<AliasIndex> aliases_;
-  Lazy<NameIndex> full_names_;
+  /// The symbols' hashes with their genes, sorted.
+  std::vector<std::pair<std::uint64_t, const Gene*>> symbols_;
 };
 
 /// Whether a gene's symbol mostly means something else, as "CAT" and "cAMP" do.

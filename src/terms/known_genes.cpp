@@ -7,6 +7,7 @@
 #include "base/embedded.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "terms/gene_names.h"
 #include "terms/tagging/words.h"
 
 namespace forelink {
@@ -34,27 +35,15 @@ std::uint64_t full_name_key(std::string_view name) {
 class KnownGenes {
  public:
   KnownGenes() {
-    TextStream text(bundled_genes().at(0).open());
-    text.read_line();
-    while (auto line = text.read_line()) {
-      const auto next_cell = [&] {
-        const auto cell = line->substr(0, line->find('\t'));
-        line->remove_prefix(std::min(cell.size() + 1, line->size()));
-        return cell;
-      };
-      next_cell();
-      symbols_.push_back(hash_text(letters_and_digits(next_cell())));
-      for (auto aliases = next_cell(); !aliases.empty();) {
-        const auto alias = aliases.substr(0, aliases.find('|'));
-        aliases.remove_prefix(std::min(alias.size() + 1, aliases.size()));
+    for (auto [symbol, aliases, full_name] : GeneNames::bundled().all()) {
+      symbols_.push_back(hash_text(letters_and_digits(symbol)));
+      while (!aliases.empty()) {
+        const auto alias = take_field(aliases, '|');
         // An alias without a number is mostly some other abbreviation too, as ALS and MRI are.
         if (std::ranges::any_of(alias, is_digit) && std::ranges::count_if(alias, is_letter) >= 3)
           symbols_.push_back(hash_text(letters_and_digits(alias)));
       }
-      // A remark may follow the name, as in "acetylcholinesterase (Yt blood group)".
-      const auto name = next_cell();
-      const auto key = full_name_key(name.ends_with(')') ? name.substr(0, name.rfind(" (")) : name);
-      if (key != 0) full_names_.push_back(key);
+      if (const auto key = full_name_key(full_name); key != 0) full_names_.push_back(key);
     }
     std::ranges::sort(symbols_);
     std::ranges::sort(full_names_);

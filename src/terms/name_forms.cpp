@@ -8,11 +8,6 @@
 namespace forelink {
 namespace {
 
-constexpr std::array<std::string_view, 24> kGreekLetters{
-    "alpha", "beta",  "gamma",  "delta",   "epsilon", "zeta", "eta",     "theta",
-    "iota",  "kappa", "lambda", "mu",      "nu",      "xi",   "omicron", "pi",
-    "rho",   "sigma", "tau",    "upsilon", "phi",     "chi",  "psi",     "omega"};
-
 bool ends_in_any_case(std::string_view text, std::string_view ending) {
   return text.size() >= ending.size() &&
          std::ranges::equal(text.substr(text.size() - ending.size()), ending, {}, lower_case);
@@ -42,7 +37,7 @@ void restore_final_s(std::string_view name, bool is_alone, Token& token) {
 }  // namespace
 
 NameForms::NameForms() {
-  for (const auto letter : kGreekLetters) greek_hashes_.push_back(tokenizer_.tokens(letter)[0].hash);
+  for (const auto letter : kGreekNames) greek_hashes_.push_back(tokenizer_.tokens(letter)[0].hash);
 }
 
 bool NameForms::is_greek(const Token& token) const {
@@ -89,7 +84,7 @@ bool NameForms::is_named_by_greek_letter(std::string_view name) {
 bool spells_greek_letter(std::string_view word) {
   // Every name ends in one of these letters, which rules out most words at once.
   if (word.empty() || std::string_view("aiuon").find(lower_case(word.back())) == kNotFound) return false;
-  return std::ranges::any_of(kGreekLetters, [&](auto letter) {
+  return std::ranges::any_of(kGreekNames, [&](auto letter) {
     return word.size() == letter.size() && ends_in_any_case(word, letter);
   });
 }

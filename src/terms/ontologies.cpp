@@ -63,9 +63,7 @@ std::string path_to(std::string id, const Parents& parents) {
   constexpr int kDeepest = 64;
   std::string path;
   for (int depth = 0; depth < kDeepest; ++depth) {
-    std::string step = id;
-    std::ranges::replace(step, '.', '_');
-    path.insert(0, depth == 0 ? step : step + ".");
+    path.insert(0, replace_all(id, ".", "_") + (depth == 0 ? "" : "."));
     const auto found = parents.find(id);
     if (found == parents.end()) break;
     id = found->second[0];
@@ -132,10 +130,7 @@ void read_mrconso(TextStream& text, VocabularyEntries& entries) {
       ++entries.skipped["without MRCONSO's 18 columns"];
       continue;
     }
-    for (auto& cell : cells) {
-      cell = line->substr(0, line->find('|'));
-      line->remove_prefix(cell.size() + 1);
-    }
+    for (auto& cell : cells) cell = take_field(*line, '|');
     if (cells[kLanguage] != "ENG" || cells[kSuppressed] != "N" || trim(cells[kString]).empty()) {
       ++entries.skipped["suppressed or not in English"];
       continue;

@@ -42,9 +42,7 @@ RelationMeaning meaning_of_relation(std::string_view name) {
 }  // namespace
 
 std::string relation_key(std::string_view name) {
-  std::string key = fold_case(squeeze_spaces(name));
-  std::ranges::replace(key, ' ', '_');
-  return key;
+  return replace_all(fold_case(squeeze_spaces(name)), " ", "_");
 }
 
 std::string relation_verb(std::string_view name) {

@@ -13,12 +13,6 @@
 namespace forelink {
 namespace {
 
-/// These are in the order of Unicode, from U+03B1 on.
-constexpr std::array<std::string_view, 25> kGreekNames{
-    "alpha", "beta",   "gamma",   "delta", "epsilon", "zeta",    "eta",  "theta", "iota",
-    "kappa", "lambda", "mu",      "nu",    "xi",      "omicron", "pi",   "rho",   "sigma",
-    "sigma", "tau",    "upsilon", "phi",   "chi",     "psi",     "omega"};
-
 constexpr std::array<std::string_view, 4> kNumerals{"i", "ii", "iii", "iv"};
 
 std::string in_latin_letters(const std::string& folded) {
@@ -81,9 +75,7 @@ std::string plain_form(std::string_view word) {
   rewrite_ending(form, kPlurals);
   rewrite_ending(form, kBritishEndings);
   for (const auto& [from, to, shortest] : kBritishParts) {
-    if (form.size() < shortest) continue;
-    for (auto at = form.find(from); at != std::string::npos; at = form.find(from, at + to.size()))
-      form.replace(at, from.size(), to);
+    if (form.size() >= shortest && form.find(from) != kNotFound) form = replace_all(form, from, to);
   }
   return form;
 }

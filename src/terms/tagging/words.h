@@ -1,10 +1,17 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
 namespace forelink {
+
+/// These are in the order of Unicode, from U+03B1 on.
+inline constexpr std::array<std::string_view, 25> kGreekNames{
+    "alpha", "beta",   "gamma",   "delta", "epsilon", "zeta",    "eta",  "theta", "iota",
+    "kappa", "lambda", "mu",      "nu",    "xi",      "omicron", "pi",   "rho",   "sigma",
+    "sigma", "tau",    "upsilon", "phi",   "chi",     "psi",     "omega"};
 
 /// The form in which the tagger compares a word: in lower case, singular and American, without accents, and
 /// with Greek letters spelled out and small Roman numerals as digits. It need not be a word itself.
