@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
@@ -48,12 +47,14 @@ void check_unpacking(const std::string& name, double unpacked, std::uint64_t pac
       kMaxCompressionRatio));
 }
 
-std::unique_ptr<ByteStream> ByteStream::of(std::string name, std::string_view bytes) {
-  return std::make_unique<ByteStream>(std::move(name), [bytes](std::span<char> out) mutable {
+std::unique_ptr<ByteStream> ByteStream::of(std::string name, std::string_view bytes,
+                                           std::shared_ptr<void> owner) {
+  const auto read = [bytes, kept = std::move(owner)](std::span<char> out) mutable {
     const std::size_t size = bytes.copy(out.data(), out.size());
     bytes.remove_prefix(size);
     return size;
-  });
+  };
+  return std::make_unique<ByteStream>(std::move(name), read);
 }
 
 ByteStream::ByteStream(const std::filesystem::path& path) : ByteStream(name_of(path), source_of(path)) {}

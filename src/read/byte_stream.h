@@ -25,8 +25,9 @@ class ByteStream {
   explicit ByteStream(const std::filesystem::path& path);
   /// `packed_bytes` is the source's size in an archive.
   ByteStream(std::string name, Source source, std::uint64_t packed_bytes = UINT64_MAX);
-  /// Text that is in memory, and stays there while the stream lasts.
-  static std::unique_ptr<ByteStream> of(std::string name, std::string_view bytes);
+  /// Text that is in memory, and stays there while the stream lasts. The stream keeps any `owner` alive.
+  static std::unique_ptr<ByteStream> of(std::string name, std::string_view bytes,
+                                        std::shared_ptr<void> owner = {});
   ByteStream(const ByteStream&) = delete;
   ByteStream& operator=(const ByteStream&) = delete;
 

@@ -133,10 +133,13 @@ const std::string& FileColumns::vendor() {
   return vendor_ = found != kVendors.end() ? (*found)[0] : "";
 }
 
-std::string FileColumns::first_missing() const {
+void FileColumns::require_named(const std::string& file, std::string_view noun,
+                                const std::string& found) const {
   const auto missing =
       std::ranges::find_if_not(named_, [&](const std::string& name) { return has_key(column_key(name)); });
-  return missing != named_.end() ? *missing : "";
+  if (missing != named_.end() && !missing->empty())
+    throw Error(
+        fmt::format("{} has no {} '{}' (found: {}). Name one of those.", file, noun, *missing, found));
 }
 
 std::vector<std::string> FileColumns::names_of(Field first, Field last) const {

@@ -76,8 +76,8 @@ class FileColumns {
   [[nodiscard]] bool is_empty() const { return met_.empty(); }
   /// The vendor of data/tags/vendors.tsv whose names have been met, or an empty string.
   const std::string& vendor();
-  /// A column that the user named and that has not been met; empty if all have.
-  [[nodiscard]] std::string first_missing() const;
+  /// Throws if a column that the user named has not been met. `found` lists those that the file has.
+  void require_named(const std::string& file, std::string_view noun, const std::string& found) const;
   /// The names for a message: "Title, Authors, Abstract".
   [[nodiscard]] std::string describe() const;
 

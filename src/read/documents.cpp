@@ -97,7 +97,9 @@ std::vector<Document> documents_of_tar(ByteStream& bytes) {
   return documents_of_archive(bytes.name(), members);
 }
 
-std::vector<Document> documents_of_stream(std::unique_ptr<ByteStream> bytes, std::uint64_t size) {
+}  // namespace
+
+std::vector<Document> documents_in(std::unique_ptr<ByteStream> bytes, std::uint64_t size) {
   if (is_zip(*bytes)) return documents_of_zip(Zip(*bytes));
   if (is_tar(*bytes)) return documents_of_tar(*bytes);
   if (is_old_workbook(*bytes)) return sheets_of_old_workbook(*bytes);
@@ -105,18 +107,12 @@ std::vector<Document> documents_of_stream(std::unique_ptr<ByteStream> bytes, std
   return {{[held] { return std::move(*held); }, size}};
 }
 
-}  // namespace
-
-std::vector<Document> documents_in(std::unique_ptr<ByteStream> bytes) {
-  return documents_of_stream(std::move(bytes), 0);
-}
-
 std::vector<Document> documents_in(const std::filesystem::path& path) {
   auto bytes = std::make_unique<ByteStream>(path);
   std::error_code ignored;
   if (path == "-" || !std::filesystem::is_regular_file(path, ignored)) return documents_in(std::move(bytes));
   if (is_zip(*bytes) && !bytes->was_compressed()) return documents_of_zip(Zip(path));
-  return documents_of_stream(std::move(bytes), std::filesystem::file_size(path, ignored));
+  return documents_in(std::move(bytes), std::filesystem::file_size(path, ignored));
 }
 
 TextStream open_text(const std::filesystem::path& path) {

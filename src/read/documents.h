@@ -22,7 +22,7 @@ struct Document {
 
 /// What a file or standard input ("-") holds: at least one document. Members come in order of name.
 std::vector<Document> documents_in(const std::filesystem::path& path);
-std::vector<Document> documents_in(std::unique_ptr<ByteStream> bytes);
+std::vector<Document> documents_in(std::unique_ptr<ByteStream> bytes, std::uint64_t size = 0);
 
 /// Opens an input that must be one table, and throws if it holds several documents.
 TextStream open_text(const std::filesystem::path& path);

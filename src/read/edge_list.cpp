@@ -133,14 +133,8 @@ void read_edge_table(TextStream& text, PaperSink& sink) {
   Table table(text, edge_columns());
   EdgeReader edges(table.header(), sink);
   if (is_header(table.header())) sink.note(edges.describe(table.header()));
-  while (table.next()) {
-    if (table.width() > table.header().size()) {
-      sink.broken(table.line(),
-                  "the row has more cells than the header; quote the cell that holds the delimiter");
-    } else {
-      edges.add([&](std::size_t column) { return table.cell(column); }, table.line());
-    }
-  }
+  while (table.next_whole(sink))
+    edges.add([&](std::size_t column) { return table.cell(column); }, table.line());
   edges.finish();
 }
 

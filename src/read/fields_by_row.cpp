@@ -20,8 +20,7 @@ std::optional<char> delimiter_of_field_rows(std::string_view head) {
   std::optional<char> delimiter;
   std::set<Field> fields;
   for (std::size_t count = 0; count < kLines && !head.empty(); ++count) {
-    const std::string_view line = head.substr(0, head.find('\n'));
-    head.remove_prefix(std::min(line.size() + 1, head.size()));
+    const std::string_view line = take_field(head, '\n');
     const auto end = line.find_first_of(",;\t");
     if (end == kNotFound || std::ranges::any_of(line.substr(0, end), [](char c) { return c >= 'a'; }))
       continue;

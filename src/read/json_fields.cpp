@@ -8,7 +8,6 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "read/given_terms.h"
-#include "read/json_details.h"
 #include "read/json_records.h"
 #include "read/table.h"
 #include "read/text_stream.h"
@@ -139,10 +138,7 @@ void JsonFieldReader::identify_terms() {
 
 void JsonFieldReader::finish(const std::string& file) const {
   if (columns_.is_empty()) return;
-  if (const auto missing = columns_.first_missing(); !missing.empty()) {
-    throw Error(fmt::format("{} has no key '{}' (found: {}). Name one of those.", file, missing,
-                            columns_.describe()));
-  }
+  columns_.require_named(file, "key", columns_.describe());
   const bool has_words = columns_.has_terms() || columns_.has(Field::kTitle);
   const bool may_lack_dates = (columns_.has(Field::kTermId) && columns_.has(Field::kPmid)) ||
                               (!options_->needs_dates && (has_words || columns_.has(Field::kAbstract)));

@@ -1,16 +1,16 @@
 #include <fmt/format.h>
 #include <simdjson.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "base/data_file.h"
 #include "base/text.h"
-#include "read/json_details.h"
 #include "read/json_fields.h"
 #include "read/json_records.h"
-#include "read/json_statements.h"
 #include "read/limits.h"
 #include "read/readers.h"
+#include "read/statement_reader.h"
 #include "read/values.h"
 
 namespace forelink {
@@ -21,10 +21,7 @@ namespace dom = simdjson::dom;
 class RecordParser {
  public:
   RecordParser(const ReadOptions& options, PaperSink& sink)
-      : fields_(options, sink),
-        statements_(options, sink),
-        sink_(&sink),
-        keeps_fields_(!options.needs_dates) {
+      : options_(&options), fields_(options, sink), statements_(options, sink), sink_(&sink) {
     if (parser_.allocate(0, kMaxNesting) != simdjson::SUCCESS) throw std::bad_alloc();
   }
 
@@ -37,12 +34,12 @@ class RecordParser {
     if (error != simdjson::SUCCESS) return "it is not valid JSON";
     if (!root.is_object()) return "it is not a JSON object";
     if (auto known = known_record(root)) {
-      if (keeps_fields_) known->fields = json_details(root);
+      if (!options_->needs_dates) known->fields = json_details(root);
       known->line = line;
       sink_->paper(*known);
       return "";
     }
-    return statements_.add(root.get_object().value_unsafe(), line) ? "" : fields_.add(root, line);
+    return add_statement_row(root.get_object().value_unsafe(), line) ? "" : fields_.add(root, line);
   }
 
   void finish(const std::string& file) {
@@ -51,10 +48,37 @@ class RecordParser {
   }
 
  private:
+  /// Returns false, and does nothing, unless the object is a row of a table of statements.
+  bool add_statement_row(dom::object object, std::size_t line) {
+    std::size_t same = 0;
+    for (const auto [key, value] : object) same += same < keys_.size() && keys_[same] == key ? 1 : 0;
+    if (same != keys_.size() || same != object.size()) {
+      keys_.clear();
+      for (const auto [key, value] : object) keys_.emplace_back(key);
+      auto header = keys_;
+      // An edge's two ends.
+      if (list_has(header, "target") && !list_has(header, "object")) {
+        std::ranges::replace(header, std::string("source"), std::string("subject"));
+        std::ranges::replace(header, std::string("target"), std::string("object"));
+      }
+      are_of_statement_ = names_statements(header, *options_);
+      if (are_of_statement_) statements_.use(header);
+    }
+    if (!are_of_statement_) return false;
+    std::vector<std::string> cells;
+    for (const auto [key, value] : object)
+      cells.push_back(value.is_bool() ? simdjson::minify(value) : squeeze_spaces(scalar_text(value)));
+    statements_.add([&](std::size_t column) { return std::string_view(cells[column]); }, line);
+    return true;
+  }
+
+  const ReadOptions* options_;
   JsonFieldReader fields_;
-  JsonStatementReader statements_;
+  StatementReader statements_;
   PaperSink* sink_;
-  bool keeps_fields_;
+  /// The last object's keys, which the next one mostly shares.
+  std::vector<std::string> keys_;
+  bool are_of_statement_ = false;
   dom::parser parser_;
 };
 

@@ -3,6 +3,7 @@
 #include <simdjson.h>
 
 #include <initializer_list>
+#include <vector>
 
 #include "read/paper.h"
 
@@ -20,6 +21,9 @@ std::string member_text(simdjson::dom::element object, const Keys& keys) {
   }
   return "";
 }
+
+/// A record's keys with their values as text. A list gives a field for each item, and an object its name.
+std::vector<std::pair<std::string, std::string>> json_details(simdjson::dom::element record);
 
 /// The paper in a work of OpenAlex, a document of BioC or a trial of ClinicalTrials.gov; nothing for any
 /// other object.

@@ -1,7 +1,5 @@
 #include "read/named_fields.h"
 
-#include <fmt/format.h>
-
 #include "base/data_file.h"
 #include "base/text.h"
 #include "read/field_values.h"
@@ -63,10 +61,7 @@ void NamedFieldReader::add(TaggedRecord& record) {
 }
 
 void NamedFieldReader::finish(const std::string& file) const {
-  if (const auto missing = columns_.first_missing(); !missing.empty() && !columns_.is_empty()) {
-    throw Error(fmt::format("{} has no field '{}' (found: {}). Name one of those.", file, missing,
-                            columns_.describe()));
-  }
+  if (!columns_.is_empty()) columns_.require_named(file, "field", columns_.describe());
   columns_.report("field", options_->needs_dates, *sink_);
 }
 

@@ -67,15 +67,8 @@ std::vector<Document> sheets_of_old_workbook(ByteStream& bytes) {
     const auto text = std::make_shared<std::string>(old_sheet_text(opened, bytes.name(), room));
     room -= text->size();
     if (trim(*text).empty()) continue;
-    const auto open =
-        [text, name = fmt::format("sheet '{}' of {}", own_name != nullptr ? own_name : "", bytes.name())] {
-          return std::make_unique<ByteStream>(name, [text, at = std::size_t{0}](std::span<char> out) mutable {
-            const std::size_t size = text->copy(out.data(), out.size(), at);
-            at += size;
-            return size;
-          });
-        };
-    documents.push_back({open, text->size(), true});
+    const auto name = fmt::format("sheet '{}' of {}", own_name != nullptr ? own_name : "", bytes.name());
+    documents.push_back({[=] { return ByteStream::of(name, *text, text); }, text->size(), true});
   }
   if (documents.empty()) fail_empty_workbook(bytes.name());
   return documents;

@@ -4,7 +4,6 @@
 #include "base/data_file.h"
 #include "base/text.h"
 #include "read/given_terms.h"
-#include "read/pubmed_details.h"
 #include "read/readers.h"
 #include "read/retractions.h"
 #include "read/values.h"
@@ -47,7 +46,28 @@ class PubmedReader {
   }
 
   void read() { xml_.read(); }
-  void keep_fields() { watch_pubmed_details(xml_, paper_.fields); }
+
+  /// Adds each article's authors, journal and place in it to its fields.
+  void keep_fields() {
+    for (const std::string article : {"MedlineCitation/Article/", "PubmedArticle/MedlineCitation/Article/"}) {
+      for (const auto& [path, name] : {std::pair("AuthorList/Author/LastName", "authors"),
+                                       {"AuthorList/Author/CollectiveName", "authors"},
+                                       {"AuthorList/Author/AffiliationInfo/Affiliation", "affiliations"},
+                                       {"Journal/Title", "journal"},
+                                       {"Journal/ISSN", "issn"},
+                                       {"Journal/JournalIssue/Volume", "volume"},
+                                       {"Journal/JournalIssue/Issue", "issue"},
+                                       {"Pagination/MedlinePgn", "pages"},
+                                       {"Language", "language"}}) {
+        xml_.on_text(article + path, [this, field = name](std::string text) {
+          paper_.fields.emplace_back(field, std::move(text));
+        });
+      }
+      xml_.on_text(article + "AuthorList/Author/ForeName", [this](const std::string& name) {
+        if (!paper_.fields.empty()) paper_.fields.back().second += ", " + name;
+      });
+    }
+  }
 
  private:
   void remember(const std::string& path, std::string_view attribute) {

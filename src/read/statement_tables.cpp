@@ -18,14 +18,7 @@ constexpr std::size_t kSourcesPeeked = 4096;
 
 void read_statement_rows(Table& table, StatementReader& reader, PaperSink& sink) {
   const StatementReader::Cells cells = [&](std::size_t column) { return table.cell(column); };
-  while (table.next()) {
-    if (table.width() > table.header().size()) {
-      sink.broken(table.line(),
-                  "the row has more cells than the header; quote the cell that holds the delimiter");
-    } else {
-      reader.add(cells, table.line());
-    }
-  }
+  while (table.next_whole(sink)) reader.add(cells, table.line());
   reader.finish();
 }
 

@@ -77,11 +77,7 @@ std::optional<RowEnd> parse_unquoted_tsv(std::string_view text, std::size_t widt
       parsed.kind != RowEnd::kInsideQuotes && !rest.empty() && rest.find('\t') == kNotFound;
   if (!fits || !joined || last_cell_continues) return std::nullopt;
   cells.clear();
-  for (std::size_t column = 0; column < width; ++column) {
-    const std::size_t tab = std::min(line.find('\t'), line.size());
-    cells.emplace_back(line.substr(0, tab));
-    line.remove_prefix(std::min(tab + 1, line.size()));
-  }
+  for (std::size_t column = 0; column < width; ++column) cells.emplace_back(take_field(line, '\t'));
   return end == text.size() ? RowEnd{RowEnd::kTextEnd, end} : RowEnd{RowEnd::kLineEnd, end + 1};
 }
 
@@ -102,8 +98,7 @@ bool has_header(std::string_view head, const std::function<bool(const std::strin
   constexpr std::size_t kLongest = 2000;
   constexpr std::size_t kMostLines = 8;
   for (std::size_t lines = 0; lines < kMostLines && !head.empty();) {
-    const std::string_view line = head.substr(0, head.find('\n'));
-    head.remove_prefix(std::min(head.size(), line.size() + 1));
+    const std::string_view line = take_field(head, '\n');
     if (line.size() <= kLongest && is_header(std::string(line))) return true;
     lines += trim(line).empty() || line[0] == '#' ? 0 : 1;
   }
@@ -205,6 +200,14 @@ bool Table::next() {
     if (width() == 0 || repeats_header() || (width() == 1 && cell(0) == "```")) continue;
     narrowest_ = std::min(narrowest_, cells_.size());
     return true;
+  }
+  return false;
+}
+
+bool Table::next_whole(PaperSink& sink) {
+  while (next()) {
+    if (width() <= header_.size()) return true;
+    sink.broken(line_, "the row has more cells than the header; quote the cell that holds the delimiter");
   }
   return false;
 }

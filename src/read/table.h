@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/data_file.h"
+#include "read/paper.h"
 #include "read/text_stream.h"
 
 namespace forelink {
@@ -43,6 +44,8 @@ class Table {
 
   /// Moves to the next row. Throws if the file ends inside one.
   bool next();
+  /// The same, but reports and passes over the rows whose cells have shifted.
+  bool next_whole(PaperSink& sink);
   /// Returns the trimmed cell, which is empty for `kAbsent` and beyond the end of a short row.
   [[nodiscard]] std::string_view cell(std::size_t column) const;
   /// The row's width without empty cells at its end. More than the header's means that cells have shifted.

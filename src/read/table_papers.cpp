@@ -139,9 +139,7 @@ class PaperTable {
     const bool has_date =
         names_.has(Field::kYear) || names_.has(Field::kDate) || names_.has(Field::kCitation);
     const std::string found = table_.describe_header();
-    if (const auto missing = names_.first_missing(); !missing.empty()) {
-      throw Error(fmt::format("{} has no column '{}' (found: {}). Name one of those.", file, missing, found));
-    }
+    names_.require_named(file, "column", found);
     // NCBI's table of papers' genes has no dates. Ids alone are no papers.
     may_lack_date_ = names_.has(Field::kTermId) && names_.has(Field::kPmid);
     const bool has_terms =

@@ -9,9 +9,7 @@
 #include "read/field_values.h"
 #include "read/given_terms.h"
 #include "read/readers.h"
-#include "read/statements.h"
 #include "read/table.h"
-#include "read/values.h"
 
 namespace forelink {
 namespace {
@@ -130,12 +128,7 @@ void read_trials_table(TextStream& text, const ReadOptions& options, PaperSink& 
                 text.name(), table.describe_header()));
   }
   const auto cell = [&](const char* field) { return std::string(table.cell(places[field])); };
-  while (table.next()) {
-    if (table.width() > table.header().size()) {
-      sink.broken(table.line(),
-                  "the row has more cells than the header; quote the cell that holds the delimiter");
-      continue;
-    }
+  while (table.next_whole(sink)) {
     Paper paper = paper_of_trial({cell("id"), cell("title"), cell("summary"), cell("date"), cell("type"),
                                   split(cell("conditions"), '|'), interventions_in(cell("interventions"))});
     for (std::size_t k = 0; !options.needs_dates && k < table.header().size(); ++k)

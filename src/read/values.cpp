@@ -112,13 +112,7 @@ std::optional<bool> parse_truth(std::string_view text) {
 }
 
 std::string with_plain_spaces(std::string_view text) {
-  constexpr std::string_view kNoBreak = "\u00A0";
-  std::string plain;
-  for (auto at = text.find(kNoBreak); at != kNotFound; at = text.find(kNoBreak)) {
-    plain.append(text.substr(0, at)).append(" ");
-    text.remove_prefix(at + kNoBreak.size());
-  }
-  return plain.append(text);
+  return replace_all(text, "\u00A0", " ");
 }
 
 bool is_remark(std::string_view text) {

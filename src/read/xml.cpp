@@ -198,10 +198,10 @@ void XmlReader::visit(const Node& node, const pugi::xml_node& element) {
 void XmlReader::parse_record(const Node& node, const std::string& name, std::size_t size) {
   line_ = text_->line();
   if (size > kMaxRecordBytes) text_->fail_oversized(line_);
-  source_ = text_->peek(size).substr(0, size);
+  const std::string_view source = text_->peek(size).substr(0, size);
   pugi::xml_document document;
   // The text is UTF-8 by now, whatever the document's declaration says.
-  const auto parsed = document.load_buffer(source_.data(), size,
+  const auto parsed = document.load_buffer(source.data(), size,
                                            pugi::parse_escapes | pugi::parse_cdata | pugi::parse_ws_pcdata,
                                            pugi::encoding_utf8);
   if (parsed.status == pugi::status_out_of_memory) throw std::bad_alloc();
@@ -212,8 +212,8 @@ void XmlReader::parse_record(const Node& node, const std::string& name, std::siz
     const std::string problem =
         fmt::format("the record is not well-formed XML ({})", fold_case(parsed.description()));
     broken_(line_, problem);
-    for (auto at = search(source_, start_tag, 1); at != kNotFound; at = search(source_, start_tag, at + 1)) {
-      if (source_.find_first_of(kAfterName, at) != at + start_tag.size()) continue;
+    for (auto at = search(source, start_tag, 1); at != kNotFound; at = search(source, start_tag, at + 1)) {
+      if (source.find_first_of(kAfterName, at) != at + start_tag.size()) continue;
       if (begin > 0) broken_(text_->line(), problem);
       text_->consume(at - begin);
       begin = at;
@@ -221,7 +221,7 @@ void XmlReader::parse_record(const Node& node, const std::string& name, std::siz
     if (begin > 0) return;
   } else if (nests_too_deep(document.first_child(), depth_)) {
     broken_(line_, nesting_problem());
-  } else if (has_impossible_character(source_)) {
+  } else if (has_impossible_character(source)) {
     broken_(line_, "the record refers by number to a character that text cannot hold");
   } else {
     visit(node, document.first_child());

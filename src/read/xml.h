@@ -50,8 +50,6 @@ class XmlReader {
   bool read_record();
   void read();
   [[nodiscard]] std::size_t line() const { return line_; }
-  /// The record as the file spells it, during a call back.
-  [[nodiscard]] std::string_view source() const { return source_; }
 
  private:
   struct Node;
@@ -72,7 +70,6 @@ class XmlReader {
   /// How many elements are open around the records.
   std::size_t depth_ = 0;
   std::size_t line_ = 1;
-  std::string_view source_;
   std::string content_;
 };
 

@@ -23,8 +23,7 @@ void read_by_paths(TextStream& text, const std::string& element, NamedFieldReade
     for (const std::string& path : paths) {
       xml.on_exact_text(join({element, path}, "/"), [&record, path](std::string_view value) {
         // EndNote ends its lines with "&#xD;".
-        std::ranges::replace(record.fields.emplace_back(TaggedRecord::Field{path, std::string(value)}).value,
-                             '\r', '\n');
+        record.fields.push_back({path, replace_all(value, "\r", "\n")});
       });
     }
   }
