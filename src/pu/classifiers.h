@@ -10,11 +10,8 @@ namespace forelink {
 // depends on that row alone.
 
 struct PuClassifier {
-  [[nodiscard]] double probability(float score) const { return std::min(1.0, sigmoid(score) / ceiling); }
-  /// Returns the score at which the probability is one half.
-  [[nodiscard]] float threshold() const { return static_cast<float>(std::log(ceiling / (2 - ceiling))); }
-
   Linear model;
+  /// A row is positive with probability min(1, sigmoid(score) / ceiling).
   double ceiling = 1;
 };
 

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "base/random.h"
-#include "pu/linear.h"
 
 namespace forelink {
 namespace {
@@ -169,7 +168,7 @@ double LabelingModel::labeled_probability(float score) const {
       draws_, [&](const Curves& curves) { return 1 / (1 + curves.against_labeled(standardized(score))); });
 }
 
-LabelingModel::Count LabelingModel::positives_among(std::span<const float> scores) const {
+RemainingCount LabelingModel::positives_among(std::span<const float> scores) const {
   if (scores.empty()) return {};
   std::vector<float> xs(scores.size());
   std::ranges::transform(scores, xs.begin(), [&](float score) { return standardized(score); });
@@ -190,10 +189,7 @@ LabelingModel::Count LabelingModel::positives_among(std::span<const float> score
     actual.push_back(
         std::clamp(mean + (std::sqrt(variance) * random.normal()), 0.0, static_cast<double>(scores.size())));
   }
-  std::ranges::sort(expected);
-  std::ranges::sort(actual);
-  const std::size_t tail = actual.size() / 40;
-  return {expected[expected.size() / 2], actual[tail], actual[actual.size() - 1 - tail]};
+  return count_of_draws(std::move(expected), std::move(actual));
 }
 
 }  // namespace forelink

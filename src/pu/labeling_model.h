@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "pu/remaining.h"
 #include "pu/rows.h"
 
 namespace forelink {
@@ -25,15 +26,8 @@ class LabelingModel {
   /// The posterior mean of f e.
   [[nodiscard]] double labeled_probability(float score) const;
 
-  struct Count {
-    /// `median` is that of the expected count. `low` and `high` bound 95% of the actual count.
-    double median = 0;
-    double low = 0;
-    double high = 0;
-  };
-
   /// Estimates the number of positives among unlabeled rows with these scores.
-  [[nodiscard]] Count positives_among(std::span<const float> scores) const;
+  [[nodiscard]] RemainingCount positives_among(std::span<const float> scores) const;
 
   /// One draw from the posterior holds log a, b, k and log g.
   using Draw = std::array<float, 4>;

@@ -128,13 +128,17 @@ RemainingCount count_by_curves(std::span<const CurveFit> curves, double unread, 
       actual.push_back(std::clamp(poisson_draw(expected.back(), random), 0.0, unread));
     }
   }
+  return count_of_draws(std::move(expected), std::move(actual));
+}
+
+}  // namespace
+
+RemainingCount count_of_draws(std::vector<double> expected, std::vector<double> actual) {
   std::ranges::sort(expected);
   std::ranges::sort(actual);
   const std::size_t tail = actual.size() / 40;
   return {expected[expected.size() / 2], actual[tail], actual[actual.size() - 1 - tail]};
 }
-
-}  // namespace
 
 RemainingCount estimate_remaining(std::span<const float> scores, std::span<const RowOutcome> outcomes,
                                   std::uint64_t seed) {

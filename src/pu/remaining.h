@@ -25,6 +25,9 @@ struct RemainingCount {
   std::vector<double> probabilities = {};
 };
 
+/// Takes the median from draws of the expected count, and the interval from draws of the actual count.
+RemainingCount count_of_draws(std::vector<double> expected, std::vector<double> actual);
+
 /// Estimates the positives among the unread rows of a pile that is read best first, from held-out scores.
 ///
 /// A row at the normal quantile x of the pile's scores is positive with probability sigmoid(a + b x), or

@@ -74,8 +74,8 @@ TEST_P(KnownShare, EveryClassifierFindsTheHiddenPositives) {
   const Mixture fresh(share, 2);
   const auto f1_of = [&](const PuClassifier& classifier) {
     const auto scores = classifier.model.scores(*fresh.rows);
-    EXPECT_LE(classifier.probability(std::ranges::max(scores)), 1);
-    return confusion_at(scores, fresh.truth, classifier.threshold()).f1_macro();
+    const auto at_one_half = static_cast<float>(std::log(classifier.ceiling / (2 - classifier.ceiling)));
+    return confusion_at(scores, fresh.truth, at_one_half).f1_macro();
   };
   const auto constant = dense_rows(Matrix(rows.count(), 1));
   for (const Loss loss : {Loss::kLogistic, Loss::kSquaredHinge}) {

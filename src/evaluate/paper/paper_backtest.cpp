@@ -11,7 +11,6 @@
 #include "evaluate/paper/pair_embeddings.h"
 #include "evaluate/paper/paper_methods.h"
 #include "evaluate/test_window.h"
-#include "forecast/history.h"
 #include "forecast/targets/shared_papers.h"
 #include "options/model_settings.h"
 #include "study/load_corpus.h"

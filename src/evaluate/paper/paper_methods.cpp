@@ -32,14 +32,15 @@ float log_sampling_rate(const SampledSplit& split) {
   return static_cast<float>(std::log(unlabeled / static_cast<double>(split.graph->candidate_count() + 1)));
 }
 
-}  // namespace
-
+/// Returns the names of the rows that are run when no model is named, in order.
 std::vector<std::string> paper_table() {
   auto names = PuBaselines::names();
   std::ranges::transform(kRisks, std::back_inserter(names), trp_name);
   names.insert(names.end(), {kWalk, kDegreeProduct, kAlwaysYes});
   return names;
 }
+
+}  // namespace
 
 std::vector<std::string> paper_rows(const std::vector<std::string>& models) {
   auto known = paper_table();
@@ -49,8 +50,7 @@ std::vector<std::string> paper_rows(const std::vector<std::string>& models) {
   wanted.insert(wanted.end(), {kDegreeProduct, kAlwaysYes});
   std::vector<std::string> rows;
   for (const auto& typed : wanted) {
-    std::string name = fold_case(typed);
-    std::ranges::replace(name, '-', '_');
+    const std::string name = replace_all(fold_case(typed), "-", "_");
     if (std::ranges::count(known, name) == 0) {
       throw UsageError(
           fmt::format("the paper protocol has no model '{}'. Choose from: {}.", typed, join(known, ", ")));

@@ -10,11 +10,8 @@
 
 namespace forelink {
 
-/// Returns the names of the rows that are run when no model is named, in order.
-std::vector<std::string> paper_table();
-
-/// The rows to run for these models, each once, followed by the untrained ones. Throws `UsageError` for a
-/// name that is not in `paper_table` and is not "trp".
+/// The rows to run for these models, each once, followed by the untrained ones. Without models, it is the
+/// paper's whole table. Throws `UsageError` for a name that is not in that table and is not "trp".
 std::vector<std::string> paper_rows(const std::vector<std::string>& models);
 
 bool is_trp_row(std::string_view name);

@@ -39,10 +39,8 @@ Fitted by_share(const Sample& data, double share) {
 /// it answers 1.
 template <Risk Kind>
 Fitted by_risk(const Sample& data) {
-  Folds folds(*data.context, *data.rows, data.labels, 5, data.seed);
-  folds.fit([&](std::size_t) { return Targets(data.labels); }, {});
-  const double share =
-      penl1_share(*data.context, *rows_of_scores(folds.held_out_scores()), data.labels, data.seed);
+  const auto scores = cross_validated_scores(*data.context, *data.rows, data.labels, {}, data.seed);
+  const double share = penl1_share(*data.context, *rows_of_scores(scores), data.labels, data.seed);
   const double prior = std::lerp(labeled_share(data), 1.0, share);
   return {minimize_risk(*data.context, *data.rows, data.labels, Kind, prior), prior};
 }
