@@ -68,9 +68,7 @@ void write_gzip(const fs::path& path, std::string_view text) {
   gzip.next_out = reinterpret_cast<Bytef*>(packed.data());
   gzip.avail_out = static_cast<uInt>(packed.size());
   if (deflate(&gzip, Z_FINISH) != Z_STREAM_END) throw std::bad_alloc();
-  SafeFile file(path);
-  file.stream() << std::string_view(packed).substr(0, gzip.total_out);
-  file.commit();
+  SafeFile(path).commit(std::string_view(packed).substr(0, gzip.total_out));
 }
 
 DownloadFolder::DownloadFolder(const Context& context, fs::path path, std::unordered_set<Pmid> known)

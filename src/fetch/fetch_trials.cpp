@@ -117,9 +117,7 @@ struct Bookmark {
     return file >> mark.total >> mark.passed >> mark.token ? mark : Bookmark{};
   }
   void write(const fs::path& path) const {
-    SafeFile file(path);
-    file.stream() << total << ' ' << passed << ' ' << token << '\n';
-    file.commit();
+    SafeFile(path).commit(fmt::format("{} {} {}\n", total, passed, token));
   }
 
   std::size_t total = 0;

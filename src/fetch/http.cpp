@@ -173,11 +173,7 @@ void Http::with_retries(const std::function<void()>& attempt) const {
 std::string Http::quoted(std::string_view text) const {
   constexpr std::size_t kLongest = 300;
   std::string line = squeeze_spaces(printable(text));
-  for (const auto& secret : {secret_, url_encoded(secret_)}) {
-    for (auto at = line.find(secret); !secret.empty() && at != std::string::npos;
-         at = line.find(secret, at + 3))
-      line.replace(at, secret.size(), "***");
-  }
+  for (const auto& secret : {secret_, url_encoded(secret_)}) line = replace_all(line, secret, "***");
   return line.size() <= kLongest ? line : line.substr(0, line.rfind(' ', kLongest) + 1) + "...";
 }
 

@@ -12,10 +12,8 @@ namespace forelink {
 namespace {
 
 std::string spelled(Front front, std::string_view name) {
-  std::string text(name);
-  if (front == Front::kCommandLine) return (name.size() == 1 ? "-" : "--") + text;
-  std::ranges::replace(text, '-', '_');
-  return text;
+  if (front != Front::kCommandLine) return replace_all(name, "-", "_");
+  return (name.size() == 1 ? "-" : "--") + std::string(name);
 }
 
 void read_option(Front front, const Option& option, const std::string& name,

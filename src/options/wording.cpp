@@ -20,33 +20,27 @@ const Option* row_for_requests(std::string_view name) {
   return found;
 }
 
-std::string with_separator(std::string_view name, char separator) {
-  std::string text(name);
-  std::ranges::replace(text, '-', separator);
-  return text;
-}
-
 }  // namespace
 
 std::string as_keyword(std::string_view name, std::string_view value) {
   // One dictionary holds both the names and the descriptions.
   if (name == "new-term" || name == "description") return "new_terms=";
   const auto* quote = value.empty() || value[0] == '\'' || parse_number(value) ? "" : "\"";
-  return fmt::format("{0}={1}{2}{1}", with_separator(name, '_'), quote, value);
+  return fmt::format("{0}={1}{2}{1}", replace_all(name, "-", "_"), quote, value);
 }
 
 std::string as_parameter(std::string_view name, std::string_view value) {
   const Option* row = row_for_requests(name);
   if (row == nullptr) return message("<{} {}> (on the command line)", name, value).text();
   if (!row->traits.label.empty()) return as_words(name, value);
-  const std::string parameter = with_separator(name, '_');
+  const std::string parameter = replace_all(name, "-", "_");
   return value.empty() ? "'" + parameter + "'" : fmt::format("{}={}", parameter, value);
 }
 
 std::string as_words(std::string_view name, std::string_view value) {
   const Option* row = row_for_requests(name);
   const bool has_label = row != nullptr && !row->traits.label.empty();
-  return fmt::format("{}{}{}", has_label ? row->traits.label : with_separator(name, ' '),
+  return fmt::format("{}{}{}", has_label ? row->traits.label : replace_all(name, "-", " "),
                      value.empty() ? "" : " ", value);
 }
 

@@ -86,17 +86,8 @@ void DecisionFile::read() {
 
 std::string DecisionFile::line_of(const std::vector<std::string>& cells) const {
   std::vector<std::string> texts(header_.size());
-  for (std::size_t k = 0; k < cells.size(); ++k) {
-    if (delimiter_ == '\t') {
-      texts[k] = printable(cells[k]);
-    } else if (cells[k].find_first_of(",;\"\t\r\n") == kNotFound) {
-      texts[k] = cells[k];
-    } else {
-      texts[k] = "\"";
-      for (const char c : cells[k]) texts[k].append(c == '"' ? 2 : 1, c);
-      texts[k] += '"';
-    }
-  }
+  for (std::size_t k = 0; k < cells.size(); ++k)
+    texts[k] = delimiter_ == '\t' ? printable(cells[k]) : csv_quoted(cells[k]);
   return join(texts, std::string(1, delimiter_)) + '\n';
 }
 

@@ -1,7 +1,6 @@
 #include "screen/decision_times.h"
 
 #include <algorithm>
-#include <array>
 #include <ctime>
 #include <numeric>
 

@@ -55,10 +55,7 @@ bool is_name_with_initials(const std::string& name) {
 }
 
 std::vector<std::string> split_authors(std::string text, const Paper& paper, Naming naming) {
-  if (paper.source == "bibtex") {
-    text = squeeze_spaces(text);
-    for (auto at = text.find(" and "); at != kNotFound; at = text.find(" and ")) text.replace(at, 5, ";");
-  }
+  if (paper.source == "bibtex") text = replace_all(squeeze_spaces(text), " and ", ";");
   auto names = split_list(naming == kMedlineTags ? squeeze_spaces(text) : text);
   const auto between_commas = split(text, ',');
   return names.size() == 1 && std::ranges::all_of(between_commas, is_name_with_initials) ? between_commas

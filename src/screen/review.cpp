@@ -1,9 +1,9 @@
 #include "screen/review.h"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <condition_variable>
 #include <ctime>
@@ -30,12 +30,6 @@ FileStamps stamps_of(const std::vector<std::filesystem::path>& paths) {
     stamps.emplace_back(std::filesystem::file_size(path, absent),
                         std::filesystem::last_write_time(path, absent));
   return stamps;
-}
-
-std::string time_in_utc(std::time_t now) {
-  std::tm parts{};
-  std::array<char, 32> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &parts))};
 }
 
 ScreenOptions checked_for_review(ScreenOptions options) {
@@ -264,7 +258,7 @@ void Review::decide(const Screener& screener, const std::string& key, bool inclu
                                          {"title", paper.title},
                                          {"doi", paper.doi},
                                          {"pmid", paper.pmid.size() > 5 ? paper.pmid : ""},
-                                         {"time", time_in_utc(now)}});
+                                         {"time", fmt::format("{:%FT%TZ}", fmt::gmtime(now))}});
   const std::size_t record = session.index.find({key, paper.id, "", "", "", ""}).record;
   session.decisions.push_back({{session.name_of(screener), includes, note},
                                row,
