@@ -1,7 +1,7 @@
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "base/hash.h"
 #include "base/text.h"
@@ -40,17 +40,13 @@ std::string words_for(const ChangedPair& row, std::size_t paper) {
 }
 
 std::string digest_entry(const ModelInfo& model, const ChangedPair& row, std::size_t most_papers) {
-  const auto anchor = [](const std::string& url, const std::string& text) {
-    return url.empty() ? escaped(text)
-                       : fmt::format(R"(<a href="{}" rel="noreferrer">{}</a>)", escaped(url), escaped(text));
-  };
   const Hypothesis& pair = row.now;
-  std::string html = fmt::format("<li><b>{}</b>. {} {}",
-                                 anchor(pubmed_search(pair.term_a, pair.term_b), describe_claim(model, pair)),
-                                 escaped(describe_ranks(row)), escaped(row.reason));
+  std::string html = fmt::format(
+      "<li><b>{}</b>. {} {}", html_link(pubmed_search(pair.term_a, pair.term_b), describe_claim(model, pair)),
+      escaped(describe_ranks(row)), escaped(row.reason));
   for (std::size_t k = 0; k < std::min(most_papers, row.papers.size()); ++k) {
     html += fmt::format("<br><small>{} {}</small>", escaped(words_for(row, k)),
-                        anchor(row.papers[k].url, "(" + describe_paper(row.papers[k]) + ")"));
+                        html_link(row.papers[k].url, "(" + describe_paper(row.papers[k]) + ")"));
   }
   return html + "</li>\n";
 }
@@ -64,13 +60,7 @@ std::string feed_time(const Changes& changes) {
   const Month until = changes.forecast.model.until;
   if (!changes.updated_at)
     return fmt::format("{:04}-{:02}-01T00:00:00Z", year_of(until), (until % kMonthsPerYear) + 1);
-  const std::chrono::sys_seconds time{std::chrono::seconds(*changes.updated_at)};
-  const auto midnight = std::chrono::floor<std::chrono::days>(time);
-  const std::chrono::year_month_day day(midnight);
-  const std::chrono::hh_mm_ss clock(time - midnight);
-  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z", static_cast<int>(day.year()),
-                     static_cast<unsigned>(day.month()), static_cast<unsigned>(day.day()),
-                     clock.hours().count(), clock.minutes().count(), clock.seconds().count());
+  return fmt::format("{:%FT%TZ}", fmt::gmtime(static_cast<std::time_t>(*changes.updated_at)));
 }
 
 /// Returns a UUID of version 8, which is made from the study's random identity and the text.

@@ -89,9 +89,9 @@ std::string draw_axes(const Chart& chart, const Scale& x, const Scale& y) {
 
 }  // namespace
 
-Series& Chart::named(const std::string& name) {
+void Chart::add(const std::string& name, Point point) {
   const auto found = std::ranges::find(series, name, &Series::name);
-  return found != series.end() ? *found : series.emplace_back(Series{name});
+  (found != series.end() ? *found : series.emplace_back(Series{name})).points.push_back(std::move(point));
 }
 
 std::string draw(const Chart& chart) {

@@ -38,8 +38,8 @@ struct Chart {
   /// The diagonal is the line y = x.
   bool diagonal = false;
 
-  /// Returns the series with this name, and adds it if there is none.
-  Series& named(const std::string& name);
+  /// Adds the point to the series with this name, which is made if there is none.
+  void add(const std::string& name, Point point);
 };
 
 /// Returns inline SVG with a legend. A point that a logarithmic axis cannot show is left out.

@@ -13,11 +13,6 @@ namespace {
 
 constexpr std::size_t kMostExplained = 50;
 
-std::string link(std::string_view url, std::string_view text) {
-  return url.empty() ? escaped(text)
-                     : fmt::format(R"(<a href="{}" rel="noreferrer">{}</a>)", escaped(url), escaped(text));
-}
-
 std::string marked(const CitedPaper& paper) {
   const std::string_view sentence = paper.sentence;
   std::string html;
@@ -34,7 +29,7 @@ std::string cited_papers(const std::string& label, const Evidence& evidence) {
   if (evidence.papers == 0) return "";
   std::string html = fmt::format("<p>{}: {}</p><ul>", escaped(label), escaped(describe_evidence(evidence)));
   for (const CitedPaper& paper : evidence.cited)
-    html += fmt::format("<li>{} {}</li>", link(paper.url, describe_paper(paper)),
+    html += fmt::format("<li>{} {}</li>", html_link(paper.url, describe_paper(paper)),
                         paper.sentence.empty() ? escaped(paper.title) : marked(paper));
   return html + "</ul>";
 }
@@ -42,7 +37,7 @@ std::string cited_papers(const std::string& label, const Evidence& evidence) {
 std::string stated_item(const Stated& stated) {
   std::vector<std::string> sources;
   for (const StatementSource& source : stated.sources)
-    sources.push_back(link(source.url, describe_source(source)));
+    sources.push_back(html_link(source.url, describe_source(source)));
   return fmt::format("<li>{}{}, in {}: {}</li>", stated.is_contrary ? "<b>Contrary:</b> " : "",
                      escaped(describe_stated(stated)), counted(stated.statements, "source"),
                      join(sources, "; "));
@@ -66,8 +61,7 @@ std::string timeline(const Explanation& explanation) {
   for (const TermSummary* term : {&explanation.a, &explanation.b}) {
     for (int year = first; year <= last; ++year) {
       const auto found = term->papers_by_year.find(year);
-      chart.named(term->name)
-          .points.push_back({static_cast<double>(year),
+      chart.add(term->name, {static_cast<double>(year),
                              found != term->papers_by_year.end() ? static_cast<double>(found->second) : 0});
     }
   }
@@ -140,7 +134,8 @@ std::string html_report(const ForecastReport& report) {
         row.rank ? grouped(*row.rank) : "", escaped(row.term_a), row.probability ? between : "~",
         escaped(row.term_b), row.probability ? percent(*row.probability) : "",
         row.surprise ? fmt::format("{:.1f}", *row.surprise) : "", escaped(join(row.bridges, "; ")),
-        escaped(novelty_cell(forecast, row)), link(pubmed_search(row.term_a, row.term_b), "search PubMed"));
+        escaped(novelty_cell(forecast, row)),
+        html_link(pubmed_search(row.term_a, row.term_b), "search PubMed"));
   }
   page.markup(table + "</table></div>");
   if (!report.explanations.empty()) page.heading("Evidence");

@@ -127,16 +127,13 @@ std::vector<std::string> describe_new_terms(const Forecast& forecast) {
       "A new term's probabilities assume that it is studied in that time, about as much as earlier new terms "
       "were.");
   if (const auto& record = forecast.new_term_record) {
-    const auto share = [&](std::size_t count) {
-      return percent(static_cast<double>(count) / static_cast<double>(record->listed));
-    };
-    lines.push_back(
-        fmt::format("Track record of new terms: for {} first linked in {}, placed by description alone, {} "
-                    "of their {} came true "
-                    "({}), against {} of the best-linked partners.",
-                    counted(record->terms, "term"), describe_window(record->until, record->horizon),
-                    grouped(record->came_true), counted(record->listed, "best forecast"),
-                    share(record->came_true), share(record->by_popularity)));
+    lines.push_back(fmt::format(
+        "Track record of new terms: for {} first linked in {}, placed by description alone, {} "
+        "of their {} came true "
+        "({}), against {} of the best-linked partners.",
+        counted(record->terms, "term"), describe_window(record->until, record->horizon),
+        grouped(record->came_true), counted(record->listed, "best forecast"),
+        percent(record->came_true, record->listed), percent(record->by_popularity, record->listed)));
   }
   return lines;
 }
@@ -193,8 +190,7 @@ std::string describe_term_record(const TermRecord& record) {
       range_of(record.fewest_papers, record.most_papers), format_cutoff(record.until),
       grouped(record.came_true), counted(record.listed, "such forecast"),
       describe_window(record.until, record.horizon),
-      percent(static_cast<double>(record.came_true) /
-              static_cast<double>(std::max<std::size_t>(record.listed, 1))),
+      percent(record.came_true, std::max<std::size_t>(record.listed, 1)),
       record.by_model ? "" : ", as ranked by the untrained walk");
 }
 

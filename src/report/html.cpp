@@ -44,6 +44,11 @@ std::string escaped(std::string_view text) {
   return safe;
 }
 
+std::string html_link(std::string_view url, std::string_view text) {
+  return url.empty() ? escaped(text)
+                     : fmt::format(R"(<a href="{}" rel="noreferrer">{}</a>)", escaped(url), escaped(text));
+}
+
 std::string decimals(std::optional<double> value) {
   return value ? fmt::format("{:.3f}", *value) : "";
 }

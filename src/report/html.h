@@ -9,6 +9,8 @@ namespace forelink {
 
 /// Makes any bytes safe inside an element or a quoted attribute, of HTML or XML.
 std::string escaped(std::string_view text);
+/// Without an address, it is only the text.
+std::string html_link(std::string_view url, std::string_view text);
 
 /// Formats a figure as "0.123", and an absent one as an empty cell.
 std::string decimals(std::optional<double> value);

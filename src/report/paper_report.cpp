@@ -10,8 +10,7 @@ namespace {
 
 std::string describe_group(const PaperMetrics& metrics) {
   return fmt::format("{}, of which {} ({}) were linked", counted(metrics.pairs, "pair"),
-                     grouped(metrics.positives),
-                     percent(static_cast<double>(metrics.positives) / static_cast<double>(metrics.pairs)));
+                     grouped(metrics.positives), percent(metrics.positives, metrics.pairs));
 }
 
 void add_group(Page& page, const PaperBacktest& backtest, std::size_t group) {
@@ -44,7 +43,7 @@ void add_incremental(Page& page, const PaperBacktest& backtest) {
   }
   Chart chart{"F1-P in each test window", {"Last date of the test window"}, {"F1-P", false, {}, {1}}};
   for (const PaperRow& row : backtest.incremental) {
-    chart.named(row.model).points.push_back({static_cast<double>(row.until), row.groups[0]->f1_p});
+    chart.add(row.model, {static_cast<double>(row.until), row.groups[0]->f1_p});
     if (chart.x.ticks.empty() || chart.x.ticks.back().first != row.until)
       chart.x.ticks.emplace_back(row.until, format_cutoff(row.until + backtest.horizon.months));
   }
@@ -65,9 +64,8 @@ void add_stability(Page& page, const PaperBacktest& backtest) {
     if (charts.empty() || charts.back().title != row.model)
       charts.push_back({row.model, {"Epoch"}, {"F1-S"}});
     const auto epoch = static_cast<double>(*row.epoch);
-    charts.back()
-        .named(fmt::format("rate {}", *row.learning_rate))
-        .points.push_back({epoch, all.emplace_back(row.groups[0]->f1_s)});
+    charts.back().add(fmt::format("rate {}", *row.learning_rate),
+                      {epoch, all.emplace_back(row.groups[0]->f1_s)});
     if (auto& ticks = charts.back().x.ticks; ticks.size() < *row.epoch)
       ticks.emplace_back(epoch, std::to_string(*row.epoch));
   }

@@ -44,16 +44,13 @@ std::string describe_path(const TypedPath& path, const Hypothesis& row) {
 }
 
 std::string describe_likely_record(const LikelyRecord& record) {
-  const auto share = [&](std::size_t part) {
-    return percent(static_cast<double>(part) / static_cast<double>(record.pairs));
-  };
   return fmt::format(
       "likely_as is the relation that a pair would most likely be reported in, if in any. Of {} that were "
       "unlinked in {} and "
       "had a statement in {}, it was right for {}; always guessing '{}' was right for {}.{}",
       counted(record.pairs, "pair"), format_cutoff(record.until),
-      describe_window(record.until, record.horizon), share(record.right), record.commonest,
-      share(record.commonest_right),
+      describe_window(record.until, record.horizon), percent(record.right, record.pairs), record.commonest,
+      percent(record.commonest_right, record.pairs),
       record.beats_commonest() ? "" : " Since it did no better, it is left empty.");
 }
 

@@ -79,15 +79,15 @@ void add_calibration(Page& page, const LabelSummary& label) {
   Chart plateau{
       "How many positives are known", {"Held-out score"}, {"Share of known positives", false, {}, {0}}};
   for (const ScoreBin& bin : label.calibration) {
-    reliability.named("labeling model").points.push_back({bin.labeling_model, bin.labeled_share});
-    reliability.named("plain Elkan-Noto").points.push_back({bin.plain_model, bin.labeled_share});
-    plateau.named("labeling model").points.push_back({bin.score, bin.labeling_model});
-    plateau.named("plain Elkan-Noto").points.push_back({bin.score, bin.plain_model});
-    plateau.named("observed").points.push_back({bin.score, bin.labeled_share, counted(bin.papers, "paper")});
+    reliability.add("labeling model", {bin.labeling_model, bin.labeled_share});
+    reliability.add("plain Elkan-Noto", {bin.plain_model, bin.labeled_share});
+    plateau.add("labeling model", {bin.score, bin.labeling_model});
+    plateau.add("plain Elkan-Noto", {bin.score, bin.plain_model});
+    plateau.add("observed", {bin.score, bin.labeled_share, counted(bin.papers, "paper")});
   }
   for (const ScoreBin* end : {&label.calibration.front(), &label.calibration.back()}) {
-    plateau.named("c by e1").points.push_back({end->score, label.plain_label_frequency});
-    plateau.named("c as used").points.push_back({end->score, label.label_frequency});
+    plateau.add("c by e1", {end->score, label.plain_label_frequency});
+    plateau.add("c as used", {end->score, label.label_frequency});
   }
   page.heading(label.name.empty() ? "Calibration" : "Calibration of " + label.name);
   page.figure(

@@ -36,14 +36,13 @@ void add_charts(Page& page, const BacktestWindow& window) {
   calibration.diagonal = true;
   for (const BacktestRow& row : window.rows) {
     for (std::size_t k = 0; k < kBacktestDepths.size(); ++k)
-      precision.named(row.model).points.push_back(
-          {static_cast<double>(kBacktestDepths[k]), row.precision[k]});
+      precision.add(row.model, {static_cast<double>(kBacktestDepths[k]), row.precision[k]});
     for (const CalibrationBin& bin : row.calibration) {
       const auto pairs = static_cast<double>(bin.pairs);
       if (bin.linked == 0) continue;
-      calibration.named(row.model).points.push_back(
-          {bin.expected / pairs, static_cast<double>(bin.linked) / pairs,
-           fmt::format("{:.0f} expected, {} linked", bin.expected, grouped(bin.linked))});
+      calibration.add(row.model,
+                      {bin.expected / pairs, static_cast<double>(bin.linked) / pairs,
+                       fmt::format("{:.0f} expected, {} linked", bin.expected, grouped(bin.linked))});
     }
   }
   page.figure({draw(precision), draw(calibration)},
@@ -72,8 +71,7 @@ void add_history(Page& page, const Backtest& backtest) {
     const auto place = static_cast<double>(k);
     if (k % ((windows.size() / 7) + 1) == 0)
       chart.x.ticks.emplace_back(place, format_cutoff(windows[k]->until));
-    for (const BacktestRow& row : windows[k]->rows)
-      chart.named(row.model).points.push_back({place, row.precision.back()});
+    for (const BacktestRow& row : windows[k]->rows) chart.add(row.model, {place, row.precision.back()});
   }
   page.heading("The mean over " + counted(windows.size(), "cut-off"));
   add_rows(page, backtest.means, nullptr);
@@ -89,13 +87,11 @@ void add_history(Page& page, const Backtest& backtest) {
 
 std::string describe_backtest(const BacktestWindow& backtest) {
   const bool is_typed = !backtest.relation.empty();
-  return fmt::format(
-      "Up to {}, {} left {} {}; {} of those ({}) {} in {}.", format_cutoff(backtest.until),
-      counted(backtest.terms, "term"), counted(backtest.candidates, "pair"),
-      is_typed ? "without a statement of '" + backtest.relation + "'" : "unlinked",
-      grouped(backtest.new_links),
-      percent(static_cast<double>(backtest.new_links) / static_cast<double>(backtest.candidates)),
-      is_typed ? "had one" : "were linked", describe_window(backtest.until, backtest.horizon));
+  return fmt::format("Up to {}, {} left {} {}; {} of those ({}) {} in {}.", format_cutoff(backtest.until),
+                     counted(backtest.terms, "term"), counted(backtest.candidates, "pair"),
+                     is_typed ? "without a statement of '" + backtest.relation + "'" : "unlinked",
+                     grouped(backtest.new_links), percent(backtest.new_links, backtest.candidates),
+                     is_typed ? "had one" : "were linked", describe_window(backtest.until, backtest.horizon));
 }
 
 std::string describe_verdict(const BacktestRow& row, const BacktestWindow* window) {
