@@ -61,80 +61,65 @@ class Runner {
   }
 
   void run() {
-    switch (command_) {
-      case kDiscover:
-        discover();
-        break;
-      case kIngest:
-      case kMerge:
-        ingest();
-        break;
-      case kConcepts:
-        concepts();
-        break;
-      case kTrain:
-        show(write_model, open().train(arguments_->train));
-        break;
-      case kPredict:
-        arguments_->shard ? score_shard(*arguments_->shard)
-                          : predict(open(), arguments_->predict_backtests || arguments_->report);
-        break;
-      case kExplain:
-        explain();
-        break;
-      case kTerm:
-        term();
-        break;
-      case kTrends:
-        trends();
-        break;
-      case kMap:
-        map();
-        break;
-      case kMark:
-        mark();
-        break;
-      case kUpdate:
-        update();
-        break;
-      case kChanges:
-        changes();
-        break;
-      case kServe:
-        server::serve(context_,
-                      {arguments_->study.value_or(""), arguments_->port, arguments_->max_upload_mebibytes,
-                       query_.background, arguments_->fetch.pubmed},
-                      announce);
-        break;
-      case kBacktest:
-        arguments_->paper_protocol
-            ? show_with_report(write_paper_backtest, open().backtest_paper(arguments_->backtest))
-            : show_with_report(arguments_->shows_groups ? write_backtest_groups : write_backtest,
-                               open().backtest(arguments_->backtest));
-        break;
-      case kInfo:
-        arguments_->study ? show(write_study, open().info()) : show(write_fields, build_fields(build_info()));
-        break;
-      case kScreen:
-        screen();
-        break;
-      case kFetch:
-        fetch();
-        break;
-      case kPapers:
-        papers();
-        break;
-      case kExample:
-        example();
-        break;
-      case kCompletion:
-        out() << completion_script(arguments_->shell);
-        break;
-    }
+    dispatch();
     finish();
   }
 
  private:
+  void dispatch() {
+    switch (command_) {
+      case kDiscover:
+        return discover();
+      case kIngest:
+      case kMerge:
+        return ingest();
+      case kConcepts:
+        return concepts();
+      case kTrain:
+        return show(write_model, open().train(arguments_->train));
+      case kPredict:
+        return arguments_->shard ? score_shard(*arguments_->shard)
+                                 : predict(open(), arguments_->predict_backtests || arguments_->report);
+      case kExplain:
+        return explain();
+      case kTerm:
+        return term();
+      case kTrends:
+        return trends();
+      case kMap:
+        return map();
+      case kMark:
+        return mark();
+      case kUpdate:
+        return update();
+      case kChanges:
+        return changes();
+      case kServe:
+        return server::serve(context_,
+                             {arguments_->study.value_or(""), arguments_->port,
+                              arguments_->max_upload_mebibytes, query_.background, arguments_->fetch.pubmed},
+                             announce);
+      case kBacktest:
+        return arguments_->paper_protocol
+                   ? show_with_report(write_paper_backtest, open().backtest_paper(arguments_->backtest))
+                   : show_with_report(arguments_->shows_groups ? write_backtest_groups : write_backtest,
+                                      open().backtest(arguments_->backtest));
+      case kInfo:
+        return arguments_->study ? show(write_study, open().info())
+                                 : show(write_fields, build_fields(build_info()));
+      case kScreen:
+        return screen();
+      case kFetch:
+        return fetch();
+      case kPapers:
+        return papers();
+      case kExample:
+        return example();
+      case kCompletion:
+        out() << completion_script(arguments_->shell);
+    }
+  }
+
   [[nodiscard]] Study open() const { return Study::open(arguments_->study.value_or(""), context_); }
 
   std::ostream& out() {
@@ -145,6 +130,7 @@ class Runner {
   template <typename Write, typename... Results>
   void show(Write write, const Results&... results) {
     write(out(), format_, results...);
+    out().flush();
   }
 
   template <typename Write, typename Result>
@@ -155,9 +141,7 @@ class Runner {
 
   template <typename Result>
   void report(const Result& result) {
-    if (!report_) return;
-    report_->stream() << html_report(result);
-    report_->commit();
+    if (report_) report_->commit(html_report(result));
   }
 
   void finish() {
@@ -183,7 +167,6 @@ class Runner {
     }
     const StudyInfo info = study.quick_info();
     show(write_ingest, summary, info);
-    out().flush();
     if (const auto warning = describe_incomplete_year(info)) context_.warn(*warning);
   }
 
@@ -198,7 +181,6 @@ class Runner {
     const TermDecision decision = given.spelling_to_split ? study.split_term(*given.spelling_to_split)
                                                           : study.merge_terms(given.terms_to_merge);
     show(write_all, rows_of(std::vector{decision}, decision_fields));
-    out().flush();
     terminal_.note(
         fmt::format("The next query trains its model again. --undo {} takes this back.", decision.number));
   }
@@ -271,7 +253,6 @@ class Runner {
     if (arguments_->checks_pubmed)
       study.check_pubmed(forecaster, forecast.hypotheses, arguments_->fetch.pubmed);
     show(write_forecast, forecast, pairs_.has_value());
-    out().flush();
     describe(forecast);
     finish();
     if (arguments_->quiet && !prose_in_result() && !backtests && !report_) return;
@@ -393,12 +374,9 @@ class Runner {
     const Screening screening = forelink::screen(context_, arguments_->screen);
     ScreenListing(screening, arguments_->screen_list, arguments_->screen_top).write(out(), format_);
     report(screening);
-    if (prisma_) {
-      prisma_->stream() << prisma_diagram(screening.prisma);
-      prisma_->commit();
-    }
+    if (prisma_) prisma_->commit(prisma_diagram(screening.prisma));
     if (summary_) {
-      write_screening_summary(summary_->stream(), screening);
+      write_fields(summary_->stream(), Format::kJson, screening_fields(screening));
       summary_->commit();
     }
     out().flush();
@@ -418,13 +396,11 @@ class Runner {
       const auto fetched =
           fetch_trials(context_, {*query, options.folder, options.pubmed.base_url, options.pubmed.retries});
       show(write_all, rows_of(std::vector{fetched}, fetch_fields));
-      out().flush();
       terminal_.note(
           fmt::format("Next: forelink discover {} --relation tested_for", options.folder.string()));
       return;
     }
     show(write_all, rows_of(fetch_papers(context_, options), fetch_fields));
-    out().flush();
     if (!options.expand)
       terminal_.note(
           "Every term in these papers is already linked to their topic. For leads on the topic itself, add "

@@ -10,13 +10,17 @@
 namespace forelink {
 namespace {
 
+Json rows_with(const Json& rows, const char* column, const std::string& value) {
+  Json chosen = Json::array();
+  std::ranges::copy_if(rows, std::back_inserter(chosen),
+                       [&](const Json& row) { return row[column] == value; });
+  return chosen;
+}
+
 void write_group(std::ostream& out, std::string_view heading, const Json& rows, const std::string& section,
                  const std::string& group, std::vector<std::string> columns,
                  const std::vector<std::string>& more = {}) {
-  Json chosen = Json::array();
-  for (const Json& row : rows) {
-    if (row["section"] == section && row["group"] == group) chosen.push_back(row);
-  }
+  const Json chosen = rows_with(rows_with(rows, "section", section), "group", group);
   if (chosen.empty()) return;
   columns.insert(columns.end(), {"f1_s", "f1_m", "f1_p", "lrap", "auc", "base_rate"});
   columns.insert(columns.end(), more.begin(), more.end());
@@ -24,14 +28,18 @@ void write_group(std::ostream& out, std::string_view heading, const Json& rows, 
   write_rows(out, Format::kTable, columns, chosen);
 }
 
-void write_figures(std::ostream& out, const Json& rows) {
+/// `window` is null for the means.
+void write_window(std::ostream& out, const Backtest& backtest, const Json& all_rows,
+                  const BacktestWindow* window) {
+  const Json rows = rows_with(all_rows, "until", window != nullptr ? format_cutoff(window->until) : "mean");
   write_rows(
       out, Format::kTable,
       split("model p@100 p@1000 p@10000 strong_p@10000 term_p@10 rare_term_p@10 average_precision auc", ' '),
       rows);
-}
-
-void write_new_terms(std::ostream& out, const Json& rows) {
+  out << '\n';
+  for (const BacktestRow& row : window != nullptr ? window->rows : backtest.means) {
+    if (row.expected_precision) out << describe_verdict(row, window) << '\n';
+  }
   Json tested = Json::array();
   std::ranges::copy_if(rows, std::back_inserter(tested),
                        [](const Json& row) { return !row["new_term_p@10"].is_null(); });
@@ -53,39 +61,21 @@ void write_calibration(std::ostream& out, const BacktestRow& row) {
   write_rows(out, Format::kTable, keys_of(bins[0]), bins);
 }
 
-Json rows_until(const Json& rows, const std::string& until) {
-  Json chosen = Json::array();
-  std::ranges::copy_if(rows, std::back_inserter(chosen),
-                       [&](const Json& row) { return row["until"] == until; });
-  return chosen;
-}
-
 }  // namespace
 
 void write_backtest(std::ostream& out, Format format, const Backtest& backtest) {
   if (format != Format::kTable) return write_all(out, format, backtest_rows(backtest));
   const Json rows = backtest_rows(backtest);
-  const auto write_verdicts = [&](const std::vector<BacktestRow>& some, const BacktestWindow* window) {
-    out << '\n';
-    for (const BacktestRow& row : some) {
-      if (row.expected_precision) out << describe_verdict(row, window) << '\n';
-    }
-  };
   for (const BacktestWindow* window : backtest.windows()) {
     out << printable(describe_backtest(*window)) << "\n\n";
-    write_figures(out, rows_until(rows, format_cutoff(window->until)));
-    write_verdicts(window->rows, window);
-    write_new_terms(out, rows_until(rows, format_cutoff(window->until)));
+    write_window(out, backtest, rows, window);
     if (window->likely_record)
       out << '\n' << printable(describe_likely_record(*window->likely_record)) << '\n';
     if (!backtest.means.empty()) out << '\n';
   }
   if (!backtest.means.empty()) {
     out << "The mean over these " << counted(backtest.windows().size(), "cut-off") << ":\n\n";
-    write_figures(out, rows_until(rows, "mean"));
-    write_verdicts(backtest.means, nullptr);
-    write_new_terms(out, rows_until(rows, "mean"));
-    return;
+    return write_window(out, backtest, rows, nullptr);
   }
   for (const BacktestRow& row : backtest.rows) {
     if (!row.calibration.empty()) write_calibration(out, row);

@@ -156,27 +156,20 @@ Json paper_rows(const Json& fields) {
 }  // namespace
 
 void write_explanation(std::ostream& out, Format format, const Explanation& explanation) {
-  if (format == Format::kTable) {
-    write_prose(out, explanation);
-  } else if (format == Format::kGraphml) {
+  if (format == Format::kTable) return write_prose(out, explanation);
+  if (format == Format::kGraphml) {
     out << graphml(explanation);
-  } else if (format == Format::kJson) {
-    write_fields(out, format, explanation_fields(explanation));
-  } else if (!explanation.model.relation.empty()) {
-    write_rows(out, format,
-               split("term_a relation term_b probability path through subject stated object contrary year "
-                     "source url title",
-                     ' '),
-               source_rows(explanation_fields(explanation)));
-  } else {
-    write_rows(
-        out, format,
-        split(
-            "term_a term_b probability rank bridge side papers year pmid doi url therapy harm title sentence "
-            "independent study_type effect near_miss through model",
-            ' '),
-        paper_rows(explanation_fields(explanation)));
+    return;
   }
+  const Json fields = explanation_fields(explanation);
+  if (format == Format::kJson) return write_fields(out, format, fields);
+  const bool is_typed = !explanation.model.relation.empty();
+  const auto* columns = is_typed
+                            ? "term_a relation term_b probability path through subject stated object "
+                              "contrary year source url title"
+                            : "term_a term_b probability rank bridge side papers year pmid doi url therapy "
+                              "harm title sentence independent study_type effect near_miss through model";
+  write_rows(out, format, split(columns, ' '), is_typed ? source_rows(fields) : paper_rows(fields));
 }
 
 }  // namespace forelink

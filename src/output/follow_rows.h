@@ -1,7 +1,6 @@
 #pragma once
 
 #include <ostream>
-#include <vector>
 
 #include "forelink/follow.h"
 #include "output/rows.h"

@@ -36,13 +36,7 @@ std::string cell_text(const Json& value, Format format) {
 std::string spreadsheet_cell(const Json& value, Format format) {
   std::string text = cell_text(value, format);
   if (value.is_number()) return text;
-  if (format == Format::kTsv) return tsv_cell(text);
-  text = guard_formula(std::move(text));
-  // A semicolon is quoted too, since it is the delimiter that spreadsheets assume in much of the world.
-  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
+  return format == Format::kTsv ? tsv_cell(text) : csv_quoted(guard_formula(std::move(text)));
 }
 
 void write_table(std::ostream& out, const std::vector<std::string>& columns, const Json& rows) {
@@ -126,8 +120,7 @@ void write_fields(std::ostream& out, Format format, const Json& fields) {
     return;
   }
   for (const auto& name : columns) {
-    std::string label = name;
-    std::ranges::replace(label, '_', ' ');
+    const std::string label = replace_all(name, "_", " ");
     if (!fields.at(name).is_null())
       out << fmt::format("{:{}}  {}\n", label, width, printable(cell_text(fields.at(name), format)));
   }

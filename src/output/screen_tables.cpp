@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "output/screen_rows.h"
-#include "output/tables.h"
 
 namespace forelink {
 namespace {
@@ -145,10 +144,6 @@ Json screening_fields(const Screening& screening) {
                                    {"decisions", rows_of(entry.decisions, vote_fields)}});
   }
   return fields;
-}
-
-void write_screening_summary(std::ostream& out, const Screening& screening) {
-  write_fields(out, Format::kJson, screening_fields(screening));
 }
 
 }  // namespace forelink

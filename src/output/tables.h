@@ -2,8 +2,6 @@
 
 #include <ostream>
 
-#include "forelink/fetch.h"
-#include "forelink/screen.h"
 #include "forelink/study.h"
 #include "output/results.h"
 
@@ -19,7 +17,6 @@ void write_backtest(std::ostream& out, Format format, const Backtest& backtest);
 /// The same, but TSV and CSV have a row for each group, and a table has the groups too.
 void write_backtest_groups(std::ostream& out, Format format, const Backtest& backtest);
 void write_paper_backtest(std::ostream& out, Format format, const PaperBacktest& backtest);
-void write_screening_summary(std::ostream& out, const Screening& screening);
 /// A line of JSON, TSV or CSV; the first of the last two is preceded by a header.
 void write_paper(std::ostream& out, Format format, const PaperRecord& paper, bool is_first);
 
