@@ -8,10 +8,6 @@
 namespace forelink::server {
 namespace {
 
-using httplib::ContentReader;
-using httplib::Request;
-using httplib::Response;
-
 /// With the last model's settings. Its cut-off stays too, unless papers were added.
 void train(const Context& context, Study& study, const StudyInfo& info, bool keeps_cutoff) {
   if (info.models.empty()) context.note(describe_model(study.train()));

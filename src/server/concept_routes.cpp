@@ -5,7 +5,7 @@
 namespace forelink::server {
 namespace {
 
-void send_concepts(Workspace& workspace, const httplib::Request& request, httplib::Response& response) {
+void send_concepts(Workspace& workspace, const Request& request, Response& response) {
   const Parameters parameters(request, "format", kConcepts, kConceptChoice);
   const bool as_json = parameters.choice("format", "json csv") == "json";
   const auto answer = [&] {
@@ -20,8 +20,6 @@ void send_concepts(Workspace& workspace, const httplib::Request& request, httpli
 }  // namespace
 
 void add_concepts(httplib::Server& server, Workspace& workspace) {
-  using httplib::Request;
-  using httplib::Response;
   const auto open = [&] { return workspace.open(workspace.context()); };
   server.Get("/api/concepts", [&](const Request& request, Response& response) {
     send_concepts(workspace, request, response);

@@ -12,6 +12,10 @@
 
 namespace forelink::server {
 
+using httplib::ContentReader;
+using httplib::Request;
+using httplib::Response;
+
 /// The library would spend longer on compressing plain "application/json" than loopback on sending it.
 inline constexpr auto kJsonType = "application/json;charset=utf-8";
 

@@ -14,9 +14,6 @@
 namespace forelink::server {
 namespace {
 
-using httplib::Request;
-using httplib::Response;
-
 /// The files that wait for an update. Each has a number, so that two pages do not take each other's.
 class WaitingFiles {
  public:
@@ -61,7 +58,7 @@ void add_mesh(const Context& context, UpdateOptions& options) {
 void add_update(httplib::Server& server, Workspace& workspace, Jobs& jobs, const PubmedOptions& pubmed) {
   const auto waiting = std::make_shared<WaitingFiles>();
   server.Post("/api/update/upload",
-              [waiting](const Request& request, Response& response, const httplib::ContentReader& read) {
+              [waiting](const Request& request, Response& response, const ContentReader& read) {
                 const std::string name = Parameters(request, "name").text("name").value_or("upload");
                 send(response, {{"upload", waiting->add(std::make_shared<Upload>(name, read))}});
               });
@@ -116,19 +113,18 @@ void add_marks(httplib::Server& server, Workspace& workspace) {
     if (parameters.choice("format", "json csv") == "json") return send(response, rows);
     send_file(response, csv_of(rows), parameters.text("as") == "shortlisted" ? "shortlist.csv" : "marks.csv");
   });
-  server.Put("/api/marks",
-             [&](const Request& request, Response& response, const httplib::ContentReader& read) {
-               constexpr std::size_t kLongestNote = 100'000;
-               const std::string note = read_note(read, kLongestNote);
-               const Parameters parameters(request, "a b as relation clear_note");
-               const auto mark = mark_of(parameters);
-               if (!mark) throw UsageError("/api/marks needs the parameter 'as'.");
-               workspace.open({}).mark({parameters.required("a"), parameters.required("b"), *mark, note,
-                                        parameters.text("relation").value_or("")},
-                                       workspace.forecaster_if_any().get(),
-                                       parameters.choice("clear_note", "0 1") == "1");
-               send(response, marks(workspace));
-             });
+  server.Put("/api/marks", [&](const Request& request, Response& response, const ContentReader& read) {
+    constexpr std::size_t kLongestNote = 100'000;
+    const std::string note = read_note(read, kLongestNote);
+    const Parameters parameters(request, "a b as relation clear_note");
+    const auto mark = mark_of(parameters);
+    if (!mark) throw UsageError("/api/marks needs the parameter 'as'.");
+    workspace.open({}).mark({parameters.required("a"), parameters.required("b"), *mark, note,
+                             parameters.text("relation").value_or("")},
+                            workspace.forecaster_if_any().get(),
+                            parameters.choice("clear_note", "0 1") == "1");
+    send(response, marks(workspace));
+  });
   server.Delete("/api/marks", [&](const Request& request, Response& response) {
     const Parameters parameters(request, "a b as relation");
     if (!workspace.open({}).unmark({parameters.required("a"), parameters.required("b")}, mark_of(parameters),

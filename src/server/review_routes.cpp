@@ -19,15 +19,13 @@ Screener screener_of(const Parameters& parameters) {
 }
 
 void add_review_decisions(httplib::Server& server, ReviewDesk& desk) {
-  using httplib::Request;
-  using httplib::Response;
   server.Get("/api/screen", [&](const Request& request, Response& response) {
     const Parameters parameters(request, "reviewer second key");
     send(response,
          review_fields(desk.review()->state(screener_of(parameters), parameters.text("key").value_or(""))));
   });
   server.Post("/api/screen/decisions", [&](const Request& request, Response& response,
-                                           const httplib::ContentReader& read) {
+                                           const ContentReader& read) {
     constexpr std::size_t kLongestReviewNote = 10'000;
     const std::string note = read_note(read, kLongestReviewNote);
     const Parameters parameters(request, "reviewer second key decision");
@@ -48,8 +46,6 @@ void add_review_decisions(httplib::Server& server, ReviewDesk& desk) {
 }
 
 void add_review_exports(httplib::Server& server, ReviewDesk& desk) {
-  using httplib::Request;
-  using httplib::Response;
   server.Get("/api/screen/export", [&](const Request& request, Response& response) {
     // These are in the order of `ScreenList`, after its first.
     constexpr auto kLists = "screened included excluded conflicts duplicates";
@@ -70,8 +66,6 @@ void add_review_exports(httplib::Server& server, ReviewDesk& desk) {
 }
 
 void add_review_files(httplib::Server& server, ReviewDesk& desk) {
-  using httplib::Request;
-  using httplib::Response;
   const auto place_of = [&](const Request& request) {
     const Parameters parameters(request, "as name");
     return desk.place_of(parameters.choice("as", kReviewSets), parameters.required("name"));
@@ -81,7 +75,7 @@ void add_review_files(httplib::Server& server, ReviewDesk& desk) {
     send(response, desk.describe());
   });
   server.Post("/api/screen/upload", [&, place_of](const Request& request, Response& response,
-                                                  const httplib::ContentReader& read) {
+                                                  const ContentReader& read) {
     const auto path = place_of(request);
     std::error_code ignored;
     if (std::filesystem::exists(path, ignored))

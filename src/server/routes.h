@@ -13,7 +13,6 @@ void add_queries(httplib::Server& server, Workspace& workspace);
 void add_concepts(httplib::Server& server, Workspace& workspace);
 void add_changes(httplib::Server& server, Workspace& workspace, Jobs& jobs);
 void add_following(httplib::Server& server, Workspace& workspace, Jobs& jobs, const PubmedOptions& pubmed);
-void add_surveys(httplib::Server& server, Workspace& workspace);
 void add_review(httplib::Server& server, ReviewDesk& desk);
 
 /// A model that would take minutes over all pairs ranks only so many, unless a request says otherwise.

@@ -172,7 +172,6 @@ void serve(const Context& context, const ServeOptions& options,
   add_concepts(server, workspace);
   add_changes(server, workspace, jobs);
   add_following(server, workspace, jobs, options.pubmed);
-  add_surveys(server, workspace);
   add_review(server, desk);
   JoiningThread warmer;
   listen_on_loopback(context, server, admission, options.port, [&](const std::string& address) {

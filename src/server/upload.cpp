@@ -25,11 +25,7 @@ void with_names_of(Uploads uploads, Context context, const std::function<void(co
   std::ranges::sort(uploads, std::greater(), [](const auto& upload) { return upload->path().size(); });
   const auto plain = [&](std::string_view message) {
     std::string text(message);
-    for (const auto& upload : uploads) {
-      const std::string path = upload->path();
-      for (auto at = text.find(path); at != kNotFound; at = text.find(path, at + upload->name().size()))
-        text.replace(at, path.size(), upload->name());
-    }
+    for (const auto& upload : uploads) text = replace_all(text, upload->path(), upload->name());
     return text;
   };
   for (auto* report : {&context.on_note, &context.on_warning})
