@@ -21,10 +21,6 @@ def fetch_trials(
         retries: How often a failed request is tried again.
         progress: As for `Study`.
     """
-    listener = Listener(progress)
-    try:
-        return dict(
-            json.loads(_native.fetch_trials(listener, query, Path(out).expanduser(), base_url, retries))
-        )
-    finally:
-        listener.close()
+    with Listener(progress) as listener:
+        answer = _native.fetch_trials(listener, query, Path(out).expanduser(), base_url, retries)
+    return dict(json.loads(answer))

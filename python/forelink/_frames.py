@@ -33,8 +33,7 @@ def forecast_frame(fields: dict[str, Any]) -> pd.DataFrame:
     return made
 
 
-def changes_frame(answer: str) -> pd.DataFrame:
-    fields = json.loads(answer)
+def changes_frame(fields: dict[str, Any]) -> pd.DataFrame:
     made = frame("Change", fields.pop("changes"), [*fields.pop("columns"), "cited"])
     made.attrs.update(fields)
     return made

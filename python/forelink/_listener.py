@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
-from typing import Any
+from typing import Any, Self
 
-from .errors import ForelinkWarning
+from .errors import ForelinkError, ForelinkWarning
 
 Progress = bool | Callable[[str, float], object] | None
 LOG = logging.getLogger("forelink")
@@ -49,15 +49,17 @@ def warn(text: str) -> None:
 
 
 class Listener:
-    """For one call. Its bar appears only if the call takes a while."""
+    """For one call. Its bar appears only if the call takes a while.
 
-    def __init__(self, progress: Progress) -> None:
+    `hidden` is cut from messages and errors: the folder of a file that the user never saw.
+    """
+
+    def __init__(self, progress: Progress, hidden: str = "") -> None:
         if progress is None:
             progress = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
         self._progress = progress
         self._bar: Any = None
-        # Cut from messages: the folder of a file that the user never saw.
-        self.hidden = ""
+        self._hidden = hidden
 
     def progress(self, step: str, done: float) -> None:
         if callable(self._progress):
@@ -70,11 +72,16 @@ class Listener:
             self._bar.update(done - self._bar.n)
 
     def note(self, text: str) -> None:
-        LOG.info(text.replace(self.hidden, ""))
+        LOG.info(text.replace(self._hidden, ""))
 
     def warn(self, text: str) -> None:
-        warn(text.replace(self.hidden, ""))
+        warn(text.replace(self._hidden, ""))
 
-    def close(self) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
         if self._bar is not None:
             self._bar.close()
+        if self._hidden and isinstance(error, ForelinkError):
+            raise type(error)(str(error).replace(self._hidden, "")) from None

@@ -13,7 +13,6 @@ from ._inputs import Papers, Paths, StrPath
 from ._keywords import ScreenOptions
 from ._listener import Listener, Progress
 from ._options import keywords, texts
-from .errors import ForelinkError
 
 
 class Screening(NamedTuple):
@@ -58,28 +57,21 @@ def screen(
     given = texts("screen", keywords(options, ScreenOptions))
     if isinstance(decisions, pd.DataFrame) and decisions.empty:
         decisions = pd.DataFrame(columns=["key", "decision"])
-    listener = Listener(progress)
-    with tempfile.TemporaryDirectory() as name:
-        listener.hidden = name + "/"
+    with tempfile.TemporaryDirectory() as name, Listener(progress, name + "/") as listener:
 
         def files(papers: Papers | None, role: str) -> list[str]:
             (folder := Path(name, role)).mkdir()
             return _inputs.files_of(papers, folder)
 
-        try:
-            answer = _native.screen(
-                listener,
-                files(positives, "positives"),
-                files(unlabeled, "unlabeled"),
-                files(negatives, "negatives"),
-                _decision_files(decisions, Path(name)),
-                ris is not None,
-                given,
-            )
-        except ForelinkError as error:
-            raise type(error)(str(error).replace(listener.hidden, "")) from None
-        finally:
-            listener.close()
+        answer = _native.screen(
+            listener,
+            files(positives, "positives"),
+            files(unlabeled, "unlabeled"),
+            files(negatives, "negatives"),
+            _decision_files(decisions, Path(name)),
+            ris is not None,
+            given,
+        )
     fields = json.loads(answer)
     for path, text in ((ris, fields["ris"]), (prisma, fields["prisma"])):
         if path is not None:

@@ -131,15 +131,14 @@ def _run(
         client.submit(_heard, task, f"{k}/{count}", resources, *arguments, pure=False)
         for k in range(1, count + 1)
     ]
-    listener = Listener(study._progress)
     results = {}
     try:
-        # A result is fetched at once, so that it does not die with its worker.
-        for future in as_completed(futures):
-            results[future.key] = future.result()
-            listener.progress("Running shards", len(results) / count)
+        with Listener(study._progress) as listener:
+            # A result is fetched at once, so that it does not die with its worker.
+            for future in as_completed(futures):
+                results[future.key] = future.result()
+                listener.progress("Running shards", len(results) / count)
     finally:
-        listener.close()
         client.cancel(futures)
     ordered = [results[future.key] for future in futures]
     for text in dict.fromkeys(text for _, texts in ordered for text in texts):

@@ -5,16 +5,16 @@ import operator
 import os
 import tempfile
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal, Self, Unpack
+from typing import Any, Concatenate, Literal, ParamSpec, Self, Unpack
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from . import _inputs, _native
+from . import _inputs
 from ._frames import changes_frame, forecast_frame, frame
 from ._inputs import Date, Names, Papers, Paths, Span, StrPath
 from ._keywords import (
@@ -31,13 +31,15 @@ from ._keywords import (
     UpdateOptions,
 )
 from ._listener import Listener, Progress
-from ._options import Texts, keywords, texts
-from .errors import ForelinkError, UsageError
+from ._native import Session
+from ._options import keywords, texts
+from .errors import UsageError
 from .explanation import Explanation
 from .profile import Profile
 from .scoring import ScoreFunction, _adapt
 
 Mark = Literal["dismissed", "known", "shortlisted"]
+_P = ParamSpec("_P")
 
 
 class Study:
@@ -75,9 +77,8 @@ class Study:
         self._device = device
         self._lock = threading.RLock()
         self._is_busy = False
-        self._loaded: tuple[object, _native.Loaded] | None = None
         running = texts("info", {"threads": threads, "memory": memory, "device": device})
-        self._session: _native.Session | None = _native.Session(Listener(False), self.path, create, running)
+        self._session: Session | None = Session(Listener(False), self.path, create, running)
 
     @classmethod
     def open(
@@ -108,22 +109,16 @@ class Study:
         given = keywords(options, ReadOptions)
         if papers is None and not given:
             raise UsageError("ingest needs papers, a vocab or a setting.")
-        with self._reading(papers) as (session, listener, files):
-            return dict(
-                json.loads(
-                    session.ingest(listener, texts("ingest", given | {"input": files, "shard": shard}))
-                )
-            )
+        with self._reading(papers) as (session, files):
+            return dict(json.loads(session.ingest(texts("ingest", given | {"input": files, "shard": shard}))))
 
     def merge(self, parts: Paths) -> dict[str, Any]:
         """Add the papers, terms, marks and followed queries of other studies, or the shards of an ingest."""
-        with self._call() as (session, listener):
-            return dict(json.loads(session.merge(listener, _inputs.paths(parts))))
+        return dict(self._ask(Session.merge, _inputs.paths(parts)))
 
     def info(self) -> dict[str, Any]:
         """The numbers of `papers`, `terms` and `links`, the `papers_by_year`, `relations` and `models`."""
-        with self._call() as (session, listener):
-            return dict(json.loads(session.info(listener)))
+        return dict(self._ask(Session.info))
 
     def concepts(self, term: str | None = None, *, until: Date | None = None) -> pd.DataFrame:
         """List the terms that have several `spellings`, the one with the most `papers` first.
@@ -133,8 +128,7 @@ class Study:
             until: Shows the terms as they were at this cut-off.
         """
         given = texts("concepts", {"term": term, "until": until})
-        with self._call() as (session, listener):
-            return frame("Concept", json.loads(session.concepts(listener, given)))
+        return frame("Concept", self._ask(Session.concepts, given))
 
     def merge_terms(self, *names: str | Iterable[str]) -> dict[str, Any]:
         """Make several terms one, under the name of the first, and return the decision with its `number`.
@@ -142,23 +136,20 @@ class Study:
         The study remembers this, and the next query trains its model again.
         """
         listed = [name for each in names for name in ([each] if isinstance(each, str) else each)]
-        with self._call() as (session, listener):
-            return dict(json.loads(session.merge_terms(listener, listed)))
+        return dict(self._ask(Session.merge_terms, listed))
 
     def split_term(self, spelling: str) -> dict[str, Any]:
         """Make a spelling a term of its own, and return the decision with its `number`."""
-        with self._call() as (session, listener):
-            return dict(json.loads(session.split_term(listener, spelling)))
+        return dict(self._ask(Session.split_term, spelling))
 
     def term_decisions(self) -> pd.DataFrame:
         """List your merges and splits, the oldest first."""
-        with self._call() as (session, listener):
-            return frame("Decision", json.loads(session.term_decisions(listener)))
+        return frame("Decision", self._ask(Session.term_decisions))
 
     def undo_term_decision(self, number: int) -> None:
         """Take back the merge or split with this number."""
-        with self._call() as (session, listener):
-            session.undo_term_decision(listener, operator.index(number))
+        with self._call() as session:
+            session.undo_term_decision(operator.index(number))
 
     def train(
         self,
@@ -179,9 +170,7 @@ class Study:
                 are `seed`, `min_papers`, `max_links` and the settings of TRP.
         """
         given = keywords(options, TrainOptions) | {"model": model, "until": until, "horizon": horizon}
-        with self._call() as (session, listener):
-            self._loaded = None
-            return dict(json.loads(session.train(listener, texts("train", given))))
+        return dict(self._ask(Session.train, texts("train", given)))
 
     def predict(self, term: Names | None = None, **query: Unpack[Query]) -> pd.DataFrame:
         """Rank the pairs that are not linked yet, with the columns of `forelink predict`.
@@ -197,10 +186,7 @@ class Study:
                 terms they borrow links from, and how such forecasts have fared.
         """
         given = texts("predict", keywords(query, Query) | {"term": term})
-        with self._call() as (session, listener):
-            return forecast_frame(
-                json.loads(session.predict(listener, self._load(session, listener, given), given))
-            )
+        return forecast_frame(self._ask(Session.predict, given))
 
     def predict_pairs(
         self,
@@ -214,25 +200,18 @@ class Study:
         With `background`, the path of a wider study, each row tells how many of its papers have both terms.
         """
         given = texts("predict", keywords(options, PairOptions) | {"background": background})
-        rows = _inputs.pairs(pairs)
-        with self._call() as (session, listener):
-            return forecast_frame(
-                json.loads(session.predict_pairs(listener, self._load(session, listener, given), rows, given))
-            )
+        return forecast_frame(self._ask(Session.predict_pairs, given, _inputs.pairs(pairs)))
 
     def score_shard(self, shard: str, **query: Unpack[Query]) -> bytes:
         """The best pairs in one part of a query over all pairs, such as "3/16", for `predict_from_shards`."""
         given = texts("predict", keywords(query, Query))
-        with self._call() as (session, listener):
-            return session.score_shard(listener, self._load(session, listener, given), given, shard)
+        with self._call() as session:
+            return session.score_shard(given, shard)
 
     def predict_from_shards(self, shards: Iterable[bytes], **query: Unpack[Query]) -> pd.DataFrame:
         """What `predict` gives for the query, from all its shards."""
-        given, parts = texts("predict", keywords(query, Query)), list(shards)
-        with self._call() as (session, listener):
-            return forecast_frame(
-                json.loads(session.predict_from(listener, self._load(session, listener, given), given, parts))
-            )
+        given = texts("predict", keywords(query, Query))
+        return forecast_frame(self._ask(Session.predict_from, given, list(shards)))
 
     def explain(
         self, term_a: str, term_b: str, *, bridges: int = 5, papers: int = 3, **choice: Unpack[ExplainOptions]
@@ -242,9 +221,7 @@ class Study:
         Either term may be one of `new_terms`. Its bridges are then the similar terms that it borrows from.
         """
         given = texts("explain", keywords(choice, ExplainOptions) | {"bridges": bridges, "papers": papers})
-        with self._call() as (session, listener):
-            model = self._load(session, listener, given)
-            return Explanation(json.loads(session.explain(listener, model, term_a, term_b, given)))
+        return Explanation(self._ask(Session.explain, given, term_a, term_b))
 
     def term(self, name: str, **options: Unpack[ProfileOptions]) -> Profile:
         """A term's profile: its papers by year, its partners, similar terms and its best leads.
@@ -254,8 +231,7 @@ class Study:
             options: `top` is the length of each list. The rest choose the leads, as for `predict`.
         """
         given = texts("term", keywords(options, ProfileOptions) | {"term": name})
-        with self._call() as (session, listener):
-            return Profile(json.loads(session.profile(listener, self._load(session, listener, given), given)))
+        return Profile(self._ask(Session.profile, given))
 
     def trends(self, **options: Unpack[TrendOptions]) -> pd.DataFrame:
         """The terms that are forecast to `gain` the most share of the papers in the next horizon.
@@ -264,8 +240,7 @@ class Study:
         If the model lost there, the rows continue recent growth instead, and their `method` says so.
         """
         given = texts("trends", keywords(options, TrendOptions))
-        with self._call() as (session, listener):
-            fields = json.loads(session.trends(listener, given))
+        fields = self._ask(Session.trends, given)
         rows = frame("Trend", fields.pop("trends"))
         rows.attrs.update(fields)
         return rows
@@ -273,8 +248,7 @@ class Study:
     def map(self, **choice: Unpack[ModelChoice]) -> pd.DataFrame:
         """A place `x`, `y` and a `region` for each term. Terms with similar partners lie close together."""
         given = texts("map", keywords(choice, ModelChoice))
-        with self._call() as (session, listener):
-            return frame("MapPoint", json.loads(session.map(listener, self._load(session, listener, given))))
+        return frame("MapPoint", self._ask(Session.map, given))
 
     def mark(
         self, term_a: str, term_b: str, mark: Mark, note: str = "", *, relation: str | None = None
@@ -283,20 +257,19 @@ class Study:
 
         With a `relation`, the mark holds only in forecasts of that relation.
         """
-        with self._call() as (session, listener):
-            session.mark(listener, term_a, term_b, mark, note, relation or "")
+        with self._call() as session:
+            session.mark(term_a, term_b, mark, note, relation or "")
 
     def unmark(
         self, term_a: str, term_b: str, mark: Mark | None = None, *, relation: str | None = None
     ) -> bool:
         """Take back a pair's mark, and say whether it had one. By default the shortlist comes last."""
-        with self._call() as (session, listener):
-            return session.unmark(listener, term_a, term_b, mark or "", relation or "")
+        with self._call() as session:
+            return session.unmark(term_a, term_b, mark or "", relation or "")
 
     def marks(self) -> pd.DataFrame:
         """List the marked pairs, each with its `mark`, its `note` and any `relation`."""
-        with self._call() as (session, listener):
-            return frame("Mark", json.loads(session.marks(listener)))
+        return frame("Mark", self._ask(Session.marks))
 
     def update(
         self,
@@ -319,12 +292,9 @@ class Study:
                 `forelink update`, such as `until`, `term` and `top`.
         """
         given = keywords(options, UpdateOptions)
-        with self._reading(papers) as (session, listener, files):
-            self._loaded = None
-            answer = session.update(
-                listener, texts("update", given | {"input": files}), *self._pages(digest, feed)
-            )
-        return changes_frame(answer)
+        with self._reading(papers) as (session, files):
+            answer = session.update(texts("update", given | {"input": files}), self._pages(digest, feed))
+        return changes_frame(json.loads(answer))
 
     def changes(
         self,
@@ -348,21 +318,16 @@ class Study:
             query: As for `predict`.
         """
         given = texts("changes", keywords(query, ChangeQuery) | {"term": term, "since": since})
-        with self._call() as (session, listener):
-            answer = session.changes(
-                listener, self._load(session, listener, given), given, *self._pages(digest, feed)
-            )
-        return changes_frame(answer)
+        return changes_frame(self._ask(Session.changes, given, self._pages(digest, feed)))
 
     def queries(self) -> pd.DataFrame:
         """List the PubMed queries that `update` fetches."""
-        with self._call() as (session, listener):
-            return frame("Query", json.loads(session.queries(listener)))
+        return frame("Query", self._ask(Session.queries))
 
     def unfollow(self, query: str) -> None:
         """Stop fetching a query. Its papers stay."""
-        with self._call() as (session, listener):
-            session.unfollow(listener, query)
+        with self._call() as session:
+            session.unfollow(query)
 
     def backtest(
         self,
@@ -409,15 +374,13 @@ class Study:
             "incremental": incremental,
             "stability": stability,
         }
-        with self._call() as (session, listener):
-            answer = session.backtest(listener, texts("backtest", given), functions, files)
-        return frame("PaperBacktest" if str(protocol).lower() == "paper" else "Backtest", json.loads(answer))
+        answer = self._ask(Session.backtest, texts("backtest", given), functions, files)
+        return frame("PaperBacktest" if str(protocol).lower() == "paper" else "Backtest", answer)
 
     def terms(self, **choice: Unpack[ModelChoice]) -> pd.DataFrame:
         """The terms that a model knows, the best linked first."""
         given = texts("predict", keywords(choice, ModelChoice))
-        with self._call() as (session, listener):
-            return frame("Term", json.loads(self._load(session, listener, given).terms()))
+        return frame("Term", self._ask(Session.terms, given))
 
     def embeddings(
         self, kind: Literal["graph", "text", "trp"] | None = None, **choice: Unpack[ModelChoice]
@@ -429,16 +392,14 @@ class Study:
         given = keywords(choice, ModelChoice)
         if kind is not None:
             given.setdefault("model", "trp" if kind == "trp" else "walk")
-        with self._call() as (session, listener):
-            values, rows, columns = self._load(session, listener, texts("predict", given)).embeddings(
-                kind or ""
-            )
+        with self._call() as session:
+            values, rows, columns = session.embeddings(texts("predict", given), kind or "")
         return np.frombuffer(values, np.float32).reshape(rows, columns)
 
     def close(self) -> None:
         """Let go of the file and the loaded model. A new study that received nothing is removed."""
         with self._lock:
-            self._session = self._loaded = None
+            self._session = None
 
     def __enter__(self) -> Self:
         return self
@@ -450,7 +411,7 @@ class Study:
         return f"Study({str(self.path)!r})" if self.path else "Study()"
 
     @contextmanager
-    def _call(self) -> Iterator[tuple[_native.Session, Listener]]:
+    def _call(self, hidden: str = "") -> Iterator[Session]:
         with self._lock:
             if self._session is None:
                 raise UsageError("the study is closed. Open it again.")
@@ -458,36 +419,27 @@ class Study:
                 raise UsageError(
                     "a study cannot be used from inside one of its own calls. Open a second one."
                 )
-            listener = Listener(self._progress)
-            try:
-                self._is_busy = True
-                yield self._session, listener
-            finally:
-                self._is_busy = False
-                listener.close()
+            with Listener(self._progress, hidden) as listener:
+                self._session.report_to(listener)
+                try:
+                    self._is_busy = True
+                    yield self._session
+                finally:
+                    self._is_busy = False
 
     @contextmanager
-    def _reading(self, papers: Papers | None) -> Iterator[tuple[_native.Session, Listener, list[str]]]:
+    def _reading(self, papers: Papers | None) -> Iterator[tuple[Session, list[str]]]:
         """A call that takes papers as files. Its messages leave out the temporary folder."""
         with tempfile.TemporaryDirectory() as folder:
             files = _inputs.files_of(papers, Path(folder))
-            with self._call() as (session, listener):
-                listener.hidden = folder + os.sep
-                try:
-                    yield session, listener, files
-                except ForelinkError as error:
-                    raise type(error)(str(error).replace(listener.hidden, "")) from None
+            with self._call(folder + os.sep) as session:
+                yield session, files
+
+    def _ask(self, method: Callable[Concatenate[Session, _P], str], *args: _P.args, **kw: _P.kwargs) -> Any:
+        with self._call() as session:
+            return json.loads(method(session, *args, **kw))
 
     def _pages(self, digest: StrPath | None, feed: StrPath | None) -> tuple[Path | None, Path | None, str]:
         """The files of the digest and the feed, and the name that their titles use."""
         first, second = (None if path is None else Path(path).expanduser() for path in (digest, feed))
         return first, second, self.path.name if self.path else "the study"
-
-    def _load(self, session: _native.Session, listener: Listener, given: Texts) -> _native.Loaded:
-        """The model is kept for the next query, until the study changes."""
-        deciding = [*ModelChoice.__annotations__, "new_term", "description", "like"]
-        key = (session.revision(listener), [given.get(name) for name in deciding])
-        if self._loaded is None or self._loaded[0] != key:
-            self._loaded = None
-            self._loaded = key, session.load(listener, given)
-        return self._loaded[1]

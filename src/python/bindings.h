@@ -8,7 +8,6 @@ namespace forelink::python {
 
 void bind_study(nanobind::module_& module);
 void bind_pu(nanobind::module_& module);
-void bind_fetch(nanobind::module_& module);
 void bind_screen(nanobind::module_& module);
 
 /// A copy, which Python reads with `numpy.frombuffer`.

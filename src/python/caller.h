@@ -15,17 +15,18 @@ namespace forelink::python {
 /// Runs the library's calls without the GIL, and takes it back to report and to look for Ctrl-C.
 class Caller {
  public:
-  Caller() = default;
+  explicit Caller(nanobind::handle listener = nanobind::none()) : listener_(listener) {}
   Caller(const Caller&) = delete;
   Caller& operator=(const Caller&) = delete;
 
   /// The same context, but it reports to the listener. It must not outlive the caller.
   Context reporting(Context context);
 
-  /// `listener` is None, or has the methods `progress`, `note` and `warn`.
+  /// `listener` is None, or has the methods `progress`, `note` and `warn`. It must outlive the calls.
+  void report_to(nanobind::handle listener) { listener_ = listener; }
+
   template <typename Work>
-  auto run(nanobind::handle listener, const Work& work) {
-    listener_ = listener;
+  auto run(const Work& work) {
     interruption_ = nullptr;
     try {
       const nanobind::gil_scoped_release released;

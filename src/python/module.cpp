@@ -9,6 +9,7 @@
 #include "options/wording.h"
 #include "output/results.h"
 #include "python/bindings.h"
+#include "python/caller.h"
 
 namespace forelink::python {
 namespace {
@@ -57,6 +58,14 @@ std::string keyword_table() {
   return compact(table);
 }
 
+std::string download_trials(nb::handle listener, const std::string& query,
+                            const std::filesystem::path& folder, const std::string& base_url, int retries) {
+  Caller caller(listener);
+  return caller.run([&] {
+    return compact(fetch_fields(fetch_trials(caller.reporting({}), {query, folder, base_url, retries})));
+  });
+}
+
 void bind(nb::module_& module) {
   nb::register_exception_translator(translate);
   // A study that a notebook still holds at exit is no leak.
@@ -67,13 +76,13 @@ void bind(nb::module_& module) {
   module.def("result_columns", [] { return compact(result_columns()); });
   module.def("cache_folder", cache_folder);
   module.def("release_threads", release_threads);
+  module.def("fetch_trials", download_trials);
   module.def("write_example", [](const std::filesystem::path& folder) {
     const auto [papers, vocabulary] = write_example(folder);
     return nb::make_tuple(papers, vocabulary);
   });
   bind_study(module);
   bind_pu(module);
-  bind_fetch(module);
   bind_screen(module);
 }
 

@@ -58,15 +58,14 @@ void bind_pu(nb::module_& module) {
       .def("fit",
            [](const Problem& problem, PuMethod method, const PuOptions& options) {
              Caller caller;
-             const PuModel model = caller.run(
-                 nb::none(), [&] { return fit_pu(caller.reporting({}), problem.data(), method, options); });
+             const PuModel model =
+                 caller.run([&] { return fit_pu(caller.reporting({}), problem.data(), method, options); });
              return nb::make_tuple(copy_of<float>(model.weights), model.bias, model.ceiling, model.share);
            })
       .def("share", [](const Problem& problem, const PuOptions& options) {
         Caller caller;
-        return caller.run(nb::none(), [&] {
-          return estimate_positive_share(caller.reporting({}), problem.data(), options);
-        });
+        return caller.run(
+            [&] { return estimate_positive_share(caller.reporting({}), problem.data(), options); });
       });
 }
 

@@ -3,12 +3,12 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
 
 #include "compute/device.h"
-#include "forelink/report.h"
 #include "options/wording.h"
 #include "output/follow_rows.h"
 #include "output/results.h"
@@ -26,9 +26,8 @@ namespace {
 namespace nb = nanobind;
 namespace fs = std::filesystem;
 
-struct Loaded {
-  std::shared_ptr<const Forecaster> forecaster;
-};
+/// The files of the digest and the feed, and the name that their titles use.
+using Pages = std::tuple<ChangePages::Path, ChangePages::Path, fs::path>;
 
 /// A frame needs its columns even if it has no rows.
 Fields with_columns(const Forecast& forecast, bool with_notes = false) {
@@ -61,62 +60,80 @@ ScoreFunction score_function(std::string name, nb::handle make, nb::handle alive
       }};
 }
 
-/// Python's `Study` lets one thread in at a time. Each method's first argument is the call's listener.
-struct Session {
-  Session(nb::handle listener, const std::optional<fs::path>& path, bool create, const Keywords& given)
-      : study(caller.run(listener, [&, context = caller.reporting(given.of(kInfo).context)] {
-          require_device(context);
-          if (!path) return Study::temporary(context);
-          return (create ? Study::open_or_create : Study::open)(*path, context);
-        })) {}
+Study open_study(Caller& caller, const std::optional<fs::path>& path, bool create, const Keywords& given) {
+  return caller.run([&, context = caller.reporting(given.of(kInfo).context)] {
+    require_device(context);
+    if (!path) return Study::temporary(context);
+    return (create ? Study::open_or_create : Study::open)(*path, context);
+  });
+}
 
-  Caller caller;
-  Study study;
+/// Python's `Study` lets one thread in at a time, and gives it a new listener for each call.
+struct Session : Caller, Study {
+  Session(nb::handle listener, const std::optional<fs::path>& path, bool create, const Keywords& given)
+      : Caller(listener), Study(open_study(*this, path, create, given)) {}
+
+  /// Returns the model that the keywords choose. It is kept for the next query, until the study changes.
+  const Forecaster& model_for(const Keywords& given) {
+    const Arguments asked = given.of(kPredict);
+    const std::pair key(revision(), describe_values(kPredict, kModelChoice | kNewTerms, asked));
+    if (std::exchange(loaded_key, key) != key) loaded.reset();
+    if (!loaded) loaded = load(asked.predict, asked.predict.new_terms);
+    return *loaded;
+  }
+
+  std::shared_ptr<const Forecaster> loaded;
+  std::pair<std::uint64_t, std::string> loaded_key;
 };
 
 /// Makes a method that runs without the GIL. Rows and fields cross as JSON, and other results as they are.
-template <typename Result, typename... Given>
-auto method(Result (*work)(Study&, Given...)) {
-  return [work](Session& session, nb::handle listener, Given... given) {
-    return session.caller.run(listener, [&] {
+template <typename Result, typename Own, typename... Given>
+auto method(Result (*work)(Own&, Given...)) {
+  return [work](Session& session, Given... given) {
+    return session.run([&] {
       if constexpr (std::is_class_v<Result> && std::is_convertible_v<Result, Json>) {
-        return compact(work(session.study, given...));
+        return compact(work(session, given...));
       } else {
-        return work(session.study, given...);
+        return work(session, given...);
       }
     });
   };
 }
 
-nb::bytes score_shard(Session& session, nb::handle listener, const Loaded& model, const Keywords& given,
-                      const std::string& shard) {
-  const ScoredShard scored = session.caller.run(listener, [&] {
-    return session.study.score_shard(*model.forecaster, given.of(kPredict).predict, parse_shard(shard));
+nb::bytes score_shard(Session& study, const Keywords& given, const std::string& shard) {
+  const ScoredShard scored = study.run([&] {
+    const Forecaster& model = study.model_for(given);
+    return study.score_shard(model, given.of(kPredict).predict, parse_shard(shard));
   });
   return nb::bytes(scored.bytes.data(), scored.bytes.size());
 }
 
-std::string predict_from(Session& session, nb::handle listener, const Loaded& model, const Keywords& given,
-                         const std::vector<nb::bytes>& parts) {
+nb::tuple embeddings(Session& study, const Keywords& given, const std::string& kind) {
+  const Forecaster& model = *study.run([&] { return &study.model_for(given); });
+  const auto [columns, values] = embeddings_of(model, kind);
+  return nb::make_tuple(copy_of<float>(values), model_of(model).terms, columns);
+}
+
+std::string predict_from(Session& session, const Keywords& given, const std::vector<nb::bytes>& parts) {
   if (parts.empty()) throw UsageError("there are no shards to merge.");
   std::vector<ScoredShard> shards;
   for (const nb::bytes& part : parts)
     shards.push_back({"item " + std::to_string(shards.size()), {part.c_str(), part.size()}});
-  return session.caller.run(listener, [&] {
+  return session.run([&] {
     return compact(
-        with_columns(session.study.predict(*model.forecaster, given.of(kPredict).predict, shards)));
+        with_columns(session.predict(session.model_for(given), given.of(kPredict).predict, shards)));
   });
 }
 
-Fields predict_pairs(Study& study, const Loaded& model,
-                     const std::vector<std::pair<std::string, std::string>>& names, const Keywords& given) {
+Fields predict_pairs(Session& study, const Keywords& given,
+                     const std::vector<std::pair<std::string, std::string>>& names) {
   std::vector<TermPair> pairs;
   for (const auto& [a, b] : names) pairs.push_back({a, b});
-  return with_columns(study.predict_pairs(*model.forecaster, pairs, given.of(kPredict).predict.background),
-                      true);
+  return with_columns(
+      study.predict_pairs(study.model_for(given), pairs, given.of(kPredict).predict.background), true);
 }
 
-std::string backtest(Session& session, nb::handle listener, const Keywords& given, const nb::dict& functions,
+std::string backtest(Session& session, const Keywords& given, const nb::dict& functions,
                      const std::vector<std::pair<std::string, fs::path>>& files) {
   Arguments arguments = given.of(kBacktest);
   PaperBacktestOptions& options = arguments.backtest;
@@ -124,16 +141,16 @@ std::string backtest(Session& session, nb::handle listener, const Keywords& give
   const nb::list alive;
   for (const auto [name, make] : functions)
     options.functions.push_back(score_function(nb::cast<std::string>(name), make, alive));
-  return session.caller.run(listener, [&] {
-    return compact(arguments.paper_protocol ? paper_backtest_rows(session.study.backtest_paper(options))
-                                            : backtest_rows(session.study.backtest(options)));
+  return session.run([&] {
+    return compact(arguments.paper_protocol ? paper_backtest_rows(session.backtest_paper(options))
+                                            : backtest_rows(session.backtest(options)));
   });
 }
 
-Json update(Study& study, const Keywords& given, const ChangePages::Path& digest,
-            const ChangePages::Path& feed, const fs::path& name) {
+Json update(Session& study, const Keywords& given, const Pages& wanted) {
+  study.loaded.reset();
   UpdateOptions options = given.of(kUpdate).update;
-  ChangePages pages(digest, feed, name.string());
+  auto pages = std::make_from_tuple<ChangePages>(wanted);
   options.before_commit = [&](const Update& so_far) {
     if (so_far.changes) pages.write(*so_far.changes);
   };
@@ -146,10 +163,10 @@ Json update(Study& study, const Keywords& given, const ChangePages::Path& digest
   return fields;
 }
 
-Fields changes(Study& study, const Loaded& model, const Keywords& given, const ChangePages::Path& digest,
-               const ChangePages::Path& feed, const fs::path& name) {
-  ChangePages pages(digest, feed, name.string());
-  const Changes found = study.changes(*model.forecaster, given.of(kChanges).update.changes);
+Fields changes(Session& study, const Keywords& given, const Pages& wanted) {
+  const Forecaster& model = study.model_for(given);
+  auto pages = std::make_from_tuple<ChangePages>(wanted);
+  const Changes found = study.changes(model, given.of(kChanges).update.changes);
   pages.write(found);
   pages.commit();
   return changes_fields(found);
@@ -157,35 +174,35 @@ Fields changes(Study& study, const Loaded& model, const Keywords& given, const C
 
 void bind_queries(nb::class_<Session>& session) {
   const auto def = [&](const char* name, auto work) { session.def(name, method(+work)); };
-  def("train",
-      [](Study& study, const Keywords& given) { return model_fields(study.train(given.of(kTrain).train)); });
-  def("load", [](Study& study, const Keywords& given) {
-    const PredictOptions query = given.of(kPredict).predict;
-    return Loaded{study.load(query, query.new_terms)};
+  def("train", [](Session& study, const Keywords& given) {
+    study.loaded.reset();
+    return model_fields(study.train(given.of(kTrain).train));
   });
-  def("predict", [](Study& study, const Loaded& model, const Keywords& given) {
-    return with_columns(study.predict(*model.forecaster, given.of(kPredict).predict));
+  def("predict", [](Session& study, const Keywords& given) {
+    return with_columns(study.predict(study.model_for(given), given.of(kPredict).predict));
   });
   def("predict_pairs", predict_pairs);
-  def("explain", [](Study& study, const Loaded& model, const std::string& a, const std::string& b,
-                    const Keywords& given) {
-    return explanation_fields(study.explain(*model.forecaster, {a, b}, given.of(kExplain).explain),
-                              as_keyword);
+  def("update", update);
+  def("changes", changes);
+  def("explain", [](Session& study, const Keywords& given, const std::string& a, const std::string& b) {
+    const Forecaster& model = study.model_for(given);
+    return explanation_fields(study.explain(model, {a, b}, given.of(kExplain).explain), as_keyword);
   });
-  def("profile", [](Study& study, const Loaded& model, const Keywords& given) {
-    const Profile profile = study.profile(*model.forecaster, given.of(kTerm).predict);
+  def("profile", [](Session& study, const Keywords& given) {
+    const Profile profile = study.profile(study.model_for(given), given.of(kTerm).predict);
     return profile_fields(profile, as_keyword).update({{"leads", with_columns(profile.leads)}});
   });
   def("trends", [](Study& study, const Keywords& given) {
     return trends_fields(study.trends(given.of(kTrends).trends));
   });
-  def("map", [](Study& study, const Loaded& model) {
-    return rows_of(study.map(*model.forecaster), map_point_fields);
+  def("terms", [](Session& study, const Keywords& given) {
+    return rows_of(terms_of(study.model_for(given)), term_fields);
   });
-  session.def("score_shard", score_shard).def("predict_from", predict_from).def("backtest", backtest);
-  const auto optional = nb::arg().none();
-  session.def("update", method(update), nb::arg(), nb::arg(), optional, optional, nb::arg());
-  session.def("changes", method(changes), nb::arg(), nb::arg(), nb::arg(), optional, optional, nb::arg());
+  def("map", [](Session& study, const Keywords& given) {
+    return rows_of(study.map(study.model_for(given)), map_point_fields);
+  });
+  session.def("score_shard", score_shard).def("predict_from", predict_from);
+  session.def("embeddings", embeddings).def("backtest", backtest);
 }
 
 void bind_contents(nb::class_<Session>& session) {
@@ -197,7 +214,6 @@ void bind_contents(nb::class_<Session>& session) {
   def("merge",
       [](Study& study, const std::vector<fs::path>& parts) { return ingest_fields(study.merge(parts)); });
   def("info", [](Study& study) { return study_fields(study.info()); });
-  def("revision", [](Study& study) { return study.revision(); });
   def("concepts", [](Study& study, const Keywords& given) {
     return rows_of(study.concepts(given.of(kConcepts).concepts), concept_fields);
   });
@@ -224,18 +240,10 @@ void bind_contents(nb::class_<Session>& session) {
 
 void bind_study(nb::module_& module) {
   nb::class_<Keywords>(module, "Keywords").def(nb::init_implicit<nb::dict>());
-  nb::class_<Loaded>(module, "Loaded")
-      .def(
-          "terms",
-          [](const Loaded& model) { return compact(rows_of(terms_of(*model.forecaster), term_fields)); },
-          nb::call_guard<nb::gil_scoped_release>())
-      .def("embeddings", [](const Loaded& model, const std::string& kind) {
-        const auto [columns, values] = embeddings_of(*model.forecaster, kind);
-        return nb::make_tuple(copy_of<float>(values), model_of(*model.forecaster).terms, columns);
-      });
   nb::class_<Session> session(module, "Session");
   session.def(nb::init<nb::handle, const std::optional<fs::path>&, bool, const Keywords&>(), nb::arg(),
               nb::arg().none(), nb::arg(), nb::arg());
+  session.def("report_to", [](Session& own, nb::handle listener) { own.report_to(listener); });
   bind_contents(session);
   bind_queries(session);
 }
