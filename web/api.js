@@ -52,10 +52,11 @@ export function changed(query, changes) {
  * The address of a pair's view, with the choice of model that the query has.
  * @param {string} a
  * @param {string} b
- * @param {URLSearchParams} query
+ * @param {Query} query
  */
-export function pairAddress(a, b, query = new URLSearchParams()) {
-  const choice = ['as_of', 'min_papers', 'relation', 'rising'].map((name) => [name, query.getAll(name)]);
+export function pairAddress(a, b, query = {}) {
+  const given = new URLSearchParams(query);
+  const choice = ['as_of', 'min_papers', 'relation', 'rising'].map((name) => [name, given.getAll(name)]);
   return address('#/pair', changed(new URLSearchParams({a, b}), Object.fromEntries(choice)));
 }
 

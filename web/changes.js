@@ -34,11 +34,7 @@ function changeCard(row, study) {
       html(
           'div', {class: 'row'},
           html(
-              'a', {
-                class: 'pair',
-                href: pairAddress(
-                    row.term_a, row.term_b, new URLSearchParams(row.relation ? {relation: row.relation} : {}))
-              },
+              'a', {class: 'pair', href: pairAddress(row.term_a, row.term_b, {relation: row.relation || ''})},
               claim(row, study)),
           html('span', {class: 'soft'}, movement(row)),
           html('span', {class: 'end'}, pairActions(row, study))),

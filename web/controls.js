@@ -134,6 +134,18 @@ function moreOptions(query, change) {
 }
 
 /**
+ * A button for each term, which removes it.
+ * @param {string[]} terms
+ * @param {(rest: string[]) => void} take
+ */
+export function termChips(terms, take) {
+  return terms.map((term) => {
+    const click = () => take(terms.filter((other) => other !== term));
+    return html('button', {class: 'chip', 'aria-label': `Remove ${term}`, click}, `${term} \u00d7`);
+  });
+}
+
+/**
  * The query's terms, each with a button that removes it, and a box that adds one.
  * @param {URLSearchParams} query
  * @param {Change} change
@@ -142,15 +154,7 @@ function moreOptions(query, change) {
 export function termChooser(query, change, prompt) {
   const terms = query.getAll('term');
   return html(
-      'div', {class: 'row'},
-      terms.map(
-          (term) => html(
-              'button', {
-                class: 'chip',
-                'aria-label': `Remove ${term}`,
-                click: () => change({term: terms.filter((other) => other !== term), subtypes: ''}),
-              },
-              `${term} \u00d7`)),
+      'div', {class: 'row'}, termChips(terms, (rest) => change({term: rest, subtypes: ''})),
       searchBox(
           terms.length ? 'Add a term to the group' : prompt,
           (name) => change({term: Array.from(new Set([...terms, name]))})));

@@ -1,5 +1,5 @@
-import {call, changed, pairAddress, routeAddress, termLink} from './api.js';
-import {changer} from './controls.js';
+import {call, changed, download, pairAddress, termLink} from './api.js';
+import {changer, termChips} from './controls.js';
 import {html, notice, outsideLink, percent, refill, waiting} from './dom.js';
 import {searchBox} from './search.js';
 
@@ -32,15 +32,7 @@ function newTermForm(query, study) {
             html('label', {hidden: study.kinds.length < 2}, 'Kind of partner', kind)),
         html('label', {}, 'What it is', description)),
     html(
-        'div', {class: 'row'},
-        related.map(
-            (term) => html(
-                'button', {
-                  class: 'chip',
-                  'aria-label': `Remove ${term}`,
-                  click: () => ask(related.filter((other) => other !== term)),
-                },
-                `${term} \u00d7`)),
+        'div', {class: 'row'}, termChips(related, ask),
         searchBox('Add a related term, if you know one', (term) => ask([...related, term])),
         html(
             'button', {id: 'place', class: 'primary', type: 'submit', form: 'new-term-form'},
@@ -76,10 +68,9 @@ export async function showNewTerm(root, query, study) {
   /** @type {Api.Forecast} */
   const forecast = await call('hypotheses', asked);
   const headings = ['#', 'Partner', 'Probability', 'Similar terms that are linked to it'];
-  const csv = routeAddress('hypotheses', changed(asked, {format: 'csv'}));
   refill(
       results, forecast.warnings.map(notice), forecast.new_terms.map((line) => html('p', {}, line)),
-      html('div', {class: 'row'}, html('a', {class: 'button', download: true, href: csv}, 'Export CSV')),
+      html('div', {class: 'row'}, download('hypotheses', asked, 'csv', 'Export CSV')),
       html(
           'div', {class: 'scroll'},
           html(

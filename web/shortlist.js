@@ -1,4 +1,4 @@
-import {call, pairAddress, routeAddress} from './api.js';
+import {call, download, pairAddress} from './api.js';
 import {html, notice, outsideLink, refill} from './dom.js';
 import {loadMarks, markedPairs, pairQuery, toggleMark, watchMarks} from './marks.js';
 import {complain} from './toast.js';
@@ -9,9 +9,8 @@ import {complain} from './toast.js';
  * @param {string|null} kind The link's class.
  */
 function pairLink({term_a: a, term_b: b, relation}, kind = null) {
-  const href = pairAddress(a, b, new URLSearchParams(relation ? {relation} : {}));
   return html(
-      'a', {class: kind, href}, `${a} ~ ${b}`,
+      'a', {class: kind, href: pairAddress(a, b, {relation: relation || ''})}, `${a} ~ ${b}`,
       relation && html('span', {class: 'soft verb'}, ` for ${relation}`));
 }
 
@@ -76,14 +75,7 @@ export async function showShortlist(root) {
                 'Nothing yet. The star beside a pair puts it here, and every update then reports on it.'),
         starred.map(entry),
         starred.length > 0 &&
-            html(
-                'a', {
-                  id: 'export-csv',
-                  class: 'button',
-                  download: true,
-                  href: routeAddress('marks', {as: 'shortlisted', format: 'csv'})
-                },
-                'Export CSV'),
+            download('marks', new URLSearchParams({as: 'shortlisted'}), 'csv', 'Export CSV'),
         aside.length > 0 && [
           html('h2', {}, 'Set aside'),
           html('p', {class: 'intro'}, 'Lists of hypotheses leave these pairs out.'),
