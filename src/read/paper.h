@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "forelink/dates.h"
+#include "forelink/message.h"
 
 namespace forelink {
 
