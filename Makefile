@@ -9,7 +9,7 @@ AARCH64_TESTS ?= Dense.*:Svd.*:Network.*:Nearest.*:PackedMatrix.*:Walk.*:*.Agree
 GPU ?= nvidia
 CLANG_FORMAT_FILES = $(shell find bench include src tests web -name '*.cpp' -o -name '*.cu' -o -name '*.h' -o -name '*.js')
 
-.PHONY: build demo test wheel test-install test-libcxx test-aarch64 gpu-programs gpu-check sanitize fuzz bench bench-rolling bench-small bench-scale bench-hypotheses bench-inputs bench-trp bench-screen bench-follow bench-relations reference lint format example clean
+.PHONY: build demo test wheel test-install test-libcxx test-aarch64 gpu-programs gpu-check sanitize fuzz bench bench-queries bench-rolling bench-small bench-scale bench-hypotheses bench-inputs bench-trp bench-screen bench-follow bench-relations reference lint format example clean
 
 # $(call configure,FOLDER,OPTIONS): CMake runs again by itself when its files change.
 configure = @test -f $(1)/build.ninja || cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) $(CMAKE_FLAGS)
@@ -95,6 +95,10 @@ bench-hypotheses: build
 bench-rolling: build
 	@scripts/install-packages python
 	python3 bench/rolling.py $(BENCH_FLAGS)
+
+bench-queries: build
+	@scripts/install-packages python
+	python3 bench/queries.py
 
 bench-small: build
 	@scripts/install-packages python

@@ -42,6 +42,9 @@ CORPORA = (
     shared_corpus("migraine", "mesh.tsv.gz", 1985, 2, "Migraine Disorders", (0.45, 0.292, 15)),
     Corpus("example", EXAMPLE / "papers.tsv.gz", EXAMPLE / "genes.tsv.gz", 2017, 4, "LRRK2"),
 )
+ALZHEIMER = Corpus(
+    "alzheimer", SHARED / "data" / "alzheimer.xml.gz", SHARED / "data" / "mesh.tsv.gz", 2014, 5, "Microglia"
+)
 
 
 @dataclass(frozen=True)
@@ -52,11 +55,16 @@ class Run:
     cpu_seconds: float
 
 
-def run(*command: str | Path) -> Run:
-    """Wall time, CPU time and peak resident memory of one process."""
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+def run(*command: str | Path, cache: Path | None = None) -> Run:
+    """Wall time, CPU time and peak resident memory of one process. Forelink's cache starts empty by default."""
+    with (
+        tempfile.TemporaryFile("w+") as output,
+        tempfile.TemporaryFile("w+") as errors,
+        tempfile.TemporaryDirectory() as empty,
+    ):
+        environment = os.environ | {"FORELINK_CACHE": str(cache or empty)}
         started = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output, stderr=errors)
+        process = subprocess.Popen(command, stdout=output, stderr=errors, env=environment)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)

@@ -17,16 +17,13 @@ from statistics import mean, median
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
-from harness import CORPORA, PROGRAM, SHARED, Corpus, Report, is_present, run
+from harness import ALZHEIMER, CORPORA, PROGRAM, SHARED, Corpus, Report, is_present, run
 
 # Without a tree, no row is implied, so the judge is enough.
 LEAST_HITS = {"genes": 45}
 # The fewest rows of the top 100 that are new and came true: by default, and with --types drug,disease.
 LEAST_NEW_HITS = {"drugs": (41, 23), "migraine": (33, 15), "alzheimer": (20, 6)}
 MOST_WASTE = {"implied": 0, "thin": 0, "crowd": 5}
-ALZHEIMER = Corpus(
-    "alzheimer", SHARED / "data" / "alzheimer.xml.gz", SHARED / "data" / "mesh.tsv.gz", 2014, 5, "Microglia"
-)
 CLIENTS = 20
 OPENER = build_opener(ProxyHandler({}))
 

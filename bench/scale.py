@@ -3,6 +3,7 @@
 
 import argparse
 import json
+import shutil
 import statistics
 import tempfile
 from collections.abc import Sequence
@@ -60,6 +61,11 @@ def stages(
     for command, own in (("train", ()), ("predict", query)):
         steps.append(run(PROGRAM, command, study, *flags, *own))
         report.line(command, describe(steps[-1]))
+    cache = folder / "cache"
+    first, again = (run(PROGRAM, "predict", study, *flags, cache=cache) for _ in range(2))
+    size = sum(part.lstat().st_size for part in cache.rglob("*")) / 1e6
+    report.line("the default list, and again", f"{describe(first)}; {describe(again)}; {size:,.0f} MB cached")
+    shutil.rmtree(cache)
     return steps
 
 

@@ -11,8 +11,6 @@ from pathlib import Path
 from harness import CORPORA, PROGRAM, SHARED, Corpus, Report, Run, is_present, run
 
 MOST_MEGABYTES = 372
-MOST_QUERY_SECONDS = 1.0
-MOST_EXPLAIN_RATIO = 1.5
 
 
 def judge(corpus: Corpus, ranked: Path) -> dict[str, float]:
@@ -58,18 +56,6 @@ def measure(corpus: Corpus, seeds: int, with_peer: bool, folder: Path, report: R
     report.line("their CPU time", f"{cpu_seconds:.2f} s")
     megabytes = max(step.megabytes for job in jobs for step in job)
     report.at_most("peak memory", f"{megabytes:.0f} MB", megabytes, MOST_MEGABYTES)
-    query = statistics.median(run(PROGRAM, "predict", study, "--term", corpus.term).seconds for _ in range(5))
-    report.at_most("one-term query", f"{query:.2f} s", query, MOST_QUERY_SECONDS)
-    best = json.loads(run(PROGRAM, "predict", study, "--term", corpus.term, "--format", "json").output)[0]
-    explain = statistics.median(
-        run(PROGRAM, "explain", study, best["term_a"], best["term_b"]).seconds for _ in range(5)
-    )
-    report.at_most(
-        "explain, over that query",
-        f"{explain:.2f} s: {explain / query:.2f}",
-        explain / query,
-        MOST_EXPLAIN_RATIO,
-    )
 
     if with_peer and corpus.targets:
         script = SHARED / "peers" / "boosted_trees.py"
