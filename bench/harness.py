@@ -56,7 +56,7 @@ class Run:
 
 
 def run(*command: str | Path, cache: Path | None = None) -> Run:
-    """Wall time, CPU time and peak resident memory of one process. Forelink's cache starts empty by default."""
+    """Wall time, CPU time and peak resident memory of one process. The cache is empty by default."""
     with (
         tempfile.TemporaryFile("w+") as output,
         tempfile.TemporaryFile("w+") as errors,

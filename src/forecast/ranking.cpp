@@ -18,6 +18,9 @@ constexpr int kMostRowsPerTerm = 3;
 /// Only the likeliest pairs are sorted by surprise, since the most surprising of all have almost no chance.
 constexpr std::size_t kLikelyPairs = 10'000;
 constexpr std::size_t kLikelyPartners = 200;
+/// A longer useful list digs so deep that it would come upon pairs that a guided search without filters
+/// missed.
+constexpr std::size_t kMostRowsFromGuided = 100;
 
 /// Takes a term out of the query's filter once it has its share of rows, so that later searches skip it.
 class Repeats : public RowFilter {
@@ -179,15 +182,19 @@ std::vector<ScoredPair> best_with_each_partner(const std::vector<Partners>& side
 std::optional<Ranking> rank_stored(const Context& context, const TargetScores& scores, const Query& query) {
   const auto& census = scores.stored_census;
   if (!census || !query.terms.empty() || query.listed || query.rising || query.prune) return std::nullopt;
-  RowChooser chooser(context, scores, query);
   auto pool = census->top();
-  // Most of what a guided search misses lies near the end of its list, and a useful ranking digs deep.
-  if (query.rank == Rank::kUseful && !census->is_whole()) pool.resize(pool.size() / 2);
+  if (query.rank == Rank::kUseful && scores.cache.get("guided", [&] { return scores.is_guided(context); })) {
+    if (query.top > kMostRowsFromGuided) return std::nullopt;
+    // Most of what it misses lies near the end of its list.
+    pool.resize(pool.size() / 2);
+  }
+  RowChooser chooser(context, scores, query);
   std::erase_if(pool, [&](const ScoredPair& each) { return !chooser.filter.admits(each.pair); });
   const std::size_t needed = query.sort == Sort::kSurprise ? pool_size(scores.target(), query, 0) : query.top;
   if (pool.size() < needed && !census->is_whole()) return std::nullopt;
   chooser.choose_from(std::move(pool));
   if (!chooser.is_full() && !census->is_whole() && query.sort != Sort::kSurprise) return std::nullopt;
+  scores.note_pruning(context, {}, scores.target().first_terms().size());
   return std::move(chooser.ranking);
 }
 
@@ -222,6 +229,7 @@ LinkScores rescored(const Context& context, const TargetScores& scores, const Qu
   Query wide = query;
   wide.top = count;
   wide.keep.insert({Filter::kRepeats, Filter::kCrowd, Filter::kBackground});
+  wide.marks.clear();
   wide.sort = Sort::kProbability;
   const LinkScores walk(target, scores.order(), decayed_walk(context, target.graph(), target.horizon()));
   std::vector<Pair> pairs;

@@ -21,11 +21,17 @@ std::vector<ScoredPair> TargetScores::best(const Context& context, const PairSea
   const std::string question = fmt::format(
       "{} {} {} {} {} {} {} {}", search.filter->hash(), search.count, search.prune.value_or(true),
       search.prune.has_value(), after.pair.a, after.pair.b, search.shard.number, search.shard.count);
-  return cache.remember("best", question, [&] {
-    auto rows = target_->first_terms();
-    std::erase_if(rows, [&](TermId term) { return !search.filter->admits(term); });
-    return find_best(context, search, std::move(rows));
-  });
+  auto rows = target_->first_terms();
+  std::erase_if(rows, [&](TermId term) { return !search.filter->admits(term); });
+  if (!search.after) note_pruning(context, search.prune, rows.size());
+  return cache.remember("best", question, [&] { return find_best(context, search, std::move(rows)); });
+}
+
+void TargetScores::note_pruning(const Context& context, std::optional<bool> asked, std::size_t rows) const {
+  Message note;
+  note.marked = cache.remember("pruning", fmt::format("{} {} {}", asked.has_value(), asked == true, rows),
+                               [&] { return describe_pruning(context, asked, rows).marked; });
+  if (!note.marked.empty()) context.note(note);
 }
 
 std::vector<ScoredPair> TargetScores::likeliest(const Context& context, std::size_t count) const {

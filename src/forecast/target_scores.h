@@ -97,6 +97,8 @@ class TargetScores {
     return asked.value_or(true);
   }
   [[nodiscard]] virtual bool is_guided(const Context& /*context*/) const { return false; }
+  /// Tells the user what a search among so many first terms passes over, if they should know.
+  void note_pruning(const Context& context, std::optional<bool> asked, std::size_t rows) const;
   /// Visits each candidate whose first term is among `rows`, which are some of `Target::first_terms`.
   virtual void sweep(const Context& context, const std::string& step, std::span<const TermId> rows,
                      const Visitor& visit) const = 0;
@@ -116,6 +118,10 @@ class TargetScores {
  protected:
   [[nodiscard]] virtual std::vector<Partners> find_partners(const Context& context,
                                                             std::span<const TermId> terms) const = 0;
+  [[nodiscard]] virtual Message describe_pruning(const Context& /*context*/, std::optional<bool> /*asked*/,
+                                                 std::size_t /*rows*/) const {
+    return {};
+  }
   /// By default it sweeps all the rows.
   [[nodiscard]] virtual std::vector<ScoredPair> find_best(const Context& context, const PairSearch& search,
                                                           std::vector<TermId> rows) const;

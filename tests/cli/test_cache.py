@@ -16,6 +16,7 @@ QUERIES = [
     ["predict", "study", "--term", "Term020", "--keep", "siblings", "--backtest"],
     ["predict", "study", "--backtest"],
     ["predict", "study", "--relation", "causes", "--backtest"],
+    ["predict", "study", "--new-term", "Novel", "--description", "family3 shape1"],
     ["explain", "study", "Term020", "Term120"],
     ["explain", "study", "Drug01", "Disease100", "--relation", "causes"],
     ["term", "study", "Term020"],

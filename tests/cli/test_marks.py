@@ -73,6 +73,8 @@ class FreedPlaces(Case):
     def test_a_term_whose_rows_are_dismissed_gets_its_next_ones(self):
         self.trained_study()
         self.check()
+        for flags in ([], ["--shortlist", 2000]):
+            self.assertIn("that you dismissed", self.run_program("predict", "study", *flags).stderr)
 
     def test_the_same_in_a_relation(self):
         self.run_program("ingest", "study", self.write("stated.jsonl", make_statements()))

@@ -32,6 +32,13 @@ class RealData(Case):
         self.assertEqual({key: walk[key] for key in judged}, judged)
         self.assertGreater(walk["p@10000"], max(row["p@10000"] for row in baselines))
 
+    def test_the_default_list_has_the_rows_of_a_search_at_any_length(self):
+        self.run_program("ingest", "study", DATA / "genes.jsonl.gz", "--vocab", DATA / "genes-vocab.tsv.gz")
+        self.run_program("train", "study")
+        searched = self.json("predict", "study", "--top", 300, "--prune")
+        for top in (20, 100, 300):
+            self.assertEqual(self.json("predict", "study", "--top", top), searched[:top])
+
     def test_genome_wide_screens_are_kept_without_links(self):
         summary = self.json("ingest", "study", DATA / "genes-screens.jsonl.gz")
         self.assertEqual((summary["papers"], summary["papers_over_max_terms"], summary["links"]), (8, 8, 0))

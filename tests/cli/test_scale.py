@@ -1,4 +1,5 @@
 import os
+import random
 import re
 import subprocess
 
@@ -16,6 +17,21 @@ class Scale(Case):
         process.returncode = os.waitstatus_to_exitcode(status)
         self.assertEqual(process.returncode, 0)
         return usage.ru_maxrss / 1024
+
+    def test_a_relation_that_leaves_out_quiet_subjects_says_so_every_time(self):
+        rng = random.Random(1)
+        busy = [int(1500 * rng.random() ** 2) for _ in range(30_000)]
+        pairs = [(k, k, rng.randint(2000, 2008)) for k in range(17_000)]
+        pairs += [(k, k + int(rng.expovariate(0.1)), rng.randint(2000, 2011)) for k in busy]
+        rows = [
+            {"subject": f"S{a}", "relation": "treats", "object": f"O{b}", "year": year}
+            for a, b, year in pairs
+        ]
+        self.run_program("ingest", "study", self.write("stated.jsonl", rows))
+        self.run_program("train", "study", "--relation", "treats")
+        query = ("predict", "study", "--relation", "treats", "--rank", "likely")
+        for flags in ([], [], ["--prune"], ["--prune"]):
+            self.assertIn("busiest of 17,000 subjects", self.run_program(*query, *flags).stderr)
 
     def test_the_memory_that_a_refusal_names_is_enough_and_is_kept_to(self):
         self.run_program("ingest", "study", EXAMPLE / "papers.tsv.gz", "--vocab", EXAMPLE / "genes.tsv.gz")

@@ -78,6 +78,28 @@ TermRecord test_peers(const Context& context, const Store& store, const Forecast
   return record;
 }
 
+std::optional<NewTermRecord> test_new_terms(const Context& context, const Store& store,
+                                            const Forecaster& forecaster, const PredictOptions& options) {
+  try {
+    const Past& past = past_of(context, store, forecaster);
+    const NewTermTest test(*past.target, forecaster.graph, as_then(options, past, forecaster.graph));
+    const Verdict verdict = test.by_placer(context);
+    if (verdict.listed == 0) return std::nullopt;
+    return NewTermRecord{past.graph->cutoff(), past.target->horizon(), test.size(),
+                         verdict.listed,       verdict.came_true,      test.by_popularity(context).came_true};
+  } catch (const ShortHistory&) {
+    return std::nullopt;
+  }
+}
+
+/// Returns all of a query that a remembered record may depend on.
+std::string describe_query(const PredictOptions& options) {
+  Arguments asked;
+  asked.predict = options;
+  return fmt::format("{} {} {}", options.rising, describe_values(kPredict, kQuery, asked),
+                     options.background ? background_version(*options.background) : "");
+}
+
 /// Returns the share of the query's candidates that came true.
 double base_rate(const Target& target, const Query& query, const Outcome& outcome) {
   const auto in_query = [&](Pair pair) {
@@ -156,11 +178,7 @@ TermRecord term_record(const Context& context, const Store& store, const Forecas
   query.shortlist.reset();
   // The untrained walk gives no probability.
   if (!by_model) query.sort = Sort::kProbability;
-  Arguments asked;
-  asked.predict = options;
-  const std::string question = fmt::format("{} {} {} {} {}", record.papers, by_model, query.rising,
-                                           describe_values(kPredict, kQuery, asked),
-                                           query.background ? background_version(*query.background) : "");
+  const std::string question = fmt::format("{} {} {}", record.papers, by_model, describe_query(options));
   return forecaster.graph.cache().remember(
       "term_record", question, [&] { return test_peers(context, store, forecaster, query, record); });
 }
@@ -169,16 +187,9 @@ std::optional<NewTermRecord> new_term_record(const Context& context, const Store
                                              const Forecaster& forecaster, const PredictOptions& options) {
   const auto* added = dynamic_cast<const NewTerms*>(&forecaster.target());
   if (added == nullptr || !added->borrows_links()) return std::nullopt;
-  try {
-    const Past& past = past_of(context, store, forecaster);
-    const NewTermTest test(*past.target, forecaster.graph, as_then(options, past, forecaster.graph));
-    const Verdict verdict = test.by_placer(context);
-    if (verdict.listed == 0) return std::nullopt;
-    return NewTermRecord{past.graph->cutoff(), added->horizon(),  test.size(),
-                         verdict.listed,       verdict.came_true, test.by_popularity(context).came_true};
-  } catch (const ShortHistory&) {
-    return std::nullopt;
-  }
+  return forecaster.graph.cache().remember("new_term_record", describe_query(options), [&] {
+    return test_new_terms(context, store, forecaster, options);
+  });
 }
 
 }  // namespace forelink

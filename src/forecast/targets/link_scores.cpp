@@ -103,15 +103,15 @@ std::vector<Partners> LinkScores::find_partners(const Context& context, std::spa
   return found;
 }
 
+Message LinkScores::describe_pruning(const Context& context, std::optional<bool> asked,
+                                     std::size_t /*rows*/) const {
+  if (asked || !prunes(context, asked) || is_guided(context)) return {};
+  return message("With over a billion pairs, the least promising are skipped.[ <exact> scores all.|]");
+}
+
 void LinkScores::announce(const Context& context, const PairSearch& search,
                           std::span<const TermId> rows) const {
   const Scorer& tiles = *scorer(context);
-  if (prunes(context, search.prune)) {
-    if (!search.prune && !is_guided(context))
-      context.note(
-          message("With over a billion pairs, the least promising are skipped.[ <exact> scores all.|]"));
-    return;
-  }
   if (search.prune.value_or(false) && tiles.is_costly())
     throw UsageError(message(
         "this model cannot tell which pairs to pass over. Use <shortlist 100000> in place of <prune>."));
@@ -126,9 +126,9 @@ std::vector<ScoredPair> LinkScores::find_best(const Context& context, const Pair
   const Graph& graph = target().graph();
   const Scorer& tiles = *scorer(context);
   const Shard shard = search.shard;
-  if (!search.after && shard.count == 1) announce(context, search, rows);
-  TopSearch top = top_search(search, rows);
   const bool prune = prunes(context, search.prune);
+  if (!prune && !search.after && shard.count == 1) announce(context, search, rows);
+  TopSearch top = top_search(search, rows);
   if (prune && context.device == Device::kCpu && !tiles.is_costly()) {
     // Where a guided search stops depends on all that it has found, so each shard runs the whole of it.
     auto pairs = guided_top_pairs(context, graph, tiles, top,

@@ -33,6 +33,8 @@ class LinkScores : public TargetScores {
  protected:
   [[nodiscard]] std::vector<Partners> find_partners(const Context& context,
                                                     std::span<const TermId> terms) const override;
+  [[nodiscard]] Message describe_pruning(const Context& context, std::optional<bool> asked,
+                                         std::size_t rows) const override;
   [[nodiscard]] std::vector<ScoredPair> find_best(const Context& context, const PairSearch& search,
                                                   std::vector<TermId> rows) const override;
 

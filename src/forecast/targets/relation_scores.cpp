@@ -55,17 +55,25 @@ std::vector<Partners> RelationScores::find_partners(const Context& context,
   return found;
 }
 
-std::vector<ScoredPair> RelationScores::find_best(const Context& context, const PairSearch& search,
-                                                  std::vector<TermId> rows) const {
+std::size_t RelationScores::most_subjects(const Context& context, std::optional<bool> asked) const {
   // So many multiply-adds take about a minute on one core.
   constexpr double kMostWork = 1e11;
-  const double affordable =
-      std::max(8.0 * kAnchors, kMostWork / relation_->features(context).work_per_term(kSubjects));
-  if (prunes(context, search.prune) && static_cast<double>(rows.size()) > affordable) {
-    const auto kept = static_cast<std::size_t>(affordable);
-    if (!search.after)
-      context.note(message("Ranking the pairs of the {} busiest of {}[; <exact> ranks them all|].",
-                           grouped(kept), counted(rows.size(), "subject")));
+  if (!prunes(context, asked)) return SIZE_MAX;
+  const double work = std::max(1.0, relation_->features(context).work_per_term(kSubjects));
+  return static_cast<std::size_t>(std::max(8.0 * kAnchors, kMostWork / work));
+}
+
+Message RelationScores::describe_pruning(const Context& context, std::optional<bool> asked,
+                                         std::size_t rows) const {
+  const std::size_t kept = most_subjects(context, asked);
+  if (rows <= kept) return {};
+  return message("Ranking the pairs of the {} busiest of {}[; <exact> ranks them all|].", grouped(kept),
+                 counted(rows, "subject"));
+}
+
+std::vector<ScoredPair> RelationScores::find_best(const Context& context, const PairSearch& search,
+                                                  std::vector<TermId> rows) const {
+  if (const std::size_t kept = most_subjects(context, search.prune); rows.size() > kept) {
     // Those that the user named are worth their time, however quiet.
     const auto is_dropped = [&](TermId subject) { return !search.filter->is_named(subject); };
     rows.erase(std::remove_if(rows.begin() + static_cast<std::ptrdiff_t>(kept), rows.end(), is_dropped),

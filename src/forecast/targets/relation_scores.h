@@ -28,7 +28,8 @@ class RelationScores : public TargetScores {
  protected:
   [[nodiscard]] std::vector<Partners> find_partners(const Context& context,
                                                     std::span<const TermId> terms) const override;
-  /// Where all subjects would take over a minute, it takes the busiest.
+  [[nodiscard]] Message describe_pruning(const Context& context, std::optional<bool> asked,
+                                         std::size_t rows) const override;
   [[nodiscard]] std::vector<ScoredPair> find_best(const Context& context, const PairSearch& search,
                                                   std::vector<TermId> rows) const override;
 
@@ -36,6 +37,8 @@ class RelationScores : public TargetScores {
   [[nodiscard]] const RelationScorer* model(const Context& context) const {
     return scorer_.made_by([&] { return make_(context); }).get();
   }
+  /// Where all would take over a minute, a search takes only so many subjects, the busiest.
+  [[nodiscard]] std::size_t most_subjects(const Context& context, std::optional<bool> asked) const;
   /// Returns the places of those terms that have one on this side, ascending.
   [[nodiscard]] std::vector<std::uint32_t> places_of(Side side, std::span<const TermId> terms) const;
 
