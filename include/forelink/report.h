@@ -41,6 +41,7 @@ std::optional<std::string> describe_incomplete_year(const StudyInfo& study, Word
 std::string describe_model(const ModelInfo& model);
 /// "not linked in these 13,937 papers".
 std::string describe_novelty(const ModelInfo& model);
+std::string describe_rank(const Explanation& explanation);
 /// What a row of the forecast means, and what it does not.
 std::vector<std::string> describe_forecast(const ModelInfo& model);
 /// "110 hubs (Hypertension; Pain; ...)".

@@ -81,8 +81,7 @@ std::vector<std::string> describe_new_pair(const Explanation& explanation) {
           "If {} studied in {}, the probability of a link, whether as cure, as harm or in passing, is {}.",
           explanation.a.papers + explanation.b.papers == 0 ? "both new terms are" : "the new term is",
           describe_window(model.until, model.horizon), percent(row.probability.value_or(0))),
-      fmt::format("Its rank is {} among the {} of {}.", grouped(explanation.rank_for_a),
-                  counted(explanation.candidates_for_a, "candidate"), row.term_a)};
+      describe_rank(explanation)};
   std::ranges::transform(explanation.placements, std::back_inserter(lines), describe_placement);
   if (explanation.placements.empty())
     lines.push_back(fmt::format("The {} model placed it by its text.", model.name));
@@ -92,6 +91,16 @@ std::vector<std::string> describe_new_pair(const Explanation& explanation) {
 }
 
 }  // namespace
+
+std::string describe_rank(const Explanation& explanation) {
+  const Hypothesis& row = explanation.hypothesis;
+  return fmt::format("Its rank is {} among the {} of {}{}.", grouped(explanation.rank_for_a),
+                     counted(explanation.candidates_for_a, "candidate"), row.term_a,
+                     row.rank
+                         ? fmt::format(", and {}{} among all {}", explanation.rank_is_exact ? "" : "about ",
+                                       grouped(*row.rank), grouped(explanation.candidates))
+                         : "");
+}
 
 std::string describe_novelty(const ModelInfo& model) {
   if (!model.relation.empty()) return fmt::format("not stated in these {}", counted(model.papers, "source"));
@@ -208,11 +217,7 @@ std::vector<std::string> describe_pair(const Explanation& explanation) {
                   "times what the terms' popularity alone predicts.",
                   model.name, describe_window(model.until, model.horizon), percent(*row.probability),
                   row.surprise.value_or(1)),
-      fmt::format("Its rank is {} among the {} of {}{}.", grouped(explanation.rank_for_a),
-                  counted(explanation.candidates_for_a, "candidate"), row.term_a,
-                  row.rank ? fmt::format(", and {}{} among all {}", explanation.rank_is_exact ? "" : "about ",
-                                         grouped(*row.rank), grouped(explanation.candidates))
-                           : "")};
+      describe_rank(explanation)};
   lines.back() += describe_baseline(explanation.model);
   if (const auto& likely = row.likely_as) {
     lines.push_back(fmt::format(

@@ -77,8 +77,7 @@ std::vector<std::string> describe_relation_pair(const Explanation& explanation) 
           "The probability that {} in {} is {}: {:.1f} times what the terms' popularity alone predicts.",
           describe_claim(model, row), describe_window(model.until, model.horizon), percent(*row.probability),
           row.surprise.value_or(1)),
-      fmt::format("Its rank is {} among the {} of {}.", grouped(explanation.rank_for_a),
-                  counted(explanation.candidates_for_a, "candidate"), row.term_a)};
+      describe_rank(explanation)};
   lines.back() += describe_baseline(model);
   for (const Stated& each : explanation.statements) {
     if (each.is_contrary)

@@ -133,6 +133,7 @@ class RelationsTest(Case):
         for row in (rows[0], rows[999]):
             why = self.json("explain", "study", "--relation", "causes", row["term_a"], row["term_b"])
             self.assertEqual(why["rank"], row["rank"])
+            self.assertIn(f"and {row['rank']:,} among all {len(rows):,}", str(why["summary"]))
 
     def test_one_story_does_not_fill_the_list_nor_cut_that_of_a_term_short(self):
         self.study()
