@@ -10,8 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import CORPORA, PROGRAM, SHARED, Corpus, Report, is_present, run
-from hypotheses import ALZHEIMER, as_json_lines
+from harness import ALZHEIMER, CORPORA, PROGRAM, SHARED, Corpus, Report, is_present, run
+from hypotheses import as_json_lines
 from walk import judge
 
 LEAST_AUC = {"genes": 0.878, "drugs": 0.906, "migraine": 0.919}

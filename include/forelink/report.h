@@ -41,6 +41,7 @@ std::optional<std::string> describe_incomplete_year(const StudyInfo& study, Word
 std::string describe_model(const ModelInfo& model);
 /// "not linked in these 13,937 papers".
 std::string describe_novelty(const ModelInfo& model);
+/// "Its rank is 3 among the 2,540 candidates of Ezetimibe, and 120 among all 6,200,000."
 std::string describe_rank(const Explanation& explanation);
 /// What a row of the forecast means, and what it does not.
 std::vector<std::string> describe_forecast(const ModelInfo& model);

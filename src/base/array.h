@@ -60,7 +60,7 @@ using FlatArray = std::vector<T, ArrayAllocator<T>>;
 template <typename T>
 FlatArray<T> borrow_array(const std::shared_ptr<void>& memory, std::size_t count) {
   if (count == 0) return {};
-  const auto* values = static_cast<const typename ArrayAllocator<T>::InPlace*>(memory.get());
+  const auto* values = static_cast<const ArrayAllocator<T>::InPlace*>(memory.get());
   return {values, values + count, ArrayAllocator<T>(memory)};
 }
 

@@ -117,11 +117,12 @@ class Review::Session {
   /// Returns the place in `decisions` of the screener's last one in the page's file.
   [[nodiscard]] std::optional<std::size_t> last_decision(const Screener& screener) const {
     const std::string name = name_of(screener);
-    const auto ordered = in_order_of_screening(decisions);
-    const auto last = std::find_if(ordered.rbegin(), ordered.rend(), [&](const auto* each) {
+    auto ordered = in_order_of_screening(decisions);
+    std::ranges::reverse(ordered);
+    const auto last = std::ranges::find_if(ordered, [&](const auto* each) {
       return each->file + 1 == options.decisions.size() && is_same_reviewer(each->reviewer, name);
     });
-    if (last == ordered.rend()) return std::nullopt;
+    if (last == ordered.end()) return std::nullopt;
     return *last - decisions.data();
   }
 

@@ -99,7 +99,7 @@ std::optional<Filter> SharedPapers::flaw(const Query& query, Pair pair) const {
     const Subtypes& subtypes = subtypes_.get(graph());
     if (known ? subtypes.imply_link(pair) : subtypes.imply_link(a, pair.b)) return Filter::kImplied;
   }
-  if (query.applies(Filter::kClasses) && !(is_medicine(b) && (!known || is_medicine(a)))) {
+  if (query.applies(Filter::kClasses) && (!is_medicine(b) || (known && !is_medicine(a)))) {
     const DrugClasses& classes = classes_.get(graph());
     if (classes.inherits(a, known, pair.b) || (known && classes.inherits(b, pair.b, pair.a)))
       return Filter::kClasses;
