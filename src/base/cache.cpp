@@ -20,6 +20,9 @@ namespace {
 
 constexpr std::uint64_t kAnswerSlots = 256;
 constexpr std::size_t kMostAnswerBytes = std::size_t{2} << 20U;
+/// For a larger write Linux takes huge pages, which a virtual machine may first have to get back from its
+/// host.
+constexpr std::size_t kMostBytesPerWrite = std::size_t{256} << 10U;
 
 struct Seal {
   std::uint64_t key = 0;
@@ -92,8 +95,11 @@ void Cache::write(std::string_view name, const Transfer& transfer) const {
   XXH3_64bits_reset_withSeed(&checksum, seal.key);
   Packer packer(
       [&](std::string_view bytes) {
-        XXH3_64bits_update(&checksum, bytes.data(), bytes.size());
-        (void)std::fwrite(bytes.data(), 1, bytes.size(), file.get());
+        for (std::size_t at = 0; at < bytes.size(); at += kMostBytesPerWrite) {
+          const std::string_view piece = bytes.substr(at, kMostBytesPerWrite);
+          XXH3_64bits_update(&checksum, piece.data(), piece.size());
+          (void)std::fwrite(piece.data(), 1, piece.size(), file.get());
+        }
       },
       true);
   transfer(packer);

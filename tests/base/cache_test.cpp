@@ -53,6 +53,16 @@ TEST(Cache, APartIsMadeOnceForItsKeyAndReadsBackTheSame) {
   }
 }
 
+TEST(Cache, APartOfSeveralWritesReadsBackTheSame) {
+  const Folder folder;
+  const Cache cache(folder.path(""), 1, [] { return true; });
+  Random random(1);
+  Prepared large;
+  while (large.numbers.size() < 300'001) large.numbers.push_back(random.symmetric(1));
+  EXPECT_TRUE(cache.get("part", [&] { return large; }) == large);
+  EXPECT_TRUE(cache.get("part", [] { return Prepared(); }) == large);
+}
+
 TEST(Cache, APartWithAnyByteChangedOrCutOffIsMadeAgain) {
   CountedCache cache;
   const Prepared right = cache.get(1, 3);
