@@ -37,9 +37,10 @@ if(THRUST_HEADERS AND NOT FORELINK_SANITIZE AND NOT FORELINK_LIBCXX)
   set(stand_in FORELINK_ON_STAND_IN=$<TARGET_FILE:forelink_on_stand_in>)
 endif()
 
-# The program as a user runs it. It is shown no GPU, so that the tests are the same on any machine.
+# The program as a user runs it. It is shown no GPU and no PubMed, so that the tests are the same on any machine.
 # Tests run side by side, where threads that spin would starve each other.
-set(environment FORELINK=$<TARGET_FILE:forelink> ${own_cache} OMP_WAIT_POLICY=passive CUDA_VISIBLE_DEVICES=-1 ${stand_in})
+set(environment FORELINK=$<TARGET_FILE:forelink> ${own_cache} OMP_WAIT_POLICY=passive CUDA_VISIBLE_DEVICES=-1 ${stand_in}
+  FORELINK_EUTILS_URL=http://127.0.0.1:1/)
 file(GLOB program_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(file ${program_tests})
   get_filename_component(name ${file} NAME_WE)

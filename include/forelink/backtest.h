@@ -68,6 +68,8 @@ struct BacktestOptions : TrainOptions {
   std::size_t cutoffs = 1;
   /// The time between two cut-offs defaults to the horizon, so that no windows overlap.
   std::optional<Span> step = {};
+  /// The strict protocol tests only the pairs of this topic's field, as it was at each cut-off.
+  std::vector<std::string> within = {};
 };
 
 /// A 95% interval, from resampling the terms.
@@ -149,6 +151,7 @@ struct BacktestWindow {
   /// With a relation, a link is a first statement of it, and `papers` counts the window's statements.
   std::string relation = {};
   std::optional<LikelyRecord> likely_record = {};
+  std::optional<FieldInfo> field = {};
 };
 
 /// The inherited members describe the last cut-off.

@@ -40,6 +40,8 @@ Span parse_span(std::string_view text);
 
 /// "2007" or "2020-06": what `parse_cutoff` reads.
 std::string format_cutoff(Month month);
+/// "2027-01-04" for a day that is counted from 1970.
+std::string format_day(int day);
 /// "5" or "6m": what `parse_span` reads.
 std::string format_span(Span span);
 /// "5 years" or "1 month".

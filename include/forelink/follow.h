@@ -45,6 +45,8 @@ struct FollowedQuery {
   /// The study has PubMed's revisions from before this day, counted from 1970. It is absent if that is
   /// unknown.
   std::optional<int> checked_on = {};
+  /// The PMIDs that the query itself has matched, ascending. These papers are the study's topic.
+  std::vector<std::uint32_t> papers = {};
 };
 
 struct ChangeOptions : PredictOptions {

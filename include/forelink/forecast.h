@@ -13,6 +13,7 @@
 #include "forelink/dates.h"
 #include "forelink/message.h"
 #include "forelink/trp.h"
+#include "forelink/fetch.h"
 
 namespace forelink {
 
@@ -71,6 +72,8 @@ struct ModelChoice {
   std::string relation = {};
   /// Ranks the pairs that share a paper already, but fewer than `min_papers`, which is then 3 by default.
   bool rising = false;
+  /// Keeps to the field of this topic, whose papers have one of these terms .
+  std::vector<std::string> within = {};
 
   bool operator==(const ModelChoice&) const = default;
 };
@@ -101,11 +104,14 @@ enum class Filter : std::uint8_t {
   kBackground,
   kDismissed,
   kKnown,
+  kField,
+  kPubmed,
+  kHopeless,
 };
 
-inline constexpr std::array<std::string_view, 14> kFilterNames{
+inline constexpr std::array<std::string_view, 17> kFilterNames{
     "check-tags", "generic", "hubs", "synonyms", "ancestors",  "siblings",  "classes",
-    "repeats",    "implied", "thin", "crowd",    "background", "dismissed", "known"};
+    "repeats",    "implied", "thin", "crowd",    "background", "dismissed", "known", "field", "pubmed", "hopeless"};
 
 /// Reads a list such as "hubs,siblings". Throws `UsageError`.
 std::set<Filter> parse_filters(std::string_view list);
@@ -148,6 +154,22 @@ struct NewTermRecord {
   std::size_t by_popularity = 0;
 };
 
+/// When a query asks PubMed about its rows. It uses the answers that the study has kept in any case.
+enum class Asking : std::uint8_t {
+  kNever,
+  /// For the default list of a topic that was fetched, and not about the user's own terms. If PubMed cannot be
+  /// reached, that is only a warning.
+  kForTopic,
+  kAlways,
+};
+
+struct CheckOptions {
+  Asking asking = Asking::kNever;
+  /// The list of a fetched topic ends once it has taken so many requests.
+  std::size_t most_requests = 400;
+  PubmedOptions pubmed = {};
+};
+
 struct PredictOptions : ModelChoice {
   /// Only pairs with this term: its name, a synonym or its id.
   std::optional<std::string> term;
@@ -172,9 +194,13 @@ struct PredictOptions : ModelChoice {
   /// Whether unlikely pairs are skipped, which loses under 1% of the top. By default "walk" does so on the
   /// CPU beyond four million pairs, and otherwise a model does beyond a billion.
   std::optional<bool> prune = {};
-  /// A second, wider study. A pair that its papers link by the cut-off is left out, or else marked.
+  /// A second, wider study. A pair that its papers link by the cut-off is left out, or else marked. The
+  /// study remembers it for later queries, until one gives `kNoBackground`.
   std::optional<std::filesystem::path> background = {};
+  CheckOptions check = {};
 };
+
+inline constexpr std::string_view kNoBackground = "none";
 
 /// Throws unless `background` is a study that can be read, and another one than `study`.
 void check_background(const std::filesystem::path& background, const std::filesystem::path& study);
@@ -210,6 +236,11 @@ struct LikelyRecord {
   [[nodiscard]] bool beats_commonest() const { return right > commonest_right; }
 };
 
+/// What literature beyond the study's own a row was looked up in.
+enum class Check : std::uint8_t { kNone, kBackground, kPubmed };
+
+inline constexpr std::array<std::string_view, 3> kCheckNames{"no", "background", "PubMed"};
+
 /// A forecast that two terms will share a paper, whether as cure, as harm or in passing. By the model of a
 /// relation, it is a forecast that the relation will be stated, with `term_a` as the subject.
 struct Hypothesis {
@@ -233,7 +264,7 @@ struct Hypothesis {
   /// which is unknown if they end before it does.
   std::optional<Month> linked_in;
   std::optional<bool> came_true;
-  /// After `Study::check_pubmed`: PubMed's papers with both terms, up to the cut-off.
+  /// PubMed's papers with both terms, up to the cut-off, if it has been asked.
   std::optional<std::size_t> pubmed_papers;
   /// The background's papers with both terms, up to the cut-off, and the year of the first. The count is
   /// absent if there is no background, or it does not know one of the terms.
@@ -242,6 +273,9 @@ struct Hypothesis {
   /// The papers that a rising pair, or a relation's candidate, shares so far.
   std::optional<std::size_t> papers = {};
   std::optional<LikelyRelation> likely_as = {};
+  Check checked = Check::kNone;
+  /// The day of PubMed's answer or of its last file, counted from 1970.
+  std::optional<int> checked_on = {};
 };
 
 /// What one filter left out: terms, or pairs that would have ranked above the last row.
@@ -252,6 +286,20 @@ struct Omission {
   /// `Filter::kGeneric` leaves out both terms and pairs. This many of its `count` are pairs.
   std::size_t generic_pairs = 0;
 };
+
+/// A topic's field: the terms whose papers are on the topic several times as often as papers at large.
+struct FieldInfo {
+  /// The topic's terms, or the queries that fetched it.
+  std::vector<std::string> topic;
+  /// The papers on the topic, and the field's terms.
+  std::size_t papers = 0;
+  std::size_t terms = 0;
+  /// Whether the rows may have partners outside the field, since the topic itself was asked about.
+  bool looks_beyond = false;
+};
+
+/// "The field of APP or MAPT has 412 terms, drawn from the topic's 1,830 papers."
+std::string describe_field(const FieldInfo& field);
 
 struct Forecast {
   ModelInfo model;
@@ -270,6 +318,9 @@ struct Forecast {
   bool is_rising = false;
   /// This is present if the study has enough statements to test `likely_as`.
   std::optional<LikelyRecord> likely_record = {};
+  std::optional<FieldInfo> field = {};
+  /// Whether PubMed is yet to be asked about some row, and would be with `Asking::kForTopic`.
+  bool awaits_check = false;
 };
 
 /// Says which terms the forecast's new terms lean on, and how such forecasts have fared.

@@ -129,9 +129,14 @@ class Study {
   /// The query needs a term. With `by_model`, the first call trains a model. Throws `ShortHistory`.
   [[nodiscard]] TermRecord term_record(const Forecaster& forecaster, const PredictOptions& options,
                                        bool by_model) const;
-  /// Fills in `pubmed_papers`. The study keeps each count for 30 days.
+  /// Fills in `pubmed_papers`. The study keeps each count, and asks again after 30 days.
   void check_pubmed(const Forecaster& forecaster, std::span<Hypothesis> rows,
                     const PubmedOptions& options = {}) const;
+
+  /// Every later query is checked against this wider study, or with `kNoBackground` against none.
+  void set_background(const std::filesystem::path& background);
+  /// Changes with the background and with PubMed's answers, which a forecast depends on beside its model.
+  [[nodiscard]] std::string check_version() const;
 
   /// Lists the pairs that are dismissed or known, and then the shortlist, each with the oldest first. Pairs
   /// are listed and found under their terms' current names, which a loaded model tells without loading the
@@ -163,8 +168,9 @@ class Study {
   [[nodiscard]] Profile profile(const Forecaster& forecaster, const PredictOptions& options) const;
   /// Forecasts which terms will gain the most share of the papers. It needs no trained model.
   [[nodiscard]] Trends trends(const TrendOptions& options = {}) const;
-  /// Lays out the 30,000 best linked terms in a plane, the best linked first.
-  [[nodiscard]] std::vector<MapPoint> map(const Forecaster& forecaster) const;
+  /// Lays out the 30,000 best linked terms in a plane, the best linked first. With `within`, they are those of
+  /// that topic's field.
+  [[nodiscard]] std::vector<MapPoint> map(const Forecaster& forecaster, const std::vector<std::string>& within = {}) const;
 
   /// Lists the relations that a query can forecast, by a stored model or by one that is trained like this
   /// one.
@@ -186,6 +192,7 @@ class Study {
 /// The terms whose names or synonyms fit what is being typed, the best first.
 std::vector<Completion> complete(const Forecaster& forecaster, std::string_view text, std::size_t most = 10);
 std::vector<std::string> kinds_of(const Forecaster& forecaster);
+FieldInfo field_of(const Forecaster& forecaster, const std::vector<std::string>& within);
 const ModelInfo& model_of(const Forecaster& forecaster);
 /// Whether `Study::term_record` can answer. It cannot for a relation, or with new terms.
 bool has_term_record(const Forecaster& forecaster);

@@ -46,6 +46,8 @@ struct TrendOptions {
   std::size_t top = 20;
   /// A useful ranking leaves out check tags and generic terms.
   Rank rank = Rank::kUseful;
+  /// Only the terms of this topic's field are listed.
+  std::vector<std::string> within = {};
 };
 
 /// A term's share is the fraction of a window's papers that have it.
@@ -90,6 +92,7 @@ struct Trends {
   /// The `TrendScore::method` that made the rows. It is "recent_growth" if the model lost to that in the
   /// record.
   std::string method = "trends";
+  std::optional<FieldInfo> field = {};
 };
 
 /// A term's place on the map. Terms with similar partners lie close together.

@@ -6,6 +6,7 @@
 #include "evaluate/strict/track_record.h"
 #include "forecast/renewal.h"
 #include "study/load_statements.h"
+#include "base/progress.h"
 
 namespace forelink {
 
@@ -18,21 +19,25 @@ Backtest Study::backtest(const BacktestOptions& options) const {
 }
 
 PaperBacktest Study::backtest_paper(const PaperBacktestOptions& options) const {
-  if (!options.relation.empty())
-    throw UsageError(message("the paper protocol has no relations. Leave out <protocol paper>."));
+  if (!options.relation.empty() || !options.within.empty())
+    throw UsageError(message("the paper protocol has no relations and no fields. Leave out <protocol paper>."));
   renew_tags(context_, *store_);
   if (holds_trials(*store_)) context_.warn(kTrialsCaveat);
   return forelink::backtest_paper(context_, *store_, options);
 }
 
-TrackRecord Study::track_record(const PredictOptions& options) const {
+TrackRecord Study::track_record(const PredictOptions& given) const {
+  PredictOptions options = given;
+  options.background = choose_background(without_remarks(context_), *store_, given.background);
   TrackRecord record = forelink::track_record(context_, *store_, options);
   record.has_trials = holds_trials(*store_);
   return record;
 }
 
-TermRecord Study::term_record(const Forecaster& forecaster, const PredictOptions& options,
+TermRecord Study::term_record(const Forecaster& forecaster, const PredictOptions& given,
                               bool by_model) const {
+  PredictOptions options = given;
+  options.background = choose_background(without_remarks(context_), *store_, given.background);
   return forelink::term_record(context_, *store_, forecaster, options, by_model);
 }
 

@@ -12,6 +12,8 @@
 #include "forecast/predict.h"
 #include "forecast/relations/trainable.h"
 #include "options/model_settings.h"
+#include "forecast/pubmed_answers.h"
+#include "study/notes.h"
 
 namespace forelink {
 namespace {
@@ -49,25 +51,26 @@ Forecast Study::predict(const PredictOptions& options) const {
   return predict(*load(options, options.new_terms), options);
 }
 
-Forecast Study::predict(const Forecaster& forecaster, const PredictOptions& options,
+Forecast Study::predict(const Forecaster& forecaster, const PredictOptions& given,
                         std::span<const ScoredShard> shards) const {
-  if (options.background) check_background(*options.background, store_->path());
+  PredictOptions options = given;
+  options.background = choose_background(context_, *store_, given.background);
   Forecast forecast =
-      forelink::predict(context_, forecaster, options, marks_for(*store_, forecaster, options), shards);
+      forelink::predict(context_, *store_, forecaster, options, marks_for(*store_, forecaster, options), shards);
   forecast.new_term_record = new_term_record(context_, *store_, forecaster, options);
   return with_likely_relations(*store_, forecaster, std::move(forecast));
 }
 
 ScoredShard Study::score_shard(const Forecaster& forecaster, const PredictOptions& options,
                                Shard shard) const {
-  return forelink::score_shard(context_, forecaster, options, shard);
+  return forelink::score_shard(context_, *store_, forecaster, options, shard);
 }
 
 Forecast Study::predict_pairs(const Forecaster& forecaster, const std::vector<TermPair>& pairs,
                               const std::optional<std::filesystem::path>& background) const {
-  if (background) check_background(*background, store_->path());
-  return with_likely_relations(*store_, forecaster,
-                               forelink::predict_pairs(context_, forecaster, pairs, background));
+  Forecast forecast = forelink::predict_pairs(context_, forecaster, pairs, choose_background(context_, *store_, background));
+  PubmedAnswers(context_, *store_, forecast.model.until, {}).mark(forecaster, forecast.hypotheses, false);
+  return with_likely_relations(*store_, forecaster, std::move(forecast));
 }
 
 Explanation Study::explain(const TermPair& pair, const ExplainOptions& options) const {
@@ -77,6 +80,7 @@ Explanation Study::explain(const TermPair& pair, const ExplainOptions& options) 
 Explanation Study::explain(const Forecaster& forecaster, const TermPair& names,
                            const ExplainOptions& options) const {
   Explanation explanation = explain_pair(context_, *store_, forecaster, names, options);
+  PubmedAnswers(context_, *store_, explanation.model.until, {}).mark(forecaster, std::span(&explanation.hypothesis, 1), false);
   explanation.hypothesis =
       with_likely_relations(*store_, forecaster, {explanation.model, {explanation.hypothesis}}).hypotheses[0];
   return explanation;
@@ -84,7 +88,18 @@ Explanation Study::explain(const Forecaster& forecaster, const TermPair& names,
 
 void Study::check_pubmed(const Forecaster& forecaster, std::span<Hypothesis> rows,
                          const PubmedOptions& options) const {
-  forelink::check_pubmed(context_, *store_, forecaster, rows, options);
+  PubmedAnswers(context_, *store_, forecaster.model.info.until, {.asking = Asking::kAlways, .pubmed = options})
+      .mark(forecaster, rows, true);
+}
+
+void Study::set_background(const std::filesystem::path& background) {
+  check_background(background, store_->path());
+  save_background(*store_, background);
+}
+
+std::string Study::check_version() const {
+  const auto background = choose_background({}, *store_, {});
+  return (background ? background_version(*background) : "") + pubmed_counts_version(*store_);
 }
 
 std::vector<TermSummary> terms_of(const Forecaster& forecaster) {
@@ -100,6 +115,11 @@ std::vector<Completion> complete(const Forecaster& forecaster, std::string_view 
 std::vector<std::string> kinds_of(const Forecaster& forecaster) {
   const auto kinds = kinds_in(forecaster.graph);
   return {kinds.begin(), kinds.end()};
+}
+
+FieldInfo field_of(const Forecaster& forecaster, const std::vector<std::string>& within) {
+  if (within.empty()) throw UsageError("a field needs a topic. Name a term.");
+  return forecaster.finder.field({}, within)->info;
 }
 
 const ModelInfo& model_of(const Forecaster& forecaster) {

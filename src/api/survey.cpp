@@ -21,8 +21,8 @@ Trends Study::trends(const TrendOptions& options) const {
   return forecast_trends(context_, *store_, options);
 }
 
-std::vector<MapPoint> Study::map(const Forecaster& forecaster) const {
-  return map_of(context_, forecaster);
+std::vector<MapPoint> Study::map(const Forecaster& forecaster, const std::vector<std::string>& within) const {
+  return map_of(context_, forecaster, within);
 }
 
 }  // namespace forelink

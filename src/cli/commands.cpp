@@ -76,7 +76,7 @@ class Runner {
       case kConcepts:
         return concepts();
       case kTrain:
-        return show(write_model, open().train(arguments_->train));
+        return train();
       case kPredict:
         return arguments_->shard ? score_shard(*arguments_->shard)
                                  : predict(open(), arguments_->predict_backtests || arguments_->report);
@@ -97,7 +97,7 @@ class Runner {
       case kServe:
         return server::serve(context_,
                              {arguments_->study.value_or(""), arguments_->port,
-                              arguments_->max_upload_mebibytes, query_.background, arguments_->fetch.pubmed},
+                              arguments_->max_upload_mebibytes, query_.background, query_.check},
                              announce);
       case kBacktest:
         return arguments_->paper_protocol
@@ -157,6 +157,7 @@ class Runner {
     Study study = Study::open_or_create(arguments_->study.value_or(""), context_);
     const IngestSummary summary =
         command_ == kMerge ? study.merge(arguments_->parts) : study.ingest(arguments_->ingest);
+    if (query_.background) study.set_background(*query_.background);
     if (const auto& shard = arguments_->shard) {
       // What the study holds means little before the merge.
       if (format_ != Format::kTable) return show(write_fields, ingest_fields(summary));
@@ -168,6 +169,12 @@ class Runner {
     const StudyInfo info = study.quick_info();
     show(write_ingest, summary, info);
     if (const auto warning = describe_incomplete_year(info)) context_.warn(*warning);
+  }
+
+  void train() {
+    Study study = open();
+    show(write_model, study.train(arguments_->train));
+    if (query_.background) study.set_background(*query_.background);
   }
 
   void concepts() {
@@ -194,11 +201,18 @@ class Runner {
     }
   }
 
+  void head(const Forecast& forecast) {
+    if (forecast.hypotheses.empty()) return;
+    remark(describe_heading(forecast));
+    if (prose_in_result()) out() << '\n';
+  }
+
   void describe(const Forecast& forecast) {
     if (prose_in_result()) out() << '\n';
     for (const Omission& each : forecast.left_out)
       terminal_.note(fmt::format("Left out {}; --keep {} shows them.", describe_omission(each),
                                  kFilterNames[static_cast<std::size_t>(each.filter)]));
+    if (forecast.field) remark(describe_field(*forecast.field));
     for (const auto& line : describe_forecast(forecast.model)) remark(line);
     for (const auto& line : describe_new_terms(forecast)) remark(line);
     if (forecast.likely_record) remark(describe_likely_record(*forecast.likely_record));
@@ -250,13 +264,15 @@ class Runner {
   void predict(const Study& study, bool backtests) {
     const Forecaster& forecaster = load(study, query_, query_.new_terms);
     Forecast forecast = forecast_by(study, forecaster);
-    if (arguments_->checks_pubmed)
+    if (pairs_ && arguments_->checks_pubmed)
       study.check_pubmed(forecaster, forecast.hypotheses, arguments_->fetch.pubmed);
+    head(forecast);
     show(write_forecast, forecast, pairs_.has_value());
     describe(forecast);
     finish();
     if (arguments_->quiet && !prose_in_result() && !backtests && !report_) return;
-    const auto record = track_record(study, forecaster, backtests && !forecast.new_term_record);
+    const bool trains = backtests || (command_ == kPredict && !query_.within.empty() && !pairs_);
+    const auto record = track_record(study, forecaster, trains && !forecast.new_term_record);
     for (const auto& line : record) remark(line, backtests);
     if (report_) report(gather_report(study, forecaster, std::move(forecast), record));
   }
@@ -284,7 +300,11 @@ class Runner {
 
   void map() {
     const Study study = open();
-    show(write_all, rows_of(study.map(load(study, query_)), map_point_fields));
+    const Forecaster& forecaster = load(study, query_);
+    show(write_all, rows_of(study.map(forecaster, query_.within), map_point_fields));
+    if (query_.within.empty() || arguments_->quiet) return;
+    remark(describe_field(field_of(forecaster, query_.within)));
+    for (const auto& line : track_record(study, forecaster, true)) remark(line);
   }
 
   void mark() {
@@ -314,6 +334,7 @@ class Runner {
   void changes() {
     ChangePages pages = change_pages();
     const Changes changes = open().changes(change_query());
+    head(changes.forecast);
     show(write_changes, changes);
     summarize(changes);
     pages.write(changes);
@@ -343,6 +364,7 @@ class Runner {
     const Update update = study.update(options);
     pages.commit();
     for (const auto& line : describe_update(update)) terminal_.note(line);
+    if (update.changes) head(update.changes->forecast);
     if (!file_) show(write_changes, update.changes.value_or(Changes()));
     if (update.changes) summarize(*update.changes);
   }

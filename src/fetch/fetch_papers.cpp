@@ -85,7 +85,7 @@ std::vector<FetchedQuery> fetch_news(const Context& context, const FetchOptions&
     throw Error(fmt::format("no paper in PubMed matches '{}'. Try a wider query.", options.query));
   warn_of_ignored(context, options.query, found);
   context.note(fmt::format("PubMed has {} for this query.", counted(found.count, "paper")));
-  note_query(options);
+  note_query(options, found.ids);
 
   std::vector<FetchedQuery> rows{{options.query, found.count}};
   folder.fetch(pubmed, found.ids, rows[0]);

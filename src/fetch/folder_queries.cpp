@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <fstream>
 #include <set>
+#include <fmt/format.h>
 
 #include "base/safe_file.h"
 #include "base/text.h"
 #include "fetch/download_folder.h"
 #include "read/documents.h"
 #include "read/inputs.h"
+#include "base/hash.h"
 
 namespace forelink {
 namespace {
@@ -17,6 +19,11 @@ namespace {
 /// the number of the day of the folder's first fetch.
 constexpr std::string_view kQueryFile = ".forelink-queries";
 constexpr std::string_view kDayLabel = "day ";
+
+/// This file has the PMIDs that the query matched when it was last fetched, one on each line.
+std::filesystem::path topic_file(const std::filesystem::path& folder, const std::string& query) {
+  return folder / fmt::format(".forelink-topic-{:016x}", hash_text(query));
+}
 
 }  // namespace
 
@@ -29,6 +36,9 @@ std::vector<FollowedQuery> queries_noted_in(const std::filesystem::path& folder)
     queries.push_back({fields[0], fields.size() > 1 ? parse_whole(fields[1]) : std::nullopt});
     if (fields.size() > 1 && fields.back().starts_with(kDayLabel))
       queries.back().checked_on = parse_whole(fields.back().substr(kDayLabel.size()));
+    std::ifstream topic(topic_file(folder, fields[0]));
+    for (Pmid pmid = 0; topic >> pmid;) queries.back().papers.push_back(pmid);
+    std::ranges::sort(queries.back().papers);
   }
   return queries;
 }
@@ -41,7 +51,7 @@ std::string neighbor_list_in(const std::filesystem::path& folder) {
   return list;
 }
 
-void note_query(const FetchOptions& options) {
+void note_query(const FetchOptions& options, std::span<const Pmid> matches) {
   auto queries = queries_noted_in(options.folder);
   const std::string query = squeeze_spaces(options.query);
   auto own = std::ranges::find(queries, query, &FollowedQuery::query);
@@ -52,6 +62,7 @@ void note_query(const FetchOptions& options) {
     own = queries.insert(own, {.query = query, .checked_on = day});
   }
   if (options.expand) own->budget = options.budget;
+  SafeFile(topic_file(options.folder, query)).commit(fmt::format("{}\n", fmt::join(matches, "\n")));
   SafeFile file(options.folder / kQueryFile);
   for (const FollowedQuery& each : queries) {
     file.stream() << each.query;

@@ -16,8 +16,8 @@ namespace forelink {
 /// Returns the text of the folder's list of neighbors, which is empty if it has none.
 std::string neighbor_list_in(const std::filesystem::path& folder);
 
-/// Adds the query to those of its folder. Call it before its papers are fetched.
-void note_query(const FetchOptions& options);
+/// Adds the query to those of its folder, with the PMIDs that it matches. Call it before they are fetched.
+void note_query(const FetchOptions& options, std::span<const Pmid> matches);
 
 /// Returns the queries that fetched these inputs, which are folders or some of their files.
 std::vector<FollowedQuery> queries_behind(const std::vector<std::filesystem::path>& inputs);

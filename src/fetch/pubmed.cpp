@@ -9,6 +9,7 @@
 #include "base/environment.h"
 #include "base/progress.h"
 #include "read/limits.h"
+#include "base/text.h"
 
 namespace forelink {
 namespace {
@@ -24,11 +25,7 @@ int first_day_of(Month month) {
 }
 
 Http::Form date_limits(const std::string& type, int first_day, int last_day) {
-  const auto text = [](int number) {
-    const std::chrono::year_month_day day{std::chrono::sys_days(std::chrono::days(number))};
-    return fmt::format("{}/{:02}/{:02}", static_cast<int>(day.year()), static_cast<unsigned>(day.month()),
-                       static_cast<unsigned>(day.day()));
-  };
+  const auto text = [](int day) { return replace_all(format_day(day), "-", "/"); };
   return {{"datetype", type}, {"mindate", text(first_day)}, {"maxdate", text(last_day)}};
 }
 
@@ -56,6 +53,7 @@ void Pubmed::call(std::string_view utility, Http::Form form, const std::function
   form.insert(form.end(), {{"db", "pubmed"}, {"retmode", "xml"}, {"tool", "forelink"}});
   if (!email_.empty()) form.emplace_back("email", email_);
   if (!key_.empty()) form.emplace_back("api_key", key_);
+  ++requests_;
   http_.with_retries([&] {
     std::string body;
     const long status = http_.request(utility, form, [&](std::string_view piece) {

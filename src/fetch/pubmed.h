@@ -27,6 +27,7 @@ class Pubmed {
   SearchReply search_revised(const std::string& query, int first_day);
   /// The XML of these records, and the ids that it has.
   std::pair<std::string, std::vector<Pmid>> records(std::span<const Pmid> ids);
+  [[nodiscard]] std::size_t requests() const { return requests_; }
   [[nodiscard]] const std::string& base() const { return http_.base(); }
 
  private:
@@ -52,6 +53,7 @@ class Pubmed {
   std::string key_;
   std::string email_;
   Http http_;
+  std::size_t requests_ = 0;
 };
 
 }  // namespace forelink

@@ -19,6 +19,7 @@
 #include "options/read.h"
 #include "study/earlier_models.h"
 #include "study/load_corpus.h"
+#include "forecast/pubmed_answers.h"
 
 namespace forelink {
 namespace {
@@ -303,11 +304,39 @@ class ListComparison {
   std::map<std::pair<std::string, std::string>, std::size_t> places_;
 };
 
+/// A row may have left the list because PubMed now links it, by a paper that the download lacks.
+void add_pubmeds_news(const Context& context, const Store& store, const Forecaster& now, const Forecast& earlier,
+                      Changes& changes) {
+  const ModelInfo& model = now.model.info;
+  PubmedAnswers answers(context, store, model.until, {});
+  for (ChangedPair& row : changes.rows) {
+    if (row.now.rank || !row.now.probability || !model.relation.empty()) continue;
+    answers.mark(now, std::span(&row.now, 1), false);
+    if (row.now.pubmed_papers.value_or(0) < model.min_papers) continue;
+    const auto old = std::ranges::find_if(earlier.hypotheses, [&](const Hypothesis& each) {
+      return std::minmax(each.term_a, each.term_b) == std::minmax(row.now.term_a, row.now.term_b);
+    });
+    const bool was_new = old != earlier.hypotheses.end() && old->checked == Check::kPubmed;
+    const bool is_in_window = model.until > earlier.model.until && model.until <= earlier.model.until + earlier.model.horizon.months;
+    row.reason = fmt::format("PubMed has {} with both terms, which the study lacks.", counted(*row.now.pubmed_papers, "paper"));
+    row.papers.clear();
+    row.paper_ids.clear();
+    if (!was_new || !is_in_window) continue;
+    row.change = Change::kCameTrue;
+    row.now.probability.reset();
+    row.now.note = "linked in PubMed";
+    ++changes.came_true;
+  }
+  std::ranges::stable_sort(changes.rows, {}, &ChangedPair::change);
+}
+
 /// Today's model has answered the query, so a refusal means that its terms or kinds are new.
-Forecast earlier_list(const Context& context, const Forecaster& earlier, const PredictOptions& query,
+Forecast earlier_list(const Context& context, const Store& store, const Forecaster& earlier, PredictOptions query,
                       std::span<const MarkedPair> marks) {
+  // The user saw that list with the answers that the study has kept.
+  query.check = {};
   try {
-    return predict(without_remarks(context), earlier, query, marks);
+    return predict(without_remarks(context), store, earlier, query, marks);
   } catch (const Cancelled&) {
     throw;
   } catch (const Error& refusal) {
@@ -320,9 +349,9 @@ Forecast earlier_list(const Context& context, const Forecaster& earlier, const P
 }  // namespace
 
 Changes find_changes(const Context& context, const Store& store, const Forecaster& now,
-                     const ChangeOptions& options) {
+                     ChangeOptions options) {
   const ModelInfo& model = now.model.info;
-  if (options.background) check_background(*options.background, store.path());
+  options.background = choose_background(context, store, options.background);
   if (options.since >= model.until) {
     throw Error(message("today's forecast sees the papers up to {}. Give <since> an earlier date.",
                         format_cutoff(model.until)));
@@ -342,14 +371,14 @@ Changes find_changes(const Context& context, const Store& store, const Forecaste
                 "compare with an earlier date by <since>.",
                 store.name(), stored_name(model)));
   }
-  Changes changes{predict(context, now, options, marks_for(store, now, options))};
+  Changes changes{predict(context, store, now, options, marks_for(store, now, options))};
   if (kept) changes.updated_at = kept->updated_at;
   const auto earlier = kept ? revive(context, store, model, std::move(*kept))
                             : trained_until(context, store, model, *options.since);
-  const Forecast unmarked = earlier_list(context, *earlier, options, {});
+  const Forecast unmarked = earlier_list(context, store, *earlier, options, {});
   const auto marks = marks_for(store, *earlier, options);
   const Forecast marked =
-      marks.empty() ? unmarked : earlier_list(without_remarks(context), *earlier, options, marks);
+      marks.empty() ? unmarked : earlier_list(without_remarks(context), store, *earlier, options, marks);
 
   ListComparison comparison(context, store, *earlier, now);
   for (const Hypothesis& row : changes.forecast.hypotheses) comparison.add_current(row);
@@ -361,11 +390,12 @@ Changes find_changes(const Context& context, const Store& store, const Forecaste
   changes.earlier = earlier->model.info;
   changes.new_papers = comparison.new_papers();
   std::move(comparison).judge_into(context, changes);
+  add_pubmeds_news(context, store, now, unmarked, changes);
   Arguments query;
   query.predict = options;
   changes.study_id = store.identity();
   changes.query_id = hash_text(
-      describe_values(kChanges, kQuery, query) + options.term.value_or("") + join(options.group, "\n"),
+      describe_values(kChanges, kQuery, query) + options.term.value_or("") + join(options.group, "\n") + join(options.within, "\t"),
       hash_text(stored_name(model)));
   return changes;
 }

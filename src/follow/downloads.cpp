@@ -71,7 +71,8 @@ std::vector<FetchedQuery> Downloads::fetch(const Context& context, FollowedQuery
     query.neighbor_list = neighbor_list_in(options.folder);
   }
   // Papers that an earlier, failed update fetched are as old as that.
-  query.checked_on = queries_noted_in(options.folder).at(0).checked_on;
+  const FollowedQuery noted = queries_noted_in(options.folder).at(0);
+  std::tie(query.checked_on, query.papers) = std::tie(noted.checked_on, noted.papers);
   save_fetched_query(*store_, query);
   return rows;
 }

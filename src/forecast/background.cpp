@@ -11,10 +11,12 @@
 #include "study/load_corpus.h"
 #include "study/load_statements.h"
 #include "study/study_cache.h"
+#include "study/notes.h"
 
 namespace forelink {
 
 void check_background(const std::filesystem::path& background, const std::filesystem::path& study) {
+  if (background == kNoBackground) return;
   std::error_code ignored;
   if (std::filesystem::equivalent(background, study, ignored)) {
     throw UsageError(
@@ -27,6 +29,29 @@ void check_background(const std::filesystem::path& background, const std::filesy
   } catch (const Error& problem) {
     throw Error(message("<background> takes a second study, made by [forelink ingest|ingesting papers]: {}",
                         problem.message()));
+  }
+}
+
+void save_background(const Store& store, const std::filesystem::path& background) {
+  save_note(store, "background", background == kNoBackground ? "" : std::filesystem::weakly_canonical(std::filesystem::absolute(background)).string());
+}
+
+std::optional<std::filesystem::path> choose_background(const Context& context, const Store& store,
+                                                       const std::optional<std::filesystem::path>& given) {
+  if (given) {
+    check_background(*given, store.path());
+    store.database().try_writing([&] { save_background(store, *given); });
+    return given == kNoBackground ? std::nullopt : given;
+  }
+  const std::filesystem::path remembered = read_note(store, "background");
+  if (remembered.empty()) return std::nullopt;
+  try {
+    check_background(remembered, store.path());
+    return remembered;
+  } catch (const Error&) {
+    context.warn(message("the study's background, {}, is no longer there or cannot be read. Name its new place with "
+                         "<background>, or forget it with <background none>.", remembered.string()));
+    return std::nullopt;
   }
 }
 

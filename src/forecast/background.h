@@ -8,8 +8,15 @@
 #include "forelink/forecast.h"
 #include "graph/graph.h"
 #include "terms/term_matcher.h"
+#include "study/store.h"
 
 namespace forelink {
+
+/// Has the study remember its background, or with `kNoBackground` forget it.
+void save_background(const Store& store, const std::filesystem::path& background);
+/// Returns the background that was given, which the study then remembers if it can, or else the remembered one.
+std::optional<std::filesystem::path> choose_background(const Context& context, const Store& store,
+                                                       const std::optional<std::filesystem::path>& given);
 
 /// The papers of a second, wider study up to a graph's cut-off. It keeps a list of papers for each term and
 /// builds no links, since few pairs are ever looked up. The graph must outlive it.

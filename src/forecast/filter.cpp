@@ -92,6 +92,12 @@ std::set<std::string> kinds_in(const Graph& graph) {
   return kinds;
 }
 
+void add_fetched_topic(const Store& store, const Graph& graph, Query& query) {
+  query.fetched = field_of_queries(store, graph);
+  const bool names_terms = !query.terms.empty() || query.listed || !query.new_terms.empty();
+  if (!query.field && !names_terms && query.applies(Filter::kField)) query.field = query.fetched;
+}
+
 TermFlaws::TermFlaws(const Graph& graph) {
   graph.cache().keep("flaws", [&] { find(graph); }, flaws_);
 }
@@ -151,9 +157,14 @@ PairFilter::PairFilter(const Graph& graph, const TermFlaws& flaws, const Query& 
   for (TermId id = 0; id < graph.size(); ++id) {
     if (is_named(id)) continue;
     if (has_terms && query.listed) exclude(id);
+    if (query.keeps_to_field() && !query.field->has(id)) {
+      // As with kinds, what lies outside a field that the user chose is no omission.
+      if (query.within.empty() && admits(id)) omissions_.add(Filter::kField, graph.term(id));
+      exclude(id);
+    }
     for (const Filter flaw : {Filter::kCheckTags, Filter::kGeneric, Filter::kHubs, Filter::kThin}) {
-      // The hubs of a kind that was asked for, such as the field's main disease, are what the user came for.
-      if (flaw == Filter::kHubs && !query.types.empty()) continue;
+      // The hubs of a field, or of a kind that was asked for, are what the user came for.
+      if (flaw == Filter::kHubs && (query.keeps_to_field() || !query.types.empty())) continue;
       if (!admits(id) || !query.applies(flaw) || !flaws.has(id, flaw)) continue;
       omissions_.add(flaw, graph.term(id));
       exclude(id);

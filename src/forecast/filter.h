@@ -8,6 +8,7 @@
 
 #include "forelink/forecast.h"
 #include "graph/graph.h"
+#include "forecast/field.h"
 
 namespace forelink {
 
@@ -23,7 +24,11 @@ class RowFilter {
   virtual std::optional<Filter> refusal(Pair pair) = 0;
   /// Learns that the pair has become a row.
   virtual void accept(Pair /*pair*/) {}
+  /// Whether it can judge no more pairs, which ends the list.
+  [[nodiscard]] virtual bool is_spent() const { return false; }
 };
+
+class PubmedAnswers;
 
 /// A query's options, with its terms found in a graph.
 struct Query : PredictOptions {
@@ -33,11 +38,23 @@ struct Query : PredictOptions {
   std::optional<std::vector<TermId>> listed = {};
   /// The pairs that the user has set aside, each as `Target::key_of` gives it, with the filter for its mark.
   std::map<Pair, Filter> marks = {};
+  /// The field of `within`, or else that of the topic that the study was fetched for.
+  std::shared_ptr<const Field> field = {};
+  /// The latter field, whether or not the query keeps to it.
+  std::shared_ptr<const Field> fetched = {};
+  /// These filter the lists of a fetched topic.
+  PubmedAnswers* answers = nullptr;
 
   [[nodiscard]] bool applies(Filter filter) const { return rank == Rank::kUseful && !keep.contains(filter); }
+  /// Whether its rows have only terms of the field, apart from those that the user named.
+  [[nodiscard]] bool keeps_to_field() const { return field && !field->info.looks_beyond; }
   /// Whether the user left it open what the pairs are about, by naming no term and no kind.
   [[nodiscard]] bool is_open() const { return terms.empty() && !listed && types.empty(); }
 };
+
+/// Tells the query of the topic that the study was fetched for, if there is one. A default list keeps to its
+/// field.
+void add_fetched_topic(const Store& store, const Graph& graph, Query& query);
 
 /// Which terms of a graph a useful ranking leaves out.
 class TermFlaws {
@@ -88,6 +105,9 @@ class PairFilter {
   [[nodiscard]] Pair oriented(Pair pair) const;
   /// Admits the term no longer.
   void exclude(TermId term) { sides_[term] = 0; }
+  /// The same for a term that has turned out to lie outside the query's field.
+  void disown(TermId term) { sides_[term] = kDisowned; }
+  [[nodiscard]] bool is_disowned(TermId term) const { return sides_[term] == kDisowned; }
   /// Filters with the same hash admit the same pairs.
   [[nodiscard]] std::uint64_t hash() const;
   /// The terms that only a flaw keeps out.
@@ -99,6 +119,7 @@ class PairFilter {
   static constexpr std::uint8_t kSecondSide = 2;
   static constexpr std::uint8_t kBothSides = 3;
   static constexpr std::uint8_t kNamed = 4;
+  static constexpr std::uint8_t kDisowned = 8;
   std::vector<std::uint8_t> sides_;
   /// This is null unless the query asks for rising pairs.
   const SparsityPattern* term_papers_;

@@ -16,6 +16,8 @@
 #include "forecast/ranking.h"
 #include "forecast/score_shards.h"
 #include "options/read.h"
+#include "forecast/pubmed_answers.h"
+#include "forecast/pubmed_filter.h"
 
 namespace forelink {
 namespace {
@@ -28,6 +30,7 @@ void mark_background(const Background* background, const Term& a, const Term& b,
   if (const auto shared = background != nullptr ? background->shared(a, b) : std::nullopt) {
     row.background_papers = shared->papers;
     row.background_year = shared->first_year;
+    row.checked = Check::kBackground;
   }
 }
 
@@ -55,7 +58,7 @@ bool could_list(const Forecaster& forecaster, const PredictOptions& options, Ter
          std::ranges::any_of(*options.candidates, is_term);
 }
 
-Forecast forecast_of(const Context& context, const Forecaster& forecaster, const PredictOptions& options,
+Forecast forecast_of(const Context& context, const Forecaster& forecaster, const Query& options,
                      const Ranking& ranking) {
   const Target& target = forecaster.target();
   const auto& ranked = ranking.pairs;
@@ -66,6 +69,7 @@ Forecast forecast_of(const Context& context, const Forecaster& forecaster, const
   target.describe(context, forecast, true);
   for (std::size_t k = 0; k < ranked.size(); ++k) forecast.hypotheses[k].rank = k + 1;
   forecast.is_rising = options.rising;
+  if (options.field) forecast.field = options.field->info;
   const SparsityPattern& papers = forecaster.graph.term_papers();
   for (std::size_t k = 0; options.rising && k < ranked.size(); ++k)
     forecast.hypotheses[k].papers = count_shared(papers.row(ranked[k].pair.a), papers.row(ranked[k].pair.b));
@@ -81,9 +85,11 @@ Forecast forecast_of(const Context& context, const Forecaster& forecaster, const
 }
 
 /// Finds the query's terms, and the pairs that its marks leave out.
-Query marked_query(const Context& context, const Forecaster& forecaster, const PredictOptions& options,
+Query marked_query(const Context& context, const Store& store, const Forecaster& forecaster, const PredictOptions& options,
                    std::span<const MarkedPair> marks) {
   Query query = forecaster.target().query(context, forecaster.finder, options);
+  if (forecaster.target().size() > forecaster.graph.size()) query.keep.insert(Filter::kField);
+  add_fetched_topic(store, forecaster.graph, query);
   for (const MarkedPair& each : marks) {
     const Filter filter = each.mark == Mark::kKnown ? Filter::kKnown : Filter::kDismissed;
     for (const auto pair : pairs_marked(forecaster, {each.term_a, each.term_b, "", each.relation})) {
@@ -107,7 +113,7 @@ std::uint64_t job_of(const Context& context, const Forecaster& forecaster, const
   // Only the merge reads the background.
   arguments.predict.background.reset();
   const auto listed = query.listed.value_or(std::vector<TermId>());
-  return hash_text(describe_values(kPredict, kQuery, arguments) + (query.rising ? "rising" : ""),
+  return hash_text(describe_values(kPredict, kQuery, arguments) + (query.rising ? "rising" : "") + join(query.within, "\n"),
                    hash_values(std::span(listed), hash_training(forecaster.model) + forecaster.checksum));
 }
 
@@ -144,20 +150,32 @@ std::vector<std::optional<Pair>> pairs_marked(const Forecaster& forecaster, cons
   return pairs;
 }
 
-Forecast predict(const Context& context, const Forecaster& forecaster, const PredictOptions& options,
+Forecast predict(const Context& context, const Store& store, const Forecaster& forecaster, const PredictOptions& options,
                  std::span<const MarkedPair> marks, std::span<const ScoredShard> shards) {
-  const Query query = marked_query(context, forecaster, options, marks);
+  const Target& target = forecaster.target();
+  Query query = marked_query(context, store, forecaster, options, marks);
+  PubmedAnswers answers(context, store, forecaster.model.info.until, options.check);
+  // Two terms that share papers are still a candidate for a relation.
+  if (query.fetched && query.applies(Filter::kPubmed) && !target.is_directed()) query.answers = &answers;
   std::optional<std::vector<ScoredPair>> swept;
-  if (!shards.empty())
-    swept = unpack_shards(job_of(context, forecaster, query), shards, forecaster.graph.size());
-  return forecast_of(context, forecaster, options,
-                     rank(context, forecaster.scores(), query, std::move(swept)));
+  if (!shards.empty()) swept = unpack_shards(job_of(context, forecaster, query), shards, forecaster.graph.size());
+  const Ranking ranking = rank(context, forecaster.scores(), query, std::move(swept));
+  const bool is_cut_short = ranking.pairs.size() < query.top && answers.is_over_budget();
+  Forecast forecast = forecast_of(context, forecaster, query, ranking);
+  answers.mark(forecaster, forecast.hypotheses, options.check.asking == Asking::kAlways);
+  std::ranges::move(answers.report(is_cut_short), std::back_inserter(forecast.warnings));
+  for (std::size_t k = 0; query.answers != nullptr && k < ranking.pairs.size(); ++k) {
+    const auto [a, b] = ranking.pairs[k].pair;
+    forecast.awaits_check = forecast.awaits_check || (forecast.hypotheses[k].checked != Check::kPubmed &&
+                                                      is_public(target, query, a) && is_public(target, query, b));
+  }
+  return forecast;
 }
 
-ScoredShard score_shard(const Context& context, const Forecaster& forecaster, const PredictOptions& options,
+ScoredShard score_shard(const Context& context, const Store& store, const Forecaster& forecaster, const PredictOptions& options,
                         Shard shard) {
   check_shard(shard);
-  const Query query = marked_query(context, forecaster, options, {});
+  const Query query = marked_query(context, store, forecaster, options, {});
   const std::uint64_t job = job_of(context, forecaster, query);
   return {fmt::format("shard {}/{}", shard.number, shard.count),
           pack_shard(job, shard, search_shard(context, forecaster.scores(), query, shard))};

@@ -9,6 +9,7 @@
 #include "forecast/targets/link_scores.h"
 #include "models/baselines.h"
 #include "models/listed_scores.h"
+#include "forecast/pubmed_filter.h"
 
 namespace forelink {
 namespace {
@@ -94,13 +95,18 @@ class RowChooser {
       chain_.push_back(std::make_unique<Repeats>(target_->graph(), filter));
     if (query.rank == Rank::kUseful)
       flaws_ = chain_.emplace_back(std::make_unique<Flaws>(context, *target_, query)).get();
-    if (query.applies(Filter::kCrowd)) chain_.push_back(std::make_unique<Stories>(*target_, query, filter));
+    // The rows of a field all tell the story of its topic.
+    if (query.applies(Filter::kCrowd) && !query.keeps_to_field()) chain_.push_back(std::make_unique<Stories>(*target_, query, filter));
+    // It comes last, since it may spend a request on each pair that it sees.
+    if (query.answers != nullptr) chain_.push_back(std::make_unique<PubmedFilter>(*target_, query, filter));
     if (query.applies(Filter::kCrowd) || query.sort == Sort::kSurprise) target_->prepare(context);
   }
   RowChooser(const RowChooser&) = delete;
   RowChooser& operator=(const RowChooser&) = delete;
 
-  [[nodiscard]] bool is_full() const { return ranking.pairs.size() >= query_->top; }
+  [[nodiscard]] bool is_full() const {
+    return ranking.pairs.size() >= query_->top || std::ranges::any_of(chain_, &RowFilter::is_spent);
+  }
 
   /// The pool is in no order, and has only pairs that the filter admitted.
   void choose_from(std::vector<ScoredPair> pool) {
@@ -133,7 +139,11 @@ class RowChooser {
     // The user chose a pair whose terms they both named.
     if (!query_->terms.empty() && filter.is_named(pair.a) && filter.is_named(pair.b)) return true;
     const auto reason = each.refusal(pair);
-    if (reason) ranking.left_out.add(*reason, target_->term(pair.a), &target_->term(pair.b));
+    if (reason == Filter::kField) {
+      ranking.left_out.add(*reason, target_->term(filter.is_disowned(pair.a) ? pair.a : pair.b));
+    } else if (reason && !each.is_spent()) {
+      ranking.left_out.add(*reason, target_->term(pair.a), &target_->term(pair.b));
+    }
     return !reason;
   }
 
@@ -147,6 +157,7 @@ class RowChooser {
   }
 
   void offer(const ScoredPair& candidate) {
+    if (filter.is_disowned(candidate.pair.a) || filter.is_disowned(candidate.pair.b)) return;
     if (!std::ranges::all_of(chain_, [&](const auto& each) { return passes(*each, candidate.pair); })) return;
     ranking.pairs.push_back(candidate);
     for (const auto& each : chain_) each->accept(candidate.pair);
@@ -230,6 +241,7 @@ LinkScores rescored(const Context& context, const TargetScores& scores, const Qu
   wide.top = count;
   wide.keep.insert({Filter::kRepeats, Filter::kCrowd, Filter::kBackground});
   wide.marks.clear();
+  wide.answers = nullptr;
   wide.sort = Sort::kProbability;
   const LinkScores walk(target, scores.order(), decayed_walk(context, target.graph(), target.horizon()));
   std::vector<Pair> pairs;

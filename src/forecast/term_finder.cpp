@@ -75,6 +75,18 @@ std::vector<TermId> TermFinder::find_listed(const Context& context,
   return ids;
 }
 
+std::shared_ptr<const Field> TermFinder::field(const Context& context, const std::vector<std::string>& topic) const {
+  std::vector<std::uint32_t> named;
+  for (const std::string& text : topic) {
+    const Term* term = find(text).term;
+    if (term == nullptr) throw Error(explain_failure(text));
+    if (term->name != text) context.note(fmt::format("Taking '{}' as {}.", text, term->name));
+    const auto number = static_cast<std::uint32_t>(term - corpus_->terms.data());
+    if (std::ranges::count(named, number) == 0) named.push_back(number);
+  }
+  return named.empty() ? nullptr : field_of_terms(*graph_, named);
+}
+
 Query TermFinder::query(const Context& context, const PredictOptions& options) const {
   if (!options.term && !options.candidates && options.types.size() > 2)
     throw UsageError(
@@ -82,6 +94,7 @@ Query TermFinder::query(const Context& context, const PredictOptions& options) c
   if (!options.term && (options.with_subtypes || !options.group.empty()))
     throw UsageError(message("subtypes and groups need a <term>."));
   Query query{options};
+  query.field = field(context, options.within);
   if (options.candidates) query.listed = find_listed(context, *options.candidates);
   if (!options.term) return query;
   std::set<TermId> named{require(context, *options.term)};
@@ -94,6 +107,12 @@ Query TermFinder::query(const Context& context, const PredictOptions& options) c
   if (options.with_subtypes)
     context.note(
         fmt::format("Adding {} to the query.", counted(query.terms.size() - named.size(), "subtype")));
+  // Each term of a field shares papers with the topic, so none is a candidate for the topic itself.
+  if (query.field && options.relation.empty() && std::ranges::includes(query.terms, query.field->own_terms)) {
+    Field wider = *query.field;
+    wider.info.looks_beyond = true;
+    query.field = std::make_shared<const Field>(std::move(wider));
+  }
   return query;
 }
 

@@ -27,6 +27,8 @@ class TermFinder {
   [[nodiscard]] Message explain_failure(const std::string& text) const;
   /// Throws that if there is no id, and notes a name that is not what was typed.
   TermId require(const Context& context, const std::string& text) const;
+  /// Returns null without a topic, and throws if no paper has one of its terms.
+  [[nodiscard]] std::shared_ptr<const Field> field(const Context& context, const std::vector<std::string>& topic) const;
   /// Throws if a term that the options ask about is not in the graph.
   [[nodiscard]] Query query(const Context& context, const PredictOptions& options) const;
   /// The terms with a name, synonym or id that has a word beginning so; if none has, those spelled much

@@ -206,6 +206,10 @@ std::optional<std::size_t> Graph::link(TermId a, TermId b) const {
   return links_.starts[a] + static_cast<std::size_t>(found - row.begin());
 }
 
+std::size_t Graph::papers_at_large() const {
+  return papers_until(corpus_->months, cutoff_);
+}
+
 std::size_t Graph::papers_with(std::span<const TermId> terms) const {
   std::vector<bool> has_one(months_.size());
   std::size_t papers = 0;

@@ -69,6 +69,8 @@ class Graph {
   /// A candidate is a pair of terms that is not linked.
   [[nodiscard]] std::uint64_t candidate_count() const;
 
+  /// Counts all the study's papers up to the cut-off, whatever their terms.
+  [[nodiscard]] std::size_t papers_at_large() const;
   [[nodiscard]] std::span<const Month> months() const { return months_; }
   /// The text is empty if the paper has none, or the corpus was loaded without texts.
   [[nodiscard]] std::string_view text(std::size_t paper) const {

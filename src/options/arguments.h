@@ -60,6 +60,7 @@ struct Arguments {
   bool shows_groups = false;
   bool shows_trend_record = false;
   bool checks_pubmed = false;
+  bool is_offline = false;
   bool fetches_mesh = false;
   std::optional<std::string> trials_query;
   /// Whether a model is trained on the window before, for the track record.

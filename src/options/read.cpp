@@ -59,6 +59,9 @@ void complete(Command command, Arguments& arguments) {
       predict.new_terms[descriptions.size() == 1 ? 0 : k].like.push_back(name);
   }
   arguments.explain.new_terms = predict.new_terms;
+  predict.check.pubmed = arguments.fetch.pubmed;
+  if ((command & (kDiscover | kUpdate | kServe)) != 0 && !arguments.is_offline) predict.check.asking = Asking::kForTopic;
+  if (arguments.checks_pubmed) predict.check.asking = Asking::kAlways;
   if (command == kDiscover) {
     predict.model = arguments.train.model;
     predict.relation = arguments.train.relation;

@@ -69,6 +69,11 @@ std::vector<Section> make_table() {
     return Option{"shortlist", whole(AT(predict.shortlist), 1, INT64_MAX), "Score only so many pairs, chosen by an untrained walk",
                   {.excludes = excludes, .most_on_server = 1'000'000}};
   };
+  const auto within = [](auto member) {
+    return Option{"within", text(member, "TERM"), "Keep to the field of this topic: the terms that go with it far more than with papers at large"};
+  };
+  const Option background{"background", path(AT(predict.background), kIn, "STUDY"),
+                          "Leave out the pairs that this wider study links. The study remembers it, until you give none"};
   constexpr OptionTraits kRequired{.is_positional = true, .is_required = true};
 
   return {
@@ -130,6 +135,7 @@ std::vector<Section> make_table() {
       {"until", cutoff(AT(trends.until)), "The cut-off (default: the model's, or else as for train)"},
       {"horizon", span(AT(trends.horizon)), "How far to look ahead (default: as the model does, or else from the papers)"},
       {"types", with_commas(text(AT(trends.types), ""), "KIND"), "Only these kinds of term, such as drug"},
+      within(AT(trends.within)),
       {"top", whole(AT(trends.top), 1, INT64_MAX), "How many rows", {.most_on_server = 10'000}},
       {"rank", choice(AT(trends.rank), {"useful", "likely"}), "useful leaves out check tags and generic terms"}}},
     {"Trends", kTrends, kCommandLineOnly, {
@@ -236,6 +242,8 @@ std::vector<Section> make_table() {
       {"min-papers", whole(AT(predict.min_papers), 1), "How many shared papers make a link, if not as the model was trained"}}},
     {"Forecast", kForecasts | kExplain | kChanges | kTerm | kMap, kModelChoice, {
       {"rising", toggle(AT(predict.rising)), "Rank the pairs with one or two papers by their chance of reaching three"}}},
+    {"Forecast", kForecasts | kExplain | kCompares | kTerm | kMap, kModelChoice, {within(AT(predict.within))}},
+    {"Forecast", kIngest | kTrain, kCommandLineOnly, {background}},
     {"Forecast", kForecasts | kCompares, kQuery, {
       {"term", text(AT(terms), "TERM"), "Only pairs with this term: a name, synonym or id. Several are asked about as one"},
       {"subtypes", toggle(AT(predict.with_subtypes)), "Ask about all that lies below the term in the tree as well",
@@ -247,7 +255,7 @@ std::vector<Section> make_table() {
       {"rank", choice(AT(predict.rank), {"useful", "likely"}),
        "useful leaves out what goes without saying; likely leaves out nothing"},
       {"keep", filters(AT(predict.keep)), "Turn off these filters of <rank useful>"},
-      {"background", path(AT(predict.background), kIn, "STUDY"), "Leave out the pairs that this wider study links by the cut-off"},
+      background,
       {"sort", choice(AT(predict.sort), {"probability", "surprise"}),
        "surprise is the probability over what popularity alone predicts"},
       {"prune", toggle(AT(predict.prune)), "Skip unlikely pairs (default beyond four million pairs, or with trp a billion)"}}},
@@ -277,6 +285,7 @@ std::vector<Section> make_table() {
     {"Testing", kBacktest, kTesting, {
       {"protocol", choice(AT(paper_protocol), {"strict", "paper"}),
        "strict ranks every unlinked pair of known terms; paper samples pairs, with new terms"},
+      within(AT(backtest.within)),
       {"cutoffs", whole(AT(backtest.cutoffs), 1, 1000), "Test at so many cut-offs, of which <until> is the last"},
       {"step", span(AT(backtest.step)), "The time between the cut-offs (default: the horizon)"},
       {"export-split", path(AT(backtest.export_split), kPlain, "FOLDER"),
@@ -308,9 +317,13 @@ std::vector<Section> make_table() {
       {"trials", text(AT(trials_query), "TEXT"), "Fetch the trials of this query from ClinicalTrials.gov instead",
        {.excludes = "query expand mesh"}},
       {"mesh", toggle(AT(fetches_mesh)), "Fetch the current MeSH instead, for <vocab mesh>", {.excludes = "query expand"}}}},
-    {"PubMed", kForecasts | kExplain, kCommandLineOnly, {
-      {"check-pubmed", toggle(AT(checks_pubmed)), "Ask PubMed how many papers had both terms by the cut-off"}}},
-    {"PubMed", kForecasts | kExplain | kFetch | kUpdate | kServe, kCommandLineOnly, {
+    {"PubMed", kForecasts | kExplain | kCompares | kTerm, kChecking, {
+      {"check-pubmed", toggle(AT(checks_pubmed)), "Ask PubMed how many papers had both terms by the cut-off, even about your own terms"}}},
+    {"PubMed", kDiscover | kUpdate | kServe, kChecking, {
+      {"offline", toggle(AT(is_offline)), "Do not ask PubMed about the rows of a fetched topic", {.excludes = "check-pubmed"}}}},
+    {"PubMed", kForecasts | kCompares | kTerm | kServe, kChecking, {
+      {"max-requests", whole(AT(predict.check.most_requests), 1), "The most requests that a fetched topic's list may take"}}},
+    {"PubMed", kForecasts | kExplain | kFetch | kCompares | kTerm | kServe, kCommandLineOnly, {
       {"base-url", text(AT(fetch.pubmed.base_url), "URL"), "The service's address (default: the public one)"},
       {"email", text(AT(fetch.pubmed.email), "ADDRESS"),
        "Where NCBI can reach you (default: NCBI_EMAIL). An API key is read from NCBI_API_KEY"},
@@ -318,7 +331,7 @@ std::vector<Section> make_table() {
 
     {"Options", kServe, kCommandLineOnly, {
       {"port", whole(AT(port), 0, UINT16_MAX), "The port on 127.0.0.1; 0 takes any that is free"},
-      {"background", path(AT(predict.background), kIn, "STUDY"), "In every query, leave out the pairs that this wider study links"},
+      background,
       {"max-upload", whole(AT(max_upload_mebibytes), 1, 1'000'000), "The largest upload, in MiB"}}},
 
     {"General", kWrites & ~unsigned{kScreen | kExplain}, kCommandLineOnly, {format("", "")}},

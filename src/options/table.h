@@ -59,6 +59,7 @@ enum Scope : std::uint16_t {
   kUpdating = 1U << 11U,
   kComparing = 1U << 12U,
   kTrending = 1U << 13U,
+  kChecking = 1U << 14U,
 };
 inline constexpr unsigned kEveryScope = ~0U;
 

@@ -7,7 +7,8 @@ namespace forelink {
 namespace {
 
 Fields change_fields(const ChangedPair& row, const Forecast& like) {
-  const bool is_linked = row.change <= Change::kLater;
+  // A pair that only PubMed links has no paper in the study.
+  const bool is_linked = row.change <= Change::kLater && !row.paper_ids.empty();
   return Fields{{"change", kChangeNames[static_cast<std::size_t>(row.change)]}}
       .update(hypothesis_fields(row.now, like, false, false))
       .update({{"earlier_rank", row.earlier_rank},
@@ -28,11 +29,13 @@ Rows change_rows(const Changes& changes) {
   return rows_of(changes.rows, change_fields, without_hindsight);
 }
 
-Fields changes_fields(const Changes& changes) {
+Fields changes_fields(const Changes& changes, Wording wording) {
   const Rows rows = change_rows(changes);
   return {{"changes", rows},
           {"columns", rows.blank.names()},
           {"summary", describe_changes(changes)},
+          {"heading", describe_heading(changes.forecast, wording)},
+          {"awaits_check", changes.forecast.awaits_check},
           {"model", model_fields(changes.forecast.model)},
           {"earlier_model", model_fields(changes.earlier)},
           {"earlier_rows", changes.earlier_rows},

@@ -150,6 +150,10 @@ Fields term_fields(const TermSummary& term) {
           {"spellings", term.spellings}};
 }
 
+Fields field_fields(const FieldInfo& field) {
+  return {{"topic", field.topic}, {"papers", field.papers}, {"terms", field.terms}, {"summary", describe_field(field)}};
+}
+
 Fields completion_fields(const Completion& term) {
   return {{"name", term.name}, {"id", term.id}, {"synonym", term.synonym}, {"papers", term.papers}};
 }
@@ -255,18 +259,25 @@ Fields hypothesis_fields(const Hypothesis& row, const Forecast& like, bool with_
       {"papers", row.papers, is_typed || like.is_rising},
       {"likely_as", null_if_empty(relation), with_likely},
       {"likely_as_right", null_unless(!relation.empty(), right), with_likely},
-      {"likely_subject", null_if_empty(subject), with_likely}};
+      {"likely_subject", null_if_empty(subject), with_likely},
+      {"checked", kCheckNames[static_cast<std::size_t>(row.checked)]},
+      {"checked_on", null_if_empty(row.checked_on ? format_day(*row.checked_on) : "")}};
+}
+
+bool has_pubmed_counts(const Forecast& forecast) {
+  return std::ranges::any_of(forecast.hypotheses, [](const Hypothesis& row) { return row.pubmed_papers.has_value(); });
 }
 
 Rows hypothesis_rows(const Forecast& forecast, bool with_notes) {
-  const bool with_counts = std::ranges::any_of(
-      forecast.hypotheses, [](const Hypothesis& row) { return row.pubmed_papers.has_value(); });
-  return rows_of(forecast.hypotheses, hypothesis_fields, forecast, with_notes, with_counts);
+  return rows_of(forecast.hypotheses, hypothesis_fields, forecast, with_notes, has_pubmed_counts(forecast));
 }
 
 Fields forecast_fields(const Forecast& forecast, Wording wording, bool with_notes) {
   return {{"hypotheses", hypothesis_rows(forecast, with_notes)},
           {"model", model_fields(forecast.model)},
+          {"heading", describe_heading(forecast, wording)},
+          {"field", null_unless(forecast.field.has_value(), field_fields(forecast.field.value_or(FieldInfo())))},
+          {"awaits_check", forecast.awaits_check},
           {"meaning", describe_forecast(forecast.model)},
           {"hindsight", describe_hindsight(forecast)},
           {"new_terms", describe_new_terms(forecast)},
@@ -346,8 +357,11 @@ void write_forecast(std::ostream& out, Format format, const Forecast& forecast, 
   auto [blank, rows] = hypothesis_rows(forecast, with_notes);
   auto columns = blank.names();
   if (format == Format::kTable) {
-    const auto hidden =
-        split("novelty pubmed came_true linked_in bridges model forecast relation likely_subject", ' ');
+    auto hidden = split("novelty pubmed came_true linked_in bridges model forecast relation likely_subject", ' ');
+    // The heading speaks for columns that would say the same in every row.
+    const auto is_unchecked = [](const Hypothesis& row) { return row.checked == Check::kNone; };
+    if (std::ranges::all_of(forecast.hypotheses, is_unchecked)) hidden.emplace_back("checked");
+    if (std::ranges::none_of(forecast.hypotheses, [](const Hypothesis& row) { return row.checked_on.has_value(); })) hidden.emplace_back("checked_on");
     std::erase_if(columns, [&](const auto& name) { return std::ranges::count(hidden, name) > 0; });
     columns.emplace_back("bridges");
     // A table reads as the sentence that it forecasts.

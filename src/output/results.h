@@ -20,11 +20,13 @@ Fields build_fields(const BuildInfo& build);
 Fields stated_fields(const Stated& stated);
 Fields paper_fields(const CitedPaper& paper);
 Fields term_fields(const TermSummary& term);
+Fields field_fields(const FieldInfo& field);
 Fields completion_fields(const Completion& term);
 Fields concept_fields(const Concept& term);
 Fields decision_fields(const TermDecision& decision);
 /// `like` says which of the columns there are.
 Fields hypothesis_fields(const Hypothesis& row, const Forecast& like, bool with_note, bool with_count);
+bool has_pubmed_counts(const Forecast& forecast);
 Rows hypothesis_rows(const Forecast& forecast, bool with_notes = false);
 /// Has the rows under `hypotheses`, with the sentences that go with them.
 Fields forecast_fields(const Forecast& forecast, Wording wording, bool with_notes = false);

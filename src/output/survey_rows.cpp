@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "output/results.h"
+#include "forelink/report.h"
 
 namespace forelink {
 namespace {
@@ -31,7 +32,7 @@ void write_profile_for_people(std::ostream& out, const Profile& profile) {
   section("Newest partners", "newest_partners", "term papers first_year");
   section("Statements", "statements", "subject relation object statements first_year");
   section("Similar terms", "similar_terms", "term similarity");
-  section("Best leads", "leads",
+  section("Best leads\n" + describe_heading(profile.leads), "leads",
           profile.leads.model.relation.empty() ? "rank term_b probability bridges"
                                                : "rank forecast probability bridges");
 }
@@ -127,6 +128,7 @@ Fields profile_fields(const Profile& profile, Wording wording) {
                {"similar_terms", rows_of(profile.similar, similar_term_fields)},
                {"statements", rows_of(profile.statements, stated_fields)},
                {"leads", hypothesis_rows(profile.leads)},
+               {"heading", describe_heading(profile.leads, wording)},
                {"model", model_fields(profile.leads.model)},
                {"warnings", texts_of(profile.leads.warnings, wording)}});
 }

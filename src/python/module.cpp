@@ -43,7 +43,7 @@ std::string keyword_table() {
       {kRunning, "running"},          {kReading, "reading"},    {kTraining, "training"},
       {kModelChoice, "model_choice"}, {kNewTerms, "new_terms"}, {kQuery, "query"},
       {kExplaining, "explaining"},    {kTesting, "testing"},    {kUpdating, "updating"},
-      {kComparing, "comparing"},      {kTrending, "trending"},  {kConceptChoice, "concepts"},
+      {kComparing, "comparing"},      {kTrending, "trending"}, {kChecking, "checking"},  {kConceptChoice, "concepts"},
       {kScreening, "screening"}};
   Json table;
   for (const CommandInfo& command : command_table()) {

@@ -17,6 +17,7 @@
 #include "python/caller.h"
 #include "python/keywords.h"
 #include "report/change_pages.h"
+#include "forelink/report.h"
 
 // Results cross as the JSON that the command line prints, so the two cannot drift apart.
 
@@ -32,7 +33,7 @@ using Pages = std::tuple<ChangePages::Path, ChangePages::Path, fs::path>;
 /// A frame needs its columns even if it has no rows.
 Fields with_columns(const Forecast& forecast, bool with_notes = false) {
   return forecast_fields(forecast, as_keyword, with_notes)
-      .update({{"columns", hypothesis_fields({}, forecast, with_notes, false).names()}});
+      .update({{"columns", hypothesis_fields({}, forecast, with_notes, has_pubmed_counts(forecast)).names()}});
 }
 
 Mark mark_named(const std::string& name) {
@@ -129,8 +130,21 @@ Fields predict_pairs(Session& study, const Keywords& given,
                      const std::vector<std::pair<std::string, std::string>>& names) {
   std::vector<TermPair> pairs;
   for (const auto& [a, b] : names) pairs.push_back({a, b});
-  return with_columns(
-      study.predict_pairs(study.model_for(given), pairs, given.of(kPredict).predict.background), true);
+  const Arguments asked = given.of(kPredict);
+  const Forecaster& model = study.model_for(given);
+  Forecast forecast = study.predict_pairs(model, pairs, asked.predict.background);
+  if (asked.checks_pubmed) study.check_pubmed(model, forecast.hypotheses);
+  return with_columns(forecast, true);
+}
+
+/// A forecast within a field comes with its own track record.
+Fields record_of_field(const Study& study, const PredictOptions& query) {
+  if (query.within.empty() || !query.new_terms.empty()) return {};
+  try {
+    return {{"track_record", describe_track_record(study.track_record(query))}};
+  } catch (const ShortHistory& cause) {
+    return {{"track_record", describe_no_record(cause, as_keyword)}};
+  }
 }
 
 std::string backtest(Session& session, const Keywords& given, const nb::dict& functions,
@@ -156,7 +170,7 @@ Json update(Session& study, const Keywords& given, const Pages& wanted) {
   };
   const Update done = study.update(options);
   pages.commit();
-  Json fields = changes_fields(done.changes.value_or(Changes()));
+  Json fields = changes_fields(done.changes.value_or(Changes()), as_keyword);
   // Without changes, there are only the columns.
   if (!done.changes) fields = {{"changes", fields["changes"]}, {"columns", fields["columns"]}};
   fields["update"] = update_fields(done);
@@ -169,7 +183,7 @@ Fields changes(Session& study, const Keywords& given, const Pages& wanted) {
   const Changes found = study.changes(model, given.of(kChanges).update.changes);
   pages.write(found);
   pages.commit();
-  return changes_fields(found);
+  return changes_fields(found, as_keyword);
 }
 
 void bind_queries(nb::class_<Session>& session) {
@@ -179,14 +193,18 @@ void bind_queries(nb::class_<Session>& session) {
     return model_fields(study.train(given.of(kTrain).train));
   });
   def("predict", [](Session& study, const Keywords& given) {
-    return with_columns(study.predict(study.model_for(given), given.of(kPredict).predict));
+    const PredictOptions query = given.of(kPredict).predict;
+    return with_columns(study.predict(study.model_for(given), query)).update(record_of_field(study, query));
   });
   def("predict_pairs", predict_pairs);
   def("update", update);
   def("changes", changes);
   def("explain", [](Session& study, const Keywords& given, const std::string& a, const std::string& b) {
     const Forecaster& model = study.model_for(given);
-    return explanation_fields(study.explain(model, {a, b}, given.of(kExplain).explain), as_keyword);
+    const Arguments asked = given.of(kExplain);
+    Explanation explanation = study.explain(model, {a, b}, asked.explain);
+    if (asked.checks_pubmed) study.check_pubmed(model, std::span(&explanation.hypothesis, 1));
+    return explanation_fields(explanation, as_keyword);
   });
   def("profile", [](Session& study, const Keywords& given) {
     const Profile profile = study.profile(study.model_for(given), given.of(kTerm).predict);
@@ -199,7 +217,7 @@ void bind_queries(nb::class_<Session>& session) {
     return rows_of(terms_of(study.model_for(given)), term_fields);
   });
   def("map", [](Session& study, const Keywords& given) {
-    return rows_of(study.map(study.model_for(given)), map_point_fields);
+    return rows_of(study.map(study.model_for(given), given.of(kMap).predict.within), map_point_fields);
   });
   session.def("score_shard", score_shard).def("predict_from", predict_from);
   session.def("embeddings", embeddings).def("backtest", backtest);

@@ -8,6 +8,7 @@
 #include "forelink/report.h"
 #include "read/decoder.h"
 #include "report/html.h"
+#include "options/wording.h"
 
 namespace forelink {
 namespace {
@@ -85,7 +86,7 @@ std::vector<std::string> describe_changes(const Changes& changes) {
     if (count(change) != "0") outside += fmt::format(" {}: {}.", words, count(change));
   }
   return {
-      fmt::format(
+      (changes.forecast.field ? describe_field(*changes.forecast.field) + " " : "") + fmt::format(
           "Since the forecast{} {}, which saw the papers up to {}, the study has gained {} and reaches {}.",
           now.relation.empty() ? "" : " of '" + now.relation + "'",
           changes.updated_at ? "before the last update" : "from that date",
@@ -98,6 +99,7 @@ std::vector<std::string> describe_changes(const Changes& changes) {
 
 std::string html_digest(const Changes& changes, std::string_view study) {
   Page page("What changed in " + as_utf8(study));
+  page.paragraph(describe_heading(changes.forecast, as_words));
   page.paragraph(join(describe_changes(changes), " "));
   for (auto row = changes.rows.begin(); row != changes.rows.end();) {
     const Change change = row->change;
@@ -120,7 +122,7 @@ std::string atom_feed(const Changes& changes, std::string_view study) {
       "{}{}{}<author><name>Forelink</name></author>{}\n",
       xml_element("title", "What changed in " + as_utf8(study)),
       feed_id(changes, std::to_string(changes.query_id)), updated,
-      xml_element("subtitle", join(describe_changes(changes), " ")));
+      xml_element("subtitle", describe_heading(changes.forecast, as_words) + " " + join(describe_changes(changes), " ")));
   for (const ChangedPair& row : changes.rows) {
     const Hypothesis& pair = row.now;
     const std::string title =

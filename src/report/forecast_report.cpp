@@ -92,6 +92,8 @@ std::string novelty_cell(const Forecast& forecast, const Hypothesis& row) {
     text += fmt::format("; likely as '{}' (right {} of the time)", likely->relation, percent(likely->right));
   if (forecast.has_background) text += "; " + describe_background(row);
   if (row.pubmed_papers) text += fmt::format("; {} in PubMed", grouped(*row.pubmed_papers));
+  if (row.checked_on) text += ", checked on " + format_day(*row.checked_on);
+  if (row.checked == Check::kNone) text += "; unchecked";
   return forecast.looks_back ? text + "; " + describe_outcome(row, forecast.model.relation) : text;
 }
 
@@ -115,6 +117,8 @@ ForecastReport gather_report(const Study& study, const Forecaster& forecaster, F
 std::string html_report(const ForecastReport& report) {
   const Forecast& forecast = report.forecast;
   Page page("Hypotheses for " + describe_window(forecast.model.until, forecast.model.horizon));
+  page.markup("<p><b>" + escaped(describe_heading(forecast, as_words)) + "</b></p>");
+  if (forecast.field) page.paragraph(describe_field(*forecast.field));
   page.paragraph(join(describe_forecast(forecast.model), " ") +
                  " A forecast does not say that a drug works.");
   for (const Message& warning : forecast.warnings)

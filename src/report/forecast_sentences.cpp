@@ -25,7 +25,10 @@ constexpr std::array<std::string_view, kFilterNames.size()> kOmitted{
     "pair of a story with five rows already",
     "pair already linked in the background",
     "pair that you dismissed",
-    "pair that you marked as known"};
+    "pair that you marked as known",
+    "term outside the topic's field",
+    "pair that PubMed already links",
+    "pair of terms so common that PubMed almost surely links them"};
 
 /// "2 trials, 1 review", the commonest first.
 std::string describe_study_types(const std::map<std::string, std::size_t>& types) {
@@ -112,7 +115,7 @@ std::string describe_novelty(const ModelInfo& model) {
 std::vector<std::string> describe_forecast(const ModelInfo& model) {
   if (!model.relation.empty()) return describe_relation_forecast(model);
   std::vector lines{
-      fmt::format("Each pair is {} up to {}; other papers may already link it.", describe_novelty(model),
+      fmt::format("Each pair is {} up to {}.", describe_novelty(model),
                   format_cutoff(model.until)),
       fmt::format(
           "The probability, by the {} model, is that of {} in {}, whether as cure, as harm or in passing.",
@@ -150,7 +153,7 @@ std::vector<std::string> describe_new_terms(const Forecast& forecast) {
 std::string describe_omission(const Omission& omission) {
   std::string noun(kOmitted[static_cast<std::size_t>(omission.filter)]);
   const std::size_t count = omission.count - omission.generic_pairs;
-  if (count != 1) noun.insert(noun.starts_with("pair") ? 4 : noun.size(), "s");
+  if (count != 1) noun.insert(noun.starts_with("pair") || noun.starts_with("term") ? 4 : noun.size(), "s");
   if (omission.generic_pairs > 0) noun += " and " + counted(omission.generic_pairs, "generic pair");
   return fmt::format("{} {} ({}{})", grouped(count), noun, join(omission.examples, "; "),
                      omission.count > omission.examples.size() ? "; ..." : "");

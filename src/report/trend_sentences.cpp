@@ -11,6 +11,7 @@ std::vector<std::string> describe_trends(const Trends& trends) {
       "its "
       "share in {}.",
       describe_window(trends.until, horizon), describe_window(trends.until - horizon.months, horizon))};
+  if (trends.field) lines[0] = describe_field(*trends.field) + " " + lines[0];
   if (trends.record.empty()) {
     lines.emplace_back("The papers cover too little time for a track record.");
     return lines;

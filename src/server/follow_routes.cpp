@@ -10,6 +10,7 @@
 #include "server/client.h"
 #include "server/routes.h"
 #include "server/upload.h"
+#include "options/wording.h"
 
 namespace forelink::server {
 namespace {
@@ -152,7 +153,7 @@ void send_changes(Workspace& workspace, const Request& request, Response& respon
     if (format == "html") return html_digest(changes, study);
     if (format == "atom") return atom_feed(changes, study);
     if (format == "csv") return csv_of(change_rows(changes));
-    return compact(changes_fields(changes).update({{"warnings", warnings}}));
+    return compact(changes_fields(changes, as_parameter).update({{"warnings", warnings}}));
   };
   const std::string body = workspace.remembered(parameters.key() + compact(marks(workspace)), answer);
   if (format == "json" || format == "atom")

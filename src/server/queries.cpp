@@ -42,6 +42,28 @@ std::vector<std::string> track_record_of(const Study& study, const Forecaster& f
   }
 }
 
+/// The page may offer to ask PubMed, unless the server is offline.
+Json list_fields(const Workspace& workspace, Forecast forecast) {
+  const bool may_ask = workspace.check().asking != Asking::kNever;
+  forecast.awaits_check = forecast.awaits_check && may_ask;
+  return forecast_fields(forecast, as_parameter).update({{"may_ask", may_ask}});
+}
+
+/// Asks PubMed about a list's rows, and answers with the list. That can take minutes, and needs no core.
+void check_hypotheses(Workspace& workspace, const Request& request, Response& response) {
+  const ClientWatch watch(&request);
+  const Parameters parameters(request, "", kPredict, kModelChoice | kQuery | kChecking);
+  if (workspace.check().asking == Asking::kNever)
+    throw Refusal(403, "the server was started with --offline, so it does not ask PubMed about rows.");
+  PredictOptions options = parameters.arguments().predict;
+  options.background = workspace.background();
+  options.check = workspace.check();
+  if (parameters.arguments().checks_pubmed) options.check.asking = Asking::kAlways;
+  const auto forecaster = workspace.forecaster(options);
+  if (scores_slowly(*forecaster) && !options.term && !options.shortlist) options.shortlist = kSlowModelsPairs;
+  send(response, list_fields(workspace, workspace.open(workspace.context()).predict(*forecaster, options)));
+}
+
 void hypotheses(Workspace& workspace, const Request& request, Response& response) {
   const Parameters parameters(request, "format", kPredict, kModelChoice | kQuery | kNewTerms);
   PredictOptions options = parameters.arguments().predict;
@@ -60,9 +82,11 @@ void hypotheses(Workspace& workspace, const Request& request, Response& response
     const Study study = workspace.open(context);
     if (has_new_terms) forecaster = study.load(options, options.new_terms);
     const Forecast forecast = study.predict(*forecaster, options);
-    if (format == "json")
-      return compact(forecast_fields(forecast, as_parameter)
-                         .update({{"warnings", warnings}, {"notes", workspace.notes()}}));
+    if (format == "json") {
+      Json fields = list_fields(workspace, forecast);
+      fields.update({{"warnings", warnings}, {"notes", workspace.notes()}});
+      return compact(fields);
+    }
     if (format == "html")
       return html_report(gather_report(
           study, *forecaster, forecast,
@@ -113,7 +137,7 @@ void term_record(Workspace& workspace, const Request& request, Response& respons
   options.background = workspace.background();
   try {
     const auto forecaster = workspace.forecaster(options);
-    if (!has_term_record(*forecaster)) {
+    if (!has_term_record(*forecaster) || (!options.term && !options.within.empty())) {
       const auto answer = [&] {
         return compact(
             {{"summary", describe_track_record(workspace.open(workspace.context()).track_record(options))}});
@@ -140,6 +164,7 @@ void track_record(Workspace& workspace, const Request& request, Response& respon
     BacktestOptions options;
     static_cast<TrainOptions&>(options) = options_of(model);
     options.until = model.until - model.horizon.months;
+    options.within = parameters.arguments().predict.within;
     try {
       Backtest backtest;
       workspace.run_heavy([&] { backtest = workspace.open(workspace.context()).backtest(options); });
@@ -187,7 +212,7 @@ void send_map(Workspace& workspace, const Request& request, Response& response) 
   const Parameters parameters(request, "", kMap, kModelChoice);
   const auto forecaster = workspace.forecaster(parameters.arguments().predict);
   const auto answer = [&] {
-    return compact(rows_of(workspace.open(workspace.context()).map(*forecaster), map_point_fields));
+    return compact(rows_of(workspace.open(workspace.context()).map(*forecaster, parameters.arguments().predict.within), map_point_fields));
   };
   response.set_content(workspace.remembered(parameters.key(), answer, false), kJsonType);
 }
@@ -195,6 +220,7 @@ void send_map(Workspace& workspace, const Request& request, Response& response) 
 }  // namespace
 
 void add_queries(httplib::Server& server, Workspace& workspace) {
+  server.Post("/api/hypotheses", [&](const Request& request, Response& response) { check_hypotheses(workspace, request, response); });
   for (const auto& [path, handler] : {std::pair("/api/study", &study),
                                       {"/api/terms", &terms},
                                       {"/api/hypotheses", &hypotheses},

@@ -161,7 +161,7 @@ void listen_on_loopback(const Context& context, httplib::Server& server, Admissi
 
 void serve(const Context& context, const ServeOptions& options,
            const std::function<void(const std::string&)>& on_ready) {
-  Workspace workspace(context, options.study, options.background);
+  Workspace workspace(context, options.study, options.background, options.check);
   Jobs jobs(workspace);
   ReviewDesk desk(workspace.context(), options.study);
   Admission admission(context);
@@ -171,7 +171,7 @@ void serve(const Context& context, const ServeOptions& options,
   add_queries(server, workspace);
   add_concepts(server, workspace);
   add_changes(server, workspace, jobs);
-  add_following(server, workspace, jobs, options.pubmed);
+  add_following(server, workspace, jobs, options.check.pubmed);
   add_review(server, desk);
   JoiningThread warmer;
   listen_on_loopback(context, server, admission, options.port, [&](const std::string& address) {

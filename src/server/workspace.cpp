@@ -34,9 +34,10 @@ void return_freed_memory() {
 }  // namespace
 
 Workspace::Workspace(const Context& context, std::filesystem::path study,
-                     std::optional<std::filesystem::path> background)
+                     std::optional<std::filesystem::path> background, CheckOptions check)
     : path_(std::move(study)),
       background_(std::move(background)),
+      check_(std::move(check)),
       answers_(bytes_for_answers(context), [](const std::string& answer) { return answer.size(); }) {
   share_freed_memory();
   context_.threads = context.threads;
@@ -135,7 +136,11 @@ std::vector<std::string> Workspace::notes() {
 std::string Workspace::remembered(const std::string& key, const std::function<std::string()>& make,
                                   bool is_heavy) {
   const std::string background = background_ ? background_version(*background_) : "";
-  return *answers_.get(fmt::format("{} {} {}", open(context_).revision(), background, key), [&] {
+  const std::string state = [&] {
+    const Study study = open(context_);
+    return fmt::format("{} {}", study.revision(), study.check_version());
+  }();
+  return *answers_.get(fmt::format("{} {} {}", state, background, key), [&] {
     std::string answer;
     is_heavy ? run_heavy([&] { answer = make(); }) : void(answer = make());
     return std::make_shared<const std::string>(std::move(answer));

@@ -78,7 +78,7 @@ class Workspace {
  public:
   /// Throws if the file is there and is no study.
   Workspace(const Context& context, std::filesystem::path study,
-            std::optional<std::filesystem::path> background);
+            std::optional<std::filesystem::path> background, CheckOptions check);
 
   /// False also while `change` is making the study, which may yet fail and remove it.
   [[nodiscard]] bool exists() const;
@@ -86,6 +86,7 @@ class Workspace {
   void change(Context context, const std::function<void(Study&)>& work);
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] const std::optional<std::filesystem::path>& background() const { return background_; }
+  [[nodiscard]] const CheckOptions& check() const { return check_; }
   /// With no callbacks but `cancelled`, which also holds once the client of a `ClientWatch` has gone.
   [[nodiscard]] const Context& context() const { return context_; }
   /// A connection for one request. Throws `Untrained` if there is no study yet.
@@ -111,6 +112,7 @@ class Workspace {
   Context context_;
   std::filesystem::path path_;
   std::optional<std::filesystem::path> background_;
+  CheckOptions check_;
   std::atomic<bool> is_being_made_ = false;
   std::mutex heavy_work_;
   /// Stored models are loaded one at a time, so that one that is out of date is trained only once.

@@ -6,6 +6,20 @@
 
 namespace forelink {
 
+namespace {
+
+std::vector<std::uint32_t> papers_of_query(const Store& store, const std::string& query) {
+  std::vector<std::uint32_t> pmids;
+  if (!store.has_format(kFormatWithTopics)) return pmids;
+  Statement row(store.database(), "SELECT * FROM topics WHERE query = ?");
+  if (!row.with(query).next()) return pmids;
+  row.verify(2);
+  row.append_blob(1, pmids);
+  return pmids;
+}
+
+}  // namespace
+
 std::vector<FollowedQuery> read_queries(const Store& store) {
   std::vector<FollowedQuery> queries;
   if (!store.has_format(kFormatWithUpdates)) return queries;
@@ -15,6 +29,7 @@ std::vector<FollowedQuery> read_queries(const Store& store) {
     queries.push_back({std::string(row.text(0)), row.is_null(1) ? std::nullopt : std::optional(row.count(1)),
                        std::string(row.text(2))});
     if (has_days && !row.is_null(4)) queries.back().checked_on = static_cast<int>(row.number(4));
+    queries.back().papers = papers_of_query(store, queries.back().query);
   }
   return queries;
 }
@@ -23,7 +38,11 @@ void save_queries(const Store& store, const std::vector<FollowedQuery>& queries)
   if (queries.empty()) return;
   store.migrate();
   Transaction transaction(store.database(), Transaction::Mode::kWrite);
-  for (const auto& [query, budget, neighbors, day] : queries) {
+  for (const auto& [query, budget, neighbors, day, papers] : queries) {
+    std::vector<std::uint32_t> all;
+    std::ranges::set_union(papers_of_query(store, query), papers, std::back_inserter(all));
+    if (!all.empty())
+      Statement(store.database(), "REPLACE INTO topics VALUES (?, ?, ?)").run_sealed(query, std::as_bytes(std::span(all)));
     Statement(store.database(),
               "INSERT INTO queries VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (query) "
               "DO UPDATE SET budget = ?2, neighbors = ?3, checksum = ?4, checked_on = min(checked_on, ?5)")
@@ -51,8 +70,22 @@ void copy_queries(const Store& source, const Store& target) {
 
 bool remove_query(const Store& store, const std::string& query) {
   if (!store.has_format(kFormatWithUpdates)) return false;
+  if (store.has_format(kFormatWithTopics)) Statement(store.database(), "DELETE FROM topics WHERE query = ?").run(query);
   Statement(store.database(), "DELETE FROM queries WHERE query = ?").run(query);
   return store.database().changes() > 0;
+}
+
+std::vector<std::uint32_t> records_with_pmids(const Store& store, std::span<const std::uint32_t> pmids) {
+  const Transaction snapshot(store.database(), Transaction::Mode::kRead);
+  Statement find(store.database(), "SELECT id FROM records WHERE key = ?");
+  std::vector<std::uint32_t> records;
+  for (const auto pmid : pmids) {
+    const std::string key = std::to_string(pmid);
+    if (find.with(key).next()) records.push_back(static_cast<std::uint32_t>(find.number(0)));
+    find.reset();
+  }
+  std::ranges::sort(records);
+  return records;
 }
 
 KnownPapers known_papers(const Store& store) {

@@ -22,6 +22,9 @@ void copy_queries(const Store& source, const Store& target);
 /// Returns false if the study does not follow the query.
 bool remove_query(const Store& store, const std::string& query);
 
+/// Returns the ids of the records whose own id is one of the PMIDs, ascending.
+std::vector<std::uint32_t> records_with_pmids(const Store& store, std::span<const std::uint32_t> pmids);
+
 KnownPapers known_papers(const Store& store);
 
 }  // namespace forelink

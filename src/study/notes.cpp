@@ -139,17 +139,20 @@ std::string given_id(const Store& store, std::uint32_t record) {
   return std::string(source_in_key(key).value_or(key.starts_with('#') ? "" : key));
 }
 
-std::optional<std::size_t> cached_count(const Store& store, const std::string& search) {
-  Statement query(
-      store.database(),
-      "SELECT papers FROM pubmed_counts WHERE search = ? AND asked > unixepoch('now', '-30 days')");
-  return query.with(search).next() ? std::optional(query.count(0)) : std::nullopt;
+std::string read_note(const Store& store, const std::string& name) {
+  if (!store.has_format(kFormatWithTopics)) return "";
+  Statement query(store.database(), "SELECT * FROM notes WHERE name = ?");
+  if (!query.with(name).next()) return "";
+  query.verify(2);
+  return std::string(query.text(1));
 }
 
-bool cache_count(const Store& store, const std::string& search, std::size_t papers) {
-  return store.database().try_writing([&] {
-    Statement(store.database(), "REPLACE INTO pubmed_counts VALUES (?, ?, unixepoch())").run(search, papers);
-  });
+void save_note(const Store& store, const std::string& name, const std::string& text) {
+  if (text == read_note(store, name)) return;
+  store.migrate();
+  Transaction transaction(store.database(), Transaction::Mode::kWrite);
+  Statement(store.database(), "REPLACE INTO notes VALUES (?, ?, ?)").run_sealed(name, text);
+  transaction.commit();
 }
 
 }  // namespace forelink

@@ -50,9 +50,9 @@ void copy_pair_lists(const Store& source, const Store& target);
 /// Returns the id that a record came with, or nothing if it had none.
 std::string given_id(const Store& store, std::uint32_t record);
 
-/// PubMed's count for a search, if it was asked in the last 30 days.
-std::optional<std::size_t> cached_count(const Store& store, const std::string& search);
-/// Returns false if the study cannot be written to now.
-bool cache_count(const Store& store, const std::string& search, std::size_t papers);
+/// Returns what the study was told to remember under this name, or an empty text.
+std::string read_note(const Store& store, const std::string& name);
+/// An empty text makes it forget.
+void save_note(const Store& store, const std::string& name, const std::string& text);
 
 }  // namespace forelink

@@ -100,6 +100,9 @@ INSERT INTO set_aside SELECT *, '' FROM old_set_aside ORDER BY rowid;
 DROP TABLE old_shortlist;
 DROP TABLE old_set_aside;
 ALTER TABLE queries ADD COLUMN checked_on INTEGER;
+)sql", R"sql(
+CREATE TABLE topics (query TEXT NOT NULL UNIQUE, pmids BLOB NOT NULL, checksum INTEGER NOT NULL);
+CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL, checksum INTEGER NOT NULL) WITHOUT ROWID;
 )sql"};
 
 std::int64_t random_number() {

@@ -11,11 +11,13 @@
 namespace forelink {
 
 /// A change to the schema raises this, and adds a migration and a fixture under tests/data.
-inline constexpr int kStudyFormatVersion = 4;
+inline constexpr int kStudyFormatVersion = 5;
 /// The format that brought the marks, the followed queries and the earlier models.
 inline constexpr int kFormatWithUpdates = 3;
 /// The format that brought a mark's relation, the day of a query's last fetch, and the study's identity.
 inline constexpr int kFormatWithIdentity = 4;
+/// The format that brought a query's own papers, the notes, and lean studies.
+inline constexpr int kFormatWithTopics = 5;
 
 /// Tells the tags that this Forelink stores from those of any other version.
 std::int64_t tags_version();

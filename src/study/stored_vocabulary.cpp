@@ -137,6 +137,18 @@ std::size_t vocabulary_size(const Store& store) {
   return static_cast<std::size_t>(store.database().number("SELECT count(*) FROM vocabulary WHERE role = 0"));
 }
 
+std::set<std::string> extra_names(const Store& store) {
+  std::set<std::string> names;
+  // Their keys begin with a line break, so the index finds them.
+  for (Statement query(store.database(), fmt::format("SELECT {} FROM vocabulary WHERE key >= char(10) AND key < char(11)", kFields));
+       query.next();) {
+    const Term entry = entry_from(query);
+    names.insert(entry.name);
+    names.insert(entry.synonyms.begin(), entry.synonyms.end());
+  }
+  return names;
+}
+
 std::uint64_t hash_term_sources(const Store& store) {
   const StudySettings settings = store.settings();
   return hash_text(fmt::format("{} {} {} {}", store.database().number("SELECT sum(checksum) FROM vocabulary"),

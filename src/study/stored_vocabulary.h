@@ -5,6 +5,7 @@
 #include <span>
 #include <unordered_map>
 #include <vector>
+#include <set>
 
 #include "study/store.h"
 #include "terms/term.h"
@@ -49,6 +50,8 @@ class StoredVocabulary {
 std::unordered_map<std::int64_t, Term> read_entries(const Store& store, std::vector<std::int64_t> rows);
 /// Counts the entries, without the user's extra terms.
 std::size_t vocabulary_size(const Store& store);
+/// Returns the names and synonyms of the user's extra terms.
+std::set<std::string> extra_names(const Store& store);
 
 /// A hash of the vocabulary, the stop list and the settings.
 std::uint64_t hash_term_sources(const Store& store);

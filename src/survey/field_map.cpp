@@ -9,6 +9,7 @@
 #include "compute/dense.h"
 #include "compute/nearest.h"
 #include "survey/profile.h"
+#include "base/text.h"
 
 namespace forelink {
 namespace {
@@ -108,14 +109,14 @@ std::vector<std::size_t> regions_of(const std::vector<Spot>& spots) {
   return regions;
 }
 
-std::vector<Spot> lay_out(const Context& context, const Forecaster& forecaster) {
+std::vector<Spot> lay_out(const Context& context, const Forecaster& forecaster, std::span<const TermId> terms) {
   const Matrix* embedding = forecaster.term_vectors(context);
   if (embedding == nullptr)
     throw Error(message(
         "this model has no term vectors to lay out. Choose another with <model>, or leave out <relation>."));
-  Matrix vectors(std::min<std::size_t>(forecaster.graph.size(), kMostMapped), embedding->columns());
+  Matrix vectors(terms.size(), embedding->columns());
   for (std::size_t term = 0; term < vectors.rows(); ++term) {
-    std::ranges::copy(embedding->row(term), vectors.row(term).begin());
+    std::ranges::copy(embedding->row(terms[term]), vectors.row(term).begin());
     normalize(vectors.row(term));
   }
   Random random(forecaster.model.info.seed);
@@ -128,15 +129,22 @@ std::vector<Spot> lay_out(const Context& context, const Forecaster& forecaster) 
 
 }  // namespace
 
-std::vector<MapPoint> map_of(const Context& context, const Forecaster& forecaster) {
+std::vector<MapPoint> map_of(const Context& context, const Forecaster& forecaster, const std::vector<std::string>& within) {
   const Graph& graph = forecaster.graph;
-  const auto spots = graph.cache().get("map", [&] { return lay_out(context, forecaster); });
-  const auto regions = graph.cache().get("regions", [&] { return regions_of(spots); });
+  const auto field = forecaster.finder.field(context, within);
+  std::vector<TermId> terms;
+  for (TermId term = 0; term < graph.size() && terms.size() < kMostMapped; ++term) {
+    if (!field || field->has(term)) terms.push_back(term);
+  }
+  if (terms.empty()) return {};
+  const Cache cache = field ? graph.cache().slot_of(join(within, "\n")) : graph.cache();
+  const auto spots = cache.get("map", [&] { return lay_out(context, forecaster, terms); });
+  const auto regions = cache.get("regions", [&] { return regions_of(spots); });
   std::vector<MapPoint> points;
-  for (TermId term = 0; term < spots.size(); ++term) {
-    points.push_back({graph.term(term).name, graph.term(term).kinds, graph.term_papers().row(term).size(),
-                      spots[term].x, spots[term].y, regions[term],
-                      says_little(forecaster.target().flaws(), term)});
+  for (std::size_t k = 0; k < terms.size(); ++k) {
+    const TermId term = terms[k];
+    points.push_back({graph.term(term).name, graph.term(term).kinds, graph.term_papers().row(term).size(), spots[k].x,
+                      spots[k].y, regions[k], says_little(forecaster.target().flaws(), term)});
   }
   return points;
 }

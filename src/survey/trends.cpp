@@ -16,13 +16,14 @@
 #include "forelink/error.h"
 #include "study/study_cache.h"
 #include "survey/share_model.h"
+#include "forecast/term_finder.h"
 
 namespace forelink {
 
 FORELINK_PACK(Trend, term, recent_papers, earlier_share, share, forecast_share)
 FORELINK_PACK(TrendScore, method, hits, gained, mean_gain)
 FORELINK_PACK(TrendRecord, until, listed, model, baseline)
-FORELINK_PACK(Trends, until, horizon, rows, record, method)
+FORELINK_PACK(Trends, until, horizon, rows, record, method, field)
 
 namespace {
 
@@ -36,6 +37,7 @@ std::vector<TermId> trend_candidates(const Graph& graph, const TrendOptions& opt
   query.types = options.types;
   query.rank = options.rank;
   query.keep = {Filter::kHubs, Filter::kThin};
+  query.field = TermFinder(graph).field({}, options.within);
   const PairFilter filter(graph, TermFlaws(graph), query);
   std::vector<TermId> terms;
   for (TermId term = 0; term < graph.size(); ++term) {
@@ -64,7 +66,7 @@ std::optional<TrendRecord> judge_trends(const Context& context, const Graph& gra
   try {
     terms = trend_candidates(past, options);
   } catch (const Error&) {
-    // No term was of that kind yet.
+    // No term was of that kind yet, or no paper on the topic.
     return std::nullopt;
   }
   const std::size_t listed = std::min(kJudgedTerms, terms.size() / 4);
@@ -110,6 +112,7 @@ Trends compute_trends(const Context& context, const Store& store, const TrendOpt
   Trends trends{cutoff, choose_horizon(store, corpus, options.horizon)};
   const Span horizon = trends.horizon;
   const Graph graph(context, corpus, trends.until);
+  if (const auto field = TermFinder(graph).field(context, options.within)) trends.field = field->info;
   auto shares = forecast_shares(context, graph, horizon);
   if (!shares) {
     throw ShortHistory(
@@ -151,8 +154,8 @@ Trends forecast_trends(const Context& context, const Store& store, TrendOptions 
   }
   // The warnings are kept in the words of the front that asked.
   const std::string question = fmt::format(
-      "{} {} {} {} {} {}", options.until.value_or(-1), options.horizon.value_or(Span()).months, options.top,
-      options.rank == Rank::kLikely, message("<until>").text(context.wording), join(options.types, "\n"));
+      "{} {} {} {} {} {}\t{}", options.until.value_or(-1), options.horizon.value_or(Span()).months, options.top,
+      options.rank == Rank::kLikely, message("<until>").text(context.wording), join(options.types, "\n"), join(options.within, "\n"));
   Trends trends;
   std::vector<std::string> warnings;
   Context listening = context;

@@ -23,6 +23,7 @@
 #include "options/model_settings.h"
 #include "study/load_corpus.h"
 #include "study/load_statements.h"
+#include "forecast/term_finder.h"
 
 namespace forelink {
 
@@ -112,20 +113,26 @@ class RollingTest {
                     horizon, options.relation);
     const Target& target = *past.target;
     require_min_papers(target.graph(), options.min_papers);
-    const Outcome outcome = target.outcome(context, *store_, all_);
+    Outcome outcome = target.outcome(context, *store_, all_);
+    field_ = field_at(target.graph());
+    for (auto* pairs : {&outcome.new_links, &outcome.strong_links})
+      std::erase_if(*pairs, [&](Pair pair) { return field_ && !field_->has(pair); });
     require_gains(target, outcome);
     const TrainRequest request = request_of(options, horizon);
-    const auto [terms, links, candidates] = target.counts();
+    const auto [terms, links, candidates] = field_ ? target.counts_in(*field_) : target.counts();
     BacktestWindow window{until, horizon,        terms, candidates,       outcome.new_links.size(),
                           {},    outcome.volume, 0,     target.relation()};
 
+    if (field_) window.field = field_->info;
     // Other programs' scores, new terms and guesses of relations are tested only on shared papers.
     std::optional<NewTermTest> new_terms;
     std::vector<Trial> outside;
     if (!target.is_directed()) {
       const Graph later(context, all_, until + horizon.months);
-      window.new_terms = new_terms.emplace(target, later, PredictOptions()).size();
-      window.likely_record = test_guesses(load_statements(*store_, all_), later, until, horizon);
+      if (!field_) {
+        window.new_terms = new_terms.emplace(target, later, PredictOptions()).size();
+        window.likely_record = test_guesses(load_statements(*store_, all_), later, until, horizon);
+      }
       outside = test_outsiders(target, later, request, outcome);
     } else if (options.export_split || !options.scores.empty() || !options.functions.empty()) {
       throw UsageError(message(
@@ -154,6 +161,15 @@ class RollingTest {
     trials.insert(trials.end(), outside.begin(), outside.end());
     set_leads(trials, std::span(trials).subspan(models_.size(), baselines));
     return with_rows(std::move(window), trials);
+  }
+
+  /// A topic that had no paper yet leaves nothing to test at that cut-off.
+  [[nodiscard]] std::shared_ptr<const Field> field_at(const Graph& graph) const {
+    try {
+      return TermFinder(graph).field({}, options_->within);
+    } catch (const Error& unknown) {
+      throw ShortHistory(unknown.message());
+    }
   }
 
   BacktestWindow with_rows(BacktestWindow window, std::span<const Trial> trials) {
@@ -194,7 +210,7 @@ class RollingTest {
     if (const Scorer* scorer = scores.scorer(context))
       announce_if_slow(context, graph, *scorer, graph.candidate_count(),
                        message("<protocol paper> tests on a sample instead."));
-    return evaluate_strictly(context, name, scores, kind, outcome, options_->seed);
+    return evaluate_strictly(context, name, scores, kind, outcome, options_->seed, field_.get());
   }
 
   const Context* context_;
@@ -204,6 +220,8 @@ class RollingTest {
   /// The papers that tell what came true.
   Corpus all_;
   bool terms_depend_on_cutoff_;
+  /// The field at the cut-off that is being tested.
+  std::shared_ptr<const Field> field_;
   /// By row, and then by cut-off.
   std::vector<std::vector<Trial>> trials_;
 };

@@ -51,7 +51,7 @@ struct Tally {
 }  // namespace
 
 Trial evaluate_strictly(const Context& context, const std::string& name, const TargetScores& scores,
-                        ScoreKind kind, const Outcome& outcome, std::uint64_t seed) {
+                        ScoreKind kind, const Outcome& outcome, std::uint64_t seed, const Field* field) {
   const Target& target = scores.target();
   const Graph& graph = target.graph();
   const auto hit_scores = scores.score(context, outcome.new_links);
@@ -62,10 +62,11 @@ Trial evaluate_strictly(const Context& context, const std::string& name, const T
     thresholds[a] = thresholds[outcome.is_directed ? a : b] = std::numeric_limits<float>::lowest();
 
   std::vector<Tally> tallies(worker_count(context), Tally(ladder, thresholds, scores.order()));
-  const auto terms = target.first_terms();
+  auto terms = target.first_terms();
+  if (field != nullptr) std::erase_if(terms, [&](TermId term) { return !field->has(term); });
   scores.sweep(context, "Testing " + name, terms, [&](const ScoredBlock& block, std::size_t worker) {
     block.for_each_candidate([&, &tally = tallies[worker]](const ScoredPair& each) {
-      tally.add(each, ladder, kind, outcome.is_directed);
+      if (field == nullptr || field->has(each.pair)) tally.add(each, ladder, kind, outcome.is_directed);
     });
   });
   Tally& tally = tallies[0];
@@ -77,7 +78,7 @@ Trial evaluate_strictly(const Context& context, const std::string& name, const T
   }
   // The list that is judged is the one that `predict` gives.
   const auto top =
-      scores.is_guided(context) ? scores.likeliest(context, kBacktestDepths.back()) : tally.top.sorted();
+      field == nullptr && scores.is_guided(context) ? scores.likeliest(context, kBacktestDepths.back()) : tally.top.sorted();
   Trial trial = measure_precision(graph, outcome, top, partners, seed);
   BacktestRow& row = trial.row;
   row.model = name;

@@ -100,6 +100,22 @@ Target::Counts Relation::counts() const {
   return counts;
 }
 
+Target::Counts Relation::counts_in(const Field& field) const {
+  std::vector<TermId> terms;
+  for (TermId id = 0; id < graph().size(); ++id) {
+    if (field.has(id) && is_stated(id)) terms.push_back(id);
+  }
+  Counts counts{terms.size()};
+  for (const TermId a : terms) {
+    for (const TermId b : terms) {
+      const auto ends = a != b ? statements_.ends_of({a, b}) : std::nullopt;
+      if (!ends || statements_.terms_of(*ends) != Pair{a, b}) continue;
+      statements_.first_stated(*ends) ? void(++counts.links) : void(++counts.candidates);
+    }
+  }
+  return counts;
+}
+
 std::size_t Relation::partner_count(TermId term) const {
   std::size_t count = 0;
   for (const Side side : kSides)

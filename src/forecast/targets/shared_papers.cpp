@@ -76,6 +76,16 @@ std::string SharedPapers::objection(Pair pair) const {
   return linked ? fmt::format("already linked in {}", year_of(*linked)) : "";
 }
 
+Target::Counts SharedPapers::counts_in(const Field& field) const {
+  Counts counts{field.info.terms};
+  for (TermId a = 0; a < graph().size(); ++a) {
+    if (!field.has(a)) continue;
+    for (const TermId b : graph().links().row(a)) counts.links += a < b && field.has(b) ? 1 : 0;
+  }
+  counts.candidates = (std::uint64_t{counts.terms} * (counts.terms - 1) / 2) - counts.links;
+  return counts;
+}
+
 Query SharedPapers::query(const Context& context, const TermFinder& finder,
                           const PredictOptions& options) const {
   Query query = finder.query(context, options);

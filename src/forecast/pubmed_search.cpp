@@ -1,14 +1,11 @@
-#include "explain/explain.h"
+#include "forecast/pubmed_search.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "base/progress.h"
 #include "base/text.h"
-#include "fetch/pubmed.h"
-#include "forelink/error.h"
-#include "study/notes.h"
+#include "forelink/forecast.h"
 #include "terms/tagging/name_variants.h"
 
 namespace forelink {
@@ -54,6 +51,13 @@ SearchSide search_for(const Term& term) {
     if (synonym.size() >= kShortestSynonym && uninverted(synonym).empty()) add(synonym, kTextField);
   }
   return phrases;
+}
+
+std::vector<SearchSide> sides_of(const Term& a, const Term* b) {
+  std::vector<SearchSide> sides{search_for(a)};
+  if (b != nullptr) sides.push_back(search_for(*b));
+  std::ranges::sort(sides);
+  return sides;
 }
 
 std::string search_text(const std::vector<SearchSide>& sides) {
@@ -117,40 +121,12 @@ std::string pubmed_search(std::string_view term_a, std::string_view term_b) {
              fmt::format("({}) AND ({})", fold_case(searchable(term_a)), fold_case(searchable(term_b))));
 }
 
-void check_pubmed(const Context& context, const Store& store, const Forecaster& forecaster,
-                  std::span<Hypothesis> rows, const PubmedOptions& options) {
-  Pubmed pubmed(context, options);
-  const Month until = forecaster.model.info.until;
-  const auto search_for_name = [&](const std::string& name) {
-    const Term* known = forecaster.finder.find(name).term;
-    Term bare;
-    bare.name = name;
-    return search_for(known != nullptr ? *known : bare);
-  };
-  Progress progress(context, "Asking PubMed", rows.size());
-  bool can_cache = true;
-  for (Hypothesis& row : rows) {
-    std::vector<SearchSide> sides{search_for_name(row.term_a), search_for_name(row.term_b)};
-    std::ranges::sort(sides);
-    // Version 0.1 kept counts of searches that PubMed had partly ignored, under keys without the first word.
-    const std::string key = join({"count", pubmed.base(), format_cutoff(until), search_text(sides)}, " ");
-    row.pubmed_papers = cached_count(store, key);
-    progress.advance();
-    if (row.pubmed_papers) continue;
-    row.pubmed_papers = count_together(pubmed, sides, until);
-    if (!row.pubmed_papers) {
-      context.warn(
-          fmt::format("PubMed does not know a name of '{}' or '{}', so their papers are not counted. That "
-                      "does not make the "
-                      "pair new; search for it by hand.",
-                      row.term_a, row.term_b));
-      continue;
-    }
-    if (!can_cache || cache_count(store, key, *row.pubmed_papers)) continue;
-    context.warn(
-        fmt::format("PubMed's counts are not kept, since {} is read-only, full or in use.", store.name()));
-    can_cache = false;
-  }
+std::string search_text(const Term& a, const Term* b) {
+  return search_text(sides_of(a, b));
+}
+
+std::optional<std::size_t> count_in_pubmed(Pubmed& pubmed, const Term& a, const Term* b, Month until) {
+  return count_together(pubmed, sides_of(a, b), until);
 }
 
 }  // namespace forelink
