@@ -52,7 +52,8 @@ sources_in(python_sources python)
 # The libraries that the code calls. Eigen and xxHash are only headers.
 set(reader_libraries fmt::fmt LibXml2::LibXml2 pugixml::pugixml simdjson::simdjson ZLIB::ZLIB PkgConfig::ForelinkArchive
   PkgConfig::ForelinkFreexl PkgConfig::ForelinkIcu PkgConfig::ForelinkUtf8proc PkgConfig::ForelinkZip)
-set(libraries CURL::libcurl OpenMP::OpenMP_CXX SQLite::SQLite3 PkgConfig::ForelinkHighway ${reader_libraries})
+set(libraries CURL::libcurl OpenMP::OpenMP_CXX SQLite::SQLite3 PkgConfig::ForelinkHighway PkgConfig::ForelinkMd
+  PkgConfig::ForelinkZstd ${reader_libraries})
 add_library(forelink_settings INTERFACE)
 target_include_directories(forelink_settings INTERFACE include src)
 target_link_libraries(forelink_settings INTERFACE ${libraries} Eigen3::Eigen PkgConfig::Xxhash)

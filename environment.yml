@@ -19,6 +19,7 @@ dependencies:
   - libarchive
   - libcurl
   - libhwy
+  - libmd
   - libsqlite
   - libutf8proc
   - libxml2-devel
@@ -28,3 +29,4 @@ dependencies:
   - simdjson
   - xxhash
   - zlib
+  - zstd

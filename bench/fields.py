@@ -28,7 +28,9 @@ class Literature:
     def __init__(self, corpus: Corpus) -> None:
         with gzip.open(corpus.papers, "rt", encoding="utf-8") as lines:
             papers = [json.loads(line) for line in lines]
-        self.past = [paper | {"terms": paper.get("terms", [])} for paper in papers if paper["year"] <= corpus.until]
+        self.past = [
+            paper | {"terms": paper.get("terms", [])} for paper in papers if paper["year"] <= corpus.until
+        ]
         self.before: dict[str, set[int]] = defaultdict(set)
         self.after: dict[str, set[int]] = defaultdict(set)
         for number, paper in enumerate(self.past):
@@ -55,7 +57,8 @@ class Literature:
         for a, b in ((row["term_a"], row["term_b"]) for row in rows):
             is_known = bool(self.before[a] & self.before[b])
             is_on_topic = all(
-                len(self.before[term] & own) * len(self.past) >= LEAST_LIFT * len(own) * len(self.before[term])
+                len(self.before[term] & own) * len(self.past)
+                >= LEAST_LIFT * len(own) * len(self.before[term])
                 for term in (a, b)
             )
             is_lead = is_on_topic and not is_known and bool(self.after[a] & self.after[b])
@@ -75,7 +78,9 @@ def measure(corpus: Corpus, options: argparse.Namespace, report: Report) -> None
         if options.route == "download":
             sys.path.insert(0, str(SHARED))
             pubmed = import_module("pubmed_imitation").Pubmed(literature.past)
-            os.environ.update(FORELINK_EUTILS_URL=pubmed.serve(), NCBI_API_KEY="imitation", no_proxy="127.0.0.1")
+            os.environ.update(
+                FORELINK_EUTILS_URL=pubmed.serve(), NCBI_API_KEY="imitation", no_proxy="127.0.0.1"
+            )
         else:
             lean = ("--lean",) if options.route == "views" else ()
             os.environ.update({"FORELINK_MOST_WHOLE_PAPERS": "5000"} if lean else {})
@@ -94,7 +99,9 @@ def measure(corpus: Corpus, options: argparse.Namespace, report: Report) -> None
             total += literature.judge(topic, json.loads(answer.output))
     text = ", ".join(f"{total[name]} {name.replace('_', ' ')}" for name in FIGURES)
     requests = f", at most {most_requests} requests" if most_requests else ""
-    report.line(f"{corpus.name} {corpus.until}, {options.route}", text + requests, "no known row", total["known"] == 0)
+    report.line(
+        f"{corpus.name} {corpus.until}, {options.route}", text + requests, "no known row", total["known"] == 0
+    )
 
 
 def main() -> None:

@@ -1,6 +1,8 @@
 // Writes a seeded corpus with the skew of a real one. docs/scale.md describes it.
 //
-//     make_corpus FOLDER PAPERS TERMS TERMS_PER_PAPER [FILES [SEED]]
+//     make_corpus FOLDER PAPERS TERMS TERMS_PER_PAPER [FILES [SEED [TITLE_LENGTH]]]
+//
+// With a TITLE_LENGTH, each paper has a PMID, a DOI and a title of about so many characters.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -91,8 +93,39 @@ class Field {
   std::vector<std::size_t> relatives_;
 };
 
+/// Made-up words that follow Zipf's law. They compress no better than those of real titles.
+class Titles {
+ public:
+  explicit Titles(std::uint64_t seed) : random_(derive_seed(seed, 1)), words_(100'000) {
+    for (std::size_t rank = 0; rank < words_.size(); ++rank) {
+      const auto letters =
+          2 + static_cast<std::size_t>(0.6 * std::log(static_cast<double>(rank + 1))) + random_.below(4);
+      while (words_[rank].size() < letters) words_[rank] += static_cast<char>('a' + random_.below(26));
+    }
+  }
+
+  /// It names one of the paper's terms.
+  std::string title(std::size_t term, std::size_t length) {
+    std::string text = fmt::format("Term{}", term);
+    while (text.size() + 4 < length) text.append(" ").append(word());
+    return text;
+  }
+  std::string doi(int year) {
+    return fmt::format("10.{}/j.{}.{}.{:09}", 1000 + random_.below(500), word(), year,
+                       random_.below(1'000'000'000));
+  }
+
+ private:
+  const std::string& word() {
+    return words_[static_cast<std::size_t>(std::pow(words_.size(), random_.uniform())) - 1];
+  }
+
+  Random random_;
+  std::vector<std::string> words_;
+};
+
 void write_corpus(const std::filesystem::path& folder, std::size_t papers, std::size_t terms,
-                  double mean_terms, std::size_t files, std::uint64_t seed) {
+                  double mean_terms, std::size_t files, std::uint64_t seed, std::size_t title_length) {
   make_folder(folder / "papers");
   SafeFile vocabulary(folder / "terms.tsv");
   vocabulary.stream() << "id\tname\tdescription\n";
@@ -103,6 +136,7 @@ void write_corpus(const std::filesystem::path& folder, std::size_t papers, std::
   vocabulary.commit();
 
   Field field(terms, seed);
+  Titles titles(seed);
   int year = -1;
   for (std::size_t file = 0; file < files; ++file) {
     SafeFile out(folder / "papers" / fmt::format("{:05}.jsonl", file + 1));
@@ -111,8 +145,14 @@ void write_corpus(const std::filesystem::path& folder, std::size_t papers, std::
       const auto due =
           static_cast<int>(std::log1p(share * (std::pow(kGrowth, kYears) - 1)) / std::log(kGrowth));
       while (year < due) field.begin_year(++year);
-      out.stream() << fmt::format(R"({{"id": "{}", "year": {}, "terms": ["Term{}"]}})", 10'000'000 + paper,
-                                  kFirstYear + year, fmt::join(field.paper(mean_terms), R"(", "Term)"))
+      const auto own = field.paper(mean_terms);
+      const std::size_t id = 10'000'000 + paper;
+      const std::string text =
+          title_length == 0 ? ""
+                            : fmt::format(R"(, "pmid": "{}", "doi": "{}", "title": "{}")", id,
+                                          titles.doi(kFirstYear + year), titles.title(own[0], title_length));
+      out.stream() << fmt::format(R"({{"id": "{}", "year": {}, "terms": ["Term{}"]{}}})", id,
+                                  kFirstYear + year, fmt::join(own, R"(", "Term)"), text)
                    << '\n';
     }
     out.commit();
@@ -126,11 +166,12 @@ int run(const std::vector<std::string>& arguments) {
   const auto whole = [&](std::size_t place, double usual) {
     return static_cast<std::size_t>(number(place, usual));
   };
-  if (std::min({number(1, 0), number(2, 0), number(3, 0), number(4, 1), number(5, 0) + 1}) < 1) {
-    std::cerr << "usage: make_corpus FOLDER PAPERS TERMS TERMS_PER_PAPER [FILES [SEED]]\n";
+  if (std::min({number(1, 0), number(2, 0), number(3, 0), number(4, 1), number(5, 0) + 1, number(6, 0) + 1}) <
+      1) {
+    std::cerr << "usage: make_corpus FOLDER PAPERS TERMS TERMS_PER_PAPER [FILES [SEED [TITLE_LENGTH]]]\n";
     return 2;
   }
-  write_corpus(arguments[0], whole(1, 0), whole(2, 0), number(3, 0), whole(4, 1), whole(5, 0));
+  write_corpus(arguments[0], whole(1, 0), whole(2, 0), number(3, 0), whole(4, 1), whole(5, 0), whole(6, 0));
   return 0;
 }
 

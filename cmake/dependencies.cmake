@@ -29,8 +29,10 @@ if(PkgConfig_FOUND)
   find_module(ForelinkFreexl freexl)
   find_module(ForelinkHighway libhwy)
   find_module(ForelinkIcu icu-i18n icu-uc)
+  find_module(ForelinkMd libmd)
   find_module(ForelinkUtf8proc libutf8proc)
   find_module(ForelinkZip libzip)
+  find_module(ForelinkZstd libzstd)
   find_module(Xxhash libxxhash)
 
   # Debian compiles cpp-httplib, and conda-forge leaves it a header.

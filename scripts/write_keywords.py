@@ -28,7 +28,11 @@ CLASSES = {
     "ProfileOptions": ("term", "model_choice query checking", "term"),
     "TrendOptions": ("trends", "trending", ""),
     "ScreenOptions": ("screen", "screening reading training running", "memory device"),
-    "ExplainOptions": ("explain", "model_choice new_terms explaining checking", "new_term description bridges papers"),
+    "ExplainOptions": (
+        "explain",
+        "model_choice new_terms explaining checking",
+        "new_term description bridges papers",
+    ),
     "BacktestOptions": (
         "backtest",
         "training testing",

@@ -3,7 +3,7 @@ import {html} from './dom.js';
 /**
  * The types under `Api` are made from the program's columns, by scripts/write_page_types.py.
  * @typedef {Api.Study & {name: string, kinds: string[], model: Api.Model|null, problem: string|null,
- *     notes: string[], verbs: Record<string, string>, trainable_relations: string[]}} Study
+ *     may_ask: boolean, notes: string[], verbs: Record<string, string>, trainable_relations: string[]}} Study
  * @typedef {{term_a: string, term_b: string, relation?: string|null}} Pair
  * @typedef {URLSearchParams|Record<string, string>} Query
  */
@@ -56,7 +56,8 @@ export function changed(query, changes) {
  */
 export function pairAddress(a, b, query = {}) {
   const given = new URLSearchParams(query);
-  const choice = ['as_of', 'min_papers', 'relation', 'rising'].map((name) => [name, given.getAll(name)]);
+  const choice =
+      ['as_of', 'min_papers', 'relation', 'rising', 'within'].map((name) => [name, given.getAll(name)]);
   return address('#/pair', changed(new URLSearchParams({a, b}), Object.fromEntries(choice)));
 }
 

@@ -10,6 +10,7 @@ import {showProfile} from './profile.js';
 import {showRecord} from './record.js';
 import {showShortlist} from './shortlist.js';
 import {showTerms} from './terms.js';
+import {askForTopic, pointNavigation, TOPICAL_PATHS, topicBar} from './topic.js';
 import {showTraining} from './training.js';
 import {showTrends} from './trends.js';
 import {addFiles, showUpload} from './upload.js';
@@ -29,19 +30,12 @@ const main = /** @type {HTMLElement} */ (document.getElementById('view'));
 let shownPath = '';
 let visits = 0;
 
-/**
- * @param {import('./api.js').Study} study
- * @param {string} path
- */
-function showHeader(study, path) {
+/** @param {import('./api.js').Study} study */
+function showHeader(study) {
   const years = `${study.first_year}\u2013${study.last_year}${study.years_estimated ? ' (estimated)' : ''}`;
   refill(
       /** @type {HTMLElement} */ (document.getElementById('study')), html('b', {}, study.name),
       ` ${counted(study.papers, 'paper')}`, study.papers > 0 && [', ', html('span', {}, years)]);
-  document.querySelectorAll('nav a').forEach((link) => {
-    link.getAttribute('href') === `#${path}` ? link.setAttribute('aria-current', 'page') :
-                                               link.removeAttribute('aria-current');
-  });
 }
 
 /** @param {Element} heading */
@@ -60,9 +54,13 @@ async function route() {
     if (visit !== visits) return;
     const path = study.model || (study.papers && ['/shortlist', '/train'].includes(wanted)) ? wanted : '/add';
     const focused = document.activeElement ? document.activeElement.id : '';
-    showHeader(study, path);
-    refill(main, root);
-    const shown = (views.get(path) || showHypotheses)(root, new URLSearchParams(search), study);
+    const query = new URLSearchParams(search);
+    const isTopical = TOPICAL_PATHS.includes(path);
+    const lacksTopic = isTopical && study.needs_topic && !query.has('within') && !query.has('term');
+    showHeader(study);
+    pointNavigation(path, query);
+    refill(main, isTopical && topicBar(path, query), root);
+    const shown = (lacksTopic ? askForTopic : views.get(path) || showHypotheses)(root, query, study);
     if (shownPath) (document.getElementById(focused) || main).focus({preventScroll: true});
     if (path !== shownPath) scrollTo(0, 0);
     shownPath = path;

@@ -1,4 +1,5 @@
 import {call, changed, download, pairAddress} from './api.js';
+import {checkHeading} from './check.js';
 import {changer, kindMenu, menu, relationMenu, termChooser} from './controls.js';
 import {counted, grouped, html, notice, refill, tile, waiting} from './dom.js';
 import {claim} from './leads.js';
@@ -84,7 +85,7 @@ export async function showChanges(root, query, study) {
       root, html('h1', {}, terms.length ? `What changed for ${terms.join(', ')}` : 'What changed'),
       termChooser(query, change, 'Only the changes for a term'), controls, results);
   /** @type {import('./upload.js').Following} */
-  const {queries, updated} = await call('following');
+  const {queries, updated, all_of_pubmed: hasAll} = await call('following');
   const last = parseInt(/** @type {Api.Model} */ (study.model).until);
   const years =
       Array.from({length: Math.min(10, last - Number(study.first_year) - 1)}, (_, k) => String(last - 1 - k));
@@ -97,7 +98,7 @@ export async function showChanges(root, query, study) {
       menu(
           'top', 'Among the top', [['20', '20'], ['', '50'], ['100', '100'], ['200', '200']],
           query.get('top') || '', (top) => change({top})),
-      queries.length ?
+      queries.length || hasAll ?
           html('button', {id: 'update', class: 'primary end', click: fetchNews}, 'Fetch what is new') :
           html('a', {class: 'button end', href: '#/add'}, 'Add new papers'));
   if (!updated && !query.has('since')) {
@@ -110,6 +111,12 @@ export async function showChanges(root, query, study) {
     return;
   }
   const asked = changed(query, {top: query.get('top') || '50'});
-  const [answer] = await Promise.all([call('changes', asked), loadMarks()]);
-  refill(results, changesFound(answer, asked, study));
+  /** @param {Api.Forecast} [checked] What PubMed made of today's list, once it has been asked. */
+  async function show(checked) {
+    const [answer] = await Promise.all([call('changes', asked), loadMarks()]);
+    refill(
+        results, checkHeading(answer, asked, study, show, !checked), checked && checked.warnings.map(notice),
+        changesFound(answer, asked, study));
+  }
+  await show();
 }

@@ -15,6 +15,9 @@ const FILTERS = {
   thin: 'terms with under three papers',
   crowd: 'over five rows a story',
   background: 'links of the background',
+  field: 'terms outside a fetched topic\u2019s field',
+  pubmed: 'links that PubMed has',
+  hopeless: 'pairs too common to ask about',
 };
 let showsMore = false;
 

@@ -32,6 +32,9 @@ function remarks(row) {
     row.bridges.length > 0 &&
         html('span', {}, 'via ', row.bridges.flatMap((term, k) => [k > 0 && '; ', termLink(term)])),
     outsideLink(row.pubmed, 'PubMed'),
+    Boolean(row.pubmed_papers) && html('b', {}, `${counted(Number(row.pubmed_papers), 'paper')} there`),
+    row.checked === 'no' ? 'unchecked' :
+                           `checked${row.checked_on ? ` on ${row.checked_on}` : ' in the background'}`,
     Boolean(row.papers) && `${counted(Number(row.papers), 'shared paper')} so far`,
     row.likely_as &&
         html(

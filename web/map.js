@@ -1,4 +1,4 @@
-import {address, call, pairAddress, termLink} from './api.js';
+import {address, call, changed, pairAddress, termLink} from './api.js';
 import {menu} from './controls.js';
 import {counted, html, notice, percent, refill, waiting} from './dom.js';
 import {askForLeads} from './leads.js';
@@ -46,10 +46,13 @@ function leadItem(row, stress, namesBoth) {
 
 /** @type {import('./app.js').View} */
 export async function showMap(root, query, study) {
+  // A vast study has no map but a topic's, and a term's own field will do.
+  const within = query.has('within') || !study.needs_topic ? query.getAll('within') : query.getAll('term');
+  const topic = changed(new URLSearchParams(), {within});
   const [controls, body] = [html('div', {class: 'row'}), html('div', {}, waiting('Laying out the terms'))];
   refill(root, html('h1', {}, 'Map of the field'), controls, body);
   /** @type {Api.MapPoint[]} */
-  const points = await call('map');
+  const points = await call('map', topic);
   const named = new Map(points.map((point) => [point.term, point]));
   const canvas = new MapCanvas(points, (point) => focusOn(point.term));
   const [side, legend] = [html('aside', {'aria-label': 'Forecast links'}), html('div', {class: 'row soft'})];
@@ -58,13 +61,14 @@ export async function showMap(root, query, study) {
   /** @param {string} term An empty one stands for the whole field. */
   async function focusOn(term) {
     shown = term;
-    if (root.isConnected) history.replaceState(null, '', address('#/map', term ? {term} : {}));
+    if (root.isConnected) history.replaceState(null, '', address('#/map', changed(topic, {term})));
     const heading = html('h2', {}, term ? ['Leads for ', termLink(term)] : 'Likeliest new links');
     const back = Boolean(term) &&
         html('button', {id: 'whole-field', click: () => focusOn('')}, 'Back to the whole field');
     refill(side, heading, waiting('Ranking the pairs'), back);
     try {
-      const rows = (await askForLeads(new URLSearchParams({term, top: term ? '15' : '50'}))).hypotheses;
+      const {hypotheses: rows, check, field} =
+          await askForLeads(changed(topic, {term, top: term ? '15' : '50'}));
       if (shown !== term) return;
       const arcs = rows.map((row) => {
         const [a, b] = [named.get(row.term_a), named.get(row.term_b)];
@@ -74,7 +78,9 @@ export async function showMap(root, query, study) {
       canvas.stressed = null;
       canvas.frame(term ? canvas.arcs.flatMap(({a, b}) => [a, b]) : []);
       const stress = (/** @type {number} */ k) => () => Object.assign(canvas, {stressed: arcs[k]}).redraw();
-      refill(side, heading, html('ol', {}, rows.map((row, k) => leadItem(row, stress(k), !term))), back);
+      refill(
+          side, heading, html('p', {class: 'soft'}, field && `${field.summary} `, check.summary),
+          html('ol', {}, rows.map((row, k) => leadItem(row, stress(k), !term))), back);
     } catch (problem) {
       if (shown === term) refill(side, heading, notice(problem), back);
     }

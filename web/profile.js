@@ -1,5 +1,6 @@
 import {address, call, pairAddress, termAddress, termLink} from './api.js';
 import {yearBars} from './charts.js';
+import {checkHeading} from './check.js';
 import {counted, grouped, html, meter, notice, percent, refill, tile, waiting} from './dom.js';
 import {askForLeads, leadTable} from './leads.js';
 import {searchBox} from './search.js';
@@ -64,6 +65,12 @@ export async function showProfile(root, query, study) {
            ['#/changes', 'What changed'], ['#/map', 'On the map'], ['#/terms', 'Merge or split']]) {
     links.append(html('a', {class: 'button', href: address(path, {term: term.name})}, label));
   }
+  const leads = html('div');
+  /** @param {Api.Forecast} list */
+  const showLeads = (list, isFirst = false) => refill(
+      leads, checkHeading(list, asked, study, showLeads, isFirst),
+      leadTable(list, asked, query, study).table);
+  showLeads(forecast, true);
   const most = Math.max(...term.strongest_partners.map(({papers}) => papers));
   refill(
       body, forecast.warnings.map(notice), overview(term),
@@ -82,6 +89,6 @@ export async function showProfile(root, query, study) {
                 term.similar_terms.map(
                     (each) => html('a', {class: 'chip', href: termAddress(each.term)}, each.term)))
           ],
-      html('h2', {}, 'Best leads'), leadTable(forecast, asked, query, study).table,
+      html('h2', {}, 'Best leads'), leads,
       html('p', {}, html('a', {href: address('#/', {term: term.name})}, 'More leads, with filters')));
 }

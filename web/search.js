@@ -5,15 +5,17 @@ import {counted, html, refill} from './dom.js';
  * A box that completes names and synonyms. The arrows choose, Enter takes, and Escape closes.
  * @param {string} prompt
  * @param {(name: string) => void} take
+ * @param {string} id A view's second box needs one of its own.
  */
-export function searchBox(prompt, take) {
+export function searchBox(prompt, take, id = 'search') {
+  const prefix = id === 'search' ? '' : `${id}-`;
   /** @type {Api.Completion[]} */
   let terms = [];
   let chosen = 0;
   let loading = Promise.resolve();
-  const list = html('ul', {id: 'completions', role: 'listbox', 'aria-label': 'Terms', hidden: true});
+  const list = html('ul', {id: `${prefix}completions`, role: 'listbox', 'aria-label': 'Terms', hidden: true});
   const input = html('input', {
-    id: 'search',
+    id,
     type: 'search',
     role: 'combobox',
     placeholder: prompt,
@@ -30,13 +32,13 @@ export function searchBox(prompt, take) {
     terms = shown;
     list.hidden = !terms.length;
     input.setAttribute('aria-expanded', String(!list.hidden));
-    input.setAttribute('aria-activedescendant', list.hidden ? '' : `completion-${chosen}`);
+    input.setAttribute('aria-activedescendant', list.hidden ? '' : `${prefix}completion-${chosen}`);
     refill(
         list,
         terms.map(
             (term, k) => html(
                 'li', {
-                  id: `completion-${k}`,
+                  id: `${prefix}completion-${k}`,
                   role: 'option',
                   'aria-selected': String(k === chosen),
                   mousedown: () => take(term.name)

@@ -4,7 +4,7 @@ import {counted, grouped, html, notice, refill, waiting} from './dom.js';
 import {jobPanel, resumeJob, runJobs} from './job.js';
 import {complain} from './toast.js';
 
-/** @typedef {{queries: Api.Query[], updated: boolean}} Following */
+/** @typedef {{queries: Api.Query[], updated: boolean, all_of_pubmed: boolean}} Following */
 
 /**
  * Runs jobs in this view, which then stays to show how they went.
@@ -97,6 +97,18 @@ function pubmedCard(study) {
       answer);
 }
 
+function wholeCard() {
+  return html(
+      'section', {class: 'card'}, html('h2', {}, 'Or all of PubMed'),
+      html(
+          'p', {class: 'soft'},
+          'Its leads are new to the world, on any topic. It downloads about 50 GB over some hours, ',
+          'keeps no abstracts, and goes on where it stopped.'),
+      html(
+          'button', {id: 'fetch-all', click: () => runHere((start) => start('pubmed'))},
+          'Fetch all of PubMed'));
+}
+
 function fileCard() {
   return html(
       'section', {class: 'card drop'}, html('h2', {}, 'Or drop exports anywhere on this page'),
@@ -107,8 +119,8 @@ function fileCard() {
       chooser('papers', 'Exports of papers'));
 }
 
-/** @param {Following['queries']} queries */
-function followedCard(queries) {
+/** @param {Following} following */
+function followedCard({queries, all_of_pubmed: hasAll}) {
   const rows = queries.map(
       ({query, neighbors}) => html(
           'div', {class: 'row'}, html('b', {class: 'pair'}, query),
@@ -123,7 +135,8 @@ function followedCard(queries) {
               },
               'Stop following')));
   return html(
-      'section', {id: 'following', class: 'card'}, html('h2', {}, 'This study follows'), rows,
+      'section', {id: 'following', class: 'card'}, html('h2', {}, 'This study follows'),
+      hasAll && html('p', {}, html('b', {}, 'All of PubMed')), rows,
       html('button', {id: 'update', class: 'primary', click: fetchNews}, 'Fetch what is new'));
 }
 
@@ -144,7 +157,7 @@ export async function showUpload(root, _query, study) {
           html(
               'div', {class: 'row'}, 'No model fits these papers yet.',
               html('button', {id: 'train', class: 'primary', click: train}, 'Train one')),
-      followed, html('div', {class: 'columns'}, pubmedCard(study), fileCard()),
+      followed, html('div', {class: 'columns'}, pubmedCard(study), fileCard()), !study.papers && wholeCard(),
       html(
           'details', {}, html('summary', {}, 'Add a vocabulary of your own'),
           html('p', {}, 'A vocabulary, such as MeSH or an ontology, adds synonyms and kinds of term.'),
@@ -154,7 +167,7 @@ export async function showUpload(root, _query, study) {
         yearBars(study.papers_by_year, Number(study.last_year))
       ]);
   /** @type {Following} */
-  const {queries} = await call('following');
-  refill(followed, queries.length > 0 && followedCard(queries));
+  const following = await call('following');
+  refill(followed, (following.queries.length > 0 || following.all_of_pubmed) && followedCard(following));
   await resumeJob();
 }

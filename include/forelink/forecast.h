@@ -11,9 +11,9 @@
 #include <vector>
 
 #include "forelink/dates.h"
+#include "forelink/fetch.h"
 #include "forelink/message.h"
 #include "forelink/trp.h"
-#include "forelink/fetch.h"
 
 namespace forelink {
 
@@ -74,6 +74,11 @@ struct ModelChoice {
   bool rising = false;
   /// Keeps to the field of this topic, whose papers have one of these terms .
   std::vector<std::string> within = {};
+  /// A vast study is modeled a topic at a time, and these are the terms that the model must know: those that
+  /// are asked about, which are the topic if there is no other, and any others that are named. Calls that
+  /// load their own model fill them in.
+  std::vector<std::string> about = {};
+  std::vector<std::string> named = {};
 
   bool operator==(const ModelChoice&) const = default;
 };
@@ -110,8 +115,9 @@ enum class Filter : std::uint8_t {
 };
 
 inline constexpr std::array<std::string_view, 17> kFilterNames{
-    "check-tags", "generic", "hubs", "synonyms", "ancestors",  "siblings",  "classes",
-    "repeats",    "implied", "thin", "crowd",    "background", "dismissed", "known", "field", "pubmed", "hopeless"};
+    "check-tags", "generic", "hubs",    "synonyms", "ancestors", "siblings",
+    "classes",    "repeats", "implied", "thin",     "crowd",     "background",
+    "dismissed",  "known",   "field",   "pubmed",   "hopeless"};
 
 /// Reads a list such as "hubs,siblings". Throws `UsageError`.
 std::set<Filter> parse_filters(std::string_view list);
@@ -157,8 +163,8 @@ struct NewTermRecord {
 /// When a query asks PubMed about its rows. It uses the answers that the study has kept in any case.
 enum class Asking : std::uint8_t {
   kNever,
-  /// For the default list of a topic that was fetched, and not about the user's own terms. If PubMed cannot be
-  /// reached, that is only a warning.
+  /// For the default list of a topic that was fetched, and not about the user's own terms. If PubMed cannot
+  /// be reached, that is only a warning.
   kForTopic,
   kAlways,
 };
@@ -199,6 +205,9 @@ struct PredictOptions : ModelChoice {
   std::optional<std::filesystem::path> background = {};
   CheckOptions check = {};
 };
+
+/// Returns the query's choice of model, with the terms that it names.
+ModelChoice choice_of(const PredictOptions& options);
 
 inline constexpr std::string_view kNoBackground = "none";
 

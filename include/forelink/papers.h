@@ -67,6 +67,9 @@ struct IngestOptions {
   bool shows_joins = false;
   /// A caller that trains a model next needs no advice to do so.
   bool trains_next = false;
+  /// Makes a new study lean: it keeps no abstracts, and so its tags stay as they were made. It needs a
+  /// vocabulary.
+  bool is_lean = false;
 };
 
 /// Two stored records that count as one paper.
@@ -105,6 +108,8 @@ struct IngestSummary {
   std::optional<std::vector<JoinedRecords>> joins = {};
   /// The statements that the records hold, whether new or not.
   std::size_t statements = 0;
+  /// The keywords that a lean study dropped, since its vocabulary lacks them.
+  std::size_t keywords_dropped = 0;
 };
 
 /// A place where a title or an abstract names a term.

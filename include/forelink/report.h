@@ -43,7 +43,9 @@ std::string describe_model(const ModelInfo& model);
 std::string describe_novelty(const ModelInfo& model);
 /// "Its rank is 3 among the 2,540 candidates of Ezetimibe, and 120 among all 6,200,000."
 std::string describe_rank(const Explanation& explanation);
-/// Says whether anything wider than the study has checked the rows, and if not, which step would.
+/// Says whether anything wider than the study has checked the rows.
+std::string describe_check(const Forecast& forecast);
+/// The same, with the step that would check any that are unchecked.
 std::string describe_heading(const Forecast& forecast, Wording wording = nullptr);
 /// What a row of the forecast means, and what it does not.
 std::vector<std::string> describe_forecast(const ModelInfo& model);

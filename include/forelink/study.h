@@ -60,6 +60,9 @@ struct StudyInfo {
   /// no links, or the counts are provisional.
   std::optional<Month> default_until = {};
   std::size_t stray_papers = 0;
+  bool is_lean = false;
+  /// Whether it is so vast that each query needs a topic. Its links are then not counted.
+  bool needs_topic = false;
 };
 
 class Store;
@@ -113,6 +116,8 @@ class Study {
   /// options.
   [[nodiscard]] std::shared_ptr<const Forecaster> load(ModelChoice choice = {},
                                                        const std::vector<NewTerm>& new_terms = {}) const;
+  /// Returns the choice without what makes no difference to the model that `load` gives, for a cache's key.
+  [[nodiscard]] ModelChoice settle(ModelChoice choice) const;
   /// The revision changes whenever a loaded model becomes out of date.
   [[nodiscard]] std::uint64_t revision() const;
   /// Given all the `shards` of a query, it combines them into the forecast that it would give without them.
@@ -135,6 +140,8 @@ class Study {
 
   /// Every later query is checked against this wider study, or with `kNoBackground` against none.
   void set_background(const std::filesystem::path& background);
+  /// A lean study will quote the abstracts of these studies and fetched folders, and those of its background.
+  void set_abstracts(const std::vector<std::filesystem::path>& sources);
   /// Changes with the background and with PubMed's answers, which a forecast depends on beside its model.
   [[nodiscard]] std::string check_version() const;
 
@@ -151,8 +158,12 @@ class Study {
   bool unmark(const TermPair& pair, std::optional<Mark> which = {}, const Forecaster* forecaster = nullptr,
               const std::string& relation = "");
 
+  /// Makes this a lean study of all of PubMed, or brings it up to date, and trains it. A call that was
+  /// interrupted goes on at its next file.
+  Update fetch_pubmed(const PubmedOptions& options = {});
   /// Adds or fetches papers, and trains every stored model again with its settings. All of it is one
-  /// transaction, so other programs see the study as it was until it has succeeded.
+  /// transaction, so other programs see the study as it was until it has succeeded. A vast lean study, or one
+  /// of all of PubMed, takes each file by itself.
   Update update(const UpdateOptions& options = {});
   /// Compares today's forecast for a query with an earlier one.
   [[nodiscard]] Changes changes(const ChangeOptions& options = {}) const;
@@ -161,6 +172,7 @@ class Study {
   [[nodiscard]] bool has_been_updated() const;
   /// Lists the PubMed queries that an update fetches. Ingesting what `fetch_papers` wrote adds its query.
   [[nodiscard]] std::vector<FollowedQuery> queries() const;
+  [[nodiscard]] bool follows_pubmed() const;
   /// The query's papers stay. Throws if the study does not follow it.
   void unfollow(const std::string& query);
 
@@ -168,9 +180,10 @@ class Study {
   [[nodiscard]] Profile profile(const Forecaster& forecaster, const PredictOptions& options) const;
   /// Forecasts which terms will gain the most share of the papers. It needs no trained model.
   [[nodiscard]] Trends trends(const TrendOptions& options = {}) const;
-  /// Lays out the 30,000 best linked terms in a plane, the best linked first. With `within`, they are those of
-  /// that topic's field.
-  [[nodiscard]] std::vector<MapPoint> map(const Forecaster& forecaster, const std::vector<std::string>& within = {}) const;
+  /// Lays out the 30,000 best linked terms in a plane, the best linked first. With `within`, they are those
+  /// of that topic's field.
+  [[nodiscard]] std::vector<MapPoint> map(const Forecaster& forecaster,
+                                          const std::vector<std::string>& within = {}) const;
 
   /// Lists the relations that a query can forecast, by a stored model or by one that is trained like this
   /// one.

@@ -116,6 +116,25 @@ class Study:
         """Add the papers, terms, marks and followed queries of other studies, or the shards of an ingest."""
         return dict(self._ask(Session.merge, _inputs.paths(parts)))
 
+    def fetch_pubmed(self, *, base_url: str = "", retries: int = 5) -> dict[str, Any]:
+        """Make this a lean study of all of PubMed, and count what was read. `update` then keeps it current.
+
+        Args:
+            base_url: The address of NLM's files, if it is not the public one.
+            retries: How often a failed request is tried again. An interrupted call goes on where it stopped.
+        """
+        return dict(self._ask(Session.fetch_pubmed, base_url, operator.index(retries)))
+
+    def set_background(self, background: StrPath | None) -> None:
+        """Check every later forecast against this wider study, or against none."""
+        with self._call() as session:
+            session.set_background(Path(background or "none").expanduser())
+
+    def set_abstracts(self, sources: Paths) -> None:
+        """Let a lean study quote the abstracts of these studies or fetched folders."""
+        with self._call() as session:
+            session.set_abstracts(_inputs.paths(sources))
+
     def info(self) -> dict[str, Any]:
         """The numbers of `papers`, `terms` and `links`, the `papers_by_year`, `relations` and `models`."""
         return dict(self._ask(Session.info))
@@ -176,7 +195,9 @@ class Study:
         """Rank the pairs that are not linked yet, with the columns of `forelink predict`.
 
         The `probability` is that of a co-mention, whether as cure, as harm or in passing. The frame's `attrs`
-        say so in `meaning`, and hold the `model` and what was `left_out`. With a `relation`, it is that of a
+        say so in `meaning`, and hold the `model` and what was `left_out`. Their `heading` says whether anything
+        wider than the study has checked the rows. `within` keeps to a topic's field, and adds the `field` and its
+        `track_record`. With a `relation`, it is that of a
         first statement, whose subject is `term_a`. `rising` ranks the pairs with one or two papers.
 
         Args:
@@ -248,7 +269,10 @@ class Study:
     def map(self, **choice: Unpack[ModelChoice]) -> pd.DataFrame:
         """A place `x`, `y` and a `region` for each term. Terms with similar partners lie close together."""
         given = texts("map", keywords(choice, ModelChoice))
-        return frame("MapPoint", self._ask(Session.map, given))
+        fields = self._ask(Session.map, given)
+        points = frame("MapPoint", fields.pop("points"))
+        points.attrs.update(fields)
+        return points
 
     def mark(
         self, term_a: str, term_b: str, mark: Mark, note: str = "", *, relation: str | None = None

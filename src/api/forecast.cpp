@@ -10,9 +10,11 @@
 #include "explain/explain.h"
 #include "follow/marks.h"
 #include "forecast/predict.h"
-#include "forecast/relations/trainable.h"
-#include "options/model_settings.h"
 #include "forecast/pubmed_answers.h"
+#include "forecast/relations/trainable.h"
+#include "forecast/views.h"
+#include "options/model_settings.h"
+#include "study/abstracts.h"
 #include "study/notes.h"
 
 namespace forelink {
@@ -40,7 +42,12 @@ std::shared_ptr<const Forecaster> Study::load(ModelChoice choice,
                 "<new-term>."));
   if (!choice.model && !new_terms.empty() && std::ranges::any_of(list_models(*store_), places_new_terms))
     choice.model = kModelForNewTerms;
-  return std::make_shared<Forecaster>(context_, *store_, choice, new_terms);
+  return std::make_shared<Forecaster>(context_, Store(*store_, view_for(context_, *store_, choice)), choice,
+                                      new_terms);
+}
+
+ModelChoice Study::settle(ModelChoice choice) const {
+  return settle_choice(context_, *store_, std::move(choice));
 }
 
 std::vector<std::string> Study::trainable_relations(const Forecaster& forecaster) const {
@@ -48,16 +55,16 @@ std::vector<std::string> Study::trainable_relations(const Forecaster& forecaster
 }
 
 Forecast Study::predict(const PredictOptions& options) const {
-  return predict(*load(options, options.new_terms), options);
+  return predict(*load(choice_of(options), options.new_terms), options);
 }
 
 Forecast Study::predict(const Forecaster& forecaster, const PredictOptions& given,
                         std::span<const ScoredShard> shards) const {
   PredictOptions options = given;
   options.background = choose_background(context_, *store_, given.background);
-  Forecast forecast =
-      forelink::predict(context_, *store_, forecaster, options, marks_for(*store_, forecaster, options), shards);
-  forecast.new_term_record = new_term_record(context_, *store_, forecaster, options);
+  Forecast forecast = forelink::predict(context_, *store_, forecaster, options,
+                                        marks_for(*store_, forecaster, options), shards);
+  forecast.new_term_record = new_term_record(context_, Store(*store_, forecaster.view), forecaster, options);
   return with_likely_relations(*store_, forecaster, std::move(forecast));
 }
 
@@ -68,19 +75,23 @@ ScoredShard Study::score_shard(const Forecaster& forecaster, const PredictOption
 
 Forecast Study::predict_pairs(const Forecaster& forecaster, const std::vector<TermPair>& pairs,
                               const std::optional<std::filesystem::path>& background) const {
-  Forecast forecast = forelink::predict_pairs(context_, forecaster, pairs, choose_background(context_, *store_, background));
+  Forecast forecast =
+      forelink::predict_pairs(context_, forecaster, pairs, choose_background(context_, *store_, background));
   PubmedAnswers(context_, *store_, forecast.model.until, {}).mark(forecaster, forecast.hypotheses, false);
   return with_likely_relations(*store_, forecaster, std::move(forecast));
 }
 
 Explanation Study::explain(const TermPair& pair, const ExplainOptions& options) const {
-  return explain(*load(options, options.new_terms), pair, options);
+  ModelChoice choice = options;
+  choice.named = {pair.a, pair.b};
+  return explain(*load(choice, options.new_terms), pair, options);
 }
 
 Explanation Study::explain(const Forecaster& forecaster, const TermPair& names,
                            const ExplainOptions& options) const {
   Explanation explanation = explain_pair(context_, *store_, forecaster, names, options);
-  PubmedAnswers(context_, *store_, explanation.model.until, {}).mark(forecaster, std::span(&explanation.hypothesis, 1), false);
+  PubmedAnswers(context_, *store_, explanation.model.until, {})
+      .mark(forecaster, std::span(&explanation.hypothesis, 1), false);
   explanation.hypothesis =
       with_likely_relations(*store_, forecaster, {explanation.model, {explanation.hypothesis}}).hypotheses[0];
   return explanation;
@@ -88,13 +99,18 @@ Explanation Study::explain(const Forecaster& forecaster, const TermPair& names,
 
 void Study::check_pubmed(const Forecaster& forecaster, std::span<Hypothesis> rows,
                          const PubmedOptions& options) const {
-  PubmedAnswers(context_, *store_, forecaster.model.info.until, {.asking = Asking::kAlways, .pubmed = options})
+  PubmedAnswers(context_, *store_, forecaster.model.info.until,
+                {.asking = Asking::kAlways, .pubmed = options})
       .mark(forecaster, rows, true);
 }
 
 void Study::set_background(const std::filesystem::path& background) {
   check_background(background, store_->path());
   save_background(*store_, background);
+}
+
+void Study::set_abstracts(const std::vector<std::filesystem::path>& sources) {
+  save_abstract_sources(*store_, sources);
 }
 
 std::string Study::check_version() const {

@@ -1,6 +1,7 @@
 #include "forelink/study.h"
 
 #include "explain/stated.h"
+#include "forecast/views.h"
 #include "survey/field_map.h"
 #include "survey/profile.h"
 #include "survey/trends.h"
@@ -18,7 +19,7 @@ Profile Study::profile(const Forecaster& forecaster, const PredictOptions& optio
 }
 
 Trends Study::trends(const TrendOptions& options) const {
-  return forecast_trends(context_, *store_, options);
+  return forecast_trends(context_, Store(*store_, view_of_topic(*store_, options.within)), options);
 }
 
 std::vector<MapPoint> Study::map(const Forecaster& forecaster, const std::vector<std::string>& within) const {

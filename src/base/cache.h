@@ -33,6 +33,12 @@ class Cache {
     write(name, transfer);
   }
 
+  /// Writes what came about as a by-product, for `keep` to find.
+  template <typename... Values>
+  void put(std::string_view name, Values&... values) const {
+    write(name, [&](Packer& packer) { packer(values...); });
+  }
+
   template <typename Make>
   auto get(std::string_view name, const Make& make) const {
     decltype(make()) value{};

@@ -120,7 +120,21 @@ class Runner {
     }
   }
 
-  [[nodiscard]] Study open() const { return Study::open(arguments_->study.value_or(""), context_); }
+  [[nodiscard]] Study open() const {
+    Study study = Study::open(arguments_->study.value_or(""), context_);
+    if (!arguments_->abstracts.empty()) study.set_abstracts(arguments_->abstracts);
+    return study;
+  }
+
+  /// A vast study's model must know the terms that the query names.
+  [[nodiscard]] ModelChoice model_choice() const {
+    ModelChoice choice = choice_of(query_);
+    for (const auto& [a, b] : pairs_.value_or(std::vector<TermPair>()))
+      choice.named.insert(choice.named.end(), {a, b});
+    if (command_ == kExplain)
+      choice.named.insert(choice.named.end(), {arguments_->pair.a, arguments_->pair.b});
+    return choice;
+  }
 
   std::ostream& out() {
     terminal_.clear();
@@ -158,6 +172,7 @@ class Runner {
     const IngestSummary summary =
         command_ == kMerge ? study.merge(arguments_->parts) : study.ingest(arguments_->ingest);
     if (query_.background) study.set_background(*query_.background);
+    if (!arguments_->abstracts.empty()) study.set_abstracts(arguments_->abstracts);
     if (const auto& shard = arguments_->shard) {
       // What the study holds means little before the merge.
       if (format_ != Format::kTable) return show(write_fields, ingest_fields(summary));
@@ -240,7 +255,7 @@ class Runner {
 
   void score_shard(Shard shard) {
     const Study study = open();
-    out() << study.score_shard(load(study, query_, query_.new_terms), query_, shard).bytes;
+    out() << study.score_shard(load(study, model_choice(), query_.new_terms), query_, shard).bytes;
   }
 
   [[nodiscard]] Forecast forecast_by(const Study& study, const Forecaster& forecaster) const {
@@ -262,7 +277,7 @@ class Runner {
   }
 
   void predict(const Study& study, bool backtests) {
-    const Forecaster& forecaster = load(study, query_, query_.new_terms);
+    const Forecaster& forecaster = load(study, model_choice(), query_.new_terms);
     Forecast forecast = forecast_by(study, forecaster);
     if (pairs_ && arguments_->checks_pubmed)
       study.check_pubmed(forecaster, forecast.hypotheses, arguments_->fetch.pubmed);
@@ -278,8 +293,9 @@ class Runner {
   }
 
   void explain() {
-    const Study study = open();
-    const Forecaster& forecaster = load(study, arguments_->explain, arguments_->explain.new_terms);
+    Study study = open();
+    if (query_.background) study.set_background(*query_.background);
+    const Forecaster& forecaster = load(study, model_choice(), arguments_->explain.new_terms);
     Explanation explanation = study.explain(forecaster, arguments_->pair, arguments_->explain);
     if (arguments_->checks_pubmed)
       study.check_pubmed(forecaster, std::span(&explanation.hypothesis, 1), arguments_->fetch.pubmed);
@@ -288,7 +304,7 @@ class Runner {
 
   void term() {
     const Study study = open();
-    show(write_profile, study.profile(load(study, query_), query_));
+    show(write_profile, study.profile(load(study, model_choice()), query_));
   }
 
   void trends() {
@@ -300,7 +316,7 @@ class Runner {
 
   void map() {
     const Study study = open();
-    const Forecaster& forecaster = load(study, query_);
+    const Forecaster& forecaster = load(study, model_choice());
     show(write_all, rows_of(study.map(forecaster, query_.within), map_point_fields));
     if (query_.within.empty() || arguments_->quiet) return;
     remark(describe_field(field_of(forecaster, query_.within)));
@@ -407,6 +423,14 @@ class Runner {
 
   void fetch() {
     const FetchOptions& options = arguments_->fetch;
+    if (arguments_->fetches_pubmed) {
+      Study study = Study::open_or_create(arguments_->study.value_or(""), context_);
+      const Update update = study.fetch_pubmed(options.pubmed);
+      show(write_ingest, update.ingest, study.info());
+      for (const ModelInfo& model : update.models) terminal_.note(describe_model(model));
+      terminal_.note(fmt::format("Next: forelink predict {} --within TERM", arguments_->study.value_or("")));
+      return;
+    }
     if (arguments_->fetches_mesh) {
       const auto path =
           fetch_mesh(context_, {options.pubmed.base_url, options.folder, options.pubmed.retries});

@@ -11,6 +11,7 @@
 #include "forecast/history.h"
 #include "forecast/targets/new_terms.h"
 #include "forelink/error.h"
+#include "study/abstracts.h"
 #include "study/text_mentions.h"
 
 namespace forelink {
@@ -152,8 +153,8 @@ Explanation explain_pair(const Context& context, const Store& store, const Forec
   // What later papers made of the pair is no part of what is remembered.
   const Cache cache = forecaster.hindsight ? Cache() : forecaster.scores().cache;
   cache
-      .slot_of(
-          fmt::format("{} {} {} {} {}", pair.a, pair.b, options.bridges, options.papers, options.with_rank))
+      .slot_of(fmt::format("{} {} {} {} {} {}", pair.a, pair.b, options.bridges, options.papers,
+                           options.with_rank, abstracts_version(store)))
       .keep("explanation", gather, out.hypothesis, out.rank_is_exact, out.rank_for_a, out.candidates_for_a,
             out.together, out.all_bridges, out.bridges, out.drivers, out.near_misses, out.statements,
             out.paths);

@@ -15,5 +15,4 @@ Explanation explain_pair(const Context& context, const Store& store, const Forec
 
 /// Asks PubMed how many papers had both terms of each row by the cut-off. The store keeps the answers.
 
-
 }  // namespace forelink

@@ -20,6 +20,7 @@ FORELINK_PACK(Stated, subject, relation, object, statements, first_year, sources
 FORELINK_PACK(TypedPath, kind, through, steps, shared, shared_kind, shared_steps)
 FORELINK_PACK(LikelyRelation, relation, subject, right)
 FORELINK_PACK(Hypothesis, rank, term_a, term_b, id_a, id_b, probability, surprise, bridges, note, linked_in,
-              came_true, pubmed_papers, background_papers, background_year, papers, likely_as, checked, checked_on)
+              came_true, pubmed_papers, background_papers, background_year, papers, likely_as, checked,
+              checked_on)
 
 }  // namespace forelink

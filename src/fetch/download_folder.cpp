@@ -36,13 +36,19 @@ class Visitor : public PaperSink {
   std::function<void(const Paper&)> visit_;
 };
 
+}  // namespace
+
 void read_batch(const fs::path& file, const std::function<void(const Paper&)>& visit) {
   TextStream text = open_text(file);
   Visitor visitor(visit);
   read_pubmed_xml(text, {}, visitor);
 }
 
-}  // namespace
+bool may_hold(const fs::path& batch, Pmid pmid) {
+  const auto parts = split(batch.stem().stem().string(), '-');
+  return parts.size() < 3 ||
+         (parse_whole(parts[parts.size() - 2]) <= pmid && pmid <= parse_whole(parts.back()));
+}
 
 bool is_fetched_batch(const fs::path& file) {
   const std::string name = file.filename().string();

@@ -36,6 +36,9 @@ class DownloadFolder {
 /// Whether the file is named as those of a `DownloadFolder` are.
 bool is_fetched_batch(const std::filesystem::path& file);
 std::set<std::filesystem::path> fetched_batches(const std::filesystem::path& folder);
+/// Whether the PMID lies in the range that such a file's name gives.
+bool may_hold(const std::filesystem::path& batch, Pmid pmid);
+void read_batch(const std::filesystem::path& file, const std::function<void(const Paper&)>& visit);
 
 /// The file appears whole or not at all.
 void write_gzip(const std::filesystem::path& path, std::string_view text);

@@ -1,16 +1,16 @@
 #include "fetch/folder_queries.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <fstream>
 #include <set>
-#include <fmt/format.h>
 
+#include "base/hash.h"
 #include "base/safe_file.h"
 #include "base/text.h"
 #include "fetch/download_folder.h"
 #include "read/documents.h"
 #include "read/inputs.h"
-#include "base/hash.h"
 
 namespace forelink {
 namespace {

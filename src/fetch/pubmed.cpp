@@ -8,8 +8,8 @@
 
 #include "base/environment.h"
 #include "base/progress.h"
-#include "read/limits.h"
 #include "base/text.h"
+#include "read/limits.h"
 
 namespace forelink {
 namespace {

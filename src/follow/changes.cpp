@@ -15,11 +15,13 @@
 #include "follow/succession.h"
 #include "forecast/default_cutoff.h"
 #include "forecast/predict.h"
+#include "forecast/pubmed_answers.h"
 #include "forecast/target_kind.h"
+#include "forecast/views.h"
 #include "options/read.h"
 #include "study/earlier_models.h"
 #include "study/load_corpus.h"
-#include "forecast/pubmed_answers.h"
+#include "study/pubmed_files.h"
 
 namespace forelink {
 namespace {
@@ -34,6 +36,15 @@ std::unique_ptr<Forecaster> trained_until(const Context& context, const Store& s
   options.until = until;
   return std::make_unique<Forecaster>(
       context, store, train_model(without_remarks(context), store, options, Training::kForOneQuery));
+}
+
+std::unique_ptr<Forecaster> view_as_it_was(const Context& context, const Store& store, ModelInfo settings,
+                                           const EarlierState& state) {
+  View view = store.view().value();
+  view.last_record = state.last_record;
+  settings.until = state.until;
+  const Store then(store, std::move(view));
+  return std::make_unique<Forecaster>(context, then, model_of_view(without_remarks(context), then, settings));
 }
 
 std::unique_ptr<Forecaster> revive(const Context& context, const Store& store, const ModelInfo& now,
@@ -304,24 +315,28 @@ class ListComparison {
   std::map<std::pair<std::string, std::string>, std::size_t> places_;
 };
 
-/// A row may have left the list because PubMed now links it, by a paper that the download lacks.
-void add_pubmeds_news(const Context& context, const Store& store, const Forecaster& now, const Forecast& earlier,
-                      Changes& changes) {
+/// A row may have left the list because PubMed now links it, by a paper that the download lacks. PubMed is
+/// asked only about those that it had called new.
+void add_pubmeds_news(const Context& context, const Store& store, const Forecaster& now,
+                      const Forecast& earlier, CheckOptions check, Changes& changes) {
   const ModelInfo& model = now.model.info;
-  PubmedAnswers answers(context, store, model.until, {});
+  const Month start = earlier.model.until;
+  if (!model.relation.empty() || !pubmed_address(store).empty()) return;
+  PubmedAnswers answers(context, store, model.until, std::move(check));
   for (ChangedPair& row : changes.rows) {
-    if (row.now.rank || !row.now.probability || !model.relation.empty()) continue;
-    answers.mark(now, std::span(&row.now, 1), false);
-    if (row.now.pubmed_papers.value_or(0) < model.min_papers) continue;
-    const auto old = std::ranges::find_if(earlier.hypotheses, [&](const Hypothesis& each) {
-      return std::minmax(each.term_a, each.term_b) == std::minmax(row.now.term_a, row.now.term_b);
+    if (row.now.rank || !row.now.probability) continue;
+    const bool was_new = std::ranges::any_of(earlier.hypotheses, [&](const Hypothesis& old) {
+      return old.pubmed_papers.value_or(SIZE_MAX) < model.min_papers &&
+             std::minmax(old.term_a, old.term_b) == std::minmax(row.now.term_a, row.now.term_b);
     });
-    const bool was_new = old != earlier.hypotheses.end() && old->checked == Check::kPubmed;
-    const bool is_in_window = model.until > earlier.model.until && model.until <= earlier.model.until + earlier.model.horizon.months;
-    row.reason = fmt::format("PubMed has {} with both terms, which the study lacks.", counted(*row.now.pubmed_papers, "paper"));
+    answers.mark(now, std::span(&row.now, 1), was_new && row.earlier_rank);
+    const std::size_t papers = row.now.pubmed_papers.value_or(0);
+    if (papers < model.min_papers) continue;
+    row.reason =
+        fmt::format("PubMed has {} with both terms, which the study lacks.", counted(papers, "paper"));
     row.papers.clear();
     row.paper_ids.clear();
-    if (!was_new || !is_in_window) continue;
+    if (!was_new || model.until == start || model.until > start + earlier.model.horizon.months) continue;
     row.change = Change::kCameTrue;
     row.now.probability.reset();
     row.now.note = "linked in PubMed";
@@ -331,8 +346,8 @@ void add_pubmeds_news(const Context& context, const Store& store, const Forecast
 }
 
 /// Today's model has answered the query, so a refusal means that its terms or kinds are new.
-Forecast earlier_list(const Context& context, const Store& store, const Forecaster& earlier, PredictOptions query,
-                      std::span<const MarkedPair> marks) {
+Forecast earlier_list(const Context& context, const Store& store, const Forecaster& earlier,
+                      PredictOptions query, std::span<const MarkedPair> marks) {
   // The user saw that list with the answers that the study has kept.
   query.check = {};
   try {
@@ -358,14 +373,15 @@ Changes find_changes(const Context& context, const Store& store, const Forecaste
   }
   if (options.as_of && !options.since)
     throw UsageError(message("<as-of> needs <since>, the earlier date to compare with."));
-  auto kept = options.since ? std::nullopt : read_earlier_model(store, model);
-  if (!options.since && !kept && choose_model(store, options).row == 0) {
+  auto kept = options.since || store.view() ? std::nullopt : read_earlier_model(store, model);
+  const auto state = options.since || !store.view() ? std::nullopt : read_earlier_state(store);
+  if (!options.since && !kept && !store.view() && choose_model(store, options).row == 0) {
     throw Error(
         message("{} stores no model of {}, so no update has changed one. Name a stored model's <relation>, "
                 "or compare with an earlier date by <since>.",
                 store.name(), kind_of(model.relation)->words.name));
   }
-  if (!options.since && !kept) {
+  if (!options.since && !kept && !state) {
     throw Error(
         message("the {1} model in {0} has not been updated yet. [Run forelink update {0}|Update it], or "
                 "compare with an earlier date by <since>.",
@@ -373,8 +389,12 @@ Changes find_changes(const Context& context, const Store& store, const Forecaste
   }
   Changes changes{predict(context, store, now, options, marks_for(store, now, options))};
   if (kept) changes.updated_at = kept->updated_at;
-  const auto earlier = kept ? revive(context, store, model, std::move(*kept))
-                            : trained_until(context, store, model, *options.since);
+  if (state) changes.updated_at = state->updated_at;
+  const auto earlier = [&] {
+    if (kept) return revive(context, store, model, std::move(*kept));
+    return state ? view_as_it_was(context, store, model, *state)
+                 : trained_until(context, store, model, options.since.value_or(0));
+  }();
   const Forecast unmarked = earlier_list(context, store, *earlier, options, {});
   const auto marks = marks_for(store, *earlier, options);
   const Forecast marked =
@@ -390,13 +410,13 @@ Changes find_changes(const Context& context, const Store& store, const Forecaste
   changes.earlier = earlier->model.info;
   changes.new_papers = comparison.new_papers();
   std::move(comparison).judge_into(context, changes);
-  add_pubmeds_news(context, store, now, unmarked, changes);
+  add_pubmeds_news(context, store, now, unmarked, options.check, changes);
   Arguments query;
   query.predict = options;
   changes.study_id = store.identity();
-  changes.query_id = hash_text(
-      describe_values(kChanges, kQuery, query) + options.term.value_or("") + join(options.group, "\n") + join(options.within, "\t"),
-      hash_text(stored_name(model)));
+  changes.query_id = hash_text(describe_values(kChanges, kQuery, query) + options.term.value_or("") +
+                                   join(options.group, "\n") + join(options.within, "\t"),
+                               hash_text(stored_name(model)));
   return changes;
 }
 

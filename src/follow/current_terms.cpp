@@ -24,7 +24,7 @@ CurrentTerms::CurrentTerms(const Context& context, const Store& store, const For
   const auto models = list_models(store);
   const Month until = models.empty() ? kEndOfTime : models[0].info.until;
   own_corpus_ = cache_of(store).within("marks", static_cast<std::uint64_t>(until)).get("corpus", [&] {
-    return load_corpus(context, store, until);
+    return load_terms(context, store, until).corpus;
   });
   finder_ = &own_finder_.emplace(own_graph_.emplace(context, own_corpus_, 0));
 }
@@ -38,7 +38,8 @@ CurrentName CurrentTerms::names() const {
 }
 
 SavedPair CurrentTerms::as_forecast(SavedPair pair, bool needs_relation) const {
-  if (pair.relation.empty()) return pair;
+  // The terms of a vast study come without their statements.
+  if (pair.relation.empty() || (store_->needs_topic() && !corpus_->is_view())) return pair;
   const Statements statements = load_statements(*store_, *corpus_);
   if (needs_relation)
     pair.relation = statements.relations[require_relation(*store_, statements, pair.relation, {})];

@@ -8,12 +8,14 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "fetch/folder_queries.h"
+#include "follow/all_of_pubmed.h"
 #include "follow/changes.h"
 #include "follow/downloads.h"
 #include "forecast/default_cutoff.h"
 #include "forecast/model_watch.h"
 #include "forecast/renewal.h"
 #include "forecast/target_kind.h"
+#include "forecast/views.h"
 #include "ingest/ingest.h"
 #include "ingest/term_sources.h"
 #include "options/model_settings.h"
@@ -21,16 +23,11 @@
 #include "study/followed_queries.h"
 #include "study/load_corpus.h"
 #include "study/long_write.h"
+#include "study/notes.h"
+#include "study/pubmed_files.h"
 
 namespace forelink {
 namespace {
-
-/// SQLite ends a transaction by itself if the disk fills up during work that may be left undone.
-void require_transaction(const Store& store) {
-  if (store.database().is_in_transaction()) return;
-  throw Error(fmt::format("{} could not be written. It is as it was; check the disk and its free space.",
-                          store.name()));
-}
 
 std::vector<FollowedQuery> queries_to_fetch(const Store& store, const UpdateOptions& options) {
   const FetchOptions& fetch = options.fetch;
@@ -44,12 +41,13 @@ std::vector<FollowedQuery> queries_to_fetch(const Store& store, const UpdateOpti
 }
 
 /// Returns each stored model as it would answer now, packed under its name.
-std::map<std::string, std::string> pack_models(const Context& context, const Store& store) {
+std::map<std::string, std::string> pack_models(const Context& context, const Store& store,
+                                               const std::function<void()>& after_writing) {
   std::map<std::string, std::string> packed;
   for (const StoredModel& stored : list_models(store)) {
     const std::string name = stored_name(stored.info);
     FreshModel model = load_or_renew(context, store, stored);
-    require_transaction(store);
+    after_writing();
     if (model.matrices.empty()) model.matrices = load_matrices(store, name);
     // Scoring needs no texts, but the fingerprint covers them. A stale model keeps one that does not fit.
     const auto fingerprint = [&] { return Graph(context, model.corpus, stored.info.until).fingerprint(); };
@@ -98,81 +96,177 @@ News find_news(const Context& context, const Store& store, std::optional<Month> 
   return news;
 }
 
-/// Trains the oldest model first, so that the same one stays the one that was trained last.
-std::vector<ModelInfo> train_again(const Context& context, const Store& store, std::optional<Month> until) {
-  std::vector<TrainOptions> trainings;
-  for (const StoredModel& model : list_models(store))
-    trainings.insert(trainings.begin(), options_of(model.info));
-  if (trainings.empty()) trainings.emplace_back();
-  std::vector<ModelInfo> models;
-  for (const TrainOptions& options : trainings) {
-    const FreshModel fresh = kind_of(options.relation)->train_later(context, store, options, until);
-    require_transaction(store);
-    save_model(store, fresh.stored, fresh.matrices);
-    models.push_back(fresh.stored.info);
+/// One update. Unless it goes in steps, all of it is one transaction.
+class Updater {
+ public:
+  Updater(const Context& context, const Store& store, const UpdateOptions& options)
+      : context_(&context),
+        store_(&store),
+        options_(&options),
+        downloads_(store),
+        follows_pubmed_(!pubmed_address(store).empty()) {
+    // Such a study's files are too many for one transaction, and its index is cached only between them.
+    if (follows_pubmed_ || store.needs_topic()) return;
+    writing_.emplace(store.database(), UINT64_MAX);
+    transaction_.emplace(store.database(), Transaction::Mode::kWrite);
   }
-  return models;
-}
+
+  Update run() && {
+    const Store& store = *store_;
+    renew_tags(*context_, store);
+    require_writing();
+    require_relation();
+    IngestOptions reading = fetch();
+    const bool has_input = !reading.inputs.empty() || !TermSources::paths(reading).empty() ||
+                           reading.terms_from || reading.max_terms;
+    const bool catches_up =
+        follows_pubmed_ && options_->ingest.inputs.empty() && options_->fetch.query.empty();
+    if (!store.needs_topic()) earlier_ = pack_models(*context_, store, [&] { require_writing(); });
+    const std::int64_t last_old = last_record_before();
+    const Month old_cutoff = store.is_vast() ? choose_settings(*context_, store, {}).info.until : 0;
+    if (catches_up) update_.ingest = catch_up_with_pubmed(*context_, store, options_->fetch.pubmed);
+    if (has_input) add(ingest_files(*context_, store, reading));
+    require_writing();
+    const bool has_news = store.needs_topic() ? renew_settings(last_old, old_cutoff) : renew_models(last_old);
+    if (has_news && store.is_vast() && old_cutoff > 0) keep_earlier_state(store, last_old, old_cutoff);
+    if (!transaction_) save_note(store, kUnreportedNote, "");
+    if (has_news) report_changes();
+    if (!has_news && !has_input && !catches_up && update_.fetched.empty()) {
+      throw Error(
+          message("{0} follows no PubMed query, so there is nothing to fetch. Name the files to add, or a "
+                  "query[: forelink update {0} <query TEXT>|.]",
+                  store.name()));
+    }
+    if (options_->before_commit) options_->before_commit(update_);
+    throw_if_cancelled(*context_);
+    require_writing();
+    // The next update may use the folder as soon as the lock is free.
+    downloads_.remove();
+    if (transaction_) transaction_->commit();
+    return std::move(update_);
+  }
+
+ private:
+  static constexpr auto kUnreportedNote = "unreported_after";
+
+  /// SQLite ends a transaction by itself if the disk fills up during work that may be left undone.
+  void require_writing() const {
+    if (!transaction_ || store_->database().is_in_transaction()) return;
+    throw Error(fmt::format("{} could not be written. It is as it was; check the disk and its free space.",
+                            store_->name()));
+  }
+
+  void require_relation() const {
+    const std::string& relation = options_->changes.relation;
+    if (relation.empty() || store_->needs_topic() || choose_model(*store_, options_->changes).row != 0)
+      return;
+    throw Error(
+        message("{0} has no model of '{1}' whose changes could be shown. Leave out <relation>, or first "
+                "[run: forelink train {0}{2}|train that model.]",
+                store_->name(), relation, relation_flag(relation)));
+  }
+
+  /// Fetches the queries, and returns all that there is to read.
+  IngestOptions fetch() {
+    IngestOptions reading = options_->ingest;
+    reading.trains_next = true;
+    const auto queries = queries_to_fetch(*store_, *options_);
+    save_queries(*store_, queries_behind(reading.inputs));
+    for (const FollowedQuery& query : queries)
+      std::ranges::move(downloads_.fetch(*context_, query, options_->fetch.pubmed),
+                        std::back_inserter(update_.fetched));
+    std::ranges::copy(downloads_.files(), std::back_inserter(reading.inputs));
+    return reading;
+  }
+
+  /// An update in steps may have been interrupted, and its records are then news to this one.
+  [[nodiscard]] std::int64_t last_record_before() const {
+    const auto unreported = parse_whole(read_note(*store_, kUnreportedNote));
+    const std::int64_t last = unreported.value_or(store_->database().number("SELECT max(id) FROM records"));
+    if (!transaction_) save_note(*store_, kUnreportedNote, std::to_string(last));
+    return last;
+  }
+
+  void add(IngestSummary more) {
+    const IngestSummary& read = update_.ingest;
+    for (const auto count :
+         {&IngestSummary::files, &IngestSummary::records, &IngestSummary::added, &IngestSummary::updated,
+          &IngestSummary::unchanged, &IngestSummary::deleted, &IngestSummary::broken,
+          &IngestSummary::placeholders, &IngestSummary::statements, &IngestSummary::keywords_dropped})
+      more.*count += read.*count;
+    for (const auto& [reason, count] : read.left_out) more.left_out[reason] += count;
+    update_.ingest = std::move(more);
+  }
+
+  /// These two return whether anything is new to the forecasts.
+  bool renew_models(std::int64_t last_old) {
+    const Store& store = *store_;
+    const News news = find_news(*context_, store, options_->until, last_old + 1);
+    if (!news.needs_training && !news.has_new_papers) return false;
+    compares_ = !earlier_.empty();
+    // An update that gives the models no paper must not wipe out the last changes.
+    const auto is_kept = [&](const auto& model) { return has_earlier_model(store, model.first); };
+    if (news.moves_on || !std::ranges::all_of(earlier_, is_kept)) keep_earlier_models(store, earlier_);
+    earlier_.clear();
+    if (news.needs_training) train_again();
+    return true;
+  }
+
+  bool renew_settings(std::int64_t last_old, Month old_cutoff) {
+    const IngestSummary& read = update_.ingest;
+    const bool has_grown = store_->database().number("SELECT max(id) FROM records") > last_old;
+    if (!has_grown && read.updated + read.deleted == 0 && options_->until.value_or(old_cutoff) == old_cutoff)
+      return false;
+    const ChangeOptions& query = options_->changes;
+    compares_ = old_cutoff > 0 && (!query.within.empty() || query.term);
+    train_again();
+    return true;
+  }
+
+  /// Trains the oldest model first, so that the same one stays the one that was trained last.
+  void train_again() {
+    std::vector<TrainOptions> trainings;
+    for (const StoredModel& model : list_models(*store_))
+      trainings.insert(trainings.begin(), options_of(model.info));
+    if (trainings.empty()) trainings.emplace_back();
+    for (const TrainOptions& options : trainings) {
+      // The settings of a vast study's views have one cut-off, whatever their relation.
+      const auto kind = kind_of(store_->needs_topic() ? "" : options.relation);
+      const FreshModel fresh = kind->train_later(*context_, *store_, options, options_->until);
+      require_writing();
+      save_model(*store_, fresh.stored, fresh.matrices);
+      update_.models.push_back(fresh.stored.info);
+    }
+  }
+
+  void report_changes() {
+    if (!compares_ || !options_->reports_changes) return;
+    ChangeOptions query = options_->changes;
+    const Store seen(*store_, view_for(*context_, *store_, choice_of(query)));
+    // A study that has only models of relations reports on the last.
+    if (!seen.view() && choose_model(seen, query).row == 0)
+      query.relation = list_models(seen)[0].info.relation;
+    update_.changes = find_changes(*context_, seen, Forecaster(*context_, seen, query), query);
+  }
+
+  const Context* context_;
+  const Store* store_;
+  const UpdateOptions* options_;
+  std::optional<LongWrite> writing_;
+  std::optional<Transaction> transaction_;
+  Downloads downloads_;
+  bool follows_pubmed_;
+  std::map<std::string, std::string> earlier_;
+  bool compares_ = false;
+  Update update_;
+};
 
 }  // namespace
 
 Update update_study(const Context& context, const Store& store, const UpdateOptions& options) {
   if (options.ingest.shard) throw UsageError("an update reads all its files, and takes no shard.");
   store.migrate();
-  const LongWrite writing(store.database(), UINT64_MAX);
-  Transaction transaction(store.database(), Transaction::Mode::kWrite);
-  renew_tags(context, store);
-  require_transaction(store);
-
-  if (const std::string& relation = options.changes.relation;
-      !relation.empty() && choose_model(store, options.changes).row == 0) {
-    throw Error(
-        message("{0} has no model of '{1}' whose changes could be shown. Leave out <relation>, or first "
-                "[run: forelink train {0}{2}|train that model.]",
-                store.name(), relation, relation_flag(relation)));
-  }
-  Update update;
-  IngestOptions reading = options.ingest;
-  reading.trains_next = true;
-  const auto queries = queries_to_fetch(store, options);
-  save_queries(store, queries_behind(reading.inputs));
-  Downloads downloads(store);
-  for (const FollowedQuery& query : queries)
-    std::ranges::move(downloads.fetch(context, query, options.fetch.pubmed),
-                      std::back_inserter(update.fetched));
-  std::ranges::copy(downloads.files(), std::back_inserter(reading.inputs));
-
-  const bool has_input = !reading.inputs.empty() || !TermSources::paths(reading).empty() ||
-                         reading.terms_from || reading.max_terms;
-  auto earlier = pack_models(context, store);
-  const std::int64_t first_new = store.database().number("SELECT max(id) FROM records") + 1;
-  if (has_input) update.ingest = ingest_files(context, store, reading);
-  require_transaction(store);
-  const News news = find_news(context, store, options.until, first_new);
-  if (news.needs_training || news.has_new_papers) {
-    const bool compares = options.reports_changes && !earlier.empty();
-    // An update that gives the models no paper must not wipe out the last changes.
-    const auto is_kept = [&](const auto& model) { return has_earlier_model(store, model.first); };
-    if (news.moves_on || !std::ranges::all_of(earlier, is_kept)) keep_earlier_models(store, earlier);
-    earlier.clear();
-    if (news.needs_training) update.models = train_again(context, store, options.until);
-    ChangeOptions query = options.changes;
-    // A study that has only models of relations reports on the last.
-    if (choose_model(store, query).row == 0) query.relation = list_models(store)[0].info.relation;
-    if (compares) update.changes = find_changes(context, store, Forecaster(context, store, query), query);
-  } else if (!has_input && queries.empty()) {
-    throw Error(
-        message("{0} follows no PubMed query, so there is nothing to fetch. Name the files to add, or a "
-                "query[: forelink update {0} <query TEXT>|.]",
-                store.name()));
-  }
-  if (options.before_commit) options.before_commit(update);
-  throw_if_cancelled(context);
-  require_transaction(store);
-  // The next update may use the folder as soon as the lock is free.
-  downloads.remove();
-  transaction.commit();
-  return update;
+  return Updater(context, store, options).run();
 }
 
 }  // namespace forelink

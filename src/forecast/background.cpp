@@ -10,8 +10,11 @@
 #include "base/text.h"
 #include "study/load_corpus.h"
 #include "study/load_statements.h"
-#include "study/study_cache.h"
 #include "study/notes.h"
+#include "study/pubmed_files.h"
+#include "study/stored_statements.h"
+#include "study/study_cache.h"
+#include "terms/relation_names.h"
 
 namespace forelink {
 
@@ -33,7 +36,10 @@ void check_background(const std::filesystem::path& background, const std::filesy
 }
 
 void save_background(const Store& store, const std::filesystem::path& background) {
-  save_note(store, "background", background == kNoBackground ? "" : std::filesystem::weakly_canonical(std::filesystem::absolute(background)).string());
+  save_note(store, "background",
+            background == kNoBackground
+                ? ""
+                : std::filesystem::weakly_canonical(std::filesystem::absolute(background)).string());
 }
 
 std::optional<std::filesystem::path> choose_background(const Context& context, const Store& store,
@@ -49,22 +55,15 @@ std::optional<std::filesystem::path> choose_background(const Context& context, c
     check_background(remembered, store.path());
     return remembered;
   } catch (const Error&) {
-    context.warn(message("the study's background, {}, is no longer there or cannot be read. Name its new place with "
-                         "<background>, or forget it with <background none>.", remembered.string()));
+    context.warn(
+        message("the study's background, {}, is no longer there or cannot be read. Name its new place with "
+                "<background>, or forget it with <background none>.",
+                remembered.string()));
     return std::nullopt;
   }
 }
 
-std::string background_version(const std::filesystem::path& background) {
-  std::error_code ignored;
-  const auto changed = std::filesystem::last_write_time(background, ignored).time_since_epoch();
-  return fmt::format("{} {} {}", std::filesystem::absolute(background, ignored).string(),
-                     std::filesystem::file_size(background, ignored),
-                     static_cast<std::int64_t>(changed.count()));
-}
-
-const std::vector<Term>& Background::load(const Context& context, const std::string& relation) {
-  const Store store(name_, Store::Mode::kRead, context);
+void Background::load_papers(const Context& context, const Store& store, const std::string& relation) {
   const auto make = [&] {
     corpus_ = load_corpus(context, store, graph_->cutoff());
     for (const Claim& claim : load_claims(store, corpus_, relation))
@@ -76,41 +75,120 @@ const std::vector<Term>& Background::load(const Context& context, const std::str
   cache_of(store)
       .within("background", hash_text(relation, static_cast<std::uint64_t>(graph_->cutoff())))
       .keep("papers", make, corpus_, term_papers_, stated_);
-  return corpus_.terms;
+  papers_ = corpus_.months.size();
+}
+
+/// The terms are those of all time, which its ingest has prepared already.
+void Background::map_papers(const Context& context, const Store& store, const std::string& relation) {
+  const Literature& literature = literature_.emplace(context, store, kEndOfTime, kEndOfTime);
+  for (const auto& [month, papers] : count_by_month(literature.segments()))
+    papers_ += month <= graph_->cutoff() ? papers : 0;
+  if (relation.empty()) return;
+  const auto make = [&] {
+    const auto terms = literature.read_terms(context, store).corpus.spelling_terms;
+    const auto is_used = records_in_use(literature.segments(), graph_->cutoff());
+    visit_statements(
+        store.database(), [&](std::int64_t record, std::string_view name, std::span<const Pair> pairs) {
+          const auto id = static_cast<std::size_t>(record);
+          if (id >= is_used.size() || !is_used[id] || relation_key(name) != relation_key(relation)) return;
+          for (const auto [a, b] : pairs) {
+            if (std::max(a, b) < terms.size()) stated_.push_back({terms[a], terms[b]});
+          }
+        });
+    std::ranges::sort(stated_);
+    stated_.erase(std::ranges::unique(stated_).begin(), stated_.end());
+  };
+  cache_of(store)
+      .within("background", hash_text(relation, static_cast<std::uint64_t>(graph_->cutoff())))
+      .keep("stated", make, stated_);
 }
 
 Background::Background(const Context& context, const std::filesystem::path& path, const Graph& graph,
                        const std::string& relation)
-    : name_(path.string()), graph_(&graph), matcher_(load(context, relation)) {
-  const auto has_papers = [&](std::uint32_t term) { return !term_papers_.row(term).empty(); };
-  for (TermId id = 0; id < graph.size(); ++id)
-    known_terms_ += std::ranges::any_of(matcher_.same_as(graph.term(id)), has_papers) ? 1 : 0;
+    : name_(path.string()), graph_(&graph) {
+  const Store store(name_, Store::Mode::kRead, context);
+  pubmed_day_ = day_of_pubmed(store);
+  store.needs_topic() ? map_papers(context, store, relation) : load_papers(context, store, relation);
+  const auto match = [&] {
+    for (const Term& term : graph.corpus().terms) {
+      std::ranges::copy(matcher().same_as(term), std::back_inserter(matches_.columns));
+      matches_.end_row();
+    }
+    for (TermId id = 0; id < graph.size(); ++id)
+      known_terms_ += has_papers(matches_.row(graph.corpus_term(id))) ? 1 : 0;
+  };
+  graph.cache()
+      .within("background", hash_text(background_version(path), store.needs_topic() ? 1 : 0))
+      .keep("matches", match, matches_, known_terms_);
 }
 
-std::span<const std::uint32_t> Background::papers_of(const Term& term,
-                                                     std::vector<std::uint32_t>& merged) const {
-  const auto matches = matcher_.same_as(term);
-  if (matches.size() == 1) return term_papers_.row(matches[0]);
-  for (const auto match : matches) {
-    std::vector<std::uint32_t> both;
-    std::ranges::set_union(merged, term_papers_.row(match), std::back_inserter(both));
-    merged = std::move(both);
+const TermMatcher& Background::matcher() const {
+  return names_
+      .made_by([&] {
+        return std::make_unique<Names>(
+            literature_ ? literature_->read_terms({}, Store(name_, Store::Mode::kRead)).corpus.terms
+                        : corpus_.terms);
+      })
+      ->matcher;
+}
+
+std::vector<std::uint32_t> Background::matches_of(const Term& term) const {
+  const std::span<const Term> known = graph_->corpus().terms;
+  if (std::less()(&term, known.data()) || !std::less()(&term, known.data() + known.size()))
+    return matcher().same_as(term);
+  const auto row = matches_.row(static_cast<std::size_t>(&term - known.data()));
+  return {row.begin(), row.end()};
+}
+
+bool Background::has_papers(std::span<const std::uint32_t> terms) const {
+  if (!literature_)
+    return std::ranges::any_of(terms, [&](auto term) { return !term_papers_.row(term).empty(); });
+  return literature_->has_papers(terms, graph_->cutoff());
+}
+
+template <typename Visit>
+void Background::visit_parts(std::span<const std::uint32_t> a, std::span<const std::uint32_t> b,
+                             Visit visit) const {
+  std::vector<std::uint32_t> first;
+  std::vector<std::uint32_t> second;
+  if (!literature_) {
+    const auto papers_of = [&](std::span<const std::uint32_t> terms, std::vector<std::uint32_t>& merged) {
+      if (terms.size() == 1) return term_papers_.row(terms[0]);
+      for (const auto term : terms) {
+        std::vector<std::uint32_t> both;
+        std::ranges::set_union(merged, term_papers_.row(term), std::back_inserter(both));
+        merged = std::move(both);
+      }
+      return std::span<const std::uint32_t>(merged);
+    };
+    return visit(papers_of(a, first), papers_of(b, second),
+                 [&](std::uint32_t paper) { return corpus_.months[paper]; });
   }
-  return merged;
+  for (const IndexSegment& segment : literature_->segments()) {
+    literature_->find_papers(segment, a, segment.papers_until(graph_->cutoff()), first);
+    literature_->find_papers(segment, b, first.empty() ? 0 : first.back() + 1, second);
+    visit(first, second, [&](std::uint32_t paper) { return segment.run_of(paper).month; });
+  }
 }
 
 std::optional<Background::Shared> Background::shared(const Term& a, const Term& b) const {
-  std::vector<std::uint32_t> merged_a;
-  std::vector<std::uint32_t> merged_b;
-  auto fewer = papers_of(a, merged_a);
-  auto more = papers_of(b, merged_b);
-  if (fewer.size() > more.size()) std::swap(fewer, more);
-  if (fewer.empty()) return std::nullopt;
-  // The papers are numbered by date.
-  const auto first = std::ranges::find_if(
-      fewer, [&](std::uint32_t paper) { return std::ranges::binary_search(more, paper); });
-  if (first == fewer.end()) return Shared{};
-  return Shared{count_shared({first, fewer.end()}, more), year_of(corpus_.months[*first])};
+  const auto like_a = matches_of(a);
+  const auto like_b = matches_of(b);
+  if (!has_papers(like_a) || !has_papers(like_b)) return std::nullopt;
+  Shared shared;
+  visit_parts(
+      like_a, like_b,
+      [&](std::span<const std::uint32_t> fewer, std::span<const std::uint32_t> more, auto month_of_paper) {
+        if (fewer.size() > more.size()) std::swap(fewer, more);
+        // The papers are numbered by date.
+        const auto first = std::ranges::find_if(
+            fewer, [&](std::uint32_t paper) { return std::ranges::binary_search(more, paper); });
+        if (first == fewer.end()) return;
+        shared.papers += count_shared({first, fewer.end()}, more);
+        const int year = year_of(month_of_paper(*first));
+        shared.first_year = std::min(shared.first_year.value_or(year), year);
+      });
+  return shared;
 }
 
 bool Background::links(const Term& a, const Term& b) const {
@@ -118,18 +196,17 @@ bool Background::links(const Term& a, const Term& b) const {
 }
 
 bool Background::states(const Term& subject, const Term& object) const {
-  const auto objects = matcher_.same_as(object);
-  return std::ranges::any_of(matcher_.same_as(subject), [&](std::uint32_t a) {
+  const auto objects = matches_of(object);
+  return std::ranges::any_of(matches_of(subject), [&](std::uint32_t a) {
     return std::ranges::any_of(
         objects, [&](std::uint32_t b) { return std::ranges::binary_search(stated_, Pair{a, b}); });
   });
 }
 
 void Background::report_coverage(const Context& context) const {
-  const std::string coverage =
-      fmt::format("background {} has {} up to {}, and knows {} of the study's {}.", name_,
-                  counted(corpus_.months.size(), "paper"), format_cutoff(graph_->cutoff()),
-                  grouped(known_terms_), counted(graph_->size(), "term"));
+  const std::string coverage = fmt::format("background {} has {} up to {}, and knows {} of the study's {}.",
+                                           name_, counted(papers_, "paper"), format_cutoff(graph_->cutoff()),
+                                           grouped(known_terms_), counted(graph_->size(), "term"));
   if (2 * known_terms_ >= graph_->size()) return context.note("The " + coverage);
   context.warn(
       message("the {} It cannot check pairs with the others. Make it from a search that covers the field, "

@@ -18,9 +18,9 @@ constexpr std::size_t kPapersInPubmed = 40'000'000;
 
 /// `is_on_topic` is asked about each paper of the corpus.
 template <typename Test>
-Field draw_field(const Graph& graph, std::size_t papers_at_large, Test is_on_topic) {
+TopicField draw_field(const Graph& graph, std::size_t papers_at_large, Test is_on_topic) {
   const Corpus& corpus = graph.corpus();
-  Field field{{}, std::vector<bool>(graph.size()), std::vector<std::uint32_t>(graph.size()), {}};
+  TopicField field{{}, std::vector<bool>(graph.size()), std::vector<std::uint32_t>(graph.size()), {}};
   for (std::size_t paper = 0, end = papers_until(corpus.months, graph.cutoff()); paper < end; ++paper) {
     if (!is_on_topic(paper)) continue;
     ++field.info.papers;
@@ -35,19 +35,19 @@ Field draw_field(const Graph& graph, std::size_t papers_at_large, Test is_on_top
   return field;
 }
 
-std::shared_ptr<const Field> with_size(Field field) {
+std::shared_ptr<const TopicField> with_size(TopicField field) {
   field.info.terms = static_cast<std::size_t>(std::count(field.members.begin(), field.members.end(), true));
-  return std::make_shared<const Field>(std::move(field));
+  return std::make_shared<const TopicField>(std::move(field));
 }
 
 }  // namespace
 
-std::shared_ptr<const Field> field_of_terms(const Graph& graph, std::span<const std::uint32_t> named) {
+std::shared_ptr<const TopicField> field_of_terms(const Graph& graph, std::span<const std::uint32_t> named) {
   const Corpus& corpus = graph.corpus();
   return with_size(graph.cache().remember("field", fmt::format("{}", fmt::join(named, " ")), [&] {
     std::vector<bool> is_topic(corpus.terms.size());
     for (const auto term : named) is_topic[term] = true;
-    Field field = draw_field(graph, graph.papers_at_large(), [&](std::size_t paper) {
+    TopicField field = draw_field(graph, graph.papers_at_large(), [&](std::size_t paper) {
       return std::ranges::any_of(corpus.mentions.row(paper), [&](auto term) { return is_topic[term]; });
     });
     for (const auto term : named) {
@@ -59,7 +59,7 @@ std::shared_ptr<const Field> field_of_terms(const Graph& graph, std::span<const 
   }));
 }
 
-std::shared_ptr<const Field> field_of_queries(const Store& store, const Graph& graph) {
+std::shared_ptr<const TopicField> field_of_queries(const Store& store, const Graph& graph) {
   std::vector<std::string> topic;
   std::vector<std::uint32_t> pmids;
   for (const FollowedQuery& each : read_queries(store)) {
@@ -68,7 +68,7 @@ std::shared_ptr<const Field> field_of_queries(const Store& store, const Graph& g
   }
   if (pmids.empty()) return nullptr;
   const std::string question = std::to_string(hash_values(std::span<const std::uint32_t>(pmids)));
-  Field field = graph.cache().remember("fetched_field", question, [&] {
+  TopicField field = graph.cache().remember("fetched_field", question, [&] {
     const auto records = records_with_pmids(store, pmids);
     return draw_field(graph, kPapersInPubmed, [&](std::size_t paper) {
       return std::ranges::any_of(graph.corpus().records.row(paper),
@@ -80,9 +80,10 @@ std::shared_ptr<const Field> field_of_queries(const Store& store, const Graph& g
 }
 
 std::string describe_field(const FieldInfo& field) {
-  return fmt::format("The field of '{}' has {}, drawn from the topic's {}.{}", join(field.topic, "' or '"),
-                     counted(field.terms, "term"), counted(field.papers, "paper"),
-                     field.looks_beyond ? " They have all met the topic, so its leads come from beyond them." : "");
+  return fmt::format(
+      "The field of '{}' has {}, drawn from the topic's {}.{}", join(field.topic, "' or '"),
+      counted(field.terms, "term"), counted(field.papers, "paper"),
+      field.looks_beyond ? " They have all met the topic, so its leads come from beyond them." : "");
 }
 
 }  // namespace forelink

@@ -16,7 +16,7 @@ FORELINK_PACK(FieldInfo, topic, papers, terms, looks_beyond)
 
 /// A topic's field among the terms of a graph. It is drawn from the papers up to the graph's cut-off, so it
 /// cannot see the future.
-struct Field {
+struct TopicField {
   [[nodiscard]] bool has(TermId term) const { return term < members.size() && members[term]; }
   [[nodiscard]] bool has(Pair pair) const { return has(pair.a) && has(pair.b); }
 
@@ -27,12 +27,12 @@ struct Field {
   /// The terms that were named as the topic, ascending. A fetched topic has none.
   std::vector<TermId> own_terms;
 };
-FORELINK_PACK(Field, info, members, papers_on_topic, own_terms)
+FORELINK_PACK(TopicField, info, members, papers_on_topic, own_terms)
 
 /// The topic is the papers that have one of these terms of the corpus.
-std::shared_ptr<const Field> field_of_terms(const Graph& graph, std::span<const std::uint32_t> named);
+std::shared_ptr<const TopicField> field_of_terms(const Graph& graph, std::span<const std::uint32_t> named);
 
 /// The topic is the papers that the study's PubMed queries have matched. Returns null if there are none.
-std::shared_ptr<const Field> field_of_queries(const Store& store, const Graph& graph);
+std::shared_ptr<const TopicField> field_of_queries(const Store& store, const Graph& graph);
 
 }  // namespace forelink

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "forecast/field.h"
 #include "forelink/forecast.h"
 #include "graph/graph.h"
-#include "forecast/field.h"
 
 namespace forelink {
 
@@ -39,9 +39,9 @@ struct Query : PredictOptions {
   /// The pairs that the user has set aside, each as `Target::key_of` gives it, with the filter for its mark.
   std::map<Pair, Filter> marks = {};
   /// The field of `within`, or else that of the topic that the study was fetched for.
-  std::shared_ptr<const Field> field = {};
+  std::shared_ptr<const TopicField> field = {};
   /// The latter field, whether or not the query keeps to it.
-  std::shared_ptr<const Field> fetched = {};
+  std::shared_ptr<const TopicField> fetched = {};
   /// These filter the lists of a fetched topic.
   PubmedAnswers* answers = nullptr;
 

@@ -9,6 +9,7 @@
 #include "forecast/renewal.h"
 #include "forecast/target_kind.h"
 #include "forecast/targets/new_terms.h"
+#include "forecast/views.h"
 #include "options/model_settings.h"
 #include "study/load_corpus.h"
 #include "terms/relation_names.h"
@@ -18,6 +19,12 @@ namespace {
 
 /// A stored model comes without its matrices.
 FreshModel load_or_train(const Context& context, const Store& store, const ModelChoice& choice) {
+  if (store.view()) {
+    ModelInfo settings = choose_settings(context, store, choice).info;
+    settings.until = choice.as_of.value_or(settings.until);
+    settings.min_papers = min_papers_for(choice, settings.min_papers);
+    return model_of_view(context, store, settings);
+  }
   renew_tags(context, store);
   TrainOptions options{{}, choice.model.value_or("walk"), choice.as_of};
   const auto kind = kind_of(choice.relation);
@@ -56,6 +63,7 @@ FreshModel load_or_train(const Context& context, const Store& store, const Model
 
 StoredModel choose_model(const Store& store, const ModelChoice& choice) {
   if (choice.model) find_model(*choice.model);
+  if (store.view()) return choose_settings({}, store, choice);
   const auto name = kind_of(choice.relation)->chosen_model(choice);
   auto models = list_models(store);
   for (auto& model : models) {
@@ -85,7 +93,8 @@ Forecaster::Forecaster(const Context& context, const Store& store, const ModelCh
 }
 
 Forecaster::Forecaster(const Context& context, const Store& store, FreshModel source)
-    : model(std::move(source.stored)),
+    : view(store.view()),
+      model(std::move(source.stored)),
       corpus(std::move(source.corpus)),
       graph(context, corpus, model.info.until, source.cache),
       finder(graph) {

@@ -37,6 +37,8 @@ class Forecaster {
   /// Returns the model's most informative term vectors, or null if it has none.
   [[nodiscard]] const Matrix* term_vectors(const Context& context) const;
 
+  /// Only the model of a vast study's topic has one.
+  std::optional<View> view;
   StoredModel model;
   Corpus corpus;
   Graph graph;

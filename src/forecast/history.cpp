@@ -113,7 +113,8 @@ std::optional<TermId> dominant_topic(const Graph& graph) {
   std::optional<TermId> topic;
   for (TermId term = 0; term < graph.size(); ++term) {
     const bool dominates =
-        2 * papers_of(term) > graph.months().size() && !is_check_tag(graph.term(term).name);
+        2 * papers_of(term) > (graph.corpus().is_view() ? graph.papers_at_large() : graph.months().size()) &&
+        !is_check_tag(graph.term(term).name);
     if (dominates && (!topic || papers_of(term) > papers_of(*topic))) topic = term;
   }
   return topic;

@@ -21,6 +21,7 @@ bool still_fits(const Context& context, const Store& store, const StoredModel& s
 }
 
 ModelWatch::ModelWatch(const Store& store) : store_(&store) {
+  if (store.needs_topic()) return;
   for (StoredModel& model : list_models(store)) {
     // The next query trains a model of other rules again by itself.
     if (model.term_rules != term_rules(store)) continue;
@@ -30,6 +31,16 @@ ModelWatch::ModelWatch(const Store& store) : store_(&store) {
 }
 
 void ModelWatch::report(const Context& context, IngestSummary& summary) const {
+  if (store_->needs_topic()) {
+    const auto models = list_models(*store_);
+    if (!models.empty() && summary.added > 0 && store_->last_month() > models[0].info.until) {
+      context.note(
+          message("Topics are forecast from the papers up to {}. To use any later ones, [run: forelink train "
+                  "{}|train again.]",
+                  format_cutoff(models[0].info.until), store_->name()));
+    }
+    return;
+  }
   for (const auto& [model, before] : watched_) {
     const ModelInfo& info = model.info;
     const RecordSums now = sum_records(*store_, info.until);

@@ -13,11 +13,11 @@
 #include "base/shard_roll.h"
 #include "base/text.h"
 #include "forecast/history.h"
+#include "forecast/pubmed_answers.h"
+#include "forecast/pubmed_filter.h"
 #include "forecast/ranking.h"
 #include "forecast/score_shards.h"
 #include "options/read.h"
-#include "forecast/pubmed_answers.h"
-#include "forecast/pubmed_filter.h"
 
 namespace forelink {
 namespace {
@@ -31,6 +31,7 @@ void mark_background(const Background* background, const Term& a, const Term& b,
     row.background_papers = shared->papers;
     row.background_year = shared->first_year;
     row.checked = Check::kBackground;
+    row.checked_on = background->pubmed_day();
   }
 }
 
@@ -85,8 +86,8 @@ Forecast forecast_of(const Context& context, const Forecaster& forecaster, const
 }
 
 /// Finds the query's terms, and the pairs that its marks leave out.
-Query marked_query(const Context& context, const Store& store, const Forecaster& forecaster, const PredictOptions& options,
-                   std::span<const MarkedPair> marks) {
+Query marked_query(const Context& context, const Store& store, const Forecaster& forecaster,
+                   const PredictOptions& options, std::span<const MarkedPair> marks) {
   Query query = forecaster.target().query(context, forecaster.finder, options);
   if (forecaster.target().size() > forecaster.graph.size()) query.keep.insert(Filter::kField);
   add_fetched_topic(store, forecaster.graph, query);
@@ -113,7 +114,8 @@ std::uint64_t job_of(const Context& context, const Forecaster& forecaster, const
   // Only the merge reads the background.
   arguments.predict.background.reset();
   const auto listed = query.listed.value_or(std::vector<TermId>());
-  return hash_text(describe_values(kPredict, kQuery, arguments) + (query.rising ? "rising" : "") + join(query.within, "\n"),
+  return hash_text(describe_values(kPredict, kQuery, arguments) + (query.rising ? "rising" : "") +
+                       join(query.within, "\n"),
                    hash_values(std::span(listed), hash_training(forecaster.model) + forecaster.checksum));
 }
 
@@ -150,15 +152,17 @@ std::vector<std::optional<Pair>> pairs_marked(const Forecaster& forecaster, cons
   return pairs;
 }
 
-Forecast predict(const Context& context, const Store& store, const Forecaster& forecaster, const PredictOptions& options,
-                 std::span<const MarkedPair> marks, std::span<const ScoredShard> shards) {
+Forecast predict(const Context& context, const Store& store, const Forecaster& forecaster,
+                 const PredictOptions& options, std::span<const MarkedPair> marks,
+                 std::span<const ScoredShard> shards) {
   const Target& target = forecaster.target();
   Query query = marked_query(context, store, forecaster, options, marks);
   PubmedAnswers answers(context, store, forecaster.model.info.until, options.check);
   // Two terms that share papers are still a candidate for a relation.
   if (query.fetched && query.applies(Filter::kPubmed) && !target.is_directed()) query.answers = &answers;
   std::optional<std::vector<ScoredPair>> swept;
-  if (!shards.empty()) swept = unpack_shards(job_of(context, forecaster, query), shards, forecaster.graph.size());
+  if (!shards.empty())
+    swept = unpack_shards(job_of(context, forecaster, query), shards, forecaster.graph.size());
   const Ranking ranking = rank(context, forecaster.scores(), query, std::move(swept));
   const bool is_cut_short = ranking.pairs.size() < query.top && answers.is_over_budget();
   Forecast forecast = forecast_of(context, forecaster, query, ranking);
@@ -166,14 +170,15 @@ Forecast predict(const Context& context, const Store& store, const Forecaster& f
   std::ranges::move(answers.report(is_cut_short), std::back_inserter(forecast.warnings));
   for (std::size_t k = 0; query.answers != nullptr && k < ranking.pairs.size(); ++k) {
     const auto [a, b] = ranking.pairs[k].pair;
-    forecast.awaits_check = forecast.awaits_check || (forecast.hypotheses[k].checked != Check::kPubmed &&
-                                                      is_public(target, query, a) && is_public(target, query, b));
+    forecast.awaits_check =
+        forecast.awaits_check || (forecast.hypotheses[k].checked != Check::kPubmed &&
+                                  is_public(target, query, a) && is_public(target, query, b));
   }
   return forecast;
 }
 
-ScoredShard score_shard(const Context& context, const Store& store, const Forecaster& forecaster, const PredictOptions& options,
-                        Shard shard) {
+ScoredShard score_shard(const Context& context, const Store& store, const Forecaster& forecaster,
+                        const PredictOptions& options, Shard shard) {
   check_shard(shard);
   const Query query = marked_query(context, store, forecaster, options, {});
   const std::uint64_t job = job_of(context, forecaster, query);

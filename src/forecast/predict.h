@@ -19,10 +19,11 @@ std::vector<std::optional<Pair>> pairs_marked(const Forecaster& forecaster, cons
 // A query to its rows. The methods of `Study` with the same names describe each function. The `marks` are the
 // pairs that a useful ranking leaves out as dismissed or known.
 
-Forecast predict(const Context& context, const Store& store, const Forecaster& forecaster, const PredictOptions& options,
-                 std::span<const MarkedPair> marks, std::span<const ScoredShard> shards = {});
-ScoredShard score_shard(const Context& context, const Store& store, const Forecaster& forecaster, const PredictOptions& options,
-                        Shard shard);
+Forecast predict(const Context& context, const Store& store, const Forecaster& forecaster,
+                 const PredictOptions& options, std::span<const MarkedPair> marks,
+                 std::span<const ScoredShard> shards = {});
+ScoredShard score_shard(const Context& context, const Store& store, const Forecaster& forecaster,
+                        const PredictOptions& options, Shard shard);
 Forecast predict_pairs(const Context& context, const Forecaster& forecaster,
                        const std::vector<TermPair>& pairs,
                        const std::optional<std::filesystem::path>& background_path);

@@ -7,6 +7,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "forecast/pubmed_search.h"
+#include "study/pubmed_files.h"
 #include "study/stored_vocabulary.h"
 
 namespace forelink {
@@ -24,9 +25,11 @@ PubmedAnswers::PubmedAnswers(const Context& context, const Store& store, Month u
     options_.pubmed.retries = std::min(options_.pubmed.retries, kMostUnaskedRetries);
   if (is_asking()) pubmed_.emplace(context, options_.pubmed);
   users_names_ = extra_names(store);
+  own_day_ = day_of_pubmed(store);
   for (auto& [search, count] : read_pubmed_counts(store)) {
     // A pair that had papers by an earlier cut-off still has them.
-    const bool holds = count.until == until || (count.until < until && count.papers > 0 && options_.asking != Asking::kAlways);
+    const bool holds = count.until == until ||
+                       (count.until < until && count.papers > 0 && options_.asking != Asking::kAlways);
     if (!holds || (pubmed_ && count.server != pubmed_->base())) continue;
     auto& kept = answers_[search];
     if (!kept || std::tie(kept->until, kept->day) < std::tie(count.until, count.day)) kept = std::move(count);
@@ -40,18 +43,20 @@ std::optional<PubmedCount> PubmedAnswers::ask(const std::string& search, const C
   if (!papers) return std::nullopt;
   PubmedCount answer{pubmed.base(), until_, *papers, current_day()};
   if (can_keep_ && !keep_pubmed_count(*store_, search, answer)) {
-    context_->warn(fmt::format("PubMed's counts are not kept, since {} is read-only, full or in use.", store_->name()));
+    context_->warn(
+        fmt::format("PubMed's counts are not kept, since {} is read-only, full or in use.", store_->name()));
     can_keep_ = false;
   }
   return answer;
 }
 
-std::optional<PubmedCount> PubmedAnswers::answer(const std::string& search, bool may_ask, const Counter& count) {
+std::optional<PubmedCount> PubmedAnswers::answer(const std::string& search, bool may_ask,
+                                                 const Counter& count) {
   const auto kept = answers_.find(search);
   std::optional<PubmedCount> old = kept != answers_.end() ? kept->second : std::nullopt;
-  const bool is_settled = kept != answers_.end() &&
-                          (!old || old->day + kDaysUntilAskedAgain > current_day() ||
-                           (old->papers > 0 && options_.asking != Asking::kAlways));
+  const bool is_settled =
+      kept != answers_.end() && (!old || old->day + kDaysUntilAskedAgain > current_day() ||
+                                 (old->papers > 0 && options_.asking != Asking::kAlways));
   if (is_settled || !may_ask || !is_asking()) return old;
   try {
     return answers_[search] = ask(search, count);
@@ -67,7 +72,8 @@ std::optional<PubmedCount> PubmedAnswers::answer(const std::string& search, bool
 
 std::optional<PubmedCount> PubmedAnswers::papers_with(const Term& a, const Term* b, bool may_ask) {
   if (answers_.empty() && !is_asking()) return std::nullopt;
-  return answer(search_text(a, b), may_ask, [&](Pubmed& pubmed) { return count_in_pubmed(pubmed, a, b, until_); });
+  return answer(search_text(a, b), may_ask,
+                [&](Pubmed& pubmed) { return count_in_pubmed(pubmed, a, b, until_); });
 }
 
 std::optional<PubmedCount> PubmedAnswers::all_papers() {
@@ -76,6 +82,11 @@ std::optional<PubmedCount> PubmedAnswers::all_papers() {
 }
 
 void PubmedAnswers::mark(const Forecaster& forecaster, std::span<Hypothesis> rows, bool may_ask) {
+  for (Hypothesis& row : rows) {
+    // A study of all of PubMed needs to ask nobody.
+    if (own_day_ && row.probability)
+      std::tie(row.checked, row.checked_on) = std::tuple(Check::kPubmed, own_day_);
+  }
   may_ask = may_ask && is_asking();
   if (answers_.empty() && !may_ask) return;
   const auto term_named = [&](const std::string& name) {
@@ -91,10 +102,12 @@ void PubmedAnswers::mark(const Forecaster& forecaster, std::span<Hypothesis> row
       row.pubmed_papers = count->papers;
       row.checked = Check::kPubmed;
       row.checked_on = count->day;
-    } else if (may_ask) {
-      context_->warn(fmt::format(
-          "PubMed does not know a name of '{}' or '{}', so their papers are not counted. That does not make the "
-          "pair new; search for it by hand.", row.term_a, row.term_b));
+    } else if (may_ask && is_asking()) {
+      context_->warn(
+          fmt::format("PubMed does not know a name of '{}' or '{}', so their papers are not counted. That "
+                      "does not make the "
+                      "pair new; search for it by hand.",
+                      row.term_a, row.term_b));
     }
     asked.advance();
   }
@@ -112,14 +125,16 @@ Progress PubmedAnswers::progress(std::size_t rows) const {
 
 std::vector<Message> PubmedAnswers::report(bool is_cut_short) const {
   if (requests_ > 0 && options_.asking == Asking::kForTopic) {
-    context_->note(message("Asked PubMed {} of a budget of {}.[ <offline> asks none.|]", counted(requests_, "question"),
-                           grouped(options_.most_requests)));
+    context_->note(message("Asked PubMed {} of a budget of {}.[ <offline> asks none.|]",
+                           counted(requests_, "question"), grouped(options_.most_requests)));
   }
   std::vector<Message> warnings;
-  if (failure_) warnings.push_back(message("PubMed could not be reached, so rows are unchecked: {}", *failure_));
+  if (failure_)
+    warnings.push_back(message("PubMed could not be reached, so rows are unchecked: {}", *failure_));
   if (is_cut_short) {
     warnings.push_back(message(
-        "the list is short, since its budget of {} to PubMed is spent. The study keeps the answers, so [another run "
+        "the list is short, since its budget of {} to PubMed is spent. The study keeps the answers, so "
+        "[another run "
         "with <check-pubmed> reads on, and <max-requests> raises the budget|checking again reads on].",
         counted(options_.most_requests, "request")));
   }

@@ -3,14 +3,14 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
-#include <set>
 
+#include "base/progress.h"
 #include "fetch/pubmed.h"
 #include "forecast/forecaster.h"
 #include "study/pubmed_counts.h"
-#include "base/progress.h"
 
 namespace forelink {
 
@@ -51,6 +51,8 @@ class PubmedAnswers {
   std::set<std::string> users_names_;
   /// By search. One that PubMed did not understand has no count.
   std::map<std::string, std::optional<PubmedCount>> answers_;
+  /// The day up to which the study itself has all of PubMed.
+  std::optional<int> own_day_;
   std::size_t requests_ = 0;
   std::optional<Message> failure_;
   bool can_keep_ = true;

@@ -15,35 +15,41 @@ constexpr double kLeastChance = 0.1;
 }  // namespace
 
 bool is_public(const Target& target, const Query& query, TermId term) {
-  return !query.listed && target.size() == target.graph().size() && query.fetched->papers_on_topic[term] > 0 &&
-         !query.answers->is_users_own(target.term(term));
+  return !query.listed && target.size() == target.graph().size() &&
+         query.fetched->papers_on_topic[term] > 0 && !query.answers->is_users_own(target.term(term));
 }
 
 PubmedFilter::PubmedFilter(const Target& target, const Query& query, PairFilter& filter)
-    : target_(&target), query_(&query), filter_(&filter), answers_(query.answers),
+    : target_(&target),
+      query_(&query),
+      filter_(&filter),
+      answers_(query.answers),
       progress_(answers_->progress(query.top)) {
   const std::size_t all = answers_->all_papers().value_or(PubmedCount()).papers;
   if (all > query.fetched->info.papers) all_papers_ = all;
 }
 
 bool PubmedFilter::may_ask(TermId term) const {
-  return answers_->is_asking() && (query_->check.asking == Asking::kAlways || is_public(*target_, *query_, term));
+  return answers_->is_asking() &&
+         (query_->check.asking == Asking::kAlways || is_public(*target_, *query_, term));
 }
 
 std::optional<std::size_t> PubmedFilter::papers_with(TermId term) {
   if (all_papers_ == 0 || term >= target_->graph().size()) return std::nullopt;
   const auto [place, is_new] = term_papers_.try_emplace(term);
   if (!is_new) return place->second;
-  if (const auto count = answers_->papers_with(target_->term(term), nullptr, may_ask(term) && !answers_->is_over_budget()))
+  if (const auto count =
+          answers_->papers_with(target_->term(term), nullptr, may_ask(term) && !answers_->is_over_budget()))
     place->second = count->papers;
   return place->second;
 }
 
 bool PubmedFilter::is_off_topic(TermId term, std::size_t papers) const {
-  const Field& field = *query_->fetched;
+  const TopicField& field = *query_->fetched;
   // A search that finds none of a term's papers would call each of its pairs new.
   return query_->field == query_->fetched &&
-         (papers == 0 || !is_in_field({field.papers_on_topic[term], papers}, {field.info.papers, all_papers_}));
+         (papers == 0 ||
+          !is_in_field({field.papers_on_topic[term], papers}, {field.info.papers, all_papers_}));
 }
 
 double PubmedFilter::papers_missed(TermId term, std::size_t papers) const {

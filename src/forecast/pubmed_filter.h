@@ -3,9 +3,9 @@
 #include <map>
 #include <optional>
 
+#include "base/progress.h"
 #include "forecast/filter.h"
 #include "forecast/target.h"
-#include "base/progress.h"
 
 namespace forelink {
 
@@ -15,10 +15,11 @@ bool is_public(const Target& target, const Query& query, TermId term);
 
 /// Keeps a fetched topic's list to the pairs that PubMed does not link.
 ///
-/// It first has each term counted alone. That shows which terms only look close to the topic because the download
-/// lacks their other papers, and which pairs are hopeless. If the download lacks m and n of two terms' papers,
-/// among N, it misses about k m n / N papers with both. k is 1 for unrelated terms, and is fitted to the answers so
-/// far. A pair is hopeless if the chance that it misses none, exp(-k m n / N), is small.
+/// It first has each term counted alone. That shows which terms only look close to the topic because the
+/// download lacks their other papers, and which pairs are hopeless. If the download lacks m and n of two
+/// terms' papers, among N, it misses about k m n / N papers with both. k is 1 for unrelated terms, and is
+/// fitted to the answers so far. A pair is hopeless if the chance that it misses none, exp(-k m n / N), is
+/// small.
 class PubmedFilter : public RowFilter {
  public:
   /// It takes the terms that are off the topic out of `filter`.

@@ -8,7 +8,8 @@
 
 namespace forelink {
 
-/// Returns PubMed's search for the papers that have a term by any of its names, and `b` too unless it is null.
+/// Returns PubMed's search for the papers that have a term by any of its names, and `b` too unless it is
+/// null.
 std::string search_text(const Term& a, const Term* b);
 
 /// Counts those papers. Returns nothing if PubMed ignored so much of the search that its count says nothing.

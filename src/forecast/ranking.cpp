@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "forecast/pubmed_filter.h"
 #include "forecast/stories.h"
 #include "forecast/targets/link_scores.h"
 #include "models/baselines.h"
 #include "models/listed_scores.h"
-#include "forecast/pubmed_filter.h"
 
 namespace forelink {
 namespace {
@@ -96,7 +96,8 @@ class RowChooser {
     if (query.rank == Rank::kUseful)
       flaws_ = chain_.emplace_back(std::make_unique<Flaws>(context, *target_, query)).get();
     // The rows of a field all tell the story of its topic.
-    if (query.applies(Filter::kCrowd) && !query.keeps_to_field()) chain_.push_back(std::make_unique<Stories>(*target_, query, filter));
+    if (query.applies(Filter::kCrowd) && !query.keeps_to_field())
+      chain_.push_back(std::make_unique<Stories>(*target_, query, filter));
     // It comes last, since it may spend a request on each pair that it sees.
     if (query.answers != nullptr) chain_.push_back(std::make_unique<PubmedFilter>(*target_, query, filter));
     if (query.applies(Filter::kCrowd) || query.sort == Sort::kSurprise) target_->prepare(context);

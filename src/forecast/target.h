@@ -66,7 +66,7 @@ class Target {
   };
   [[nodiscard]] virtual Counts counts() const = 0;
   /// The same for the pairs that have both terms in a field.
-  [[nodiscard]] virtual Counts counts_in(const Field& field) const = 0;
+  [[nodiscard]] virtual Counts counts_in(const TopicField& field) const = 0;
   [[nodiscard]] virtual std::size_t partner_count(TermId term) const = 0;
 
   // Rows.

@@ -75,7 +75,8 @@ std::vector<TermId> TermFinder::find_listed(const Context& context,
   return ids;
 }
 
-std::shared_ptr<const Field> TermFinder::field(const Context& context, const std::vector<std::string>& topic) const {
+std::shared_ptr<const TopicField> TermFinder::field(const Context& context,
+                                                    const std::vector<std::string>& topic) const {
   std::vector<std::uint32_t> named;
   for (const std::string& text : topic) {
     const Term* term = find(text).term;
@@ -109,18 +110,11 @@ Query TermFinder::query(const Context& context, const PredictOptions& options) c
         fmt::format("Adding {} to the query.", counted(query.terms.size() - named.size(), "subtype")));
   // Each term of a field shares papers with the topic, so none is a candidate for the topic itself.
   if (query.field && options.relation.empty() && std::ranges::includes(query.terms, query.field->own_terms)) {
-    Field wider = *query.field;
+    TopicField wider = *query.field;
     wider.info.looks_beyond = true;
-    query.field = std::make_shared<const Field>(std::move(wider));
+    query.field = std::make_shared<const TopicField>(std::move(wider));
   }
   return query;
-}
-
-TermFinder::Labels::Labels(const Graph& graph) {
-  for (TermId id = 0; id < graph.size(); ++id) {
-    auto& own = emplace_back(std::vector{fold_case(graph.term(id).name), fold_case(graph.term(id).id)});
-    std::ranges::transform(graph.term(id).synonyms, std::back_inserter(own), fold_case);
-  }
 }
 
 std::vector<std::uint32_t> TermFinder::alike(std::string_view text) const {
@@ -129,30 +123,20 @@ std::vector<std::uint32_t> TermFinder::alike(std::string_view text) const {
 }
 
 std::vector<Completion> TermFinder::complete(std::string_view text, std::size_t most) const {
-  const std::string typed = fold_case(trim(text));
-  const std::string as_word = " " + typed;
-  const Labels& labels = labels_.get(*graph_);
-  // The whole label, its beginning, then a later word; names before synonyms; then by degree.
-  std::vector<std::tuple<int, TermId, std::size_t>> fits;
-  for (TermId id = 0; id < labels.size() && !typed.empty(); ++id) {
-    std::pair<int, std::size_t> best{INT32_MAX, 0};
-    for (std::size_t k = 0; k < labels[id].size(); ++k) {
-      const std::string& label = labels[id][k];
-      const bool begins = label.starts_with(typed);
-      if (k == 1 ? label != typed : !begins && label.find(as_word) == std::string::npos) continue;
-      best = std::min(best, {(label == typed ? 0 : 2) + (begins ? 0 : 2) + (k > 1 ? 1 : 0), k});
-    }
-    if (best.first != INT32_MAX) fits.emplace_back(best.first, id, best.second);
-  }
-  std::ranges::sort(fits);
-  for (const auto similar : fits.empty() && !typed.empty() ? alike(text) : std::vector<std::uint32_t>()) {
-    if (const auto id = graph_->find(similar)) fits.emplace_back(0, *id, 0);
-  }
-  std::vector<Completion> found;
-  for (const auto& [fit, id, label] : std::span(fits).first(std::min(most, fits.size()))) {
-    const Term& term = graph_->term(id);
-    found.push_back({term.name, term.id, label > 1 ? term.synonyms[label - 2] : "",
-                     graph_->term_papers().row(id).size()});
+  const auto entry_of = [&](TermId id) {
+    return TermCompleter::Entry{&graph_->term(id), graph_->term_papers().row(id).size()};
+  };
+  const auto make = [&] {
+    std::vector<TermCompleter::Entry> entries;
+    for (TermId id = 0; id < graph_->size(); ++id) entries.push_back(entry_of(id));
+    return std::make_unique<TermCompleter>(std::move(entries));
+  };
+  auto found = completer_.made_by(make)->complete(text, most);
+  for (const auto similar :
+       found.empty() && !trim(text).empty() ? alike(text) : std::vector<std::uint32_t>()) {
+    const auto id = graph_->find(similar);
+    if (id && found.size() < most)
+      found.push_back({graph_->term(*id).name, graph_->term(*id).id, "", entry_of(*id).papers});
   }
   return found;
 }

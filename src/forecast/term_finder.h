@@ -6,6 +6,7 @@
 
 #include "base/lazy.h"
 #include "forecast/filter.h"
+#include "forecast/term_completer.h"
 #include "forelink/explain.h"
 #include "terms/term_index.h"
 
@@ -28,7 +29,8 @@ class TermFinder {
   /// Throws that if there is no id, and notes a name that is not what was typed.
   TermId require(const Context& context, const std::string& text) const;
   /// Returns null without a topic, and throws if no paper has one of its terms.
-  [[nodiscard]] std::shared_ptr<const Field> field(const Context& context, const std::vector<std::string>& topic) const;
+  [[nodiscard]] std::shared_ptr<const TopicField> field(const Context& context,
+                                                        const std::vector<std::string>& topic) const;
   /// Throws if a term that the options ask about is not in the graph.
   [[nodiscard]] Query query(const Context& context, const PredictOptions& options) const;
   /// The terms with a name, synonym or id that has a word beginning so; if none has, those spelled much
@@ -36,11 +38,6 @@ class TermFinder {
   [[nodiscard]] std::vector<Completion> complete(std::string_view text, std::size_t most) const;
 
  private:
-  /// Each term's name, id and synonyms, folded.
-  struct Labels : std::vector<std::vector<std::string>> {
-    explicit Labels(const Graph& graph);
-  };
-
   [[nodiscard]] const TermIndex& index() const { return index_.get(corpus_->terms, graph_->cache()); }
   [[nodiscard]] std::vector<std::uint32_t> matches(const std::string& text) const;
   [[nodiscard]] std::vector<std::uint32_t> alike(std::string_view text) const;
@@ -50,7 +47,7 @@ class TermFinder {
   const Corpus* corpus_;
   const Graph* graph_;
   Lazy<TermIndex> index_;
-  Lazy<Labels> labels_;
+  Lazy<TermCompleter> completer_;
 };
 
 }  // namespace forelink

@@ -9,6 +9,7 @@
 #include "forecast/history.h"
 #include "forecast/renewal.h"
 #include "forecast/target_kind.h"
+#include "forecast/views.h"
 #include "study/stored_models.h"
 #include "study/term_decisions.h"
 
@@ -44,6 +45,7 @@ FreshModel train_model(const Context& context, const Store& store, const TrainOp
   const Model& model = find_model(options.model);
   const auto kind = kind_of(options.relation);
   kind->check(context, options);
+  if (!store.view() && store.needs_topic()) return {settings_of_views(context, store, options), {}, {}};
   const std::uint64_t rules = term_rules(store);
   auto [corpus, until] =
       load_to_cutoff(context, store, options.until, options.relation, model.texts, options.min_papers);
@@ -57,7 +59,7 @@ FreshModel train_model(const Context& context, const Store& store, const TrainOp
                        options.horizon ? "" : " (the default)", describe_window(until, horizon)));
   target->check_training(context, store, options);
 
-  const ModelInfo info{options,      options.model,         until, horizon, corpus.months.size(),
+  const ModelInfo info{options,      options.model,         until, horizon, graph.papers_at_large(),
                        graph.size(), target->counts().links};
   StoredModel stored{info, kind->versions(model).current, target->fingerprint(), rules};
   stored.info.relation = target->relation();

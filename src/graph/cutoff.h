@@ -15,7 +15,9 @@ class PaperDates {
   /// Counts the corpus's papers that have two terms or more.
   explicit PaperDates(const Corpus& corpus);
 
-  void add(Month month, bool has_month) { ++(has_month ? by_month_ : by_year_)[month]; }
+  void add(Month month, bool has_month, std::size_t papers = 1) {
+    (has_month ? by_month_ : by_year_)[month] += papers;
+  }
 
   /// Returns the last date that has at least two papers, and a tenth as many as is usual for the dates before
   /// it. Dates are months if most papers have one, and otherwise years. It is zero without any paper.

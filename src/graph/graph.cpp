@@ -207,7 +207,10 @@ std::optional<std::size_t> Graph::link(TermId a, TermId b) const {
 }
 
 std::size_t Graph::papers_at_large() const {
-  return papers_until(corpus_->months, cutoff_);
+  if (!corpus_->is_view()) return papers_until(corpus_->months, cutoff_);
+  std::size_t papers = 0;
+  for (const auto& [month, count] : corpus_->papers_at_large) papers += month <= cutoff_ ? count : 0;
+  return papers;
 }
 
 std::size_t Graph::papers_with(std::span<const TermId> terms) const {

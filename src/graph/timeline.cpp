@@ -30,11 +30,14 @@ bool has_months(const Corpus& corpus) {
 Span default_horizon(const Corpus& corpus, Month until) {
   auto months = linking_months(corpus);
   months.resize(std::max<std::size_t>(1, papers_until(months, until)));
-  const Month first = months[months.size() / 10];
+  return default_horizon({months[months.size() / 10], months.back()}, has_months(corpus));
+}
+
+Span default_horizon(Timeline latest, bool has_months) {
   const auto fifth = [](int length) { return std::max(1, static_cast<int>(std::lround(length / 5.0))); };
-  const int length = months.back() - first + 1;
-  if (length < 3 * kMonthsPerYear && has_months(corpus)) return {fifth(length)};
-  return {std::min(5, fifth(year_of(months.back()) - year_of(first) + 1)) * kMonthsPerYear};
+  const int length = latest.last - latest.first + 1;
+  if (length < 3 * kMonthsPerYear && has_months) return {fifth(length)};
+  return {std::min(5, fifth(year_of(latest.last) - year_of(latest.first) + 1)) * kMonthsPerYear};
 }
 
 std::size_t linking_papers(const Corpus& corpus, Month after, Month until) {

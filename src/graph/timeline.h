@@ -23,6 +23,9 @@ bool has_months(const Corpus& corpus);
 /// timeline.
 Span default_horizon(const Corpus& corpus, Month until = kEndOfTime);
 
+/// The same from the month by which a tenth of those papers had appeared, and that of the last.
+Span default_horizon(Timeline latest, bool has_months);
+
 /// Counts the papers after one month and up to another that have two terms or more.
 std::size_t linking_papers(const Corpus& corpus, Month after, Month until);
 

@@ -8,6 +8,7 @@
 #include "base/message.h"
 #include "base/shard_roll.h"
 #include "base/text.h"
+#include "ingest/file_ingest.h"
 #include "ingest/file_scan.h"
 #include "ingest/term_sources.h"
 #include "study/long_write.h"
@@ -17,104 +18,6 @@
 
 namespace forelink {
 namespace {
-
-/// Lets small files share a commit, which waits for the disk. Each still goes in whole or not at all.
-class FileBatch {
- public:
-  FileBatch(const Database& database, IngestSummary& committed)
-      : database_(&database), committed_(&committed), summary_(committed) {}
-
-  /// This counts the files that wait for the commit too.
-  [[nodiscard]] const IngestSummary& summary() const { return summary_; }
-
-  /// Takes a file that has been written whole. The first file's transaction is the batch's, and those of the
-  /// others lie inside it.
-  void add(std::unique_ptr<Transaction> transaction, const IngestSummary& summary) {
-    constexpr std::size_t kMostRecords = 10'000;
-    if (open_) {
-      transaction->commit();
-    } else {
-      open_ = std::move(transaction);
-      started_ = std::chrono::steady_clock::now();
-    }
-    summary_ = summary;
-    if (summary_.records - committed_->records >= kMostRecords ||
-        std::chrono::steady_clock::now() - started_ >= std::chrono::seconds(1))
-      commit();
-  }
-
-  void commit() {
-    // A full disk may have rolled the batch back.
-    const auto transaction = std::move(open_);
-    if (!transaction || !database_->is_in_transaction()) return;
-    transaction->commit();
-    *committed_ = summary_;
-  }
-
- private:
-  const Database* database_;
-  IngestSummary* committed_;
-  IngestSummary summary_;
-  std::unique_ptr<Transaction> open_;
-  std::chrono::steady_clock::time_point started_;
-};
-
-/// Stores one file, and adds to the batch only if the whole file goes in.
-class FileIngest : public FileConsumer {
- public:
-  FileIngest(const Context& context, const Store& store, SpellingWriter& spellings, FileBatch& batch)
-      : context_(&context),
-        transaction_(std::make_unique<Transaction>(store.database(), Transaction::Mode::kWrite)),
-        writer_(store, spellings),
-        batch_(&batch),
-        summary_(batch.summary()) {}
-
-  void paper(const Paper& paper) override {
-    const auto outcome = writer_.put(paper);
-    RecordWriter::count(outcome, summary_);
-    if (outcome == RecordWriter::Outcome::kUpdatedWithOtherTitle && retitled_++ == 0)
-      first_retitled_ = paper.line;
-
-    const LeftOut reason = left_out(paper);
-    if (reason != LeftOut::kNo) ++summary_.left_out[std::string(describe(reason))];
-  }
-
-  void deletion(const std::string& pmid, int version) override {
-    summary_.deleted += writer_.remove(pmid, version);
-  }
-
-  void finish(const FileReport& report) override {
-    if (report.undated > 0 && report.undated == report.records) {
-      throw Error(
-          message("{}: no record has a usable year ({}). Write years with four digits, or name the right "
-                  "column with <year-column>.",
-                  report.name, report.first_undated));
-    }
-    writer_.add_file(report.name, report.records, report.years_estimated);
-    writer_.finish();
-    ++summary_.files;
-    summary_.statements += writer_.statements_met();
-    summary_.broken += report.broken;
-    summary_.placeholders += report.placeholders;
-    batch_->add(std::move(transaction_), summary_);
-    if (retitled_ > 0) {
-      context_->warn(
-          message("{}: {} replaced one with the same id and another title, the first on line {}. If the ids "
-                  "are only row numbers, start a new study with <id-column none>.",
-                  report.name, counted(retitled_, "record"), first_retitled_));
-    }
-  }
-
- private:
-  const Context* context_;
-  std::unique_ptr<Transaction> transaction_;
-  RecordWriter writer_;
-  FileBatch* batch_;
-  IngestSummary summary_;
-
-  std::size_t retitled_ = 0;
-  std::size_t first_retitled_ = 0;
-};
 
 /// Keeps only this shard's files, and marks the study as that shard, unfinished. A shard gets consecutive
 /// files with about its share of the bytes, so that merging the shards keeps the files in order.
@@ -163,6 +66,18 @@ std::uint64_t bytes_to_write(const Store& store, const std::vector<InputFile>& f
 
 }  // namespace
 
+void prepare_lean(const Store& store, const TermSources& sources, StoredVocabulary& vocabulary) {
+  store.migrate();
+  Transaction transaction(store.database(), Transaction::Mode::kWrite);
+  sources.add_to(store, vocabulary);
+  if (vocabulary_size(store) == 0) {
+    throw UsageError(
+        message("a lean study needs a vocabulary, since it cannot read its abstracts again to learn one. "
+                "Name one with <vocab>; [forelink fetch <mesh>] downloads MeSH."));
+  }
+  transaction.commit();
+}
+
 IngestSummary ingest_files(const Context& context, const Store& store, const IngestOptions& options) {
   check_options(options);
   auto not_papers = TermSources::paths(options);
@@ -186,16 +101,21 @@ IngestSummary ingest_files(const Context& context, const Store& store, const Ing
   IngestSummary summary;
   summary.vocabulary_entries = sources.entries();
   StoredVocabulary vocabulary(store);
-  SpellingWriter spellings(store, vocabulary);
+  const bool is_lean = options.is_lean || store.settings().is_lean;
+  if (is_lean) prepare_lean(store, sources, vocabulary);
+  const auto add_sources = [&] {
+    if (!is_lean) sources.add_to(store, vocabulary);
+  };
+  PaperWriters writers(context, store, vocabulary);
   FileBatch batch(store.database(), summary);
-  // The vocabulary and the settings wait for the papers, so that a call whose first file fails changes
-  // nothing.
+  // Unless the study is lean, the vocabulary and the settings wait for the papers, so that a call whose first
+  // file fails changes nothing.
   try {
     const std::size_t skipped = scan_files(
         context, files, options.read,
         [&] {
           let_readers_in();
-          return std::make_unique<FileIngest>(context, store, spellings, batch);
+          return std::make_unique<FileIngest>(context, store, writers, batch);
         },
         mark.has_value());
     batch.commit();
@@ -204,14 +124,14 @@ IngestSummary ingest_files(const Context& context, const Store& store, const Ing
     batch.commit();
     // The transaction of an update takes those files out again.
     if (summary.files == 0 || store.database().is_in_transaction()) throw;
-    sources.add_to(store, vocabulary);
+    add_sources();
     context.warn(
         fmt::format("{} keeps the {} read before the failure. Mend that and repeat the command: no paper "
                     "counts twice.",
                     store.name(), counted(summary.files, "file")));
     throw;
   }
-  sources.add_to(store, vocabulary);
+  add_sources();
   // A dictionary that is learned from the papers needs those of every shard.
   const bool may_wait = !options.trains_next && !files.empty() && TermSources::paths(options).empty();
   if (!mark || vocabulary_size(store) > 0)

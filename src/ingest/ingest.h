@@ -2,9 +2,14 @@
 
 #include "forelink/papers.h"
 #include "forelink/study.h"
+#include "ingest/term_sources.h"
 #include "study/store.h"
 
 namespace forelink {
+
+/// Stores a lean study's settings and vocabulary, which its papers need. Throws if it would have no
+/// vocabulary.
+void prepare_lean(const Store& store, const TermSources& sources, StoredVocabulary& vocabulary);
 
 /// Stores the papers of the files, each file whole or not at all, and then tags them.
 IngestSummary ingest_files(const Context& context, const Store& store, const IngestOptions& options);

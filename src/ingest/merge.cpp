@@ -45,8 +45,8 @@ void check_shards(std::span<const Part> parts) {
 }
 
 [[noreturn]] void fail_settings(const std::string& study, const Part& other) {
-  throw Error(message("{} and {} differ in <terms-from> or <max-terms>. Ingest both with the same.", study,
-                      other.path.string()));
+  throw Error(message("{} and {} differ in <terms-from>, <max-terms> or <lean>. Ingest both with the same.",
+                      study, other.path.string()));
 }
 
 /// Returns the studies in the order in which to copy them. The whole set is checked before any is copied.

@@ -26,8 +26,8 @@ void TermSources::add_to(const Store& store, StoredVocabulary& vocabulary) const
   if (!options_->stop_lists.empty()) replace_stop_list(store, stop_list_);
   const StudySettings old = store.settings();
   const StudySettings now{options_->terms_from.value_or(old.terms_from),
-                          options_->max_terms.value_or(old.max_terms)};
-  if (options_->terms_from || options_->max_terms) store.save(now);
+                          options_->max_terms.value_or(old.max_terms), options_->is_lean || old.is_lean};
+  if (options_->terms_from || options_->max_terms || options_->is_lean) store.save(now);
   if (now.terms_from == TermsFrom::kGiven && !(extra_.empty() && stop_list_.empty())) {
     context_->warn(
         message("<terms-from given> tags nothing and drops nothing, so the stop list and the extra terms "

@@ -62,6 +62,8 @@ struct Arguments {
   bool checks_pubmed = false;
   bool is_offline = false;
   bool fetches_mesh = false;
+  bool fetches_pubmed = false;
+  std::vector<std::filesystem::path> abstracts;
   std::optional<std::string> trials_query;
   /// Whether a model is trained on the window before, for the track record.
   bool predict_backtests = false;

@@ -60,7 +60,8 @@ void complete(Command command, Arguments& arguments) {
   }
   arguments.explain.new_terms = predict.new_terms;
   predict.check.pubmed = arguments.fetch.pubmed;
-  if ((command & (kDiscover | kUpdate | kServe)) != 0 && !arguments.is_offline) predict.check.asking = Asking::kForTopic;
+  if ((command & (kDiscover | kUpdate | kServe)) != 0 && !arguments.is_offline)
+    predict.check.asking = Asking::kForTopic;
   if (arguments.checks_pubmed) predict.check.asking = Asking::kAlways;
   if (command == kDiscover) {
     predict.model = arguments.train.model;

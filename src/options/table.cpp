@@ -30,7 +30,7 @@ constexpr std::array<CommandInfo, 21> kCommandTable{{
     {kServe, "serve", "Explore a study in a web page on this computer"},
     {kBacktest, "backtest", "Forecast a past window, and count what came true"},
     {kScreen, "screen", "Rank a pile of papers by their likeness to relevant ones"},
-    {kFetch, "fetch", "Download the papers of a PubMed query, trials, or MeSH"},
+    {kFetch, "fetch", "Download the papers of a PubMed query, all of PubMed, trials, or MeSH"},
     {kInfo, "info", "Show a study's contents, or without one this build"},
     {kPapers, "papers", "Show what would be read from files, as JSON Lines"},
     {kExample, "example", "Write the bundled papers on human genes to a folder"},
@@ -179,6 +179,8 @@ std::vector<Section> make_table() {
       {"terms-from", choice(AT(ingest.terms_from), {"given", "text", "both"}),
        "The records' own terms as spelled, those in title and abstract, or both (default both)"},
       {"max-terms", whole(AT(ingest.max_terms), 2), "A paper with more terms makes no links (default 200)"}}},
+    {"Reading", kDiscover | kIngest, kReading, {
+      {"lean", toggle(AT(ingest.is_lean)), "Start a study that keeps no abstracts, for many millions of papers. It needs a vocabulary"}}},
     {"Reading", kIngest | kPapers, kReading, {
       {"show-joins", toggle(AT(ingest.shows_joins)), "Show which records count as one paper, and why"}}},
     {"Reading", kReads | kScreen, kReading, {
@@ -243,7 +245,7 @@ std::vector<Section> make_table() {
     {"Forecast", kForecasts | kExplain | kChanges | kTerm | kMap, kModelChoice, {
       {"rising", toggle(AT(predict.rising)), "Rank the pairs with one or two papers by their chance of reaching three"}}},
     {"Forecast", kForecasts | kExplain | kCompares | kTerm | kMap, kModelChoice, {within(AT(predict.within))}},
-    {"Forecast", kIngest | kTrain, kCommandLineOnly, {background}},
+    {"Forecast", kIngest | kTrain | kExplain, kCommandLineOnly, {background}},
     {"Forecast", kForecasts | kCompares, kQuery, {
       {"term", text(AT(terms), "TERM"), "Only pairs with this term: a name, synonym or id. Several are asked about as one"},
       {"subtypes", toggle(AT(predict.with_subtypes)), "Ask about all that lies below the term in the tree as well",
@@ -282,6 +284,9 @@ std::vector<Section> make_table() {
       {"papers", whole(AT(explain.papers), 0, 10'000), "How many papers to cite for each side of a bridge",
        {.most_on_server = 100}}}},
 
+    {"Evidence", kIngest | kExplain | kPredict, kCommandLineOnly, {
+      {"abstracts", path(AT(abstracts), kIn, "STUDY|FOLDER"),
+       "Let a lean study quote the abstracts of this study or fetched folder. It remembers them, until you give none"}}},
     {"Testing", kBacktest, kTesting, {
       {"protocol", choice(AT(paper_protocol), {"strict", "paper"}),
        "strict ranks every unlinked pair of known terms; paper samples pairs, with new terms"},
@@ -316,6 +321,9 @@ std::vector<Section> make_table() {
       {"budget", whole(AT(fetch.budget), 0), "The most papers on the neighbors; 0 only writes the list", {.needs = "expand"}},
       {"trials", text(AT(trials_query), "TEXT"), "Fetch the trials of this query from ClinicalTrials.gov instead",
        {.excludes = "query expand mesh"}},
+      {"pubmed", toggle(AT(fetches_pubmed)), "Fetch all of PubMed instead, into a lean study. It goes on where it stopped",
+       {.needs = "study", .excludes = "query expand mesh trials out"}},
+      study({.needs = "pubmed"}),
       {"mesh", toggle(AT(fetches_mesh)), "Fetch the current MeSH instead, for <vocab mesh>", {.excludes = "query expand"}}}},
     {"PubMed", kForecasts | kExplain | kCompares | kTerm, kChecking, {
       {"check-pubmed", toggle(AT(checks_pubmed)), "Ask PubMed how many papers had both terms by the cut-off, even about your own terms"}}},

@@ -35,7 +35,7 @@ Fields changes_fields(const Changes& changes, Wording wording) {
           {"columns", rows.blank.names()},
           {"summary", describe_changes(changes)},
           {"heading", describe_heading(changes.forecast, wording)},
-          {"awaits_check", changes.forecast.awaits_check},
+          {"check", check_fields(changes.forecast)},
           {"model", model_fields(changes.forecast.model)},
           {"earlier_model", model_fields(changes.earlier)},
           {"earlier_rows", changes.earlier_rows},

@@ -151,7 +151,17 @@ Fields term_fields(const TermSummary& term) {
 }
 
 Fields field_fields(const FieldInfo& field) {
-  return {{"topic", field.topic}, {"papers", field.papers}, {"terms", field.terms}, {"summary", describe_field(field)}};
+  return {{"topic", field.topic},
+          {"papers", field.papers},
+          {"terms", field.terms},
+          {"summary", describe_field(field)}};
+}
+
+Fields check_fields(const Forecast& forecast) {
+  return {{"summary", describe_check(forecast)},
+          {"unchecked", static_cast<std::size_t>(
+                            std::ranges::count(forecast.hypotheses, Check::kNone, &Hypothesis::checked))},
+          {"is_due", forecast.awaits_check}};
 }
 
 Fields completion_fields(const Completion& term) {
@@ -176,8 +186,8 @@ Fields study_fields(const StudyInfo& study) {
   const auto& years = study.papers_by_year;
   return {{"papers", study.papers},
           {"terms", study.terms},
-          {"linked_terms", study.linked_terms},
-          {"links", study.links},
+          {"linked_terms", null_unless(!study.needs_topic, study.linked_terms)},
+          {"links", null_unless(!study.needs_topic, study.links)},
           {"first_year", years.empty() ? std::nullopt : std::optional(years.begin()->first)},
           {"last_year", years.empty() ? std::nullopt : std::optional(years.rbegin()->first)},
           {"default_until", null_if_empty(study.default_until ? format_cutoff(*study.default_until) : "")},
@@ -196,7 +206,9 @@ Fields study_fields(const StudyInfo& study) {
           {"records_merged_by", study.records_merged_by},
           {"relations", study.relations},
           {"models", rows_of(study.models, model_fields)},
-          {"provisional", true, study.is_provisional}};
+          {"provisional", true, study.is_provisional},
+          {"lean", true, study.is_lean},
+          {"needs_topic", true, study.needs_topic}};
 }
 
 Fields ingest_fields(const IngestSummary& summary) {
@@ -212,6 +224,7 @@ Fields ingest_fields(const IngestSummary& summary) {
           {"placeholders", summary.placeholders},
           {"stale_models", summary.stale_models},
           {"statements", summary.statements},
+          {"keywords_dropped", summary.keywords_dropped, summary.keywords_dropped > 0},
           {"joins", rows_of(summary.joins.value_or(std::vector<JoinedRecords>()), join_fields),
            summary.joins.has_value()}};
 }
@@ -265,7 +278,8 @@ Fields hypothesis_fields(const Hypothesis& row, const Forecast& like, bool with_
 }
 
 bool has_pubmed_counts(const Forecast& forecast) {
-  return std::ranges::any_of(forecast.hypotheses, [](const Hypothesis& row) { return row.pubmed_papers.has_value(); });
+  return std::ranges::any_of(forecast.hypotheses,
+                             [](const Hypothesis& row) { return row.pubmed_papers.has_value(); });
 }
 
 Rows hypothesis_rows(const Forecast& forecast, bool with_notes) {
@@ -273,18 +287,19 @@ Rows hypothesis_rows(const Forecast& forecast, bool with_notes) {
 }
 
 Fields forecast_fields(const Forecast& forecast, Wording wording, bool with_notes) {
-  return {{"hypotheses", hypothesis_rows(forecast, with_notes)},
-          {"model", model_fields(forecast.model)},
-          {"heading", describe_heading(forecast, wording)},
-          {"field", null_unless(forecast.field.has_value(), field_fields(forecast.field.value_or(FieldInfo())))},
-          {"awaits_check", forecast.awaits_check},
-          {"meaning", describe_forecast(forecast.model)},
-          {"hindsight", describe_hindsight(forecast)},
-          {"new_terms", describe_new_terms(forecast)},
-          {"likely_as",
-           null_if_empty(forecast.likely_record ? describe_likely_record(*forecast.likely_record) : "")},
-          {"left_out", rows_of(forecast.left_out, omission_fields)},
-          {"warnings", texts_of(forecast.warnings, wording)}};
+  return {
+      {"hypotheses", hypothesis_rows(forecast, with_notes)},
+      {"model", model_fields(forecast.model)},
+      {"heading", describe_heading(forecast, wording)},
+      {"check", check_fields(forecast)},
+      {"field", null_unless(forecast.field.has_value(), field_fields(forecast.field.value_or(FieldInfo())))},
+      {"meaning", describe_forecast(forecast.model)},
+      {"hindsight", describe_hindsight(forecast)},
+      {"new_terms", describe_new_terms(forecast)},
+      {"likely_as",
+       null_if_empty(forecast.likely_record ? describe_likely_record(*forecast.likely_record) : "")},
+      {"left_out", rows_of(forecast.left_out, omission_fields)},
+      {"warnings", texts_of(forecast.warnings, wording)}};
 }
 
 Fields explanation_fields(const Explanation& explanation, Wording wording) {
@@ -357,11 +372,14 @@ void write_forecast(std::ostream& out, Format format, const Forecast& forecast, 
   auto [blank, rows] = hypothesis_rows(forecast, with_notes);
   auto columns = blank.names();
   if (format == Format::kTable) {
-    auto hidden = split("novelty pubmed came_true linked_in bridges model forecast relation likely_subject", ' ');
+    auto hidden =
+        split("novelty pubmed came_true linked_in bridges model forecast relation likely_subject", ' ');
     // The heading speaks for columns that would say the same in every row.
     const auto is_unchecked = [](const Hypothesis& row) { return row.checked == Check::kNone; };
     if (std::ranges::all_of(forecast.hypotheses, is_unchecked)) hidden.emplace_back("checked");
-    if (std::ranges::none_of(forecast.hypotheses, [](const Hypothesis& row) { return row.checked_on.has_value(); })) hidden.emplace_back("checked_on");
+    if (std::ranges::none_of(forecast.hypotheses,
+                             [](const Hypothesis& row) { return row.checked_on.has_value(); }))
+      hidden.emplace_back("checked_on");
     std::erase_if(columns, [&](const auto& name) { return std::ranges::count(hidden, name) > 0; });
     columns.emplace_back("bridges");
     // A table reads as the sentence that it forecasts.

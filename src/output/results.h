@@ -21,6 +21,7 @@ Fields stated_fields(const Stated& stated);
 Fields paper_fields(const CitedPaper& paper);
 Fields term_fields(const TermSummary& term);
 Fields field_fields(const FieldInfo& field);
+Fields check_fields(const Forecast& forecast);
 Fields completion_fields(const Completion& term);
 Fields concept_fields(const Concept& term);
 Fields decision_fields(const TermDecision& decision);

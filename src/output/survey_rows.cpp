@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "output/results.h"
 #include "forelink/report.h"
+#include "output/results.h"
 
 namespace forelink {
 namespace {

@@ -43,8 +43,8 @@ std::string keyword_table() {
       {kRunning, "running"},          {kReading, "reading"},    {kTraining, "training"},
       {kModelChoice, "model_choice"}, {kNewTerms, "new_terms"}, {kQuery, "query"},
       {kExplaining, "explaining"},    {kTesting, "testing"},    {kUpdating, "updating"},
-      {kComparing, "comparing"},      {kTrending, "trending"}, {kChecking, "checking"},  {kConceptChoice, "concepts"},
-      {kScreening, "screening"}};
+      {kComparing, "comparing"},      {kTrending, "trending"},  {kChecking, "checking"},
+      {kConceptChoice, "concepts"},   {kScreening, "screening"}};
   Json table;
   for (const CommandInfo& command : command_table()) {
     for (const auto& [section, option] : rows_for(command.command)) {

@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "compute/device.h"
+#include "forelink/report.h"
 #include "options/wording.h"
 #include "output/follow_rows.h"
 #include "output/results.h"
@@ -17,7 +18,6 @@
 #include "python/caller.h"
 #include "python/keywords.h"
 #include "report/change_pages.h"
-#include "forelink/report.h"
 
 // Results cross as the JSON that the command line prints, so the two cannot drift apart.
 
@@ -33,7 +33,8 @@ using Pages = std::tuple<ChangePages::Path, ChangePages::Path, fs::path>;
 /// A frame needs its columns even if it has no rows.
 Fields with_columns(const Forecast& forecast, bool with_notes = false) {
   return forecast_fields(forecast, as_keyword, with_notes)
-      .update({{"columns", hypothesis_fields({}, forecast, with_notes, has_pubmed_counts(forecast)).names()}});
+      .update(
+          {{"columns", hypothesis_fields({}, forecast, with_notes, has_pubmed_counts(forecast)).names()}});
 }
 
 Mark mark_named(const std::string& name) {
@@ -75,16 +76,18 @@ struct Session : Caller, Study {
       : Caller(listener), Study(open_study(*this, path, create, given)) {}
 
   /// Returns the model that the keywords choose. It is kept for the next query, until the study changes.
-  const Forecaster& model_for(const Keywords& given) {
+  const Forecaster& model_for(const Keywords& given, const std::vector<std::string>& named = {}) {
     const Arguments asked = given.of(kPredict);
-    const std::pair key(revision(), describe_values(kPredict, kModelChoice | kNewTerms, asked));
+    ModelChoice choice = choice_of(asked.predict);
+    choice.named.insert(choice.named.end(), named.begin(), named.end());
+    const std::tuple key(revision(), settle(choice), describe_values(kPredict, kNewTerms, asked));
     if (std::exchange(loaded_key, key) != key) loaded.reset();
-    if (!loaded) loaded = load(asked.predict, asked.predict.new_terms);
+    if (!loaded) loaded = load(std::get<1>(key), asked.predict.new_terms);
     return *loaded;
   }
 
   std::shared_ptr<const Forecaster> loaded;
-  std::pair<std::uint64_t, std::string> loaded_key;
+  std::tuple<std::uint64_t, ModelChoice, std::string> loaded_key;
 };
 
 /// Makes a method that runs without the GIL. Rows and fields cross as JSON, and other results as they are.
@@ -129,9 +132,13 @@ std::string predict_from(Session& session, const Keywords& given, const std::vec
 Fields predict_pairs(Session& study, const Keywords& given,
                      const std::vector<std::pair<std::string, std::string>>& names) {
   std::vector<TermPair> pairs;
-  for (const auto& [a, b] : names) pairs.push_back({a, b});
+  std::vector<std::string> terms;
+  for (const auto& [a, b] : names) {
+    pairs.push_back({a, b});
+    terms.insert(terms.end(), {a, b});
+  }
   const Arguments asked = given.of(kPredict);
-  const Forecaster& model = study.model_for(given);
+  const Forecaster& model = study.model_for(given, terms);
   Forecast forecast = study.predict_pairs(model, pairs, asked.predict.background);
   if (asked.checks_pubmed) study.check_pubmed(model, forecast.hypotheses);
   return with_columns(forecast, true);
@@ -200,7 +207,7 @@ void bind_queries(nb::class_<Session>& session) {
   def("update", update);
   def("changes", changes);
   def("explain", [](Session& study, const Keywords& given, const std::string& a, const std::string& b) {
-    const Forecaster& model = study.model_for(given);
+    const Forecaster& model = study.model_for(given, {a, b});
     const Arguments asked = given.of(kExplain);
     Explanation explanation = study.explain(model, {a, b}, asked.explain);
     if (asked.checks_pubmed) study.check_pubmed(model, std::span(&explanation.hypothesis, 1));
@@ -217,7 +224,11 @@ void bind_queries(nb::class_<Session>& session) {
     return rows_of(terms_of(study.model_for(given)), term_fields);
   });
   def("map", [](Session& study, const Keywords& given) {
-    return rows_of(study.map(study.model_for(given), given.of(kMap).predict.within), map_point_fields);
+    const PredictOptions query = given.of(kMap).predict;
+    const Forecaster& model = study.model_for(given);
+    Fields fields{{"points", rows_of(study.map(model, query.within), map_point_fields)}};
+    if (!query.within.empty()) fields.update({{"field", field_fields(field_of(model, query.within))}});
+    return fields.update(record_of_field(study, query));
   });
   session.def("score_shard", score_shard).def("predict_from", predict_from);
   session.def("embeddings", embeddings).def("backtest", backtest);
@@ -231,6 +242,14 @@ void bind_contents(nb::class_<Session>& session) {
   });
   def("merge",
       [](Study& study, const std::vector<fs::path>& parts) { return ingest_fields(study.merge(parts)); });
+  def("fetch_pubmed", [](Study& study, Text base_url, int retries) {
+    PubmedOptions options;
+    std::tie(options.base_url, options.retries) = std::tie(base_url, retries);
+    return update_fields(study.fetch_pubmed(options));
+  });
+  def("set_background", [](Study& study, const fs::path& background) { study.set_background(background); });
+  def("set_abstracts",
+      [](Study& study, const std::vector<fs::path>& sources) { study.set_abstracts(sources); });
   def("info", [](Study& study) { return study_fields(study.info()); });
   def("concepts", [](Study& study, const Keywords& given) {
     return rows_of(study.concepts(given.of(kConcepts).concepts), concept_fields);

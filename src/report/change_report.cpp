@@ -6,9 +6,9 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "forelink/report.h"
+#include "options/wording.h"
 #include "read/decoder.h"
 #include "report/html.h"
-#include "options/wording.h"
 
 namespace forelink {
 namespace {
@@ -85,16 +85,16 @@ std::vector<std::string> describe_changes(const Changes& changes) {
                                       {Change::kLater, "Linked only after its window"}}) {
     if (count(change) != "0") outside += fmt::format(" {}: {}.", words, count(change));
   }
-  return {
-      (changes.forecast.field ? describe_field(*changes.forecast.field) + " " : "") + fmt::format(
-          "Since the forecast{} {}, which saw the papers up to {}, the study has gained {} and reaches {}.",
-          now.relation.empty() ? "" : " of '" + now.relation + "'",
-          changes.updated_at ? "before the last update" : "from that date",
-          format_cutoff(changes.earlier.until), counted(changes.new_papers, "paper"),
-          format_cutoff(now.until)),
-      fmt::format("Of its top {}, {} came true.{} New on the list: {}. Rose: {}. Dropped: {}.",
-                  grouped(changes.earlier_rows), grouped(changes.came_true), outside, count(Change::kNew),
-                  count(Change::kRose), count(Change::kDropped))};
+  return {(changes.forecast.field ? describe_field(*changes.forecast.field) + " " : "") +
+              fmt::format("Since the forecast{} {}, which saw the papers up to {}, the study has gained {} "
+                          "and reaches {}.",
+                          now.relation.empty() ? "" : " of '" + now.relation + "'",
+                          changes.updated_at ? "before the last update" : "from that date",
+                          format_cutoff(changes.earlier.until), counted(changes.new_papers, "paper"),
+                          format_cutoff(now.until)),
+          fmt::format("Of its top {}, {} came true.{} New on the list: {}. Rose: {}. Dropped: {}.",
+                      grouped(changes.earlier_rows), grouped(changes.came_true), outside, count(Change::kNew),
+                      count(Change::kRose), count(Change::kDropped))};
 }
 
 std::string html_digest(const Changes& changes, std::string_view study) {
@@ -122,7 +122,8 @@ std::string atom_feed(const Changes& changes, std::string_view study) {
       "{}{}{}<author><name>Forelink</name></author>{}\n",
       xml_element("title", "What changed in " + as_utf8(study)),
       feed_id(changes, std::to_string(changes.query_id)), updated,
-      xml_element("subtitle", describe_heading(changes.forecast, as_words) + " " + join(describe_changes(changes), " ")));
+      xml_element("subtitle",
+                  describe_heading(changes.forecast, as_words) + " " + join(describe_changes(changes), " ")));
   for (const ChangedPair& row : changes.rows) {
     const Hypothesis& pair = row.now;
     const std::string title =
@@ -161,6 +162,9 @@ std::vector<std::string> describe_update(const Update& update) {
                                 grouped(read.deleted)));
   }
   if (read.broken > 0) lines.push_back(fmt::format("Skipped {}.", counted(read.broken, "broken record")));
+  if (read.keywords_dropped > 0)
+    lines.push_back(
+        fmt::format("Dropped {} that the vocabulary lacks.", counted(read.keywords_dropped, "keyword")));
   if (read.files_skipped > 0)
     lines.push_back(fmt::format("Skipped {} without papers.", counted(read.files_skipped, "file")));
   for (const auto& [reason, count] : read.left_out)

@@ -115,8 +115,7 @@ std::string describe_novelty(const ModelInfo& model) {
 std::vector<std::string> describe_forecast(const ModelInfo& model) {
   if (!model.relation.empty()) return describe_relation_forecast(model);
   std::vector lines{
-      fmt::format("Each pair is {} up to {}.", describe_novelty(model),
-                  format_cutoff(model.until)),
+      fmt::format("Each pair is {} up to {}.", describe_novelty(model), format_cutoff(model.until)),
       fmt::format(
           "The probability, by the {} model, is that of {} in {}, whether as cure, as harm or in passing.",
           model.name,

@@ -81,15 +81,21 @@ std::vector<std::string> describe_ingest(const IngestSummary& summary, const Stu
   std::vector<Count> reasons;
   for (const auto& [reason, count] : summary.left_out) reasons.emplace_back(count, "(" + reason + ")");
   add("Left out", reasons);
-  lines.push_back(fmt::format("The study has {}{}, {}{} and {}.", counted(study.papers, "paper"),
-                              describe_years(study), study.is_provisional ? "and at the last count " : "",
-                              counted(study.terms, "term"), counted(study.links, "link")));
+  if (summary.keywords_dropped > 0)
+    lines.push_back(
+        fmt::format("Dropped {} that the vocabulary lacks.", counted(summary.keywords_dropped, "keyword")));
+  const std::string terms = counted(study.terms, "term");
+  lines.push_back(fmt::format(
+      "The study has {}{}, {}.", counted(study.papers, "paper"), describe_years(study),
+      study.needs_topic ? "and " + terms
+                        : fmt::format("{}{} and {}", study.is_provisional ? "and at the last count " : "",
+                                      terms, counted(study.links, "link"))));
   add_histogram(study, lines);
   std::vector<Count> relations;
   for (const auto& [relation, count] : study.relations) relations.emplace_back(count, printable(relation));
   std::ranges::stable_sort(relations, std::greater(), &Count::first);
   add(message("Its statements, for <relation>").text(wording), relations);
-  if (study.is_tagged && !study.is_provisional) {
+  if (study.is_tagged && !study.is_provisional && !study.needs_topic) {
     lines.push_back(
         fmt::format("Tagged titles and abstracts with {}, and passed over {} in an everyday sense.",
                     study.vocabulary_entries > 0 ? "the vocabulary" : "terms learned from the papers",
@@ -150,6 +156,13 @@ std::string describe_baseline(const ModelInfo& model) {
 }
 
 std::string describe_model(const ModelInfo& model) {
+  // A vast study stores only the settings.
+  if (model.terms == 0) {
+    return fmt::format(
+        "Each topic will be forecast for {} from the {} up to {}, by a model that its first query trains.",
+        describe_window(model.until, model.horizon), counted(model.papers, "paper"),
+        format_cutoff(model.until));
+  }
   if (!model.relation.empty()) return describe_relation_model(model);
   std::string text = fmt::format("Trained {} on {}; up to {} it sees {} and {}.", model.name,
                                  counted(model.examples, "past new link"), format_cutoff(model.until),

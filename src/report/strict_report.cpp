@@ -87,7 +87,8 @@ void add_history(Page& page, const Backtest& backtest) {
 
 std::string describe_backtest(const BacktestWindow& backtest) {
   const bool is_typed = !backtest.relation.empty();
-  return (backtest.field ? describe_field(*backtest.field) + " " : "") + fmt::format("Up to {}, {} left {} {}; {} of those ({}) {} in {}.", format_cutoff(backtest.until),
+  return (backtest.field ? describe_field(*backtest.field) + " " : "") +
+         fmt::format("Up to {}, {} left {} {}; {} of those ({}) {} in {}.", format_cutoff(backtest.until),
                      counted(backtest.terms, "term"), counted(backtest.candidates, "pair"),
                      is_typed ? "without a statement of '" + backtest.relation + "'" : "unlinked",
                      grouped(backtest.new_links), percent(backtest.new_links, backtest.candidates),

@@ -6,11 +6,11 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "fetch/pubmed.h"
+#include "options/wording.h"
 #include "output/follow_rows.h"
 #include "server/client.h"
 #include "server/routes.h"
 #include "server/upload.h"
-#include "options/wording.h"
 
 namespace forelink::server {
 namespace {
@@ -81,6 +81,16 @@ void add_update(httplib::Server& server, Workspace& workspace, Jobs& jobs, const
       });
     });
   });
+  server.Post("/api/pubmed", [&, retries = pubmed.retries](const Request& request, Response& response) {
+    const Parameters parameters(request, "");
+    jobs.start(response, [=, &workspace](const Context& context) {
+      workspace.change(context, [&](Study& study) {
+        PubmedOptions options;
+        options.retries = retries;
+        for (const std::string& line : describe_update(study.fetch_pubmed(options))) context.note(line);
+      });
+    });
+  });
   server.Get("/api/pubmed", [&, pubmed](const Request& request, Response& response) {
     const SearchReply reply =
         Pubmed(workspace.context(), pubmed).count(Parameters(request, "query").required("query"));
@@ -89,9 +99,11 @@ void add_update(httplib::Server& server, Workspace& workspace, Jobs& jobs, const
 }
 
 Json following(Workspace& workspace) {
-  if (!workspace.exists()) return {{"queries", Json::array()}, {"updated", false}};
+  if (!workspace.exists()) return {{"queries", Json::array()}, {"updated", false}, {"all_of_pubmed", false}};
   const Study study = workspace.open({});
-  return {{"queries", rows_of(study.queries(), query_fields)}, {"updated", study.has_been_updated()}};
+  return {{"queries", rows_of(study.queries(), query_fields)},
+          {"updated", study.has_been_updated()},
+          {"all_of_pubmed", study.follows_pubmed()}};
 }
 
 Rows marks(Workspace& workspace, std::optional<Mark> only = {}) {
@@ -142,7 +154,7 @@ void send_changes(Workspace& workspace, const Request& request, Response& respon
   ChangeOptions options = parameters.arguments().update.changes;
   options.background = workspace.background();
   const std::string format = parameters.choice("format", "json csv html atom");
-  const auto forecaster = workspace.forecaster(options);
+  const auto forecaster = workspace.forecaster_for(options);
   if (scores_slowly(*forecaster) && !options.term && !options.shortlist) options.shortlist = kSlowModelsPairs;
   const auto answer = [&] {
     std::vector<std::string> warnings;
@@ -166,7 +178,7 @@ void send_changes(Workspace& workspace, const Request& request, Response& respon
 std::string set_aside_key(Workspace& workspace, const PredictOptions& query) {
   std::string key;
   for (const auto& [a, b, mark, note, relation] :
-       workspace.open({}).marks(workspace.forecaster(query).get())) {
+       workspace.open({}).marks(workspace.forecaster_for(query).get())) {
     if (mark != Mark::kShortlisted &&
         !query.keep.contains(mark == Mark::kKnown ? Filter::kKnown : Filter::kDismissed))
       key += compact(Json{a, b, mark, relation});

@@ -16,10 +16,19 @@ Json study_state(Workspace& workspace) {
              {"verbs", Json::object()},
              {"trainable_relations", Json::array()},
              {"notes", Json::array()},
-             {"problem", nullptr}};
+             {"problem", nullptr},
+             {"may_ask", workspace.check().asking != Asking::kNever}};
   try {
     const Study study = workspace.open(workspace.context());
     state.update(study_fields(study.info()));
+    if (const StudyInfo info = study.info(); info.needs_topic) {
+      const auto terms = workspace.terms();
+      for (const auto& [relation, count] : info.relations) state["verbs"][relation] = verb_of(relation);
+      state.update({{"model", model_fields(terms->settings)},
+                    {"kinds", terms->kinds},
+                    {"trainable_relations", keys_of(state["relations"])}});
+      return state;
+    }
     const auto forecaster = workspace.forecaster({});
     state.update({{"model", model_fields(model_of(*forecaster))}, {"kinds", kinds_of(*forecaster)}});
     state["notes"] = workspace.notes();
@@ -42,13 +51,6 @@ std::vector<std::string> track_record_of(const Study& study, const Forecaster& f
   }
 }
 
-/// The page may offer to ask PubMed, unless the server is offline.
-Json list_fields(const Workspace& workspace, Forecast forecast) {
-  const bool may_ask = workspace.check().asking != Asking::kNever;
-  forecast.awaits_check = forecast.awaits_check && may_ask;
-  return forecast_fields(forecast, as_parameter).update({{"may_ask", may_ask}});
-}
-
 /// Asks PubMed about a list's rows, and answers with the list. That can take minutes, and needs no core.
 void check_hypotheses(Workspace& workspace, const Request& request, Response& response) {
   const ClientWatch watch(&request);
@@ -59,9 +61,10 @@ void check_hypotheses(Workspace& workspace, const Request& request, Response& re
   options.background = workspace.background();
   options.check = workspace.check();
   if (parameters.arguments().checks_pubmed) options.check.asking = Asking::kAlways;
-  const auto forecaster = workspace.forecaster(options);
+  const auto forecaster = workspace.forecaster_for(options);
   if (scores_slowly(*forecaster) && !options.term && !options.shortlist) options.shortlist = kSlowModelsPairs;
-  send(response, list_fields(workspace, workspace.open(workspace.context()).predict(*forecaster, options)));
+  send(response,
+       forecast_fields(workspace.open(workspace.context()).predict(*forecaster, options), as_parameter));
 }
 
 void hypotheses(Workspace& workspace, const Request& request, Response& response) {
@@ -82,11 +85,9 @@ void hypotheses(Workspace& workspace, const Request& request, Response& response
     const Study study = workspace.open(context);
     if (has_new_terms) forecaster = study.load(options, options.new_terms);
     const Forecast forecast = study.predict(*forecaster, options);
-    if (format == "json") {
-      Json fields = list_fields(workspace, forecast);
-      fields.update({{"warnings", warnings}, {"notes", workspace.notes()}});
-      return compact(fields);
-    }
+    if (format == "json")
+      return compact(forecast_fields(forecast, as_parameter)
+                         .update({{"warnings", warnings}, {"notes", workspace.notes()}}));
     if (format == "html")
       return html_report(gather_report(
           study, *forecaster, forecast,
@@ -95,7 +96,7 @@ void hypotheses(Workspace& workspace, const Request& request, Response& response
   };
   // The model is asked for only if the answer is not remembered, since that of another year is soon dropped.
   const auto answer = [&] {
-    const auto forecaster = workspace.forecaster(options);
+    const auto forecaster = workspace.forecaster_for(options);
     if (is_quick) return answer_by(forecaster);
     std::string made;
     workspace.run_heavy([&] { made = answer_by(forecaster); });
@@ -112,7 +113,8 @@ void hypotheses(Workspace& workspace, const Request& request, Response& response
 void explain(Workspace& workspace, const Request& request, Response& response) {
   const Parameters parameters(request, "a b format", kExplain, kModelChoice | kExplaining);
   const TermPair pair{parameters.required("a"), parameters.required("b")};
-  const ExplainOptions& options = parameters.arguments().explain;
+  ExplainOptions options = parameters.arguments().explain;
+  options.named = {pair.a, pair.b};
   const bool as_json = parameters.choice("format", "json graphml") == "json";
   const auto explanation =
       workspace.open(workspace.context()).explain(*workspace.forecaster(options), pair, options);
@@ -125,8 +127,10 @@ void terms(Workspace& workspace, const Request& request, Response& response) {
   const std::string typed = parameters.text("top").value_or("10");
   const auto top = parse_whole(typed).value_or(0);
   if (top < 1 || top > 100) throw UsageError("top takes a whole number from 1 to 100, not '" + typed + "'.");
-  send(response,
-       rows_of(complete(*workspace.forecaster({}), parameters.required("q"), top), completion_fields));
+  const std::string text = parameters.required("q");
+  send(response, rows_of(workspace.needs_topic() ? workspace.terms()->completer.complete(text, top)
+                                                 : complete(*workspace.forecaster({}), text, top),
+                         completion_fields));
 }
 
 // Too short a history is an answer to these two, and no fault of the request.
@@ -136,7 +140,7 @@ void term_record(Workspace& workspace, const Request& request, Response& respons
   PredictOptions options = parameters.arguments().predict;
   options.background = workspace.background();
   try {
-    const auto forecaster = workspace.forecaster(options);
+    const auto forecaster = workspace.forecaster_for(options);
     if (!has_term_record(*forecaster) || (!options.term && !options.within.empty())) {
       const auto answer = [&] {
         return compact(
@@ -189,7 +193,7 @@ void send_profile(Workspace& workspace, const Request& request, Response& respon
   options.background = workspace.background();
   Context context = workspace.context();
   context.threads = 1;
-  send(response, profile_fields(workspace.open(context).profile(*workspace.forecaster(options), options),
+  send(response, profile_fields(workspace.open(context).profile(*workspace.forecaster_for(options), options),
                                 as_parameter));
 }
 
@@ -212,7 +216,9 @@ void send_map(Workspace& workspace, const Request& request, Response& response) 
   const Parameters parameters(request, "", kMap, kModelChoice);
   const auto forecaster = workspace.forecaster(parameters.arguments().predict);
   const auto answer = [&] {
-    return compact(rows_of(workspace.open(workspace.context()).map(*forecaster, parameters.arguments().predict.within), map_point_fields));
+    return compact(
+        rows_of(workspace.open(workspace.context()).map(*forecaster, parameters.arguments().predict.within),
+                map_point_fields));
   };
   response.set_content(workspace.remembered(parameters.key(), answer, false), kJsonType);
 }
@@ -220,7 +226,9 @@ void send_map(Workspace& workspace, const Request& request, Response& response) 
 }  // namespace
 
 void add_queries(httplib::Server& server, Workspace& workspace) {
-  server.Post("/api/hypotheses", [&](const Request& request, Response& response) { check_hypotheses(workspace, request, response); });
+  server.Post("/api/hypotheses", [&](const Request& request, Response& response) {
+    check_hypotheses(workspace, request, response);
+  });
   for (const auto& [path, handler] : {std::pair("/api/study", &study),
                                       {"/api/terms", &terms},
                                       {"/api/hypotheses", &hypotheses},

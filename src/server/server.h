@@ -8,8 +8,8 @@
 
 #include "forelink/context.h"
 #include "forelink/fetch.h"
-#include "forelink/screen.h"
 #include "forelink/forecast.h"
+#include "forelink/screen.h"
 
 namespace forelink::server {
 
@@ -21,7 +21,8 @@ struct ServeOptions {
   std::uint64_t max_upload_mebibytes = 0;
   /// Every query is checked against this study. A request cannot name one.
   std::optional<std::filesystem::path> background = {};
-  /// The service that the page fetches from, which a request cannot name, and whether it may be asked about rows.
+  /// The service that the page fetches from, which a request cannot name, and whether it may be asked about
+  /// rows.
   CheckOptions check = {};
 };
 

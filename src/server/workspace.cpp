@@ -7,6 +7,7 @@
 #endif
 
 #include "base/progress.h"
+#include "base/text.h"
 #include "options/wording.h"
 #include "server/client.h"
 
@@ -75,11 +76,12 @@ Study Workspace::open(Context context) const {
   return Study::open(path_, std::move(context));
 }
 
-std::shared_ptr<const Forecaster> Workspace::forecaster(const ModelChoice& choice) {
+std::shared_ptr<const Forecaster> Workspace::forecaster(const ModelChoice& asked) {
   const Study study = open(context_);
-  const std::string key =
-      fmt::format("{} {} {} {} {} {}", study.revision(), choice.model.value_or(""), choice.as_of.value_or(0),
-                  choice.min_papers.value_or(0), choice.rising, choice.relation);
+  const ModelChoice choice = study.settle(asked);
+  const std::string key = fmt::format("{} {} {} {} {} {} {}\t{}", study.revision(), choice.model.value_or(""),
+                                      choice.as_of.value_or(0), choice.min_papers.value_or(0), choice.rising,
+                                      choice.relation, join(choice.within, "\n"), join(choice.named, "\n"));
   const bool is_of_stored = choice == ModelChoice{choice.model};
   if (!choice.model && is_of_stored)
     return usual_.get(key, [&] {
@@ -92,6 +94,17 @@ std::shared_ptr<const Forecaster> Workspace::forecaster(const ModelChoice& choic
     run_heavy([&] { loaded = is_of_stored ? load(choice) : study.load(choice); });
     return loaded;
   });
+}
+
+std::shared_ptr<const TermList> Workspace::terms() {
+  const Study study = open(context_);
+  return terms_.get(std::to_string(study.revision()), [&] {
+    return std::make_shared<const TermList>(context_, Store(path_, Store::Mode::kRead, context_));
+  });
+}
+
+bool Workspace::needs_topic() const {
+  return exists() && Store(path_, Store::Mode::kRead).needs_topic();
 }
 
 void Workspace::run_heavy(const std::function<void()>& work) {
@@ -149,6 +162,7 @@ std::string Workspace::remembered(const std::string& key, const std::function<st
 
 void Workspace::warm() {
   try {
+    if (needs_topic()) return void(terms());
     const auto loaded = forecaster({});
     complete(*loaded, "a");
     // This makes the model prepare its scores.

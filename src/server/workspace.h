@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "forecast/term_list.h"
 #include "forelink/study.h"
 
 namespace forelink::server {
@@ -92,7 +93,13 @@ class Workspace {
   /// A connection for one request. Throws `Untrained` if there is no study yet.
   [[nodiscard]] Study open(Context context) const;
 
-  std::shared_ptr<const Forecaster> forecaster(const ModelChoice& choice);
+  std::shared_ptr<const Forecaster> forecaster(const ModelChoice& asked);
+  std::shared_ptr<const Forecaster> forecaster_for(const PredictOptions& query) {
+    return forecaster(choice_of(query));
+  }
+  /// Whether the study has a model only for a topic. `terms` then stands in for the model's.
+  [[nodiscard]] bool needs_topic() const;
+  std::shared_ptr<const TermList> terms();
   /// Returns the model that was trained last, or null if there is none that can answer.
   std::shared_ptr<const Forecaster> forecaster_if_any();
   /// What loading a stored model had to say, such as that it was trained again. It lasts until the study
@@ -123,6 +130,7 @@ class Workspace {
   /// The model of the study, and the last one that was asked for beside it, such as that of another year.
   Cache<Forecaster> usual_{1};
   Cache<Forecaster> other_{1};
+  Cache<TermList> terms_{1};
   Cache<std::string> answers_;
 };
 

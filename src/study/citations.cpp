@@ -19,9 +19,12 @@ CitationReader::CitationReader(const Store& store)
     : database_(&store.database()),
       snapshot_(store.database(), Transaction::Mode::kRead),
       query_(store.database(), "SELECT * FROM records WHERE id = ?"),
-      texts_(store.database()) {}
+      texts_(store.database()),
+      is_lean_(store.settings().is_lean),
+      abstracts_(store) {}
 
 bool CitationReader::has_texts() const {
+  if (is_lean_) return database_->number("SELECT 1 FROM text_blocks LIMIT 1") != 0;
   return database_->number("SELECT 1 FROM texts WHERE title != '' OR abstract != '' LIMIT 1") != 0;
 }
 
@@ -51,6 +54,7 @@ Citation CitationReader::read(std::span<const std::uint32_t> records) {
   }
   query_.reset();
   if (!certain_pmid.empty()) citation.pmid = certain_pmid;
+  if (is_lean_ && !citation.pmid.empty()) citation.abstract = abstracts_.find(citation.pmid);
   return citation;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "study/abstracts.h"
 #include "study/store.h"
 #include "study/stored_record.h"
 
@@ -38,6 +39,8 @@ class CitationReader {
   Transaction snapshot_;
   Statement query_;
   TextReader texts_;
+  bool is_lean_;
+  Abstracts abstracts_;
 };
 
 }  // namespace forelink

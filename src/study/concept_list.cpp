@@ -16,7 +16,26 @@
 namespace forelink {
 namespace {
 
-/// Throws unless the text means exactly one term.
+Corpus corpus_to_correct(const Context& context, const Store& store) {
+  if (store.settings().terms_from == TermsFrom::kGiven) {
+    throw Error(
+        message("{0} has <terms-from given>, which keeps every term exactly as the records spell it, so none "
+                "can be merged or split. To allow that, [run: forelink ingest {0} <terms-from both>|ingest "
+                "with <terms-from both>.]",
+                store.name()));
+  }
+  return load_terms(context, store).corpus;
+}
+
+TermDecision stored_decision(const Store& store, TermDecision::Kind kind,
+                             std::vector<std::string> spellings) {
+  std::vector<TermDecision> decisions{{0, kind, std::move(spellings)}};
+  add_decisions_on_terms(store, decisions);
+  return decisions[0];
+}
+
+}  // namespace
+
 std::uint32_t term_meant(const Store& store, const Corpus& corpus, const TermIndex& index,
                          const std::string& text) {
   auto found = index.matches(trim(text));
@@ -31,35 +50,14 @@ std::uint32_t term_meant(const Store& store, const Corpus& corpus, const TermInd
   throw Error(fmt::format("unknown term '{}': no paper of {} has it. {}", text, store.name(), remedy));
 }
 
-Corpus corpus_to_correct(const Context& context, const Store& store) {
-  if (store.settings().terms_from == TermsFrom::kGiven) {
-    throw Error(
-        message("{0} has <terms-from given>, which keeps every term exactly as the records spell it, so none "
-                "can be merged or split. To allow that, [run: forelink ingest {0} <terms-from both>|ingest "
-                "with <terms-from both>.]",
-                store.name()));
-  }
-  return load_corpus(context, store);
-}
-
-TermDecision stored_decision(const Store& store, TermDecision::Kind kind,
-                             std::vector<std::string> spellings) {
-  std::vector<TermDecision> decisions{{0, kind, std::move(spellings)}};
-  add_decisions_on_terms(store, decisions);
-  return decisions[0];
-}
-
-}  // namespace
-
 std::vector<Concept> list_concepts(const Context& context, const Store& store,
                                    const ConceptOptions& options) {
-  const Corpus corpus = load_corpus(context, store, options.until.value_or(kEndOfTime));
-  std::vector<std::size_t> papers(corpus.terms.size());
-  for (const auto term : corpus.mentions.columns) ++papers[term];
+  const CountedTerms all = load_terms(context, store, options.until.value_or(kEndOfTime));
+  const Corpus& corpus = all.corpus;
   std::vector<Concept> concepts;
   const auto add = [&](std::size_t k) {
     const Term& term = corpus.terms[k];
-    concepts.push_back({term.name, term.id, term.kinds, papers[k], term.spellings});
+    concepts.push_back({term.name, term.id, term.kinds, all.papers[k], term.spellings});
   };
   if (options.term) add(term_meant(store, corpus, TermIndex(corpus.terms), *options.term));
   for (std::size_t k = 0; !options.term && k < corpus.terms.size(); ++k) {

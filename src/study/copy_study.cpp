@@ -90,6 +90,9 @@ void StudyCopier::copy(const Store& source, const std::function<void(double)>& r
     RecordWriter::Row row = RecordWriter::row_of(stored, texts, statements);
     std::ranges::transform(row.spellings, row.spellings.begin(), std::ref(spelling_of));
     std::ranges::sort(row.spellings);
+    for (auto& packed : row.tags)
+      packed = Tag{spelling_of(Tag::unpack(packed).term), Tag::unpack(packed).certainty}.packed();
+    std::ranges::sort(row.tags);
     for (auto& [relation, pair] : row.statements) pair = {spelling_of(pair.a), spelling_of(pair.b)};
     tags.clear();
     const bool is_tagged = with_tags && tags_of.with(stored.id).next();

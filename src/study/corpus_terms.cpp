@@ -79,6 +79,16 @@ void CorpusTerms::count_known(Numbers given, Numbers tags, Numbers symbols) {
   for (const auto symbol : symbols) ++symbols_.uses()[symbol].papers;
 }
 
+void CorpusTerms::count(std::uint32_t spelling, std::optional<Certainty> certainty,
+                        std::size_t known_papers) {
+  const std::array mention{certainty ? Tag{spelling, *certainty}.packed() : spelling};
+  certainty ? count({}, mention) : count(mention, {});
+  SpellingUse& use = use_of(spelling);
+  use.is_known = use.is_known || known_papers > 0;
+  if (!certainty) use.given_papers += known_papers;
+  if (certainty && *certainty <= Certainty::kOneWord) use.tagged_papers += known_papers;
+}
+
 void CorpusTerms::join_spellings(Corpus& corpus) {
   auto [terms, senses] = join_into_terms(*store_, spellings_, uses_, symbols_.uses(), corpus);
   term_of_ = std::move(terms);

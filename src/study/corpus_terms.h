@@ -31,9 +31,15 @@ class CorpusTerms {
   void count(Numbers given, Numbers tags);
   /// Counts what the records up to the cut-off say of a paper. Concepts are learned from that alone.
   void count_known(Numbers given, Numbers tags, Numbers symbols);
+  /// Does both for all the papers that have a spelling, as their own term or else as a tag of this certainty.
+  void count(std::uint32_t spelling, std::optional<Certainty> certainty, std::size_t known_papers);
   void join_spellings(Corpus& corpus);
+  /// Returns a spelling's term, as numbered before `settle`.
+  [[nodiscard]] std::uint32_t joined_term(std::uint32_t spelling) const { return term_of_[spelling]; }
   /// Learns how words are used. Call it only for papers that may be learned from.
   void learn(Numbers given, Numbers tags, Numbers symbols);
+  /// The same from counts, for a tag whose term is such a number.
+  void learn(Tag tag, WordUsage::Counts counts) { usage_.value().add(tag, counts); }
   /// Leaves the corpus with its final terms.
   void settle(Corpus& corpus);
   /// Fills `terms` with a paper's, ascending. Returns how many of its tags were everyday words.

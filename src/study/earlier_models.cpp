@@ -1,9 +1,12 @@
 #include "study/earlier_models.h"
 
+#include <fmt/format.h>
 #include <algorithm>
+#include <sstream>
 #include <stdexcept>
 
 #include "options/model_settings.h"
+#include "study/notes.h"
 
 namespace forelink {
 namespace {
@@ -21,7 +24,7 @@ void transfer_earlier_model(Packer& packer, EarlierModel& model) {
          settings);
   if (packer.reads()) restore_settings(std::move(settings), info);
   auto& [keys, terms, joined_keys, months, has_month, mentions, texts, records, spelling_terms, min_papers,
-         is_tagged, usage, with_month, without_terms, over_max_terms, merged, left_out, everyday] =
+         is_tagged, usage, with_month, without_terms, over_max_terms, merged, left_out, everyday, at_large] =
       model.corpus;
   packer(keys, terms, joined_keys, months, mentions, records, spelling_terms, min_papers, is_tagged, usage,
          with_month, without_terms, over_max_terms, merged, left_out, everyday, model.matrices);
@@ -58,6 +61,18 @@ void keep_earlier_models(const Store& store, const std::map<std::string, std::st
 bool has_earlier_models(const Store& store) {
   return store.has_format(kFormatWithUpdates) &&
          store.database().number("SELECT 1 FROM earlier_models LIMIT 1") != 0;
+}
+
+void keep_earlier_state(const Store& store, std::int64_t last_record, Month until) {
+  const std::int64_t now = std::max(store.database().number("SELECT unixepoch()"),
+                                    read_earlier_state(store).value_or(EarlierState()).updated_at + 1);
+  save_note(store, "earlier_state", fmt::format("{} {} {}", last_record, until, now));
+}
+
+std::optional<EarlierState> read_earlier_state(const Store& store) {
+  EarlierState state;
+  std::istringstream note(read_note(store, "earlier_state"));
+  return note >> state.last_record >> state.until >> state.updated_at ? std::optional(state) : std::nullopt;
 }
 
 bool has_earlier_model(const Store& store, const std::string& name) {

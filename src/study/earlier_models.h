@@ -28,6 +28,19 @@ std::string pack_model(EarlierModel model);
 void keep_earlier_models(const Store& store, const std::map<std::string, std::string>& packed);
 
 bool has_earlier_models(const Store& store);
+
+/// A vast study keeps no earlier models. It notes where it stood before its last update, and can load a view
+/// as it was then.
+struct EarlierState {
+  std::int64_t last_record = 0;
+  Month until = 0;
+  /// In seconds since 1970.
+  std::int64_t updated_at = 0;
+};
+
+void keep_earlier_state(const Store& store, std::int64_t last_record, Month until);
+std::optional<EarlierState> read_earlier_state(const Store& store);
+
 /// The same for one `stored_name`.
 bool has_earlier_model(const Store& store, const std::string& name);
 

@@ -42,7 +42,8 @@ void save_queries(const Store& store, const std::vector<FollowedQuery>& queries)
     std::vector<std::uint32_t> all;
     std::ranges::set_union(papers_of_query(store, query), papers, std::back_inserter(all));
     if (!all.empty())
-      Statement(store.database(), "REPLACE INTO topics VALUES (?, ?, ?)").run_sealed(query, std::as_bytes(std::span(all)));
+      Statement(store.database(), "REPLACE INTO topics VALUES (?, ?, ?)")
+          .run_sealed(query, std::as_bytes(std::span(all)));
     Statement(store.database(),
               "INSERT INTO queries VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (query) "
               "DO UPDATE SET budget = ?2, neighbors = ?3, checksum = ?4, checked_on = min(checked_on, ?5)")
@@ -70,7 +71,8 @@ void copy_queries(const Store& source, const Store& target) {
 
 bool remove_query(const Store& store, const std::string& query) {
   if (!store.has_format(kFormatWithUpdates)) return false;
-  if (store.has_format(kFormatWithTopics)) Statement(store.database(), "DELETE FROM topics WHERE query = ?").run(query);
+  if (store.has_format(kFormatWithTopics))
+    Statement(store.database(), "DELETE FROM topics WHERE query = ?").run(query);
   Statement(store.database(), "DELETE FROM queries WHERE query = ?").run(query);
   return store.database().changes() > 0;
 }

@@ -16,17 +16,14 @@ using HeadingQualifiers = std::unordered_map<std::string, QualifierCounts>;
 HeadingQualifiers sample_qualifiers(const Store& store, const Corpus& corpus, std::size_t papers,
                                     std::size_t most) {
   HeadingQualifiers headings;
-  Statement query(store.database(), "SELECT * FROM texts WHERE record = ? AND qualified_terms != ''");
+  TextReader texts(store.database());
   const std::size_t count = std::min(papers, most);
   for (std::size_t k = 0; k < count; ++k) {
     for (const auto record : corpus.records.row(k * papers / count)) {
-      if (!query.with(std::int64_t{record}).next()) continue;
-      query.verify(kTextColumns);
-      for (const auto& line : split(query.text(kTextColumns - 1), '\n')) {
+      for (const auto& line : split(texts.read(std::int64_t{record}).qualified_terms, '\n')) {
         const auto slash = line.rfind('/');
         if (slash != kNotFound) ++headings[line.substr(0, slash)][fold_case(line.substr(slash + 1))];
       }
-      query.reset();
     }
   }
   return headings;

@@ -3,8 +3,12 @@
 #include <algorithm>
 
 #include "base/memory.h"
+#include "base/message.h"
 #include "base/progress.h"
+#include "base/text.h"
+#include "forelink/error.h"
 #include "study/guess_kinds.h"
+#include "study/index/view_scan.h"
 #include "study/paper_scan.h"
 
 namespace forelink {
@@ -77,7 +81,8 @@ void arrange(const Context& context, Papers& papers, Corpus& corpus) {
 Corpus load(const Context& context, const Store& store, ScanOptions options, std::size_t min_papers) {
   options.spills = context.memory > 0;
   Papers papers;
-  Corpus corpus = scan_papers(context, store, options, [&](ScannedPaper& paper) {
+  if (!store.view() && store.needs_topic()) fail_without_topic(store);
+  Corpus corpus = (store.view() ? scan_view : scan_papers)(context, store, options, [&](ScannedPaper& paper) {
     papers.add(paper, options.texts);
     if (papers.order.size() % 65'536 == 0) require_memory(context, "loading the papers", 0);
   });
@@ -88,6 +93,21 @@ Corpus load(const Context& context, const Store& store, ScanOptions options, std
 }
 
 }  // namespace
+
+void fail_without_topic(const Store& store) {
+  throw Untrained(
+      message("{} is lean and has over {} papers, so it is forecast one topic at a time. Name a topic[ with "
+              "<within TERM>|, as <within>].",
+              store.name(), grouped(static_cast<std::size_t>(most_whole_records()))));
+}
+
+CountedTerms load_terms(const Context& context, const Store& store, Month until) {
+  if (store.needs_topic()) return Literature(context, store, until, until).read_terms(context, store);
+  CountedTerms terms{load_corpus(context, store, until), {}};
+  terms.papers.resize(terms.corpus.terms.size());
+  for (const auto term : terms.corpus.mentions.columns) ++terms.papers[term];
+  return terms;
+}
 
 Corpus load_corpus(const Context& context, const Store& store, Month until, Texts texts,
                    std::size_t min_papers) {

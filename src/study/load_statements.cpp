@@ -6,6 +6,7 @@
 #include "read/statements.h"
 #include "study/retracted.h"
 #include "study/stored_statements.h"
+#include "study/stretches.h"
 #include "terms/relation_names.h"
 
 namespace forelink {
@@ -109,11 +110,17 @@ std::vector<Claim> load_claims(const Store& store, const Corpus& corpus, const s
   return std::move(statements.claims);
 }
 
-std::map<std::string, std::size_t> count_statements(const Store& store) {
+std::map<std::string, std::size_t> count_statements(const Store& store,
+                                                    const std::vector<bool>* records_in_use) {
   const Transaction snapshot(store.database(), Transaction::Mode::kRead);
   std::optional<std::vector<std::int64_t>> retracted;
   RelationTally tally;
   visit_statements(store.database(), [&](std::int64_t record, std::string_view relation, auto pairs) {
+    if (records_in_use != nullptr) {
+      const auto id = static_cast<std::size_t>(record);
+      if (id < records_in_use->size() && (*records_in_use)[id]) tally.add(relation, pairs.size());
+      return;
+    }
     if (!retracted) {
       retracted.emplace();
       const bool has_any = store.database().number("SELECT 1 FROM records WHERE retracted LIMIT 1") != 0;
@@ -130,6 +137,7 @@ std::map<std::string, std::size_t> count_statements(const Store& store) {
 }
 
 bool holds_trials(const Store& store) {
+  if (store.has_format(kFormatWithTopics) && !has_loose_records(store.database())) return false;
   for (Statement query(store.database(), "SELECT key FROM records WHERE key GLOB '*NCT[0-9]*'");
        query.next();) {
     if (!trial_number(query.text(0)).empty()) return true;

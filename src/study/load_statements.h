@@ -20,7 +20,8 @@ std::optional<std::uint32_t> find_relation(const Statements& statements, const s
 std::vector<Claim> load_claims(const Store& store, const Corpus& corpus, const std::string& relation);
 
 /// Counts each relation's statements as they are stored, but for those of retracted papers.
-std::map<std::string, std::size_t> count_statements(const Store& store);
+std::map<std::string, std::size_t> count_statements(const Store& store,
+                                                    const std::vector<bool>* records_in_use = nullptr);
 
 /// Whether any record is an entry of ClinicalTrials.gov.
 bool holds_trials(const Store& store);

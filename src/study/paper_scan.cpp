@@ -94,7 +94,8 @@ class PaperScan {
         terms_(store) {}
 
   Corpus run(const std::function<void(ScannedPaper&)>& visit) && {
-    corpus_.is_tagged = has_tags(*store_);
+    const StudySettings settings = store_->settings();
+    corpus_.is_tagged = settings.is_lean ? settings.terms_from != TermsFrom::kGiven : has_tags(*store_);
     read_records();
     join_duplicates();
     terms_.join_spellings(corpus_);
@@ -105,7 +106,7 @@ class PaperScan {
     }
     terms_.settle(corpus_);
 
-    const std::size_t max_terms = store_->settings().max_terms;
+    const std::size_t max_terms = settings.max_terms;
     std::vector<std::uint32_t> terms;
     replay("Naming the terms", [&](const Waiting& paper, std::size_t number) {
       corpus_.everyday_mentions += terms_.number(paper.given, paper.tags, paper.symbols, terms);
@@ -145,7 +146,8 @@ class PaperScan {
     RetractedPapers retracted(database);
     TextReader texts(database);
     std::optional<SymbolReader> symbols;
-    if (corpus_.is_tagged) symbols.emplace(*store_);
+    const bool has_rows_of_tags = corpus_.is_tagged && !store_->settings().is_lean;
+    if (has_rows_of_tags) symbols.emplace(*store_);
     RecordCursor cursor(database);
     Progress progress(*context_, "Loading papers", cursor.count());
     std::size_t seen = 0;
@@ -162,6 +164,7 @@ class PaperScan {
       draft.given.clear();
       record.append_spellings(draft.given);
       draft.tags.assign(tags.begin(), tags.end());
+      if (corpus_.is_tagged) record.append_tags(draft.tags);
       if (symbols) symbols->read(record.id, draft.symbols, terms_.symbols());
       draft.records.assign(1, static_cast<std::uint32_t>(record.id));
       if (options_.texts == Texts::kWith) {
@@ -178,7 +181,7 @@ class PaperScan {
     };
 
     bool more = cursor.next();
-    if (corpus_.is_tagged) {
+    if (has_rows_of_tags) {
       read_tags(*context_, *store_, options_.until, options_.learned_by, terms_.spellings(),
                 [&](std::int64_t id, Numbers tags) {
                   for (; more && cursor.record().id <= id; more = cursor.next())

@@ -12,7 +12,8 @@ namespace forelink {
 
 std::vector<std::pair<std::string, PubmedCount>> read_pubmed_counts(const Store& store) {
   std::vector<std::pair<std::string, PubmedCount>> counts;
-  Statement query(store.database(), "SELECT search, papers, asked / 86400 FROM pubmed_counts WHERE search GLOB 'count *'");
+  Statement query(store.database(),
+                  "SELECT search, papers, asked / 86400 FROM pubmed_counts WHERE search GLOB 'count *'");
   while (query.next()) {
     std::istringstream key{std::string(query.text(0))};
     std::string word;
@@ -20,7 +21,8 @@ std::vector<std::pair<std::string, PubmedCount>> read_pubmed_counts(const Store&
     std::string cutoff;
     std::string search;
     std::getline(key >> word >> server >> cutoff >> std::ws, search);
-    counts.emplace_back(search, PubmedCount{server, parse_cutoff(cutoff), query.count(1), static_cast<int>(query.number(2))});
+    counts.emplace_back(
+        search, PubmedCount{server, parse_cutoff(cutoff), query.count(1), static_cast<int>(query.number(2))});
   }
   return counts;
 }
@@ -28,7 +30,8 @@ std::vector<std::pair<std::string, PubmedCount>> read_pubmed_counts(const Store&
 bool keep_pubmed_count(const Store& store, const std::string& search, const PubmedCount& count) {
   const std::string key = join({"count", count.server, format_cutoff(count.until), search}, " ");
   return store.database().try_writing([&] {
-    Statement(store.database(), "REPLACE INTO pubmed_counts VALUES (?, ?, unixepoch())").run(key, count.papers);
+    Statement(store.database(), "REPLACE INTO pubmed_counts VALUES (?, ?, unixepoch())")
+        .run(key, count.papers);
   });
 }
 

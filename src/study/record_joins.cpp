@@ -27,12 +27,8 @@ void DuplicateRecords::add(std::int64_t record, const Identity& identity) {
 }
 
 RecordGroups DuplicateRecords::group() const {
-  Statement query(*database_, "SELECT * FROM texts WHERE record = ?");
-  return group_records(identities_, [&](std::size_t number) {
-    if (!query.with(records_[number]).next()) return std::string();
-    query.verify(kTextColumns);
-    return std::string(query.text(2));
-  });
+  TextReader texts(*database_);
+  return group_records(identities_, [&](std::size_t number) { return texts.read(records_[number]).title; });
 }
 
 std::vector<StoredJoin> find_joins(const Store& store) {

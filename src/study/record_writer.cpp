@@ -69,6 +69,7 @@ RecordWriter::RecordWriter(const Store& store, SpellingWriter& spellings)
     : store_(&store),
       database_(&current_database(store)),
       spellings_(&spellings),
+      settings_(store.settings()),
       texts_(*database_),
       statements_(*database_),
       next_id_(database_->number("SELECT max(id) FROM records") + 1),
@@ -91,6 +92,7 @@ RecordWriter::Row RecordWriter::row_of(const StoredRecord& record, TextReader& t
   Row row{record.version,   record.pmid, record.month,       (record.flags & StoredRecord::kMonthKnown) != 0,
           record.retracted, {},          texts.read(record), statements.read(record.id)};
   record.append_spellings(row.spellings);
+  record.append_tags(row.tags);
   return row;
 }
 
@@ -114,8 +116,14 @@ RecordWriter::Row RecordWriter::row_of(const Paper& paper) {
     row.month = paper.date->last_month();
     row.month_known = paper.date->month != 0;
   }
-  if (paper.terms) {
-    for (const auto& term : *paper.terms) row.spellings.push_back(spellings_->id_of(term.name, term.id));
+  // PubMed's authors have chosen millions of different keywords.
+  const bool drops_keywords =
+      settings_.is_lean && settings_.terms_from != TermsFrom::kGiven && paper.statements.empty();
+  for (std::size_t k = 0; paper.terms && k < paper.terms->size(); ++k) {
+    const GivenTerm& term = (*paper.terms)[k];
+    const auto id = drops_keywords && term.id.empty() ? spellings_->id_in_vocabulary(term.name)
+                                                      : spellings_->id_of(term.name, term.id);
+    id != 0 ? row.spellings.push_back(id) : void(++keywords_dropped_);
   }
   for (const auto& [subject, relation, object] : paper.statements)
     row.statements.push_back({relation, {row.spellings[subject], row.spellings[object]}});
@@ -144,25 +152,32 @@ bool RecordWriter::write(const Arrival& arrival, bool replaces) {
   const Row& row = arrival.row;
   const StoredText& text = row.text;
   const bool has_text = replaces || text != StoredText();
-  StoredRecord{.id = arrival.id,
-               .key = arrival.key,
-               .scheme = arrival.scheme,
-               .version = row.version,
-               .pmid = row.pmid,
-               .doi_hash = document_hash(arrival.key, text),
-               .title_hash = row.month ? title_hash(text.title, year_of(*row.month)) : 0,
-               .month = row.month,
-               .retracted = row.retracted,
-               .flags = (row.month_known ? StoredRecord::kMonthKnown : 0) |
-                        (arrival.has_terms ? StoredRecord::kHasTerms : 0) |
-                        (arrival.pmid_is_certain ? StoredRecord::kPmidIsCertain : 0) |
-                        (has_text ? StoredRecord::kHasText : 0),
-               .spellings = std::as_bytes(std::span(row.spellings))}
-      .write(replaces ? replace_record_ : add_record_);
+  const auto lean =
+      settings_.is_lean ? StoredRecord::pack_lean(row.spellings, row.tags) : std::vector<std::byte>();
+  const StoredRecord record{
+      .id = arrival.id,
+      .key = arrival.key,
+      .scheme = arrival.scheme,
+      .version = row.version,
+      .pmid = row.pmid,
+      .doi_hash = document_hash(arrival.key, text),
+      .title_hash = row.month ? title_hash(text.title, year_of(*row.month)) : 0,
+      .month = row.month,
+      .retracted = row.retracted,
+      .flags = (row.month_known ? StoredRecord::kMonthKnown : 0) |
+               (arrival.has_terms ? StoredRecord::kHasTerms : 0) |
+               (arrival.pmid_is_certain ? StoredRecord::kPmidIsCertain : 0) |
+               (has_text ? StoredRecord::kHasText : 0) | (settings_.is_lean ? StoredRecord::kIsLean : 0),
+      .spellings = settings_.is_lean ? std::span(lean) : std::as_bytes(std::span(row.spellings))};
+  record.write(replaces ? replace_record_ : add_record_);
   if (database_->changes() == 0) return false;
-  if (has_text)
+  stretches_.add(record);
+  if (has_text && settings_.is_lean) {
+    texts_.blocks().write(arrival.id, text);
+  } else if (has_text) {
     write_text_.run_sealed(arrival.id, text.doi, text.title, text.abstract, text.publication_types,
                            text.qualified_terms);
+  }
   statements_.write(arrival.id, row.statements, replaces);
   return true;
 }
@@ -323,6 +338,8 @@ RecordWriter::Outcome RecordWriter::put(Arrival& arrival) {
       if (only_adds) std::ranges::transform(old.statements, std::back_inserter(held.stated), hash_statement);
       std::ranges::sort(held.stated);
     }
+    const bool keeps_title = row.text.title.empty() || row.text.title == old.text.title;
+    if (!arrival.had_abstract && keeps_title && !old.tags.empty()) row.tags = old.tags;
     keep_what_is_lacking(old, arrival.has_terms, row);
     // An export from before the retraction may be read after it.
     row.retracted = row.retracted || (old.retracted && arrival.pmid_is_certain && row.version == old.version);
@@ -339,7 +356,7 @@ RecordWriter::Outcome RecordWriter::put(Arrival& arrival) {
   }
 }
 
-RecordWriter::Outcome RecordWriter::put(const Paper& paper) {
+RecordWriter::Outcome RecordWriter::put(const Paper& paper, std::vector<std::uint32_t> tags) {
   Arrival arrival{"",
                   paper.source.empty() ? scheme_of(paper.id) : IdScheme::kNone,
                   paper.terms.has_value(),
@@ -349,6 +366,10 @@ RecordWriter::Outcome RecordWriter::put(const Paper& paper) {
   // A number that is too long for a PMID is an id like any other.
   if (arrival.scheme == IdScheme::kPmid && paper.pmid.empty()) arrival.scheme = IdScheme::kOther;
   arrival.key = key_of(paper, arrival.scheme, arrival.row);
+  if (settings_.is_lean) {
+    arrival.had_abstract = !std::exchange(arrival.row.text.abstract, {}).empty();
+    arrival.row.tags = std::move(tags);
+  }
   const Outcome outcome = put(arrival);
   last_row_ = arrival.id;
   return outcome;
@@ -367,6 +388,7 @@ RecordWriter::Outcome RecordWriter::put(const StoredRecord& record, Row row,
                   false,
                   (record.flags & StoredRecord::kPmidIsCertain) != 0,
                   std::move(row)};
+  arrival.had_abstract = !arrival.row.tags.empty();
   // Its own id may be free here, or be that of the same paper.
   if (const auto ending = record.scheme == IdScheme::kOther ? key_ending(arrival.row) : "";
       !ending.empty() && record.key.ends_with(ending)) {
@@ -384,6 +406,8 @@ RecordWriter::Outcome RecordWriter::put(const StoredRecord& record, Row row,
 
 std::size_t RecordWriter::remove(const std::string& pmid, int version) {
   add_deletion_.run_sealed(pmid, version);
+  if (find_record_.with(pmid).next()) stretches_.add(StoredRecord::from(find_record_, *database_));
+  find_record_.reset();
   remove_tags_.run(pmid);
   remove_text_.run(pmid, version);
   remove_record_.run(pmid, version);
@@ -397,6 +421,8 @@ void RecordWriter::add_file(const std::string& name, std::size_t records, bool y
 
 void RecordWriter::finish() {
   add_later_terms();
+  if (settings_.is_lean) texts_.blocks().flush();
+  stretches_.save(*database_);
   store_->set_tags_current(false);
   spellings_->committed();
 }

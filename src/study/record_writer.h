@@ -12,6 +12,7 @@
 #include "study/store.h"
 #include "study/stored_record.h"
 #include "study/stored_statements.h"
+#include "study/stretches.h"
 
 namespace forelink {
 
@@ -35,6 +36,8 @@ class RecordWriter {
     std::vector<std::uint32_t> spellings;
     StoredText text;
     std::vector<StoredStatement> statements = {};
+    /// Only a lean record has these packed `Tag`s, in ascending order.
+    std::vector<std::uint32_t> tags = {};
 
     friend bool operator==(const Row&, const Row&) = default;
   };
@@ -44,7 +47,8 @@ class RecordWriter {
 
   RecordWriter(const Store& store, SpellingWriter& spellings);
 
-  Outcome put(const Paper& paper);
+  /// A lean study takes the `tags` in the place of the abstract.
+  Outcome put(const Paper& paper, std::vector<std::uint32_t> tags = {});
   /// Stores a record of another study. `row` and `tags`, which may be null, use this study's spellings.
   Outcome put(const StoredRecord& record, Row row, const std::vector<std::uint32_t>* tags);
   /// Returns how many records were removed. The deletion is remembered, for a study that this is merged into.
@@ -54,6 +58,8 @@ class RecordWriter {
   void finish();
   /// The row that holds the record which was put last.
   [[nodiscard]] std::int64_t last_row() const { return last_row_; }
+  /// Counts the keywords that a lean study has dropped, since its vocabulary lacks them.
+  [[nodiscard]] std::size_t keywords_dropped() const { return keywords_dropped_; }
   /// Counts the statements of the records that were put.
   [[nodiscard]] std::size_t statements_met() const { return statements_met_; }
 
@@ -68,6 +74,8 @@ class RecordWriter {
     Row row;
     /// The id is set once the row is stored.
     std::int64_t id = 0;
+    /// Whether its lean tags come from an abstract, and so replace any that are stored.
+    bool had_abstract = false;
   };
 
   /// The terms and statements in a paper's later rows. They are added to its record together, since adding
@@ -98,6 +106,9 @@ class RecordWriter {
   const Store* store_;
   const Database* database_;
   SpellingWriter* spellings_;
+  StudySettings settings_;
+  StretchChanges stretches_;
+  std::size_t keywords_dropped_ = 0;
   TextReader texts_;
   StatementRows statements_;
   std::size_t statements_met_ = 0;

@@ -24,7 +24,8 @@ SpellingWriter::SpellingWriter(const Store& store, StoredVocabulary& vocabulary)
       database_(&store.database()),
       vocabulary_(&vocabulary),
       find_(*database_, "SELECT id FROM spellings WHERE name = ? AND source_id = ?"),
-      add_(*database_, "INSERT INTO spellings (name, source_id, entry, checksum) VALUES (?, ?, ?, ?)") {}
+      add_(*database_, "INSERT INTO spellings (name, source_id, entry, checksum) VALUES (?, ?, ?, ?)"),
+      known_(std::size_t{1} << (store.settings().is_lean ? 21U : 18U)) {}
 
 void SpellingWriter::begin() {
   vocabulary_->refresh();
@@ -34,15 +35,28 @@ void SpellingWriter::begin() {
   is_committed_ = false;
 }
 
-std::uint32_t SpellingWriter::id_of(const std::string& name, const std::string& source_id) {
-  const std::uint64_t hash = hash_text(name, hash_text(source_id));
-  auto& [known_hash, id] = known_[hash % (std::size_t{1} << kKnownBits)];
-  if (std::exchange(known_hash, hash) == hash) return id;
+template <typename Find>
+std::uint32_t SpellingWriter::known_or(std::uint64_t hash, Find find) {
+  auto& known = known_[hash & (known_.size() - 1)];
+  if (known.first != hash) known = {hash, find()};
+  return known.second;
+}
+
+std::uint32_t SpellingWriter::stored_id(const std::string& name, const std::string& source_id) {
   const bool stored = find_.with(name, source_id).next();
   if (!stored) add_.run_sealed(name, source_id, vocabulary_->resolve(name, source_id));
-  id = static_cast<std::uint32_t>(stored ? find_.number(0) : database_->last_row_id());
+  const auto id = static_cast<std::uint32_t>(stored ? find_.number(0) : database_->last_row_id());
   find_.reset();
   return id;
+}
+
+std::uint32_t SpellingWriter::id_of(const std::string& name, const std::string& source_id) {
+  return known_or(hash_text(name, hash_text(source_id)), [&] { return stored_id(name, source_id); });
+}
+
+std::uint32_t SpellingWriter::id_in_vocabulary(const std::string& name) {
+  return known_or(hash_text(name, 1),
+                  [&] { return vocabulary_->resolve(name, "") ? stored_id(name, "") : 0; });
 }
 
 }  // namespace forelink

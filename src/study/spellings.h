@@ -30,9 +30,13 @@ class SpellingWriter {
   void begin();
   void committed() { is_committed_ = true; }
   std::uint32_t id_of(const std::string& name, const std::string& source_id);
+  /// The same for a name without an id, but zero unless the vocabulary has it.
+  std::uint32_t id_in_vocabulary(const std::string& name);
 
  private:
-  static constexpr unsigned kKnownBits = 18;
+  template <typename Find>
+  std::uint32_t known_or(std::uint64_t hash, Find find);
+  std::uint32_t stored_id(const std::string& name, const std::string& source_id);
   const Store* store_;
   const Database* database_;
   StoredVocabulary* vocabulary_;
@@ -41,7 +45,7 @@ class SpellingWriter {
   bool is_committed_ = true;
   std::int64_t outside_changes_ = 0;
   /// A cache from the hash of a spelling's name and id to its row. The table is asked on a miss.
-  std::vector<std::pair<std::uint64_t, std::uint32_t>> known_{std::size_t{1} << kKnownBits};
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> known_;
 };
 
 }  // namespace forelink

@@ -5,7 +5,10 @@
 #include <array>
 #include <random>
 
+#include "base/environment.h"
 #include "base/hash.h"
+#include "base/message.h"
+#include "base/text.h"
 #include "forelink/error.h"
 #include "study/long_write.h"
 #include "study/retracted.h"
@@ -100,9 +103,16 @@ INSERT INTO set_aside SELECT *, '' FROM old_set_aside ORDER BY rowid;
 DROP TABLE old_shortlist;
 DROP TABLE old_set_aside;
 ALTER TABLE queries ADD COLUMN checked_on INTEGER;
-)sql", R"sql(
+)sql",
+                                                                       R"sql(
 CREATE TABLE topics (query TEXT NOT NULL UNIQUE, pmids BLOB NOT NULL, checksum INTEGER NOT NULL);
 CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL, checksum INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE text_blocks (piece INTEGER PRIMARY KEY, bytes BLOB NOT NULL);
+CREATE TABLE pubmed_files (name TEXT NOT NULL UNIQUE, pmids BLOB NOT NULL, checksum INTEGER NOT NULL);
+CREATE TABLE stretches (
+  number INTEGER PRIMARY KEY, stamp INTEGER NOT NULL, last_month INTEGER NOT NULL, has_loose INTEGER NOT NULL);
+INSERT INTO stretches SELECT id >> 16, random(), coalesce(max(month), 0), max(scheme <> 1 OR flags & 4 = 0)
+  FROM records GROUP BY 1;
 )sql"};
 
 std::int64_t random_number() {
@@ -142,7 +152,8 @@ std::int64_t tags_version() {
 Store::Store(const fs::path& path, Mode mode, const Context& context)
     : path_(path),
       created_(is_new(path, mode)),
-      database_(path.string(), mode == Mode::kOpenOrCreate, context) {
+      own_database_(std::make_unique<Database>(path.string(), mode == Mode::kOpenOrCreate, context)),
+      database_(*own_database_) {
   // SQLite takes a file of one byte for an empty database, and would overwrite it.
   std::error_code ignored;
   if (fs::file_size(path, ignored) == 1) database_.fail_not_a_study();
@@ -168,6 +179,26 @@ Store::Store(const fs::path& path, Mode mode, const Context& context)
   if (database_.number("PRAGMA user_version") < 1) database_.fail_damaged("it has no format version");
   require_whole();
   if (mode != Mode::kRead && !is_migrated()) database_.try_writing([&] { migrate(); });
+}
+
+Store::Store(const Store& study, std::optional<View> view)
+    : path_(study.path_), database_(study.database_), view_(std::move(view)) {}
+
+std::int64_t most_whole_records() {
+  const std::string given = setting("", "FORELINK_MOST_WHOLE_PAPERS", "1000000");
+  const auto most = parse_whole(given);
+  if (!most || *most < 1)
+    throw UsageError(fmt::format("FORELINK_MOST_WHOLE_PAPERS takes a whole number from 1, not '{}'.", given));
+  return *most;
+}
+
+bool Store::is_vast() const {
+  if (!has_format(kFormatWithTopics) ||
+      database_.number("SELECT max(id) FROM records") <= most_whole_records())
+    return false;
+  // The tags of any other study depend on the cut-off.
+  const StudySettings own = settings();
+  return own.is_lean || own.terms_from == TermsFrom::kGiven;
 }
 
 bool Store::has_format(int version) const {
@@ -204,6 +235,7 @@ void Store::require_whole() const {
 }
 
 Store::~Store() {
+  if (!own_database_) return;
   // The caller's callbacks may be gone by now.
   settle_file(database_, false);
   if (!created_) return;
@@ -221,6 +253,7 @@ StudySettings Store::settings() const {
   for (Statement query(database_, "SELECT * FROM settings"); query.next();) {
     query.verify(2);
     if (query.text(0) == "max_terms") settings.max_terms = query.count(1);
+    if (query.text(0) == "is_lean") settings.is_lean = query.number(1) != 0;
     for (const auto source : {TermsFrom::kGiven, TermsFrom::kText}) {
       if (query.text(0) == "terms_from" && query.text(1) == name_of(source)) settings.terms_from = source;
     }
@@ -245,9 +278,16 @@ void Store::renew_stamp() const {
 }
 
 void Store::save(const StudySettings& settings) const {
+  if (settings.is_lean != this->settings().is_lean && has_files()) {
+    throw Error(
+        message("{} is {}, and the papers to add are {}. A study is lean from its first paper on, so start a "
+                "new one.",
+                name(), settings.is_lean ? "not lean" : "lean", settings.is_lean ? "lean" : "not"));
+  }
   Transaction transaction(database_, Transaction::Mode::kWrite);
   set("terms_from", name_of(settings.terms_from));
   set("max_terms", settings.max_terms);
+  if (settings.is_lean) set("is_lean", true);
   renew_stamp();
   transaction.commit();
 }
@@ -338,7 +378,8 @@ std::uint64_t Store::bytes() const {
 }
 
 Month Store::last_month() const {
-  return static_cast<Month>(database_.number("SELECT max(month) FROM records"));
+  return static_cast<Month>(database_.number(is_vast() ? "SELECT max(last_month) FROM stretches"
+                                                       : "SELECT max(month) FROM records"));
 }
 
 bool Store::years_estimated() const {

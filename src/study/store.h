@@ -2,7 +2,10 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "forelink/dates.h"
 #include "forelink/papers.h"
@@ -19,6 +22,9 @@ inline constexpr int kFormatWithIdentity = 4;
 /// The format that brought a query's own papers, the notes, and lean studies.
 inline constexpr int kFormatWithTopics = 5;
 
+/// A lean study of more records than this is vast. It is FORELINK_MOST_WHOLE_PAPERS, or a million.
+std::int64_t most_whole_records();
+
 /// Tells the tags that this Forelink stores from those of any other version.
 std::int64_t tags_version();
 
@@ -28,6 +34,7 @@ std::uint64_t state_of_papers(const Database& database);
 struct StudySettings {
   TermsFrom terms_from = TermsFrom::kBoth;
   std::size_t max_terms = kDefaultMaxTerms;
+  bool is_lean = false;
 
   friend bool operator==(const StudySettings&, const StudySettings&) = default;
 };
@@ -40,6 +47,15 @@ struct ShardMark {
   bool is_finished = false;
 };
 
+/// The part of a vast study that one topic needs. docs/pubmed.md says which terms it has.
+struct View {
+  std::vector<std::string> topic;
+  /// It has these terms too, wherever they lie, with their closest.
+  std::vector<std::string> extra = {};
+  /// It has no record that was added after this one.
+  std::int64_t last_record = INT64_MAX;
+};
+
 /// A study's file: its schema, its version and its settings. The other files of this folder each read and
 /// write some of its tables.
 class Store {
@@ -50,12 +66,22 @@ class Store {
   /// An empty path gives a temporary study.
   Store(const std::filesystem::path& path, Mode mode, const Context& context = {});
   ~Store();
+  /// The same study, whose papers are loaded as the view shows them, or whole without one. The study must
+  /// outlive it.
+  Store(const Store& study, std::optional<View> view);
   Store(const Store&) = delete;
   Store& operator=(const Store&) = delete;
 
   [[nodiscard]] const Database& database() const { return database_; }
   [[nodiscard]] const std::string& name() const { return database_.name(); }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+  [[nodiscard]] const std::optional<View>& view() const { return view_; }
+
+  /// Whether a topic is forecast from a view, since the study has so many records and can be indexed.
+  [[nodiscard]] bool is_vast() const;
+  /// Whether it is also lean, and so is never loaded whole.
+  [[nodiscard]] bool needs_topic() const { return is_vast() && settings().is_lean; }
 
   /// Whether the study has the current format. Opening migrates it, unless it is read-only or locked.
   [[nodiscard]] bool is_migrated() const { return has_format(kStudyFormatVersion); }
@@ -97,7 +123,8 @@ class Store {
   [[nodiscard]] std::uint64_t revision() const;
   /// The size of the file, which is zero for a temporary study.
   [[nodiscard]] std::uint64_t bytes() const;
-  /// Returns the month of the latest record, or zero if none has a date.
+  /// Returns the month of the latest record, or zero if none has a date. In a vast study, that record may
+  /// have been deleted since.
   [[nodiscard]] Month last_month() const;
   [[nodiscard]] bool years_estimated() const;
   /// Changes whenever another program commits to the study.
@@ -113,8 +140,11 @@ class Store {
   void set(std::string_view name, const Value& value) const;
 
   std::filesystem::path path_;
-  bool created_;
-  Database database_;
+  bool created_ = false;
+  /// A view has none of its own.
+  std::unique_ptr<Database> own_database_;
+  const Database& database_;
+  std::optional<View> view_;
 };
 
 }  // namespace forelink

@@ -1,10 +1,17 @@
 #include "study/stored_record.h"
+#include "base/gaps.h"
 
 #include <cstring>
 #include <tuple>
 
 namespace forelink {
 namespace {
+
+auto lean_parts(std::span<const std::byte> bytes) {
+  const std::size_t stated = take_number(bytes);
+  const std::size_t size = std::min(stated, bytes.size());
+  return std::pair(bytes.first(size), bytes.subspan(size));
+}
 
 auto columns_of(const StoredRecord& record) {
   return std::tuple(record.id, record.key, static_cast<int>(record.scheme), record.version, record.pmid,
@@ -39,7 +46,26 @@ void StoredRecord::write(Statement& insert) const {
   std::apply([&](const auto&... values) { insert.run_sealed(values...); }, columns_of(*this));
 }
 
+std::vector<std::byte> StoredRecord::pack_lean(std::span<const std::uint32_t> spellings,
+                                               std::span<const std::uint32_t> tags) {
+  std::vector<std::byte> gaps;
+  gaps.reserve(3 * spellings.size());
+  append_gaps(spellings, gaps);
+  std::vector<std::byte> bytes;
+  bytes.reserve(gaps.size() + (3 * tags.size()) + 2);
+  append_number(static_cast<std::uint32_t>(gaps.size()), bytes);
+  bytes.insert(bytes.end(), gaps.begin(), gaps.end());
+  append_gaps(tags, bytes);
+  return bytes;
+}
+
+void StoredRecord::append_tags(std::vector<std::uint32_t>& out) const {
+  if ((flags & kIsLean) != 0) visit_gaps(lean_parts(spellings).second, [&](auto tag) { out.push_back(tag); });
+}
+
 void StoredRecord::append_spellings(std::vector<std::uint32_t>& out) const {
+  if ((flags & kIsLean) != 0)
+    return visit_gaps(lean_parts(spellings).first, [&](auto number) { out.push_back(number); });
   const std::size_t count = spellings.size() / sizeof(out[0]);
   out.resize(out.size() + count);
   if (count > 0) std::memcpy(&out[out.size() - count], spellings.data(), count * sizeof(out[0]));
@@ -63,8 +89,15 @@ bool RecordCursor::next() {
   return true;
 }
 
+StoredText TextReader::read(std::int64_t record) {
+  StoredText text = find_.with(record).next() ? read(StoredRecord::from(find_, *database_)) : StoredText();
+  find_.reset();
+  return text;
+}
+
 StoredText TextReader::read(const StoredRecord& record) {
   if ((record.flags & StoredRecord::kHasText) == 0) return {};
+  if ((record.flags & StoredRecord::kIsLean) != 0) return blocks_.read(record.id);
   if (!query_.with(record.id).next()) database_->fail_damaged("a record has lost its text");
   query_.verify(kTextColumns);
   const auto text = [&](int column) { return std::string(query_.text(column)); };

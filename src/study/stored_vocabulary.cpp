@@ -140,7 +140,9 @@ std::size_t vocabulary_size(const Store& store) {
 std::set<std::string> extra_names(const Store& store) {
   std::set<std::string> names;
   // Their keys begin with a line break, so the index finds them.
-  for (Statement query(store.database(), fmt::format("SELECT {} FROM vocabulary WHERE key >= char(10) AND key < char(11)", kFields));
+  for (Statement query(
+           store.database(),
+           fmt::format("SELECT {} FROM vocabulary WHERE key >= char(10) AND key < char(11)", kFields));
        query.next();) {
     const Term entry = entry_from(query);
     names.insert(entry.name);

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <span>
 #include <unordered_map>
 #include <vector>
-#include <set>
 
 #include "study/store.h"
 #include "terms/term.h"

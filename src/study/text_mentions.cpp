@@ -33,6 +33,11 @@ Dictionary dictionary_of(std::vector<Term> terms) {
 
 SparsityPattern uncounted_mentions(const Context& context, const Store& store, const Corpus& corpus) {
   SparsityPattern terms;
+  if (corpus.is_view()) {
+    // Its millions of titles would take minutes to read.
+    terms.starts.resize(corpus.months.size() + 1);
+    return terms;
+  }
   CitationReader reader(store);
   std::mutex reading;
   const bool has_texts = reader.has_texts();

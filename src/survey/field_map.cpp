@@ -6,10 +6,10 @@
 #include "base/message.h"
 #include "base/progress.h"
 #include "base/random.h"
+#include "base/text.h"
 #include "compute/dense.h"
 #include "compute/nearest.h"
 #include "survey/profile.h"
-#include "base/text.h"
 
 namespace forelink {
 namespace {
@@ -109,7 +109,8 @@ std::vector<std::size_t> regions_of(const std::vector<Spot>& spots) {
   return regions;
 }
 
-std::vector<Spot> lay_out(const Context& context, const Forecaster& forecaster, std::span<const TermId> terms) {
+std::vector<Spot> lay_out(const Context& context, const Forecaster& forecaster,
+                          std::span<const TermId> terms) {
   const Matrix* embedding = forecaster.term_vectors(context);
   if (embedding == nullptr)
     throw Error(message(
@@ -129,7 +130,8 @@ std::vector<Spot> lay_out(const Context& context, const Forecaster& forecaster, 
 
 }  // namespace
 
-std::vector<MapPoint> map_of(const Context& context, const Forecaster& forecaster, const std::vector<std::string>& within) {
+std::vector<MapPoint> map_of(const Context& context, const Forecaster& forecaster,
+                             const std::vector<std::string>& within) {
   const Graph& graph = forecaster.graph;
   const auto field = forecaster.finder.field(context, within);
   std::vector<TermId> terms;
@@ -143,8 +145,8 @@ std::vector<MapPoint> map_of(const Context& context, const Forecaster& forecaste
   std::vector<MapPoint> points;
   for (std::size_t k = 0; k < terms.size(); ++k) {
     const TermId term = terms[k];
-    points.push_back({graph.term(term).name, graph.term(term).kinds, graph.term_papers().row(term).size(), spots[k].x,
-                      spots[k].y, regions[k], says_little(forecaster.target().flaws(), term)});
+    points.push_back({graph.term(term).name, graph.term(term).kinds, graph.term_papers().row(term).size(),
+                      spots[k].x, spots[k].y, regions[k], says_little(forecaster.target().flaws(), term)});
   }
   return points;
 }

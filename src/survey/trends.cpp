@@ -13,10 +13,12 @@
 #include "forecast/default_cutoff.h"
 #include "forecast/history.h"
 #include "forecast/renewal.h"
+#include "forecast/term_finder.h"
+#include "forecast/views.h"
 #include "forelink/error.h"
+#include "study/load_corpus.h"
 #include "study/study_cache.h"
 #include "survey/share_model.h"
-#include "forecast/term_finder.h"
 
 namespace forelink {
 
@@ -54,12 +56,12 @@ std::vector<TermId> greatest_gains(std::vector<TermId> terms, std::size_t most, 
 }
 
 /// Forecasts from a graph that ends at `until`, and counts what the window after it brought.
-std::optional<TrendRecord> judge_trends(const Context& context, const Graph& graph, Month until, Span horizon,
-                                        const TrendOptions& options) {
+std::optional<TrendRecord> judge_trends(const Context& context, const Corpus& known, const Graph& graph,
+                                        Month until, Span horizon, const TrendOptions& options) {
   const WindowCounts before(graph, until, horizon);
   const WindowCounts after(graph, until + horizon.months, horizon);
   if (before.papers == 0 || after.papers == 0) return std::nullopt;
-  const Graph past = graph.as_of(context, until);
+  const Graph past(context, known, until);
   const auto shares = forecast_shares(context, past, horizon);
   if (!shares) return std::nullopt;
   std::vector<TermId> terms;
@@ -72,10 +74,12 @@ std::optional<TrendRecord> judge_trends(const Context& context, const Graph& gra
   const std::size_t listed = std::min(kJudgedTerms, terms.size() / 4);
   if (listed == 0) return std::nullopt;
 
-  const auto true_gain = [&](TermId term) {
-    const TermId same = *graph.find(past.corpus_term(term));
-    return after.share(same) - before.share(same);
-  };
+  std::vector<double> gains(past.size());
+  for (const TermId term : terms) {
+    const TermId same = graph.find(past.key(term)).value();
+    gains[term] = after.share(same) - before.share(same);
+  }
+  const auto true_gain = [&](TermId term) { return gains[term]; };
   const double least_of_top = true_gain(greatest_gains(terms, listed, true_gain).back()) - kRounding;
   const auto score = [&](const std::string& method, const auto& gain) {
     TrendScore result{method};
@@ -91,6 +95,19 @@ std::optional<TrendRecord> judge_trends(const Context& context, const Graph& gra
   return TrendRecord{
       until, listed, score("trends", [&](TermId term) { return (*shares)[term] - last.share(term); }),
       score("recent_growth", [&](TermId term) { return last.share(term) - earlier.share(term); })};
+}
+
+/// The terms of a view are chosen again for each window, since the later papers had a part in today's.
+std::optional<TrendRecord> record_at(const Context& context, const Store& store, const Graph& graph,
+                                     Month until, Span horizon, const TrendOptions& options) {
+  if (!store.view()) return judge_trends(context, graph.corpus(), graph, until, horizon, options);
+  try {
+    const Corpus later = load_outcome(context, store, until, until + horizon.months);
+    return judge_trends(context, load_corpus(context, store, until),
+                        Graph(context, later, until + horizon.months), until, horizon, options);
+  } catch (const ShortHistory&) {
+    return std::nullopt;
+  }
 }
 
 /// Whether the model had fewer hits in these windows than recent growth, or as many and a smaller gain.
@@ -125,7 +142,7 @@ Trends compute_trends(const Context& context, const Store& store, const TrendOpt
 
   for (int k = 1; k <= kJudgedWindows; ++k) {
     if (const auto record =
-            judge_trends(context, graph, trends.until - (k * horizon.months), horizon, options))
+            record_at(context, store, graph, trends.until - (k * horizon.months), horizon, options))
       trends.record.push_back(*record);
   }
   const WindowCounts last(graph, trends.until, horizon);
@@ -148,14 +165,17 @@ Trends compute_trends(const Context& context, const Store& store, const TrendOpt
 
 Trends forecast_trends(const Context& context, const Store& store, TrendOptions options) {
   renew_tags(context, store);
-  if (const auto models = list_models(store); !models.empty()) {
+  if (const auto models =
+          store.view() ? std::vector{choose_settings(context, store, {})} : list_models(store);
+      !models.empty()) {
     options.until = options.until.value_or(models[0].info.until);
     options.horizon = options.horizon.value_or(models[0].info.horizon);
   }
   // The warnings are kept in the words of the front that asked.
   const std::string question = fmt::format(
-      "{} {} {} {} {} {}\t{}", options.until.value_or(-1), options.horizon.value_or(Span()).months, options.top,
-      options.rank == Rank::kLikely, message("<until>").text(context.wording), join(options.types, "\n"), join(options.within, "\n"));
+      "{} {} {} {} {} {}\t{}", options.until.value_or(-1), options.horizon.value_or(Span()).months,
+      options.top, options.rank == Rank::kLikely, message("<until>").text(context.wording),
+      join(options.types, "\n"), join(options.within, "\n"));
   Trends trends;
   std::vector<std::string> warnings;
   Context listening = context;

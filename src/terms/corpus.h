@@ -54,9 +54,14 @@ struct Corpus {
   std::size_t records_left_out = 0;
   /// Words that name a term and were taken in their everyday sense, once for each paper.
   std::size_t everyday_mentions = 0;
+
+  /// Only the view of a vast study has this: the whole study's papers by month.
+  std::map<Month, std::size_t> papers_at_large;
+
+  [[nodiscard]] bool is_view() const { return !papers_at_large.empty(); }
 };
 FORELINK_PACK(Corpus, keys, terms, joined_keys, months, has_month, mentions, texts, records, spelling_terms,
               min_papers, is_tagged, usage, with_month, without_terms, over_max_terms, merged, left_out,
-              everyday)
+              everyday, at_large)
 
 }  // namespace forelink

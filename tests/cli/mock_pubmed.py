@@ -10,22 +10,24 @@ from urllib.parse import parse_qsl
 KEY = "secret-key-123"
 
 
-def record(pmid, day, headings, is_retracted=False):
+def record(pmid, day, headings, is_retracted=False, abstract=""):
     mesh = "".join(
         f'<MeshHeading><DescriptorName UI="D1">{name}</DescriptorName></MeshHeading>' for name in headings
     )
+    text = abstract and f"<Abstract><AbstractText>{abstract}</AbstractText></Abstract>"
     kind = "Retracted Publication" if is_retracted else "Journal Article"
     return (
         f"<PubmedArticle><MedlineCitation><PMID>{pmid}</PMID><Article><ArticleDate><Year>{day[:4]}</Year>"
         f"</ArticleDate><PublicationTypeList><PublicationType>{kind}</PublicationType></PublicationTypeList>"
-        f"</Article><MeshHeadingList>{mesh}</MeshHeadingList></MedlineCitation></PubmedArticle>"
+        f"{text}</Article><MeshHeadingList>{mesh}</MeshHeadingList></MedlineCitation></PubmedArticle>"
     )
 
 
 class MockPubmed(ThreadingHTTPServer):
     """`papers` maps a PMID to its day and headings. `script` has the first replies; None is a true one.
 
-    `revised` has the day on which a record last changed, which is otherwise its own day.
+    `revised` has the day on which a record last changed, which is otherwise its own day. `aliases` has the
+    PMIDs of queries that match no heading.
     """
 
     def __init__(self, case, tls=None):
@@ -33,19 +35,23 @@ class MockPubmed(ThreadingHTTPServer):
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.papers, self.files, self.withdrawn = {}, {}, set()
-        self.revised, self.retracted = {}, set()
-        self.script, self.requests = [], []
+        self.revised, self.retracted, self.abstracts = {}, set(), {}
+        self.script, self.requests, self.aliases = [], [], {}
         self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}/"
         self.environment = os.environ | {
             "NCBI_API_KEY": KEY,
             "FORELINK_EUTILS_URL": self.url,
             "FORELINK_MESH_URL": self.url,
+            "FORELINK_PUBMED_URL": self.url,
             "FORELINK_CACHE": str(case.folder / "cache"),
             "no_proxy": "127.0.0.1",
         }
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
         case.addCleanup(self.server_close)
         case.addCleanup(self.shutdown)
+
+    def handle_error(self, *_):
+        """A client that a test has killed leaves a broken pipe."""
 
     def publish(self, papers, topic):
         """Adds the papers of `make_papers`, each of which the query `topic` then finds."""
@@ -64,7 +70,7 @@ class MockPubmed(ThreadingHTTPServer):
         groups = [
             set(re.findall(r'"([^"]+)"', part)) or {part.strip("()")}
             for part in term.split(" AND ")
-            if "[uid]" not in part
+            if "[uid]" not in part and part != "all[sb]"
         ]
         first, last = form.get("mindate", "0"), form.get("maxdate", "9")
         days = self.revised if form.get("datetype") == "mdat" else {}
@@ -73,7 +79,11 @@ class MockPubmed(ThreadingHTTPServer):
             for pmid, (day, headings) in self.papers.items()
             if first <= days.get(pmid, day) <= last
             and low <= pmid <= high
-            and all(not group.isdisjoint([*headings, *self.kinds_of(pmid)]) for group in groups)
+            and (
+                pmid in self.aliases[term]
+                if term in self.aliases
+                else all(not group.isdisjoint([*headings, *self.kinds_of(pmid)]) for group in groups)
+            )
         ]
         listed = "".join(
             f"<Id>{pmid}</Id>" for pmid in ids[:9999][int(form["retstart"]) :][: int(form["retmax"])]
@@ -84,7 +94,10 @@ class MockPubmed(ThreadingHTTPServer):
         ids = [int(pmid) for pmid in form["id"].split(",") if int(pmid) not in self.withdrawn]
         return (
             "<PubmedArticleSet>"
-            + "".join(record(pmid, *self.papers[pmid], pmid in self.retracted) for pmid in ids)
+            + "".join(
+                record(pmid, *self.papers[pmid], pmid in self.retracted, self.abstracts.get(pmid, ""))
+                for pmid in ids
+            )
             + "</PubmedArticleSet>"
         )
 

@@ -18,12 +18,12 @@
 #include "forecast/relations/likely_as.h"
 #include "forecast/target_kind.h"
 #include "forecast/targets/link_scores.h"
+#include "forecast/term_finder.h"
 #include "models/baselines.h"
 #include "models/model.h"
 #include "options/model_settings.h"
 #include "study/load_corpus.h"
 #include "study/load_statements.h"
-#include "forecast/term_finder.h"
 
 namespace forelink {
 
@@ -74,7 +74,7 @@ class RollingTest {
         options_(&options),
         models_(checked_models(context, options)),
         all_(load_corpus(context, store)),
-        terms_depend_on_cutoff_(all_.is_tagged || !all_.joined_keys.empty()) {}
+        terms_depend_on_cutoff_(all_.is_tagged || !all_.joined_keys.empty() || all_.is_view()) {}
 
   Backtest run() {
     const auto [until, horizon] = choose_window(*context_, *store_, all_, *options_);
@@ -164,7 +164,7 @@ class RollingTest {
   }
 
   /// A topic that had no paper yet leaves nothing to test at that cut-off.
-  [[nodiscard]] std::shared_ptr<const Field> field_at(const Graph& graph) const {
+  [[nodiscard]] std::shared_ptr<const TopicField> field_at(const Graph& graph) const {
     try {
       return TermFinder(graph).field({}, options_->within);
     } catch (const Error& unknown) {
@@ -221,7 +221,7 @@ class RollingTest {
   Corpus all_;
   bool terms_depend_on_cutoff_;
   /// The field at the cut-off that is being tested.
-  std::shared_ptr<const Field> field_;
+  std::shared_ptr<const TopicField> field_;
   /// By row, and then by cut-off.
   std::vector<std::vector<Trial>> trials_;
 };

@@ -51,7 +51,7 @@ struct Tally {
 }  // namespace
 
 Trial evaluate_strictly(const Context& context, const std::string& name, const TargetScores& scores,
-                        ScoreKind kind, const Outcome& outcome, std::uint64_t seed, const Field* field) {
+                        ScoreKind kind, const Outcome& outcome, std::uint64_t seed, const TopicField* field) {
   const Target& target = scores.target();
   const Graph& graph = target.graph();
   const auto hit_scores = scores.score(context, outcome.new_links);
@@ -77,8 +77,9 @@ Trial evaluate_strictly(const Context& context, const std::string& name, const T
     if (!std::isinf(thresholds[term])) partners.push_back({term, tally.partners[term].sorted()});
   }
   // The list that is judged is the one that `predict` gives.
-  const auto top =
-      field == nullptr && scores.is_guided(context) ? scores.likeliest(context, kBacktestDepths.back()) : tally.top.sorted();
+  const auto top = field == nullptr && scores.is_guided(context)
+                       ? scores.likeliest(context, kBacktestDepths.back())
+                       : tally.top.sorted();
   Trial trial = measure_precision(graph, outcome, top, partners, seed);
   BacktestRow& row = trial.row;
   row.model = name;

@@ -14,6 +14,7 @@ enum class ScoreKind : std::uint8_t { kLogit, kArbitrary };
 /// All figures are exact, and no score is kept but those of the new links. With a `field`, only its pairs
 /// count, and the outcome must have no others.
 Trial evaluate_strictly(const Context& context, const std::string& name, const TargetScores& scores,
-                        ScoreKind kind, const Outcome& outcome, std::uint64_t seed, const Field* field = nullptr);
+                        ScoreKind kind, const Outcome& outcome, std::uint64_t seed,
+                        const TopicField* field = nullptr);
 
 }  // namespace forelink

@@ -96,15 +96,18 @@ std::optional<NewTermRecord> test_new_terms(const Context& context, const Store&
 std::string describe_query(const PredictOptions& options) {
   Arguments asked;
   asked.predict = options;
-  return fmt::format("{} {} {} {}", options.rising, join(options.within, "\n"), describe_values(kPredict, kQuery, asked),
+  return fmt::format("{} {} {} {}", options.rising, join(options.within, "\n"),
+                     describe_values(kPredict, kQuery, asked),
                      options.background ? background_version(*options.background) : "");
 }
 
 /// Returns the share of the query's candidates that came true.
 double base_rate(const Target& target, const Query& query, const Outcome& outcome) {
   if (query.keeps_to_field() && query.terms.empty()) {
-    const auto gained = std::ranges::count_if(outcome.new_links, [&](Pair pair) { return query.field->has(pair); });
-    return static_cast<double>(gained) / static_cast<double>(std::max<std::uint64_t>(target.counts_in(*query.field).candidates, 1));
+    const auto gained =
+        std::ranges::count_if(outcome.new_links, [&](Pair pair) { return query.field->has(pair); });
+    return static_cast<double>(gained) /
+           static_cast<double>(std::max<std::uint64_t>(target.counts_in(*query.field).candidates, 1));
   }
   const auto in_query = [&](Pair pair) {
     return query.terms.empty() || std::ranges::binary_search(query.terms, pair.a) ||
@@ -124,7 +127,7 @@ TrackRecord track_record(const Context& context, const Store& store, const Predi
         message("a new term has no past. ['forelink backtest'|A backtest], with the same <model>, shows how "
                 "other new terms fared."));
   }
-  
+
   const StoredModel stored = choose_model(store, options);
   const ModelInfo& model = stored.info;
   const Month end = options.as_of.value_or(model.until);
@@ -149,8 +152,9 @@ TrackRecord track_record(const Context& context, const Store& store, const Predi
   } catch (const Error&) {
     throw ShortHistory(
         fmt::format("{} {} before {}.",
-                    options.term && options.group.empty() && !options.candidates && options.within.empty() ? "'" + *options.term + "'"
-                                                                                 : "a term of the query",
+                    options.term && options.group.empty() && !options.candidates && options.within.empty()
+                        ? "'" + *options.term + "'"
+                        : "a term of the query",
                     kind_of(model.relation)->words.unseen, describe_window(until, model.horizon)));
   }
   add_fetched_topic(store, *past.graph, query);

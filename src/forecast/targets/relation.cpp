@@ -100,7 +100,7 @@ Target::Counts Relation::counts() const {
   return counts;
 }
 
-Target::Counts Relation::counts_in(const Field& field) const {
+Target::Counts Relation::counts_in(const TopicField& field) const {
   std::vector<TermId> terms;
   for (TermId id = 0; id < graph().size(); ++id) {
     if (field.has(id) && is_stated(id)) terms.push_back(id);

@@ -31,7 +31,7 @@ class Relation : public Target {
   [[nodiscard]] std::vector<std::uint32_t> papers_of(Pair pair) const override;
   [[nodiscard]] std::string objection(Pair pair) const override;
   [[nodiscard]] Counts counts() const override;
-  [[nodiscard]] Counts counts_in(const Field& field) const override;
+  [[nodiscard]] Counts counts_in(const TopicField& field) const override;
   [[nodiscard]] std::size_t partner_count(TermId term) const override;
 
   void prepare(const Context& context) const override { features_.get(context, statements_); }

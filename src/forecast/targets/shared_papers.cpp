@@ -11,6 +11,7 @@
 #include "forelink/backtest.h"
 #include "forelink/error.h"
 #include "models/baselines.h"
+#include "study/load_corpus.h"
 #include "terms/kinship.h"
 
 namespace forelink {
@@ -76,7 +77,7 @@ std::string SharedPapers::objection(Pair pair) const {
   return linked ? fmt::format("already linked in {}", year_of(*linked)) : "";
 }
 
-Target::Counts SharedPapers::counts_in(const Field& field) const {
+Target::Counts SharedPapers::counts_in(const TopicField& field) const {
   Counts counts{field.info.terms};
   for (TermId a = 0; a < graph().size(); ++a) {
     if (!field.has(a)) continue;
@@ -167,15 +168,25 @@ Outcome SharedPapers::outcome(const Context& context, const Store& /*store*/, co
           linking_papers(later, graph().cutoff(), graph().cutoff() + horizon().months)};
 }
 
-Past SharedPapers::past(const Context& context, const Store& /*store*/) const {
+Past SharedPapers::past(const Context& context, const Store& store) const {
   const Month until = graph().cutoff() - horizon().months;
   Past past;
-  past.graph = std::make_unique<Graph>(context, graph().corpus(), until, graph().cache().within("earlier"));
+  const Cache cache = graph().cache().within("earlier");
+  // The terms of a view were chosen with the later papers.
+  if (graph().corpus().is_view()) {
+    past.corpus = std::make_unique<Corpus>(cache.get(
+        "corpus", [&] { return load_corpus(context, store, until, Texts::kWithout, graph().min_papers()); }));
+  }
+  past.graph = std::make_unique<Graph>(context, past.corpus ? *past.corpus : graph().corpus(), until, cache);
   if (past.graph->size() == 0)
     throw ShortHistory(fmt::format("no link is older than {}.", describe_window(until, horizon())));
   past.target = std::make_unique<SharedPapers>(*past.graph, horizon());
-  past.outcome = past.graph->cache().get(
-      "outcome", [&] { return Outcome{past.graph->new_links(context, graph(), horizon())}; });
+  past.outcome = past.graph->cache().get("outcome", [&] {
+    return Outcome{
+        past.corpus
+            ? past.graph->new_links(context, load_outcome(context, store, until, graph().cutoff()), horizon())
+            : past.graph->new_links(context, graph(), horizon())};
+  });
   return past;
 }
 

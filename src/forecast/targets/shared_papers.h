@@ -23,7 +23,7 @@ class SharedPapers : public Target {
   [[nodiscard]] Counts counts() const override {
     return {graph().size(), graph().link_count(), graph().candidate_count()};
   }
-  [[nodiscard]] Counts counts_in(const Field& field) const override;
+  [[nodiscard]] Counts counts_in(const TopicField& field) const override;
   [[nodiscard]] std::size_t partner_count(TermId term) const override {
     return graph().size() - 1 - graph().degree(term);
   }

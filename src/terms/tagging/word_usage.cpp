@@ -38,15 +38,19 @@ WordUsage::WordUsage(std::span<const Term> terms, bool are_learned)
 void WordUsage::count(std::span<const std::uint32_t> given, std::span<const std::uint32_t> tags) {
   if (given.empty()) return;
   for (const auto packed : tags) {
-    const auto [term, certainty] = Tag::unpack(packed);
-    if (certainty == Certainty::kOtherSense) continue;
-    const bool indexed = std::ranges::binary_search(given, term);
-    const auto add = [&](Counts& counts) {
-      counts = {counts.mentioned + 1, counts.indexed + (indexed ? 1 : 0)};
-    };
-    add(certainty == Certainty::kEveryday ? counts_[term].second : usual_[vocabulary_of_[term]]);
-    if (certainty == Certainty::kOneWord) add(counts_[term].first);
+    const Tag tag = Tag::unpack(packed);
+    add(tag, {1, std::ranges::binary_search(given, tag.term) ? 1U : 0U});
   }
+}
+
+void WordUsage::add(Tag tag, Counts more) {
+  const auto [term, certainty] = tag;
+  if (certainty == Certainty::kOtherSense) return;
+  const auto add_to = [&](Counts& counts) {
+    counts = {counts.mentioned + more.mentioned, counts.indexed + more.indexed};
+  };
+  add_to(certainty == Certainty::kEveryday ? counts_[term].second : usual_[vocabulary_of_[term]]);
+  if (certainty == Certainty::kOneWord) add_to(counts_[term].first);
 }
 
 /// One author's keyword "Trajectories" must not make a term of every use of that word. Its first use as a

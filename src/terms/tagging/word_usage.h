@@ -25,20 +25,24 @@ void keep_surest(std::vector<std::uint32_t>& tags);
 /// names. One that is often mentioned and almost never indexed is not.
 class WordUsage {
  public:
+  /// The papers whose texts name a term, and how many of those have it as their own term.
+  struct Counts {
+    std::uint64_t mentioned = 0;
+    std::uint64_t indexed = 0;
+  };
+
   /// A term is compared with those whose ids begin alike, since indexers may use one vocabulary and not
   /// another. `are_learned` says that the dictionary holds the papers' own keywords, and no vocabulary.
   explicit WordUsage(std::span<const Term> terms, bool are_learned = false);
 
   /// `given` ascends, and `tags`, which are packed, name each term once.
   void count(std::span<const std::uint32_t> given, std::span<const std::uint32_t> tags);
+  /// The same for many papers at once.
+  void add(Tag tag, Counts more);
   /// The least certain kind of mention that counts for the term.
   [[nodiscard]] Certainty accepted(std::uint32_t term) const;
 
  private:
-  struct Counts {
-    std::uint64_t mentioned = 0;
-    std::uint64_t indexed = 0;
-  };
   [[nodiscard]] bool is_stray_keyword(std::uint32_t term) const;
 
   std::span<const Term> terms_;
