@@ -9,7 +9,7 @@ AARCH64_TESTS ?= Dense.*:Svd.*:Network.*:Nearest.*:PackedMatrix.*:Walk.*:*.Agree
 GPU ?= nvidia
 CLANG_FORMAT_FILES = $(shell find bench include src tests web -name '*.cpp' -o -name '*.cu' -o -name '*.h' -o -name '*.js')
 
-.PHONY: build demo test wheel test-install test-libcxx test-aarch64 gpu-programs gpu-check sanitize fuzz bench bench-queries bench-rolling bench-small bench-scale bench-hypotheses bench-inputs bench-trp bench-screen bench-follow bench-relations reference lint format example clean
+.PHONY: build demo test wheel test-install test-libcxx test-aarch64 gpu-programs gpu-check sanitize fuzz bench bench-queries bench-rolling bench-small bench-scale bench-fields bench-pubmed bench-hypotheses bench-inputs bench-trp bench-screen bench-follow bench-relations reference lint format example clean
 
 # $(call configure,FOLDER,OPTIONS): CMake runs again by itself when its files change.
 configure = @test -f $(1)/build.ninja || cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) $(CMAKE_FLAGS)
@@ -108,6 +108,15 @@ bench-scale: build
 	@scripts/install-packages python
 	@cmake --build build -j $(JOBS) --target make_corpus
 	python3 bench/scale.py $(BENCH_FLAGS)
+
+bench-fields: build
+	@scripts/install-packages python
+	python3 bench/fields.py $(BENCH_FLAGS)
+
+bench-pubmed: build
+	@scripts/install-packages python
+	@cmake --build build -j $(JOBS) --target make_corpus
+	python3 bench/pubmed.py $(BENCH_FLAGS)
 
 bench-inputs: build
 	@scripts/install-packages python

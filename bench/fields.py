@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Judge the default top 20 of many topics, with a corpus standing for the whole literature.
 
-docs/benchmarks.md has the method. The route "download" needs the imitation of PubMed in FORELINK_SHARED.
+docs/pubmed.md has the method. The route "download" needs the imitation of PubMed in FORELINK_SHARED.
 """
 
 import argparse
@@ -21,6 +21,7 @@ from typing import Any
 from harness import CORPORA, PROGRAM, SHARED, Corpus, Report, is_present, run
 
 LEAST_LIFT = 3
+ROUTES = ("within", "views", "download")
 FIGURES = ("rows", "known", "off_topic", "leads")
 
 
@@ -66,7 +67,7 @@ class Literature:
         return counts
 
 
-def measure(corpus: Corpus, options: argparse.Namespace, report: Report) -> None:
+def measure(corpus: Corpus, route: str, options: argparse.Namespace, report: Report) -> None:
     literature = Literature(corpus)
     topics = literature.topics(options.topics, options.seed, 4 if corpus.name == "genes" else 1)
     reading = ("--terms-from", "given", "--vocab", corpus.vocabulary)
@@ -75,19 +76,19 @@ def measure(corpus: Corpus, options: argparse.Namespace, report: Report) -> None
     most_requests = 0
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        if options.route == "download":
+        if route == "download":
             sys.path.insert(0, str(SHARED))
             pubmed = import_module("pubmed_imitation").Pubmed(literature.past)
             os.environ.update(
                 FORELINK_EUTILS_URL=pubmed.serve(), NCBI_API_KEY="imitation", no_proxy="127.0.0.1"
             )
         else:
-            lean = ("--lean",) if options.route == "views" else ()
-            os.environ.update({"FORELINK_MOST_WHOLE_PAPERS": "5000"} if lean else {})
+            lean = ("--lean",) if route == "views" else ()
+            os.environ["FORELINK_MOST_WHOLE_PAPERS"] = "5000" if lean else "1000000"
             run(PROGRAM, "ingest", folder / "study", corpus.papers, *reading, *lean, cache=folder)
             run(PROGRAM, "train", folder / "study", *corpus.window, cache=folder)
         for number, topic in enumerate(topics):
-            if options.route == "download":
+            if route == "download":
                 pubmed.requests.clear()
                 papers = folder / str(number)
                 run(PROGRAM, "fetch", " OR ".join(f'"{term}"' for term in topic), "--out", papers, "--expand")
@@ -100,13 +101,13 @@ def measure(corpus: Corpus, options: argparse.Namespace, report: Report) -> None
     text = ", ".join(f"{total[name]} {name.replace('_', ' ')}" for name in FIGURES)
     requests = f", at most {most_requests} requests" if most_requests else ""
     report.line(
-        f"{corpus.name} {corpus.until}, {options.route}", text + requests, "no known row", total["known"] == 0
+        f"{corpus.name} {corpus.until}, {route}", text + requests, "no known row", total["known"] == 0
     )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--route", choices=("within", "views", "download"), default="within")
+    parser.add_argument("--route", action="append", choices=ROUTES)
     parser.add_argument("--corpora", default="genes,drugs,migraine")
     parser.add_argument("--topics", type=int, default=6)
     parser.add_argument("--seed", type=int, default=0, help="chooses the topics")
@@ -116,7 +117,9 @@ def main() -> None:
     report = Report()
     for corpus in CORPORA:
         if corpus.name in options.corpora.split(",") and is_present(corpus.papers):
-            measure(replace(corpus, until=corpus.until - options.earlier * corpus.horizon), options, report)
+            dated = replace(corpus, until=corpus.until - options.earlier * corpus.horizon)
+            for route in options.route or ROUTES:
+                measure(dated, route, options, report)
     report.finish()
 
 

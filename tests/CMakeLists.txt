@@ -40,7 +40,7 @@ endif()
 # The program as a user runs it. It is shown no GPU and no PubMed, so that the tests are the same on any machine.
 # Tests run side by side, where threads that spin would starve each other.
 set(environment FORELINK=$<TARGET_FILE:forelink> ${own_cache} OMP_WAIT_POLICY=passive CUDA_VISIBLE_DEVICES=-1 ${stand_in}
-  FORELINK_EUTILS_URL=http://127.0.0.1:1/)
+  FORELINK_EUTILS_URL=http://127.0.0.1:1/ FORELINK_PUBMED_URL=http://127.0.0.1:1/)
 file(GLOB program_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(file ${program_tests})
   get_filename_component(name ${file} NAME_WE)
@@ -51,7 +51,7 @@ foreach(file ${program_tests})
 endforeach()
 # These take too long under the sanitizers, or need a program that is built without them.
 set_tests_properties(cli.test_real_data cli.test_example cli.test_scale cli.test_kills cli.test_install
-  PROPERTIES LABELS plain_build COST 100)
+  cli.test_all_of_pubmed PROPERTIES LABELS plain_build COST 100)
 set_tests_properties(cli.test_real_data PROPERTIES SKIP_REGULAR_EXPRESSION "the shared data is absent")
 set_tests_properties(cli.test_page PROPERTIES SKIP_REGULAR_EXPRESSION "Chromium is absent" COST 50)
 

@@ -4,7 +4,6 @@ import {queryControls} from './controls.js';
 import {html, notice, refill, waiting} from './dom.js';
 import {askForLeads, leadTable} from './leads.js';
 
-
 /**
  * @param {URLSearchParams} query
  * @param {import('./api.js').Study} study

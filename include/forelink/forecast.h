@@ -72,7 +72,7 @@ struct ModelChoice {
   std::string relation = {};
   /// Ranks the pairs that share a paper already, but fewer than `min_papers`, which is then 3 by default.
   bool rising = false;
-  /// Keeps to the field of this topic, whose papers have one of these terms .
+  /// Keeps to the field of this topic, whose papers have one of these terms.
   std::vector<std::string> within = {};
   /// A vast study is modeled a topic at a time, and these are the terms that the model must know: those that
   /// are asked about, which are the topic if there is no other, and any others that are named. Calls that

@@ -195,10 +195,11 @@ class Study:
         """Rank the pairs that are not linked yet, with the columns of `forelink predict`.
 
         The `probability` is that of a co-mention, whether as cure, as harm or in passing. The frame's `attrs`
-        say so in `meaning`, and hold the `model` and what was `left_out`. Their `heading` says whether anything
-        wider than the study has checked the rows. `within` keeps to a topic's field, and adds the `field` and its
-        `track_record`. With a `relation`, it is that of a
+        say so in `meaning`, and hold the `model` and what was `left_out`. With a `relation`, it is that of a
         first statement, whose subject is `term_a`. `rising` ranks the pairs with one or two papers.
+
+        The `heading` in `attrs` says whether anything wider than the study has checked the rows. `within`
+        keeps to a topic's field, and adds the `field` and its `track_record`.
 
         Args:
             term: Only pairs with this name, synonym or id. Several are asked about as one.

@@ -2,7 +2,6 @@
 
 #include "forecast/forecaster.h"
 #include "forelink/explain.h"
-#include "forelink/fetch.h"
 
 namespace forelink {
 
@@ -12,7 +11,5 @@ TermSummary summarize(const Graph& graph, TermId id);
 /// Gathers the evidence for a pair: its probability and rank, its bridges, and the papers behind them.
 Explanation explain_pair(const Context& context, const Store& store, const Forecaster& forecaster,
                          const TermPair& names, const ExplainOptions& options);
-
-/// Asks PubMed how many papers had both terms of each row by the cut-off. The store keeps the answers.
 
 }  // namespace forelink

@@ -1,6 +1,7 @@
 #include "fetch/folder_queries.h"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <fstream>
 #include <set>

@@ -1,6 +1,7 @@
 #include "forecast/pubmed_answers.h"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/message.h"
@@ -105,8 +106,7 @@ void PubmedAnswers::mark(const Forecaster& forecaster, std::span<Hypothesis> row
     } else if (may_ask && is_asking()) {
       context_->warn(
           fmt::format("PubMed does not know a name of '{}' or '{}', so their papers are not counted. That "
-                      "does not make the "
-                      "pair new; search for it by hand.",
+                      "does not make the pair new; search for it by hand.",
                       row.term_a, row.term_b));
     }
     asked.advance();
@@ -134,8 +134,8 @@ std::vector<Message> PubmedAnswers::report(bool is_cut_short) const {
   if (is_cut_short) {
     warnings.push_back(message(
         "the list is short, since its budget of {} to PubMed is spent. The study keeps the answers, so "
-        "[another run "
-        "with <check-pubmed> reads on, and <max-requests> raises the budget|checking again reads on].",
+        "[another run with <check-pubmed> reads on, and <max-requests> raises the budget|checking again "
+        "reads on].",
         counted(options_.most_requests, "request")));
   }
   for (const Message& each : warnings) context_->warn(each);

@@ -62,6 +62,8 @@ void complete(Command command, Arguments& arguments) {
   predict.check.pubmed = arguments.fetch.pubmed;
   if ((command & (kDiscover | kUpdate | kServe)) != 0 && !arguments.is_offline)
     predict.check.asking = Asking::kForTopic;
+  if (arguments.checks_pubmed && arguments.is_offline)
+    throw UsageError(message("<check-pubmed> asks PubMed, and <offline> forbids that. Leave out one."));
   if (arguments.checks_pubmed) predict.check.asking = Asking::kAlways;
   if (command == kDiscover) {
     predict.model = arguments.train.model;

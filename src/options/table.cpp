@@ -328,7 +328,7 @@ std::vector<Section> make_table() {
     {"PubMed", kForecasts | kExplain | kCompares | kTerm, kChecking, {
       {"check-pubmed", toggle(AT(checks_pubmed)), "Ask PubMed how many papers had both terms by the cut-off, even about your own terms"}}},
     {"PubMed", kDiscover | kUpdate | kServe, kChecking, {
-      {"offline", toggle(AT(is_offline)), "Do not ask PubMed about the rows of a fetched topic", {.excludes = "check-pubmed"}}}},
+      {"offline", toggle(AT(is_offline)), "Do not ask PubMed about the rows of a fetched topic"}}},
     {"PubMed", kForecasts | kCompares | kTerm | kServe, kChecking, {
       {"max-requests", whole(AT(predict.check.most_requests), 1), "The most requests that a fetched topic's list may take"}}},
     {"PubMed", kForecasts | kExplain | kFetch | kCompares | kTerm | kServe, kCommandLineOnly, {

@@ -25,6 +25,11 @@ const Option* row_for_requests(std::string_view name) {
 std::string as_keyword(std::string_view name, std::string_view value) {
   // One dictionary holds both the names and the descriptions.
   if (name == "new-term" || name == "description") return "new_terms=";
+  const auto is_this_switch = [&](const auto& row) {
+    return row.option.name == name && row.option.value.count == Value::Count::kSwitch;
+  };
+  if (value.empty() && std::ranges::any_of(rows_for(~0U), is_this_switch))
+    return replace_all(name, "-", "_") + "=True";
   const auto* quote = value.empty() || value[0] == '\'' || parse_number(value) ? "" : "\"";
   return fmt::format("{0}={1}{2}{1}", replace_all(name, "-", "_"), quote, value);
 }

@@ -8,8 +8,7 @@ std::vector<std::string> describe_trends(const Trends& trends) {
   const Span horizon = trends.horizon;
   std::vector lines{fmt::format(
       "A term's share is the fraction of the papers that have it. The gain is its forecast share in {}, less "
-      "its "
-      "share in {}.",
+      "its share in {}.",
       describe_window(trends.until, horizon), describe_window(trends.until - horizon.months, horizon))};
   if (trends.field) lines[0] = describe_field(*trends.field) + " " + lines[0];
   if (trends.record.empty()) {

@@ -1,6 +1,7 @@
 #include "study/earlier_models.h"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <sstream>
 #include <stdexcept>

@@ -5,7 +5,6 @@
 #include "study/stored_record.h"
 
 namespace forelink {
-
 namespace {
 
 std::vector<std::uint32_t> papers_of_query(const Store& store, const std::string& query) {

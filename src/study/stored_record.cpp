@@ -1,8 +1,9 @@
 #include "study/stored_record.h"
-#include "base/gaps.h"
 
 #include <cstring>
 #include <tuple>
+
+#include "base/gaps.h"
 
 namespace forelink {
 namespace {

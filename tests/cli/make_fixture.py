@@ -54,6 +54,15 @@ def fill(study: Path) -> None:
     )
 
 
+def fill_lean(full: Path) -> Path:
+    """Makes a lean study from the files that `fill` wrote."""
+    study = full.with_name("lean")
+    run(
+        "ingest", study, full.with_name("papers.jsonl"), "--vocab", full.with_name("vocabulary.tsv"), "--lean"
+    )
+    return study
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         study = Path(folder) / "study"
@@ -77,6 +86,8 @@ def main() -> None:
         data = ROOT / "tests" / "data"
         (data / f"format-{number}.forelink.gz").write_bytes(gzip.compress(study.read_bytes(), mtime=0))
         (data / f"format-{number}.json").write_text(json.dumps(expected, indent=1) + "\n")
+        lean = fill_lean(study)
+        (data / f"format-{number}-lean.forelink.gz").write_bytes(gzip.compress(lean.read_bytes(), mtime=0))
 
 
 if __name__ == "__main__":

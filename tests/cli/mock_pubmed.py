@@ -1,11 +1,15 @@
 """E-utilities on loopback, with their limits and their ways of failing."""
 
+import gzip
+import hashlib
 import os
 import re
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl
+
+from support import article_set
 
 KEY = "secret-key-123"
 
@@ -52,6 +56,40 @@ class MockPubmed(ThreadingHTTPServer):
 
     def handle_error(self, *_):
         """A client that a test has killed leaves a broken pipe."""
+
+    def publish_mesh(self, names):
+        descriptors = "".join(
+            f"<DescriptorRecord><DescriptorUI>D{k:06}</DescriptorUI><DescriptorName><String>{name}</String>"
+            "</DescriptorName></DescriptorRecord>"
+            for k, name in enumerate(names)
+        )
+        supplement = (
+            "<SupplementalRecord><SupplementalRecordUI>C1</SupplementalRecordUI><SupplementalRecordName>"
+            "<String>Foo</String></SupplementalRecordName></SupplementalRecord>"
+        )
+        for stem, kind, records in (
+            ("desc", "Descriptor", descriptors),
+            ("supp", "Supplemental", supplement),
+        ):
+            text = f"<{kind}RecordSet>{records}</{kind}RecordSet>"
+            self.files[f"/{stem}{time.gmtime().tm_year}.gz"] = gzip.compress(text.encode())
+
+    def publish_file(self, stem, papers, deleted=()):
+        """Adds a file such as "baseline/pubmed26n0001", with its checksum, to its folder's listing."""
+        records = [
+            record(paper["id"], str(paper["year"]), paper["terms"], abstract=f"On {paper['terms'][0]}.")
+            for paper in papers
+        ]
+        deletions = "".join(f'<PMID Version="1">{pmid}</PMID>' for pmid in deleted)
+        text = article_set(*records, deletions and f"<DeleteCitation>{deletions}</DeleteCitation>")
+        folder, name = f"{stem}.xml.gz".split("/")
+        self.files[f"/{folder}/{name}"] = packed = gzip.compress(text.replace(' UI="D1"', "").encode())
+        self.files[f"/{folder}/{name}.md5"] = f"MD5({name})= {hashlib.md5(packed).hexdigest()}\n".encode()
+        lines = "".join(
+            f'<a href="{each}">{each}</a>   2026-01-29 14:48   {size}\n'
+            for each, size in ((name, "9.5K"), (f"{name}.md5", 60))
+        )
+        self.files[f"/{folder}/"] = self.files.get(f"/{folder}/", b"<pre>\n") + lines.encode()
 
     def publish(self, papers, topic):
         """Adds the papers of `make_papers`, each of which the query `topic` then finds."""

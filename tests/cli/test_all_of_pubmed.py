@@ -1,7 +1,5 @@
 """`fetch --pubmed`, against an imitation of the National Library of Medicine's files."""
 
-import gzip
-import hashlib
 import json
 import os
 import random
@@ -12,21 +10,11 @@ import subprocess
 import time
 from contextlib import closing
 
-from mock_pubmed import MockPubmed, record
-from support import PROGRAM, Case, article_set, make_papers, pair_of
+from mock_pubmed import MockPubmed
+from support import PROGRAM, Case, make_papers, pair_of
 
-MESH = "".join(
-    f"<DescriptorRecord><DescriptorUI>D{k:06}</DescriptorUI><DescriptorName><String>Term{k:03}</String>"
-    "</DescriptorName></DescriptorRecord>"
-    for k in range(220)
-)
 KILLS = 50
 WITHIN = ("--within", "Term060")
-
-
-def as_record(paper):
-    xml = record(paper["id"], str(paper["year"]), paper["terms"], abstract=f"On {paper['terms'][0]}.")
-    return xml.replace(' UI="D1"', "")
 
 
 class AllOfPubmed(Case):
@@ -34,37 +22,12 @@ class AllOfPubmed(Case):
         super().setUp()
         self.server = MockPubmed(self)
         self.environment = self.server.environment | {"FORELINK_MOST_WHOLE_PAPERS": "1000"}
-        year = time.gmtime().tm_year
-        self.server.files[f"/desc{year}.gz"] = gzip.compress(
-            f"<DescriptorRecordSet>{MESH}</DescriptorRecordSet>".encode()
-        )
-        self.server.files[f"/supp{year}.gz"] = gzip.compress(
-            b"<SupplementalRecordSet><SupplementalRecord><SupplementalRecordUI>C1</SupplementalRecordUI>"
-            b"<SupplementalRecordName><String>Foo</String></SupplementalRecordName></SupplementalRecord>"
-            b"</SupplementalRecordSet>"
-        )
+        self.server.publish_mesh(f"Term{k:03}" for k in range(220))
         self.papers = make_papers(6000)
         for k in range(20):
-            self.publish(f"baseline/pubmed26n{k + 1:04}", self.papers[300 * k : 300 * k + 300])
-        self.publish(
+            self.server.publish_file(f"baseline/pubmed26n{k + 1:04}", self.papers[300 * k : 300 * k + 300])
+        self.server.publish_file(
             "updatefiles/pubmed26n0021", [self.papers[0] | {"terms": ["Term060", "Term200"]}], [1001, 1002]
-        )
-
-    def publish(self, stem, papers, deleted=()):
-        deletions = "".join(f'<PMID Version="1">{pmid}</PMID>' for pmid in deleted)
-        text = article_set(
-            *map(as_record, papers), deletions and f"<DeleteCitation>{deletions}</DeleteCitation>"
-        )
-        folder, name = f"{stem}.xml.gz".split("/")
-        files = self.server.files
-        files[f"/{folder}/{name}"] = packed = gzip.compress(text.encode())
-        files[f"/{folder}/{name}.md5"] = f"MD5({name})= {hashlib.md5(packed).hexdigest()}\n".encode()
-        files[f"/{folder}/"] = (
-            files.get(f"/{folder}/", b"<pre>\n")
-            + "".join(
-                f'<a href="{each}">{each}</a>   2026-01-29 14:48   {size}\n'
-                for each, size in ((name, "9.5K"), (f"{name}.md5", 60))
-            ).encode()
         )
 
     def run_program(self, *arguments, **options):
@@ -154,7 +117,7 @@ class AllOfPubmed(Case):
         self.fetch("study")
         lead = pair_of(self.json("predict", "study", *WITHIN)[0])
         news = [paper | {"id": str(9000 + k), "year": 2012} for k, paper in enumerate(self.papers[:400])]
-        self.publish(
+        self.server.publish_file(
             "updatefiles/pubmed26n0022", [*news, {"id": "9999", "year": 2012, "terms": lead}], [1003]
         )
         changes = json.loads(self.run_program("update", "study", *WITHIN, "--format", "json").stdout)
@@ -164,8 +127,8 @@ class AllOfPubmed(Case):
         self.run_program(
             "ingest", "study", self.write("own.jsonl", [{"id": "77", "year": 2005, "terms": lead}])
         )
-        self.publish("baseline/pubmed27n0001", self.papers[10:])
-        self.publish("updatefiles/pubmed27n0002", news[:100])
+        self.server.publish_file("baseline/pubmed27n0001", self.papers[10:])
+        self.server.publish_file("updatefiles/pubmed27n0002", news[:100])
         self.run_program("update", "study")
         self.assertEqual(self.json("info", "study")["papers"], 5990 + 100 + 1)
         self.assertEqual(self.json("explain", "study", *lead)["together"]["papers"], 1)

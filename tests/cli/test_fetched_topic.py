@@ -11,7 +11,7 @@ WINDOW = ("--until", 2008, "--horizon", 3, "--terms-from", "given")
 
 
 def publish_topic(server, papers):
-    """The query "aches" finds a third of the papers on some terms, so PubMed links many pairs that those do not."""
+    """The query "aches" finds a third of the papers on some terms, so PubMed links many more pairs."""
     server.publish(papers, "anything")
     own = [paper for paper in papers[::3] if any("Term040" <= term <= "Term070" for term in paper["terms"])]
     server.aliases["aches"] = {int(paper["id"]) for paper in own}

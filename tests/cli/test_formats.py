@@ -9,7 +9,7 @@ from typing import Any
 from support import OPENER, ROOT, Case
 
 DATA = ROOT / "tests" / "data"
-CURRENT_FORMAT = 4
+CURRENT_FORMAT = 5
 TOP_THREE = ("--rank", "likely", "--top", 3, "--format", "json")
 
 
@@ -82,6 +82,18 @@ class Formats(Case):
 
     def test_a_study_of_format_4_opens_whole(self) -> None:
         self.check_whole(4)
+
+    def test_a_study_of_format_5_opens_whole(self) -> None:
+        self.check_whole(5)
+
+    def test_a_lean_study_of_format_5_has_its_papers_titles_and_tags(self) -> None:
+        full = self.unpack(5)["info"]
+        self.write("lean", gzip.decompress((DATA / "format-5-lean.forelink.gz").read_bytes()))
+        info = self.json("info", "lean")
+        self.assertEqual((info["lean"], info["papers_by_year"]), (True, full["papers_by_year"]))
+        self.run_program("train", "lean")
+        cited = self.json("explain", "lean", "Term003", "Term005", "--papers", 100)["together"]["cited"]
+        self.assertIn("A paper with text", [paper["title"] for paper in cited])
 
     def test_an_old_model_whose_terms_are_now_read_otherwise_is_trained_again(self) -> None:
         self.unpack(1)

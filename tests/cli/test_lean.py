@@ -8,7 +8,7 @@ from support import WINDOW, Case, links, make_papers, make_vocabulary, pair_of
 
 
 def papers_with_abstracts():
-    """Each abstract names one more term than the paper has, and nobody indexes the one that is a common word."""
+    """Each abstract names one more term than the paper has. Nobody indexes the common word."""
     papers = make_papers()
     for k, paper in enumerate(papers):
         named = " and ".join([*paper["terms"], f"Alias{(int(paper['terms'][0][4:]) + 3) % 220}"])

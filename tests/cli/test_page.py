@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from browser import CHROMIUM, DOWN, ENTER, Browser
 from mock_pubmed import MockPubmed
 from support import HOSTILE, WINDOW, Case, as_table, make_papers, make_statements, papers_with_text
+from test_fetched_topic import publish_topic
 
 
 @unittest.skipUnless(CHROMIUM, "Chromium is absent")
@@ -116,6 +117,50 @@ class Page(Case):
         self.assertEqual(page.run("return document.activeElement.id"), "year")
         page.resize(360, 700)
         self.assertLessEqual(page.run("return document.documentElement.scrollWidth"), 360)
+        self.assertEqual(page.errors(), [])
+
+    def test_all_of_pubmed_is_fetched_and_then_seen_a_topic_at_a_time(self):
+        page, pubmed = self.browser, MockPubmed(self)
+        pubmed.publish_mesh(f"Term{k:03}" for k in range(220))
+        pubmed.publish_file("baseline/pubmed26n0001", make_papers())
+        with mock.patch.dict(os.environ, pubmed.environment, FORELINK_MOST_WHOLE_PAPERS="300"):
+            page.open(self.serve("study"))
+            page.click("#fetch-all")
+            page.click("#explore")
+            page.element("h1", "Choose a topic")
+            page.type("#topic-search", "Term060")
+            page.element("#topic li", "Term060")
+            page.type("#topic-search", ENTER)
+            page.element("#heading", "checked against PubMed")
+            page.element("#term-record", "came true")
+            rows = self.json("predict", "study", "--within", "Term060", "--top", 50)
+        self.assertEqual(page.texts("a.pair"), [f"{row['term_a']} ~ {row['term_b']}" for row in rows])
+        page.click("a.pair")
+        page.element(".bridge a", "PMID")
+        page.call("/back", {})
+        for view, selector in (("Trends", "td a"), ("Map", "aside li"), ("Track record", "td")):
+            page.click("nav a", view)
+            page.element("main", "The field of 'Term060'")
+            page.element(selector)
+        self.assertEqual(page.errors(), [])
+
+    def test_a_fetched_topic_is_checked_unasked_and_any_other_list_at_a_click(self):
+        page, pubmed = self.browser, MockPubmed(self)
+        own = publish_topic(pubmed, [paper for paper in make_papers(4000) if paper["year"] <= 2008])
+        with mock.patch.dict(os.environ, pubmed.environment):
+            self.run_program("fetch", "aches", "--out", "papers")
+            for study, papers in (("fetched", "papers"), ("own", self.write("own.jsonl", own))):
+                self.run_program("ingest", study, papers, "--terms-from", "given")
+                self.run_program("train", study, *WINDOW)
+            page.open(self.serve("fetched") + "#/?top=5")
+            page.element("#heading", "where none is linked")
+            page.element("td", "checked on")
+            pubmed.requests.clear()
+            page.open(self.serve("own") + "#/?top=5")
+        page.element("#heading", "Unchecked")
+        self.assertEqual(pubmed.requests, [])
+        page.click("#check")
+        page.element("td b", "there")
         self.assertEqual(page.errors(), [])
 
     def test_a_dropped_export_is_ingested_trained_and_explored(self):

@@ -76,6 +76,7 @@ class Reader(ExitStack):
         self.pubmed = MockPubmed(self)
         self.pubmed.papers = example_files.pubmed_records(until=example_files.LAST_YEAR - 1)
         self.pubmed.files = example_files.mesh_files()
+        self.pubmed.publish_file("baseline/pubmed26n0001", example_files.field())
         for name, value in self.pubmed.environment.items():
             monkeypatch.setenv(name, value)
         monkeypatch.setenv("FORELINK_TRIALS_URL", MockTrials(self, count=4).url)

@@ -49,7 +49,9 @@ def test_an_update_and_marks_give_what_the_command_gives(command):
 
 def test_profiles_trends_and_the_map_give_what_the_command_gives(study, command):
     profile = study.term("alias50", top=5)
-    assert profile.fields == command("term", study.path, "Term050", "--top", 5)
+    printed = command("term", study.path, "Term050", "--top", 5)
+    printed["heading"] = printed["heading"].replace("--check-pubmed", "check_pubmed=True")
+    assert profile.fields == printed
     assert profile.papers_by_year.sum() == profile.papers
     pd.testing.assert_frame_equal(profile.leads, study.predict("Term050", top=5))
     assert len(forelink.plot.profile(profile).patches) == len(profile.papers_by_year)

@@ -110,7 +110,9 @@ Target::Counts Relation::counts_in(const TopicField& field) const {
     for (const TermId b : terms) {
       const auto ends = a != b ? statements_.ends_of({a, b}) : std::nullopt;
       if (!ends || statements_.terms_of(*ends) != Pair{a, b}) continue;
-      statements_.first_stated(*ends) ? void(++counts.links) : void(++counts.candidates);
+      const bool is_link = statements_.first_stated(*ends).has_value();
+      counts.links += is_link ? 1 : 0;
+      counts.candidates += is_link ? 0 : 1;
     }
   }
   return counts;

@@ -9,7 +9,6 @@
 #include "forelink/error.h"
 #include "study/concept_list.h"
 #include "study/study_cache.h"
-
 #include "terms/topic.h"
 
 namespace forelink {

@@ -37,8 +37,7 @@ Corpus scan_view(const Context& context, const Store& store, const ScanOptions& 
   if (options.texts == Texts::kWith) {
     throw UsageError(
         message("a topic of {} is forecast from its terms alone, since it has too many titles to read. Use "
-                "<model walk>, "
-                "without <export-split>.",
+                "<model walk>, without <export-split>.",
                 store.name()));
   }
   const View& view = store.view().value();
