@@ -27,7 +27,8 @@ add_link_options(-Wl,--gc-sections)
 sources_in(sources base compute graph models pu terms)
 embed_folder(data data_files)
 add_library(models OBJECT ${sources})
-compile_by_folder(models OPTIMIZE 1 PRECOMPILE ${common_headers})
+# This is the level that the program has, so that the benchmarks time the same code.
+compile_by_folder(models OPTIMIZE 2 PRECOMPILE ${common_headers})
 target_compile_definitions(models PRIVATE ${kernel_definitions})
 target_link_libraries(models PRIVATE forelink_settings)
 
