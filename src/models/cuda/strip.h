@@ -7,7 +7,7 @@
 namespace forelink::gpu {
 
 /// This has the layout of `Pair`, whose header needs C++20.
-struct TermPair {
+struct alignas(8) TermPair {
   std::uint32_t a;
   std::uint32_t b;
 };
