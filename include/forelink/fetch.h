@@ -27,7 +27,7 @@ struct FetchOptions {
   /// Also fetches papers on the topic's most specific neighbor terms.
   bool expand = false;
   /// The list of neighbors gets this many terms when it is first written.
-  std::size_t neighbors = 30;
+  std::size_t neighbors = 60;
   /// The most papers on all the neighbors together.
   std::size_t budget = 50'000;
   PubmedOptions pubmed;

@@ -47,6 +47,8 @@ struct FollowedQuery {
   std::optional<int> checked_on = {};
   /// The PMIDs that the query itself has matched, ascending. These papers are the study's topic.
   std::vector<std::uint32_t> papers = {};
+  /// The same for the papers that were fetched for its neighbors.
+  std::vector<std::uint32_t> neighbor_papers = {};
 };
 
 struct ChangeOptions : PredictOptions {

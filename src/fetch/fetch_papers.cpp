@@ -31,9 +31,10 @@ void expand(const Context& context, Pubmed& pubmed, DownloadFolder& folder, std:
   std::iota(order.begin(), order.end(), 1);
   std::ranges::stable_sort(order, {}, [&](std::size_t k) { return rows[k].matches; });
   std::unordered_set<Pmid> taken(topic.begin(), topic.end());
+  std::vector<Pmid> added;
   for (std::size_t place = 0; place < order.size(); ++place) {
     FetchedQuery& row = rows[order[place]];
-    const std::size_t share = (options.budget - (taken.size() - topic.size())) / (order.size() - place);
+    const std::size_t share = (options.budget - added.size()) / (order.size() - place);
     if (share == 0 || row.matches == 0) continue;
     auto ids = pubmed.search(row.query).ids;
     std::erase_if(ids, [&](Pmid id) { return taken.contains(id); });
@@ -41,8 +42,10 @@ void expand(const Context& context, Pubmed& pubmed, DownloadFolder& folder, std:
     ids.resize(std::min(ids.size(), share));
     std::ranges::sort(ids);
     taken.insert(ids.begin(), ids.end());
+    added.insert(added.end(), ids.begin(), ids.end());
     folder.fetch(pubmed, ids, row);
   }
+  note_neighbor_papers(options, added);
 }
 
 /// A paper of the study may no longer match its query once it is retracted, or may have come from a file. So

@@ -21,9 +21,22 @@ namespace {
 constexpr std::string_view kQueryFile = ".forelink-queries";
 constexpr std::string_view kDayLabel = "day ";
 
-/// This file has the PMIDs that the query matched when it was last fetched, one on each line.
-std::filesystem::path topic_file(const std::filesystem::path& folder, const std::string& query) {
-  return folder / fmt::format(".forelink-topic-{:016x}", hash_text(query));
+/// These files have the PMIDs of a query's last fetch, one on each line. `part` is "topic" or "neighbors".
+std::filesystem::path pmid_file(const std::filesystem::path& folder, std::string_view part,
+                                const std::string& query) {
+  return folder / fmt::format(".forelink-{}-{:016x}", part, hash_text(squeeze_spaces(query)));
+}
+
+std::vector<std::uint32_t> read_pmids(const std::filesystem::path& path) {
+  std::vector<std::uint32_t> pmids;
+  std::ifstream file(path);
+  for (std::uint32_t pmid = 0; file >> pmid;) pmids.push_back(pmid);
+  std::ranges::sort(pmids);
+  return pmids;
+}
+
+void write_pmids(const std::filesystem::path& path, std::span<const Pmid> pmids) {
+  SafeFile(path).commit(fmt::format("{}\n", fmt::join(pmids, "\n")));
 }
 
 }  // namespace
@@ -37,9 +50,8 @@ std::vector<FollowedQuery> queries_noted_in(const std::filesystem::path& folder)
     queries.push_back({fields[0], fields.size() > 1 ? parse_whole(fields[1]) : std::nullopt});
     if (fields.size() > 1 && fields.back().starts_with(kDayLabel))
       queries.back().checked_on = parse_whole(fields.back().substr(kDayLabel.size()));
-    std::ifstream topic(topic_file(folder, fields[0]));
-    for (Pmid pmid = 0; topic >> pmid;) queries.back().papers.push_back(pmid);
-    std::ranges::sort(queries.back().papers);
+    queries.back().papers = read_pmids(pmid_file(folder, "topic", fields[0]));
+    queries.back().neighbor_papers = read_pmids(pmid_file(folder, "neighbors", fields[0]));
   }
   return queries;
 }
@@ -63,7 +75,7 @@ void note_query(const FetchOptions& options, std::span<const Pmid> matches) {
     own = queries.insert(own, {.query = query, .checked_on = day});
   }
   if (options.expand) own->budget = options.budget;
-  SafeFile(topic_file(options.folder, query)).commit(fmt::format("{}\n", fmt::join(matches, "\n")));
+  write_pmids(pmid_file(options.folder, "topic", query), matches);
   SafeFile file(options.folder / kQueryFile);
   for (const FollowedQuery& each : queries) {
     file.stream() << each.query;
@@ -72,6 +84,10 @@ void note_query(const FetchOptions& options, std::span<const Pmid> matches) {
     file.stream() << '\n';
   }
   file.commit();
+}
+
+void note_neighbor_papers(const FetchOptions& options, std::span<const Pmid> pmids) {
+  write_pmids(pmid_file(options.folder, "neighbors", options.query), pmids);
 }
 
 std::vector<FollowedQuery> queries_behind(const std::vector<std::filesystem::path>& inputs) {

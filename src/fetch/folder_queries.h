@@ -18,6 +18,8 @@ std::string neighbor_list_in(const std::filesystem::path& folder);
 
 /// Adds the query to those of its folder, with the PMIDs that it matches. Call it before they are fetched.
 void note_query(const FetchOptions& options, std::span<const Pmid> matches);
+/// Adds the PMIDs that were fetched for its neighbors.
+void note_neighbor_papers(const FetchOptions& options, std::span<const Pmid> pmids);
 
 /// Returns the queries that fetched these inputs, which are folders or some of their files.
 std::vector<FollowedQuery> queries_behind(const std::vector<std::filesystem::path>& inputs);

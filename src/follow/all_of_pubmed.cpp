@@ -25,8 +25,8 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The study takes about so many bytes for each byte of the baseline's files, and its cache so many more.
-constexpr double kStudyPerByte = 0.3;
-constexpr double kCachePerByte = 0.1;
+constexpr double kStudyPerByte = 0.2;
+constexpr double kCachePerByte = 0.06;
 /// A file whose size the listing does not give is taken to be as large as a usual one.
 constexpr std::uint64_t kUsualFileBytes = 35'000'000;
 

@@ -72,7 +72,8 @@ std::vector<FetchedQuery> Downloads::fetch(const Context& context, FollowedQuery
   }
   // Papers that an earlier, failed update fetched are as old as that.
   const FollowedQuery noted = queries_noted_in(options.folder).at(0);
-  std::tie(query.checked_on, query.papers) = std::tie(noted.checked_on, noted.papers);
+  std::tie(query.checked_on, query.papers, query.neighbor_papers) =
+      std::tie(noted.checked_on, noted.papers, noted.neighbor_papers);
   save_fetched_query(*store_, query);
   return rows;
 }

@@ -62,18 +62,28 @@ std::shared_ptr<const TopicField> field_of_terms(const Graph& graph, std::span<c
 std::shared_ptr<const TopicField> field_of_queries(const Store& store, const Graph& graph) {
   std::vector<std::string> topic;
   std::vector<std::uint32_t> pmids;
+  std::vector<std::uint32_t> neighbors;
   for (const FollowedQuery& each : read_queries(store)) {
     if (!each.papers.empty()) topic.push_back(each.query);
     pmids.insert(pmids.end(), each.papers.begin(), each.papers.end());
+    neighbors.insert(neighbors.end(), each.neighbor_papers.begin(), each.neighbor_papers.end());
   }
   if (pmids.empty()) return nullptr;
-  const std::string question = std::to_string(hash_values(std::span<const std::uint32_t>(pmids)));
-  TopicField field = graph.cache().remember("fetched_field", question, [&] {
-    const auto records = records_with_pmids(store, pmids);
+  const auto field_of = [&](std::span<const std::uint32_t> papers) {
+    const auto records = records_with_pmids(store, papers);
     return draw_field(graph, kPapersInPubmed, [&](std::size_t paper) {
       return std::ranges::any_of(graph.corpus().records.row(paper),
                                  [&](auto record) { return std::ranges::binary_search(records, record); });
     });
+  };
+  const std::string question = std::to_string(hash_values(
+      std::span<const std::uint32_t>(pmids), hash_values(std::span<const std::uint32_t>(neighbors))));
+  TopicField field = graph.cache().remember("fetched_field", question, [&] {
+    TopicField drawn = field_of(pmids);
+    const auto nearby = field_of(neighbors).papers_on_topic;
+    for (TermId id = 0; id < graph.size(); ++id)
+      drawn.is_fetched.push_back(drawn.papers_on_topic[id] + nearby[id] > 0);
+    return drawn;
   });
   field.info.topic = std::move(topic);
   return field.info.papers > 0 ? with_size(std::move(field)) : nullptr;

@@ -26,8 +26,10 @@ struct TopicField {
   std::vector<std::uint32_t> papers_on_topic;
   /// The terms that were named as the topic, ascending. A fetched topic has none.
   std::vector<TermId> own_terms;
+  /// Only a fetched topic has this: whether each term is in some fetched paper, on the topic or not.
+  std::vector<bool> is_fetched = {};
 };
-FORELINK_PACK(TopicField, info, members, papers_on_topic, own_terms)
+FORELINK_PACK(TopicField, info, members, papers_on_topic, own_terms, is_fetched)
 
 /// The topic is the papers that have one of these terms of the corpus.
 std::shared_ptr<const TopicField> field_of_terms(const Graph& graph, std::span<const std::uint32_t> named);

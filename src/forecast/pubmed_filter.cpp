@@ -15,8 +15,8 @@ constexpr double kLeastChance = 0.1;
 }  // namespace
 
 bool is_public(const Target& target, const Query& query, TermId term) {
-  return !query.listed && target.size() == target.graph().size() &&
-         query.fetched->papers_on_topic[term] > 0 && !query.answers->is_users_own(target.term(term));
+  return !query.listed && target.size() == target.graph().size() && query.fetched->is_fetched[term] &&
+         !query.answers->is_users_own(target.term(term));
 }
 
 PubmedFilter::PubmedFilter(const Target& target, const Query& query, PairFilter& filter)

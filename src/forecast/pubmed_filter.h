@@ -9,8 +9,8 @@
 
 namespace forelink {
 
-/// Whether PubMed may be told of the term without the user's asking for that. Such a term is in some paper of
-/// the fetched topic, and on none of the user's own lists.
+/// Whether PubMed may be told of the term without the user's asking for that. Such a term is in some paper
+/// that was fetched, and on none of the user's own lists.
 bool is_public(const Target& target, const Query& query, TermId term);
 
 /// Keeps a fetched topic's list to the pairs that PubMed does not link.

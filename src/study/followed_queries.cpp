@@ -1,20 +1,25 @@
 #include "study/followed_queries.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "study/stored_record.h"
 
 namespace forelink {
 namespace {
 
-std::vector<std::uint32_t> papers_of_query(const Store& store, const std::string& query) {
-  std::vector<std::uint32_t> pmids;
-  if (!store.has_format(kFormatWithTopics)) return pmids;
+/// Adds the PMIDs that the study has for the query to those that it holds.
+void add_stored_papers(const Store& store, FollowedQuery& query) {
+  if (!store.has_format(kFormatWithTopics)) return;
   Statement row(store.database(), "SELECT * FROM topics WHERE query = ?");
-  if (!row.with(query).next()) return pmids;
-  row.verify(2);
-  row.append_blob(1, pmids);
-  return pmids;
+  if (!row.with(query.query).next()) return;
+  row.verify(3);
+  for (const auto& [column, pmids] : {std::pair(1, &query.papers), {2, &query.neighbor_papers}}) {
+    std::vector<std::uint32_t> stored;
+    row.append_blob(column, stored);
+    const auto given = std::exchange(*pmids, {});
+    std::ranges::set_union(stored, given, std::back_inserter(*pmids));
+  }
 }
 
 }  // namespace
@@ -28,7 +33,7 @@ std::vector<FollowedQuery> read_queries(const Store& store) {
     queries.push_back({std::string(row.text(0)), row.is_null(1) ? std::nullopt : std::optional(row.count(1)),
                        std::string(row.text(2))});
     if (has_days && !row.is_null(4)) queries.back().checked_on = static_cast<int>(row.number(4));
-    queries.back().papers = papers_of_query(store, queries.back().query);
+    add_stored_papers(store, queries.back());
   }
   return queries;
 }
@@ -37,12 +42,12 @@ void save_queries(const Store& store, const std::vector<FollowedQuery>& queries)
   if (queries.empty()) return;
   store.migrate();
   Transaction transaction(store.database(), Transaction::Mode::kWrite);
-  for (const auto& [query, budget, neighbors, day, papers] : queries) {
-    std::vector<std::uint32_t> all;
-    std::ranges::set_union(papers_of_query(store, query), papers, std::back_inserter(all));
-    if (!all.empty())
-      Statement(store.database(), "REPLACE INTO topics VALUES (?, ?, ?)")
-          .run_sealed(query, std::as_bytes(std::span(all)));
+  for (FollowedQuery each : queries) {
+    add_stored_papers(store, each);
+    const auto& [query, budget, neighbors, day, papers, neighbor_papers] = each;
+    if (!papers.empty())
+      Statement(store.database(), "REPLACE INTO topics VALUES (?, ?, ?, ?)")
+          .run_sealed(query, std::as_bytes(std::span(papers)), std::as_bytes(std::span(neighbor_papers)));
     Statement(store.database(),
               "INSERT INTO queries VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (query) "
               "DO UPDATE SET budget = ?2, neighbors = ?3, checksum = ?4, checked_on = min(checked_on, ?5)")

@@ -105,7 +105,8 @@ DROP TABLE old_set_aside;
 ALTER TABLE queries ADD COLUMN checked_on INTEGER;
 )sql",
                                                                        R"sql(
-CREATE TABLE topics (query TEXT NOT NULL UNIQUE, pmids BLOB NOT NULL, checksum INTEGER NOT NULL);
+CREATE TABLE topics (
+  query TEXT NOT NULL UNIQUE, pmids BLOB NOT NULL, neighbor_pmids BLOB NOT NULL, checksum INTEGER NOT NULL);
 CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL, checksum INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE text_blocks (piece INTEGER PRIMARY KEY, bytes BLOB NOT NULL);
 CREATE TABLE pubmed_files (name TEXT NOT NULL UNIQUE, pmids BLOB NOT NULL, checksum INTEGER NOT NULL);

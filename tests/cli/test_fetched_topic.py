@@ -1,5 +1,6 @@
 """The default list of a fetched topic, which PubMed checks."""
 
+import json
 import time
 from collections import Counter
 from itertools import chain
@@ -41,7 +42,7 @@ class FetchedTopic(Case):
         return self.json("predict", "study", "--top", 5, *flags)
 
     def searches(self):
-        return " ".join(request["term"] for request in self.server.requests)
+        return " ".join(request.get("term", "") for request in self.server.requests)
 
     def test_the_list_has_only_new_pairs_of_the_field_and_needs_no_network_later(self):
         done = self.discover()
@@ -67,6 +68,7 @@ class FetchedTopic(Case):
         self.assertEqual(self.server.requests, [])
 
     def test_offline_asks_nothing_and_says_how_to_check(self):
+        self.refuses(["discover", "papers", "--offline", "--check-pubmed"], "Leave out one", status=2)
         heading = self.discover("--offline").stdout.splitlines()[0]
         self.assertEqual(self.server.requests, [])
         self.assertRegex(heading, "^Unchecked.*--check-pubmed")
@@ -114,6 +116,22 @@ class FetchedTopic(Case):
             "predict", "study", "--top", 1, "--new-term", "Secretol2", "--like", "Term050", "--check-pubmed"
         )
         self.assertIn("Secretol2", self.searches())
+
+    def test_the_leads_of_a_term_are_checked_among_the_neighbors_but_not_among_private_papers(self):
+        self.write("papers/forelink-neighbors.txt", "Term000\nTerm001\nTerm002\n")
+        self.online("fetch", "aches", "--out", "papers", "--expand")
+        notes = [
+            {"id": f"note{k}", "year": 2008, "terms": ["Secretol", f"Term{k:03}"]} for k in range(51, 70)
+        ]
+        self.run_program("ingest", "study", self.write("own.jsonl", "\n".join(map(json.dumps, notes))))
+        query = ("--term", "Term050", "--top", 200, "--keep", "hopeless", "--max-requests", 1000)
+        rows = json.loads(
+            self.online("discover", "papers", "--study", "study", *WINDOW, *query, "--format", "json").stdout
+        )
+        checked = {row["term_b"] for row in rows if row["checked"] == "PubMed"}
+        self.assertEqual({row["term_b"] for row in rows} - checked, {"Secretol"})
+        self.assertTrue(checked - set(chain(*(paper["terms"] for paper in self.own))))
+        self.assertNotIn("Secretol", self.searches())
 
     def test_an_update_learns_from_pubmed_that_a_lead_came_true(self):
         self.discover()
