@@ -114,6 +114,15 @@ foreach(name make_corpus screen_speed trp_speed)
   target_link_libraries(${name} PRIVATE forelink_library forelink_settings)
 endforeach()
 
+# Each of these programs fits the weights of one file in data/weights. They share the code of fit/shared.
+file(GLOB fit_programs CONFIGURE_DEPENDS fit/*.cpp)
+file(GLOB fit_sources CONFIGURE_DEPENDS fit/shared/*.cpp)
+foreach(program ${fit_programs})
+  get_filename_component(name ${program} NAME_WE)
+  add_executable(fit_${name} EXCLUDE_FROM_ALL ${program} ${fit_sources})
+  target_link_libraries(fit_${name} PRIVATE forelink_library forelink_settings)
+endforeach()
+
 if(FORELINK_FUZZ)
   set(parsers ${hot_sources} ${cold_sources})
   list(FILTER parsers INCLUDE REGEX "/src/(base/|read/|fetch/replies|terms/)")

@@ -3,13 +3,15 @@ FORELINK_SHARED ?= ../shared
 export FORELINK_SHARED := $(abspath $(FORELINK_SHARED))
 VENV := .venv
 FUZZ_SECONDS ?= 600
+# These name the programs of fit/ that `make fit` runs.
+FIT ?= $(basename $(notdir $(wildcard fit/*.cpp)))
 # The tests that train whole models are slow under qemu. AARCH64_TESTS='*' runs them too.
 AARCH64_TESTS ?= Dense.*:Svd.*:Network.*:Nearest.*:PackedMatrix.*:Walk.*:*.AgreesWithPyTorch/*
 # GPU=host tries gpu-check without a GPU. GPU_PROGRAMS=FOLDER runs what gpu-programs made on another machine.
 GPU ?= nvidia
-CLANG_FORMAT_FILES = $(shell find bench include src tests web -name '*.cpp' -o -name '*.cu' -o -name '*.h' -o -name '*.js')
+CLANG_FORMAT_FILES = $(shell find bench fit include src tests web -name '*.cpp' -o -name '*.cu' -o -name '*.h' -o -name '*.js')
 
-.PHONY: build demo test wheel test-install test-libcxx test-aarch64 gpu-programs gpu-check sanitize fuzz bench bench-queries bench-rolling bench-small bench-scale bench-fields bench-pubmed bench-hypotheses bench-inputs bench-trp bench-screen bench-follow bench-relations reference lint format example clean
+.PHONY: build demo test wheel test-install test-libcxx test-aarch64 gpu-programs gpu-check sanitize fuzz bench bench-queries bench-rolling bench-small bench-scale bench-fields bench-pubmed bench-hypotheses bench-inputs bench-trp bench-screen bench-follow bench-relations fit reference lint format example clean
 
 # $(call configure,FOLDER,OPTIONS): CMake runs again by itself when its files change.
 configure = @test -f $(1)/build.ninja || cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) $(CMAKE_FLAGS)
@@ -138,6 +140,10 @@ bench-follow: build
 bench-screen: build $(VENV)/bench.txt
 	@cmake --build build -j $(JOBS) --target screen_speed
 	$(VENV)/bin/python bench/screen.py $(BENCH_FLAGS)
+
+fit: build
+	@for name in $(FIT); do cmake --build build -j $(JOBS) --target fit_$$name && \
+		build/fit_$$name $(FORELINK_SHARED)/data > build/$$name.tsv && mv build/$$name.tsv data/weights || exit; done
 
 reference: $(VENV)/torch.txt
 	$(VENV)/bin/python tests/models/trp/trp_reference.py > tests/data/trp_reference.txt
