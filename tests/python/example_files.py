@@ -9,6 +9,7 @@ from support import as_table, make_papers, make_statements
 
 DRUGS = ["Anticoagulants", "Magnesium", "Pravastatin", "Serotonin", "5-HT", "Sertraline", "Simvastatin"]
 DISEASES = ["Hypercholesterolemia", "Migraine Disorders", "Seizures"]
+SIGNS = ["Aura", "Nausea", "Photophobia", "Scotoma", "Vertigo", "Yawning"]
 TERMS = 80
 # As in `make_papers`, terms with near numbers share papers. Even ones are drugs, and odd ones diseases.
 NAMES = (
@@ -85,11 +86,13 @@ def mesh_files():
 def pubmed_records(until):
     """Return the papers up to a year for `MockPubmed`.
 
-    Each neighbor of the query "migraine" costs requests, so it has only two, which bring the whole field.
+    Each neighbor of the query "migraine" costs requests, so it has few. Two of them bring all the other
+    papers. The rest are its own field, a ring of six signs.
     """
     records = {}
     for k, paper in enumerate(field()):
-        terms = ["migraine"] if k % 15 == 0 else paper["terms"]
+        signs = [SIGNS[(k // 15 + step) % len(SIGNS)] for step in (0, 1)]
+        terms = ["migraine", *signs] if k % 15 == 0 else paper["terms"]
         if paper["year"] <= until:
             records[int(paper["id"])] = (f"{paper['year']}/05/03", [*terms, "Pain" if k % 2 else "Brain"])
     return records
