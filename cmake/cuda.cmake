@@ -51,7 +51,7 @@ macro(find_nvcc)
     set(why_no_cuda "the toolkit lacks libcudart_static.a")
   elseif(NOT nvcc_that_works STREQUAL "${CUDAToolkit_NVCC_EXECUTABLE} ${CUDAToolkit_VERSION}")
     set(trial ${PROJECT_BINARY_DIR}/CMakeFiles/nvcc_trial.cu)
-    file(WRITE ${trial} "#include <cublas_v2.h>\n#include <cuda_fp16.h>\n#include <thrust/version.h>\n#include <cmath>\n#include <functional>\n")
+    file(WRITE ${trial} "#include <cublas_v2.h>\n#include <cusparse.h>\n#include <thrust/version.h>\n#include <cmath>\n#include <functional>\n")
     execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} ${nvcc_flags} -arch=sm_75 -c ${trial} -o ${trial}.o
       RESULT_VARIABLE failed OUTPUT_VARIABLE complaint ERROR_VARIABLE complaint)
     if(failed)
@@ -77,9 +77,8 @@ if(why_no_cuda)
 endif()
 
 # Machine code runs on later GPUs of the same major version, so each major version that nvcc knows gets one.
-# From 8.0 on, where the tensor cores take larger products, all of it comes from one PTX, which the driver also
-# compiles for any newer GPU. CMake's own support for CUDA would compile the source once for each, and takes
-# seconds to set up.
+# All of it comes from one PTX, which the driver also compiles for any newer GPU. CMake's own support for CUDA
+# would compile the source once for each, and takes seconds to set up.
 execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --list-gpu-code OUTPUT_VARIABLE known_gpus)
 string(REGEX MATCHALL "sm_([89]|[1-9][0-9])0" later_gpus "${known_gpus}")
 list(REMOVE_DUPLICATES later_gpus)
@@ -88,8 +87,7 @@ file(RELATIVE_PATH source_folder ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/src
 set(kernel_object ${PROJECT_BINARY_DIR}/cuda_kernels.o)
 add_custom_command(OUTPUT ${kernel_object} DEPENDS ${kernel_unit} DEPFILE ${kernel_object}.d
   COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${CUDAToolkit_NVCC_EXECUTABLE} ${nvcc_flags} -I${source_folder}
-          -gencode=arch=compute_75,code=sm_75 -gencode=arch=compute_80,code=[compute_80,${later_gpus}]
-          $<$<BOOL:${FORELINK_WERROR}>:--Werror=all-warnings>
+          -arch=compute_75 -code=compute_75,sm_75,${later_gpus} $<$<BOOL:${FORELINK_WERROR}>:--Werror=all-warnings>
           -MD -MF cuda_kernels.o.d -c cuda_kernels.cpp -o cuda_kernels.o
   COMMENT "Building the CUDA kernels" COMMAND_EXPAND_LISTS VERBATIM)
 

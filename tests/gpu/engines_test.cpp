@@ -4,7 +4,7 @@
 #include <set>
 
 #include "compute/cuda/array.h"
-#include "compute/dense.h"
+#include "compute/cuda/products.h"
 #include "compute/device.h"
 #include "models/model.h"
 #include "models/tested_device.h"
@@ -16,6 +16,62 @@
 
 namespace forelink::test {
 namespace {
+
+void expect_near(const Matrix& actual, const Dense& expected, double tolerance) {
+  for (std::size_t i = 0; i < actual.rows(); ++i)
+    ASSERT_THAT(dense(actual)[i], testing::Pointwise(testing::DoubleNear(tolerance), expected[i])) << i;
+}
+
+TEST(GpuProducts, DenseOnesMatchPlainLoopsInEachLayout) {
+  start_cuda();
+  Random random(0);
+  const Matrix a = random_matrix(7, 13, random);
+  const Matrix b = random_matrix(13, 5, random);
+  Dense twice = product(dense(a), dense(b));
+  for (auto& row : twice) std::ranges::transform(row, row.begin(), [](double x) { return 2 * x; });
+  for (int layout = 0; layout < 8; ++layout) {
+    const auto place = [](const Matrix& matrix, bool as_transpose, gpu::Array<float>& array) {
+      if (!as_transpose) return gpu::Dense(array.assign(matrix.values()), matrix.columns());
+      return gpu::Dense(array.assign(transpose(matrix.view()).values()), matrix.rows()).transposed();
+    };
+    std::array<gpu::Array<float>, 3> arrays;
+    const gpu::Dense left = place(a, (layout & 1) != 0, arrays[0]);
+    const gpu::Dense right = place(b, (layout & 2) != 0, arrays[1]);
+    const bool is_rounded = (layout & 4) != 0;
+    Matrix out(7, 5);
+    for (const bool accumulate : {false, true}) {
+      multiply(left, right, accumulate ? arrays[2] : arrays[2].resize(out.values().size()),
+               is_rounded ? gpu::Precision::kTf32 : gpu::Precision::kFloat, accumulate);
+    }
+    download(arrays[2], out.values());
+    expect_near(out, twice, is_rounded ? 2e-2 : 1e-5);
+  }
+}
+
+TEST(GpuProducts, SparseOnesMatchPlainLoopsWithEmptyRowsAndHubs) {
+  start_cuda();
+  Random random(0);
+  const Matrix b = random_matrix(700, 64, random);
+  for (const std::vector<std::uint32_t>& lengths :
+       {std::vector<std::uint32_t>{0, 700, 0, 0, 3, 1, 0}, {0, 0}}) {
+    SparseMatrix a;
+    Dense plain = zeros(lengths.size(), b.rows());
+    for (std::size_t row = 0; row < lengths.size(); ++row, a.pattern.end_row()) {
+      for (std::uint32_t column = 0; column < lengths[row]; ++column) {
+        a.pattern.columns.push_back(column);
+        plain[row][column] = a.values.emplace_back(random.symmetric(1));
+      }
+    }
+    gpu::SparseArray<float> left;
+    left.assign(a.pattern, a.values);
+    gpu::Array<float> right;
+    gpu::Array<float> result;
+    Matrix out(lengths.size(), b.columns());
+    gpu::multiply(left, {right.assign(b.values()), b.columns()}, result.resize(out.values().size()));
+    download(result, out.values());
+    expect_near(out, product(plain, dense(b)), 1e-4);
+  }
+}
 
 TEST(GpuMemory, WhatCannotFitIsRefusedWithItsSizeAndTheDeviceGoesOn) {
   start_cuda();
@@ -40,22 +96,9 @@ std::vector<std::pair<float, Pair>> comparable(const std::vector<ScoredPair>& pa
 }
 
 void expect_same_scores(const Matrix& on_gpu, const Matrix& on_cpu, float tolerance) {
-  ASSERT_EQ(on_gpu.values().size(), on_cpu.values().size());
-  const auto [found, wanted] = std::ranges::mismatch(on_gpu.values(), on_cpu.values(), [&](float x, float y) {
-    return x == y || std::abs(x - y) <= tolerance;
-  });
-  if (found != on_gpu.values().end())
-    FAIL() << *found << " is not " << *wanted << ", at " << found - on_gpu.values().begin();
-}
-
-/// The two may differ by this share of the CPU's length, in each part.
-void expect_same_gradient(TrpWeights on_gpu, TrpWeights on_cpu, float share) {
-  for (int k = 0; k < TrpWeights::kParts; ++k) {
-    const auto gap = on_gpu.values(static_cast<TrpWeights::Part>(k));
-    const auto expected = on_cpu.values(static_cast<TrpWeights::Part>(k));
-    add_scaled(expected, -1, gap);
-    EXPECT_LE(std::sqrt(dot(gap, gap)), share * std::sqrt(dot(expected, expected))) << "part " << k;
-  }
+  EXPECT_THAT(std::vector(on_gpu.values().begin(), on_gpu.values().end()),
+              testing::Pointwise(testing::FloatNear(tolerance),
+                                 std::vector(on_cpu.values().begin(), on_cpu.values().end())));
 }
 
 class GpuModels : public testing::TestWithParam<std::string> {
@@ -151,7 +194,7 @@ class GpuTrp : public testing::Test {
  protected:
   GpuTrp() {
     weights.randomize(0);
-    for (std::size_t k = 0; k < (kPairsPerMultiprocessor * gpu::multiprocessors()) + 5; ++k)
+    for (std::size_t k = 0; k < (2 * gpu::rows_per_product()) + 5; ++k)
       pairs.push_back(
           {static_cast<TermId>(random.below(graph.size())), static_cast<TermId>(random.below(graph.size()))});
   }
@@ -168,7 +211,7 @@ class GpuTrp : public testing::Test {
   std::unique_ptr<TrpEngine> on_cpu = make_trp_engine({});
 };
 
-TEST_F(GpuTrp, NewTermsAndSeveralRunsOfPairsGiveTheCpusStates) {
+TEST_F(GpuTrp, NewTermsAndSeveralProductsOfPairsGiveTheCpusStates) {
   const Matrix added = random_matrix(3, 10, random);
   pairs.back() = {graph.size() + 2, 1};
   for (TrpEngine* engine : {on_gpu.get(), on_cpu.get()}) {
@@ -194,55 +237,14 @@ TEST_F(GpuTrp, ASampleThatIsDrawnAgainAtTheSameAddressIsUsed) {
   expect_same_scores(on_gpu->embeddings(0), on_cpu->embeddings(0), 1e-3F);
 }
 
-/// Small features make short embeddings, whose derivatives overflow at the first try.
-TEST_F(GpuTrp, TheEncodersOwnGradientIsTheCpusFarBeyondTheRangeOfFloat16) {
-  for (const auto& [size, feature_size] :
-       {std::pair(1.0F, 1.0F), {1e-12F, 1.0F}, {1e9F, 1.0F}, {1.0F, 1e-3F}}) {
-    SCOPED_TRACE(testing::Message() << "errors of " << size << " and features of " << feature_size);
-    Matrix errors(graph.size(), kTrpWidth);
-    errors(3, 5) = size;
-    for (float& error : errors.values()) error += size * random.symmetric(0.01F);
-    Matrix scaled(features.rows(), features.columns());
-    add_scaled(features.values(), feature_size, scaled.values());
-    for (SageInput& input : inputs) input.features = &scaled;
-    const auto gradient_on = [&](const Context& context) {
-      const auto engine = make_trp_engine(context);
-      engine->encode({}, weights, inputs);
-      return engine->encoder_gradient({}, errors);
-    };
-    expect_same_gradient(gradient_on(on_tested_device()), gradient_on({}), 0.05F);
-  }
-}
-
-/// The first term is linked to all the others, and is in every other pair.
-TEST(GpuHubs, TheirGradientIsTheCpusAndTheSameInEveryRun) {
-  constexpr std::uint32_t kCount = 333;
-  constexpr std::uint8_t kDepth = 3;
-  Random random(0);
-  SparsityPattern star;
-  std::vector<Pair> pairs;
-  for (std::uint32_t term = 0; term < kCount; ++term, star.end_row()) {
-    for (std::uint32_t other = 0; other < kCount; ++other) {
-      if (term != other && (term * other == 0 || (term + other) % 50 == 0)) star.columns.push_back(other);
-    }
-    pairs.insert(pairs.end(), {{0, term}, {term, static_cast<TermId>(random.below(kCount))}});
-  }
-  const Matrix features = random_matrix(kCount, 13, random);
-  const std::vector<SageInput> inputs(kDepth, {&features, {{{&star, &star}, {&star, &star}}}});
-  const std::vector<std::uint8_t> from(pairs.size(), 0);
-  const std::vector<std::uint8_t> until(pairs.size(), kDepth);
-  for (const bool max_pool : {false, true}) {
-    TrpWeights weights(features.columns(), max_pool);
-    weights.randomize(1);
-    const auto gradient_on = [&](const Context& context) {
-      const auto engine = make_trp_engine(context);
-      engine->encode({}, weights, inputs);
-      return engine->loss({}, {pairs, from, until, until}, {}).gradient;
-    };
-    const TrpWeights gradient = gradient_on(on_tested_device());
-    expect_same_gradient(gradient, gradient_on({}), 0.03F);
-    EXPECT_TRUE(gradient.all() == gradient_on(on_tested_device()).all());
-  }
+TEST_F(GpuTrp, TheEncodersOwnGradientIsTheCpus) {
+  const Matrix errors = random_matrix(graph.size(), kTrpWidth, random);
+  const auto gradient_on = [&](TrpEngine& engine) {
+    engine.encode({}, weights, inputs);
+    return engine.encoder_gradient({}, errors).all();
+  };
+  const Matrix expected = gradient_on(*on_cpu);
+  expect_same_scores(gradient_on(*on_gpu), expected, 0.05F * std::ranges::max(expected.values()));
 }
 
 }  // namespace

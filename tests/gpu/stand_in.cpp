@@ -1,19 +1,18 @@
 // The calls of `compute/cuda/runtime.h`, on the host. It is stricter than a GPU: each range must lie in the
-// memory that it is said to, and new memory holds NaNs.
+// memory that it is said to, new memory holds NaNs, and TF32 drops its last bits rather than rounding them.
 
 #include "stand_in.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <map>
 #include <mutex>
 #include <new>
 
-#include "compute/cuda/convert.h"
 #include "compute/cuda/runtime.h"
 #include "compute/dense.h"
 #include "compute/device.h"
-#include "plain_gru.h"
 
 namespace forelink {
 
@@ -50,36 +49,27 @@ void require_of_call(bool holds, const char* reason) {
 }
 
 /// Checks a column-major operand as cuBLAS describes it.
-template <typename T>
-void require_operand(const T* values, std::size_t rows, std::size_t columns, std::size_t leading) {
+void require_operand(const float* values, std::size_t rows, std::size_t columns, std::size_t leading) {
   require_of_call(rows > 0 && columns > 0 && leading >= rows,
                   "a size or a leading dimension is out of range");
-  require_of_call(is_on_device(values, (((columns - 1) * leading) + rows) * sizeof(T)),
+  require_of_call(is_on_device(values, (((columns - 1) * leading) + rows) * sizeof(float)),
                   "an operand is not in the device's memory");
 }
 
 /// Copies the transpose of op(X), where op(X) is `rows` by `columns`, into a row-major matrix.
-MatrixView read_operand(bool trans, std::size_t rows, std::size_t columns, const Float16* x, std::size_t ldx,
-                        Floats& copy) {
+MatrixView read_operand(Precision precision, bool trans, std::size_t rows, std::size_t columns,
+                        const float* x, std::size_t ldx, Floats& copy) {
   require_operand(x, trans ? columns : rows, trans ? rows : columns, ldx);
+  const std::uint32_t kept = precision == Precision::kTf32 ? 0xFFFFE000U : 0xFFFFFFFFU;
   copy.resize(std::max(copy.size(), rows * columns));
   float* out = copy.data();
   for (std::size_t j = 0; j < columns; ++j) {
-    for (std::size_t i = 0; i < rows; ++i)
-      out[(j * rows) + i] = widened(trans ? x[j + (i * ldx)] : x[i + (j * ldx)]);
+    for (std::size_t i = 0; i < rows; ++i) {
+      const float value = trans ? x[j + (i * ldx)] : x[i + (j * ldx)];
+      out[(j * rows) + i] = std::bit_cast<float>(std::bit_cast<std::uint32_t>(value) & kept);
+    }
   }
   return {out, columns, rows, rows, 1};
-}
-
-void put_product(float product, float beta, float& out) {
-  // With a beta of zero, C need not hold numbers.
-  out = product + (beta == 0 ? 0 : beta * out);
-}
-
-void put_product(float product, float beta, Float16& out) {
-  float sum = widened(out);
-  put_product(product, beta, sum);
-  out = narrowed(sum);
 }
 
 }  // namespace
@@ -122,33 +112,46 @@ void set_to_zero(void* memory, std::size_t bytes) {
   if (!test::stand_in().ignores_zeroing) std::memset(memory, 0, bytes);
 }
 
-/// With one, small tests take several runs of pairs.
-std::size_t multiprocessors() {
-  return 1;
+/// It is small, so that small tests take several.
+std::size_t rows_per_product() {
+  return 144;
 }
 
-template <typename Out>
-void gemm(bool transa, bool transb, int m, int n, int k, const Float16* a, int lda, const Float16* b, int ldb,
-          float beta, Out* c, int ldc) {
+void sgemm(Precision precision, bool transa, bool transb, int m, int n, int k, const float* a, int lda,
+           const float* b, int ldb, float beta, float* c, int ldc) {
   thread_local Floats a_copy;
   thread_local Floats b_copy;
   thread_local Floats product;
   require_operand(c, m, n, ldc);
-  require_of_call(static_cast<void*>(c) != a && static_cast<void*>(c) != b, "a product overwrites its input");
+  require_of_call(c != a && c != b, "a product overwrites its input");
   product.resize(std::max(product.size(), static_cast<std::size_t>(m) * n));
-  forelink::multiply(read_operand(transb, k, n, b, ldb, b_copy), read_operand(transa, m, k, a, lda, a_copy),
-                     product);
+  forelink::multiply(read_operand(precision, transb, k, n, b, ldb, b_copy),
+                     read_operand(precision, transa, m, k, a, lda, a_copy), product);
   const float factor = test::stand_in().product_factor;
   for (std::ptrdiff_t j = 0; j < n; ++j) {
-    for (std::ptrdiff_t i = 0; i < m; ++i) put_product(factor * product[(j * m) + i], beta, c[(j * ldc) + i]);
+    const float* from = product.data() + (j * m);
+    float* to = c + (j * ldc);
+    // With a beta of zero, C need not hold numbers.
+    for (std::ptrdiff_t i = 0; i < m; ++i) to[i] = (factor * from[i]) + (beta == 0 ? 0 : beta * to[i]);
   }
 }
 
-template void gemm(bool, bool, int, int, int, const Float16*, int, const Float16*, int, float, float*, int);
-template void gemm(bool, bool, int, int, int, const Float16*, int, const Float16*, int, float, Float16*, int);
-
-void run_gru(const GruPass& pass) {
-  test::run_gru_plainly(pass);
+void spmm(int rows, int columns, int entries, const int* offsets, const int* indices, const float* values,
+          int n, const float* b, float* c) {
+  require_operand(values, entries, 1, entries);
+  require_operand(b, n, columns, n);
+  require_operand(c, n, rows, n);
+  require_of_call(is_on_device(offsets, (rows + 1) * sizeof(int)) &&
+                      is_on_device(indices, entries * sizeof(int)) && offsets[0] == 0 &&
+                      offsets[rows] == entries,
+                  "a sparse matrix is not in CSR on the device");
+  const auto width = static_cast<std::size_t>(n);
+  for (int row = 0; row < rows; ++row) {
+    for (int entry = offsets[row]; entry < offsets[row + 1]; ++entry) {
+      require_of_call(indices[entry] >= 0 && indices[entry] < columns, "a sparse column is out of range");
+      add_scaled({b + (indices[entry] * width), width}, values[entry], {c + (row * width), width});
+    }
+  }
 }
 
 }  // namespace gpu

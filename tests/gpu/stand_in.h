@@ -3,8 +3,6 @@
 #include <atomic>
 #include <cstddef>
 
-#include "models/trp/cuda/gru_pass.h"
-
 namespace forelink::test {
 
 /// What a test may change about the stand-in for a GPU, and what it may read.
@@ -18,8 +16,5 @@ struct StandIn {
 };
 
 StandIn& stand_in();
-
-/// Runs the fused kernel itself, which on the host is too slow for anything but its own test.
-void emulate_gru(const gpu::GruPass& pass);
 
 }  // namespace forelink::test

@@ -38,17 +38,6 @@ int as_index(std::size_t size) {
               size, kMost));
 }
 
-std::vector<int> rows_of_pieces(std::span<const int> starts) {
-  std::vector<int> rows;
-  for (int row = 0; row + 1 < std::ssize(starts); ++row) {
-    const Pieces pieces(starts[row], starts[row + 1]);
-    if (pieces.first == pieces.end) continue;
-    rows.resize(pieces.first, -1);
-    rows.resize(pieces.end, row);
-  }
-  return rows;
-}
-
 void* Allocation::reserve(std::size_t bytes) {
   if (bytes <= bytes_) return address_;
   clear();

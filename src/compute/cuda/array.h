@@ -75,9 +75,6 @@ void download(DeviceSpan<T> from, std::span<std::remove_const_t<T>> to) {
   if (!to.empty()) copy_to_host(to.data(), from.part(0, to.size()).address(), to.size_bytes());
 }
 
-/// Returns `SparseSpan::piece_rows`.
-std::vector<int> rows_of_pieces(std::span<const int> starts);
-
 /// Owns a sparse matrix on the device, or with no values just its pattern.
 template <typename Value>
 class SparseArray {
@@ -86,22 +83,16 @@ class SparseArray {
     std::vector<int> starts(pattern.starts.size());
     std::ranges::transform(pattern.starts, starts.begin(), as_index);
     starts_.assign(starts);
-    columns_.assign(std::span(reinterpret_cast<const int*>(pattern.columns.data()), pattern.columns.size()));
+    columns_.assign(std::vector<int>(pattern.columns.begin(), pattern.columns.end()));
     values_.assign(values);
-    piece_rows_.assign(rows_of_pieces(starts));
   }
 
-  operator SparseSpan<Value>() const { return {starts_, columns_, values_, piece_rows_}; }
-  /// Returns how many values `reduce_rows` needs as work space, for a result with this many columns.
-  [[nodiscard]] std::size_t work_for(std::size_t columns) const {
-    return piece_rows_.size() * columns / Octet::kCount;
-  }
+  operator SparseSpan<Value>() const { return {starts_, columns_, values_}; }
 
  private:
   Array<int> starts_;
   Array<int> columns_;
   Array<Value> values_;
-  Array<int> piece_rows_;
 };
 
 }  // namespace forelink::gpu

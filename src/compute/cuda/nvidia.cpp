@@ -1,13 +1,13 @@
 // The calls of `runtime.h` on an NVIDIA GPU. CUDA's runtime is linked statically and finds the driver by
-// itself, and cuBLAS is opened on first use, so the program starts without either.
+// itself, and cuBLAS and cuSPARSE are opened on first use, so the program starts without any of them.
 
 #include <cublas_v2.h>
 #include <cuda_runtime_api.h>
+#include <cusparse.h>
 #include <dlfcn.h>
 #include <fmt/format.h>
 
-#include <array>
-#include <cstring>
+#include <memory>
 #include <mutex>
 
 #include "base/memory.h"
@@ -20,7 +20,6 @@ namespace gpu {
 namespace {
 
 constexpr int kOldestCapability = 75;
-constexpr auto kCopy = "a copy, or the work before it,";
 
 std::string cuda_version_name(int number) {
   return fmt::format("{}.{}", number / 1000, number % 1000 / 10);
@@ -76,13 +75,6 @@ void* find_symbol(void* library, const char* name) {
   return symbol;
 }
 
-/// The header has two functions of this name in C++.
-using GemmEx = cublasStatus_t (*)(cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int, int,
-                                  const void*, const void*, cudaDataType, int, const void*, cudaDataType, int,
-                                  const void*, void*, cudaDataType, int, cublasComputeType_t,
-                                  cublasGemmAlgo_t);
-static_assert(requires { static_cast<GemmEx>(&cublasGemmEx); });
-
 /// Declares a member with the name and the type that the function has in NVIDIA's header.
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define FORELINK_LOAD(library, name) \
@@ -94,63 +86,43 @@ struct Functions {
   FORELINK_LOAD(blas, cublasCreate_v2);
   FORELINK_LOAD(blas, cublasGetStatusString);
   FORELINK_LOAD(blas, cublasSetMathMode);
-  GemmEx gemm_ex = reinterpret_cast<GemmEx>(find_symbol(blas, "cublasGemmEx"));
+  FORELINK_LOAD(blas, cublasSgemm_v2);
+
+  void* sparse = open_library("cusparse", CUSPARSE_VER_MAJOR);
+  FORELINK_LOAD(sparse, cusparseCreate);
+  FORELINK_LOAD(sparse, cusparseCreateConstCsr);
+  FORELINK_LOAD(sparse, cusparseCreateConstDnMat);
+  FORELINK_LOAD(sparse, cusparseCreateDnMat);
+  FORELINK_LOAD(sparse, cusparseDestroyDnMat);
+  FORELINK_LOAD(sparse, cusparseDestroySpMat);
+  FORELINK_LOAD(sparse, cusparseGetErrorString);
+  FORELINK_LOAD(sparse, cusparseSpMM);
+  FORELINK_LOAD(sparse, cusparseSpMM_bufferSize);
+  FORELINK_LOAD(sparse, cusparseSpMM_preprocess);
 };
 
 void check_call(cudaError_t status, const char* call) {
   if (status == cudaSuccess) return;
-  cudaGetLastError();  // Otherwise the next kernel would report it again.
+  cudaGetLastError();  // Otherwise Thrust would report it again, for the next kernel.
   fail(call, cudaGetErrorString(status));
 }
 
-/// Sends through a ring of pinned memory. From any other memory, a copy may first wait for all earlier
-/// kernels.
-class Uploader {
- public:
-  Uploader() {
-    check_call(cudaMallocHost(&memory_, kSlots * kSlotBytes), "cudaMallocHost");
-    for (cudaEvent_t& event : sent_)
-      check_call(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "cudaEventCreate");
-  }
-
-  void send(char* to, const char* from, std::size_t bytes) {
-    const std::scoped_lock lock(mutex_);
-    for (std::size_t at = 0; at < bytes; at += kSlotBytes, next_ = (next_ + 1) % kSlots) {
-      const std::size_t size = std::min(kSlotBytes, bytes - at);
-      void* slot = static_cast<char*>(memory_) + (next_ * kSlotBytes);
-      check_call(cudaEventSynchronize(sent_[next_]), kCopy);
-      std::memcpy(slot, from + at, size);
-      check_call(cudaMemcpyAsync(to + at, slot, size, cudaMemcpyHostToDevice), kCopy);
-      check_call(cudaEventRecord(sent_[next_]), kCopy);
-    }
-  }
-
- private:
-  static constexpr std::size_t kSlots = 16;
-  static constexpr std::size_t kSlotBytes = std::size_t{256} << 10U;
-
-  std::mutex mutex_;
-  void* memory_ = nullptr;
-  std::array<cudaEvent_t, kSlots> sent_{};
-  std::size_t next_ = 0;
-};
-
-/// A new handle uses the default stream, as the kernels and the copies do, and reads its scalars from the
-/// host.
+/// A new handle uses the default stream, as Thrust and the copies do, and reads its scalars from the host.
 struct Libraries : Functions {
   Libraries() {
     check_call(cudaSetDevice(0), "cudaSetDevice");
     check(cublasCreate_v2(&blas_handle), "cublasCreate");
-    // Otherwise cuBLAS may add up the parts of a long sum as `Float16`.
-    check(cublasSetMathMode(blas_handle, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION),
-          "cublasSetMathMode");
+    check(cusparseCreate(&sparse_handle), "cusparseCreate");
   }
 
   void check(cublasStatus_t status, const char* call) const {
     if (status != CUBLAS_STATUS_SUCCESS) fail(call, cublasGetStatusString(status));
   }
+  void check(cusparseStatus_t status, const char* call) const {
+    if (status != CUSPARSE_STATUS_SUCCESS) fail(call, cusparseGetErrorString(status));
+  }
 
-  /// Takes the handle for this thread, and binds it to the GPU, which cuBLAS does not do by itself.
+  /// Takes the handles for this thread, and binds it to the GPU, which the libraries do not do by themselves.
   std::unique_lock<std::mutex> enter() {
     check_call(cudaSetDevice(0), "cudaSetDevice");
     return std::unique_lock(mutex);
@@ -158,7 +130,8 @@ struct Libraries : Functions {
 
   std::mutex mutex;
   cublasHandle_t blas_handle = nullptr;
-  Uploader uploader;
+  cusparseHandle_t sparse_handle = nullptr;
+  Allocation workspace;
 };
 
 Libraries& libraries() {
@@ -196,38 +169,67 @@ std::size_t free_bytes() {
 }
 
 void copy_to_device(void* to, const void* from, std::size_t bytes) {
-  libraries().uploader.send(static_cast<char*>(to), static_cast<const char*>(from), bytes);
+  check_call(cudaMemcpy(to, from, bytes, cudaMemcpyHostToDevice), "a copy, or the work before it,");
 }
 
 void copy_to_host(void* to, const void* from, std::size_t bytes) {
-  check_call(cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToHost), kCopy);
+  check_call(cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToHost), "a copy, or the work before it,");
 }
 
 void set_to_zero(void* memory, std::size_t bytes) {
   check_call(cudaMemset(memory, 0, bytes), "cudaMemset");
 }
 
-std::size_t multiprocessors() {
-  int count = 0;
-  check_call(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, 0), "cudaDeviceGetAttribute");
-  return count;
+std::size_t rows_per_product() {
+  return 16'384;
 }
 
-template <typename Out>
-void gemm(bool transa, bool transb, int m, int n, int k, const Float16* a, int lda, const Float16* b, int ldb,
-          float beta, Out* c, int ldc) {
+void sgemm(Precision precision, bool transa, bool transb, int m, int n, int k, const float* a, int lda,
+           const float* b, int ldb, float beta, float* c, int ldc) {
   Libraries& api = libraries();
   const auto lock = api.enter();
+  // A GPU without TF32 uses floats in either mode.
+  const cublasMath_t mode = precision == Precision::kTf32 ? CUBLAS_TF32_TENSOR_OP_MATH : CUBLAS_DEFAULT_MATH;
+  api.check(api.cublasSetMathMode(api.blas_handle, mode), "cublasSetMathMode");
   const float alpha = 1;
-  api.check(api.gemm_ex(api.blas_handle, transa ? CUBLAS_OP_T : CUBLAS_OP_N,
-                        transb ? CUBLAS_OP_T : CUBLAS_OP_N, m, n, k, &alpha, a, CUDA_R_16F, lda, b,
-                        CUDA_R_16F, ldb, &beta, c, std::is_same_v<Out, float> ? CUDA_R_32F : CUDA_R_16F, ldc,
-                        CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT),
-            "cublasGemmEx");
+  api.check(
+      api.cublasSgemm_v2(api.blas_handle, transa ? CUBLAS_OP_T : CUBLAS_OP_N,
+                         transb ? CUBLAS_OP_T : CUBLAS_OP_N, m, n, k, &alpha, a, lda, b, ldb, &beta, c, ldc),
+      "cublasSgemm");
 }
 
-template void gemm(bool, bool, int, int, int, const Float16*, int, const Float16*, int, float, float*, int);
-template void gemm(bool, bool, int, int, int, const Float16*, int, const Float16*, int, float, Float16*, int);
+void spmm(int rows, int columns, int entries, const int* offsets, const int* indices, const float* values,
+          int n, const float* b, float* c) {
+  Libraries& api = libraries();
+  const auto lock = api.enter();
+  cusparseConstSpMatDescr_t left = nullptr;
+  api.check(
+      api.cusparseCreateConstCsr(&left, rows, columns, entries, offsets, indices, values, CUSPARSE_INDEX_32I,
+                                 CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_32F),
+      "cusparseCreateConstCsr");
+  const std::shared_ptr<const cusparseSpMatDescr> left_owner(left, api.cusparseDestroySpMat);
+  cusparseConstDnMatDescr_t right = nullptr;
+  api.check(api.cusparseCreateConstDnMat(&right, columns, n, n, b, CUDA_R_32F, CUSPARSE_ORDER_ROW),
+            "cusparseCreateConstDnMat");
+  const std::shared_ptr<const cusparseDnMatDescr> right_owner(right, api.cusparseDestroyDnMat);
+  cusparseDnMatDescr_t out = nullptr;
+  api.check(api.cusparseCreateDnMat(&out, rows, n, n, c, CUDA_R_32F, CUSPARSE_ORDER_ROW),
+            "cusparseCreateDnMat");
+  const std::shared_ptr<const cusparseDnMatDescr> out_owner(out, api.cusparseDestroyDnMat);
+
+  // Of the algorithms for CSR, only the third gives the same bits in every run.
+  const float one = 1;
+  const auto call = [&](auto function, auto* last) {
+    api.check(function(api.sparse_handle, CUSPARSE_OPERATION_NON_TRANSPOSE, CUSPARSE_OPERATION_NON_TRANSPOSE,
+                       &one, left, right, &one, out, CUDA_R_32F, CUSPARSE_SPMM_CSR_ALG3, last),
+              "cusparseSpMM");
+  };
+  std::size_t bytes = 0;
+  call(api.cusparseSpMM_bufferSize, &bytes);
+  void* workspace = api.workspace.reserve(std::max<std::size_t>(bytes, 1));
+  call(api.cusparseSpMM_preprocess, workspace);
+  call(api.cusparseSpMM, workspace);
+}
 
 }  // namespace gpu
 

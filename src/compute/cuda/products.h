@@ -1,14 +1,29 @@
 #pragma once
 
-#include "compute/cuda/dense.h"
+#include "compute/cuda/runtime.h"
+#include "compute/cuda/span.h"
 
 namespace forelink::gpu {
 
-/// out = a b, or out += a b, summed in floats. `out` holds floats or `Float16`, and is not transposed.
-template <typename Out>
-void multiply(const Dense& a, const Dense& b, const DenseOf<Out>& out, bool accumulate = false);
+/// A row-major matrix on the device, or the transpose of one.
+struct Dense {
+  /// Takes as many rows as the values fill.
+  Dense(DeviceSpan<float> all, std::size_t row_length)
+      : values(all), rows(all.size() / row_length), columns(row_length) {}
 
-/// out = a b. `b` and `out` are not transposed, and have whole octets. `work` is as `reduce_rows` takes it.
-void multiply(SparseSpan<float> a, const Dense& b, const Dense& out, DeviceSpan<Octet> work);
+  [[nodiscard]] Dense transposed() const;
+
+  DeviceSpan<float> values;
+  std::size_t rows;
+  std::size_t columns;
+  bool is_transposed = false;
+};
+
+/// out = a b, or out += a b. `out` is row-major, and has exactly the product's size.
+void multiply(const Dense& a, const Dense& b, DeviceSpan<float> out, Precision precision,
+              bool accumulate = false);
+
+/// out = a b. `b` is not transposed.
+void multiply(const SparseSpan<float>& a, const Dense& b, DeviceSpan<float> out);
 
 }  // namespace forelink::gpu

@@ -21,12 +21,11 @@ class DeviceSpan {
   DeviceSpan() = default;
   /// Adds const.
   template <typename U>
-  FORELINK_HOST_DEVICE DeviceSpan(const DeviceSpan<U>& other)
-      : address_(other.address()), size_(other.size()) {}
+  DeviceSpan(const DeviceSpan<U>& other) : address_(other.address()), size_(other.size()) {}
 
   [[nodiscard]] FORELINK_HOST_DEVICE std::size_t size() const { return size_; }
-  /// For the calls of `runtime.h`, and for wide loads.
-  [[nodiscard]] FORELINK_HOST_DEVICE T* address() const { return address_; }
+  /// For the calls of `runtime.h`.
+  [[nodiscard]] T* address() const { return address_; }
 
   [[nodiscard]] DeviceSpan part(std::size_t first, std::size_t count) const {
     if (first + count > size_) throw std::out_of_range("a part reaches beyond its array on the GPU");
@@ -46,29 +45,12 @@ class DeviceSpan {
   std::size_t size_ = 0;
 };
 
-/// A sparse matrix's entries are counted off in pieces of this many, without regard to the rows.
-inline constexpr int kPieceEntries = 64;
-
-/// The pieces that lie wholly in a row with this range of entries. A short row has none.
-struct Pieces {
-  FORELINK_HOST_DEVICE Pieces(int first_entry, int end_entry)
-      : first(end_entry - first_entry < 2 * kPieceEntries
-                  ? 0
-                  : (first_entry + kPieceEntries - 1) / kPieceEntries),
-        end(end_entry - first_entry < 2 * kPieceEntries ? 0 : end_entry / kPieceEntries) {}
-
-  int first;
-  int end;
-};
-
-/// A sparse matrix in CSR.
+/// A sparse matrix in CSR, with the indices that cuSPARSE takes.
 template <typename Value>
 struct SparseSpan {
   DeviceSpan<const int> starts;
   DeviceSpan<const int> columns;
   DeviceSpan<const Value> values;
-  /// The row that has each piece among its `Pieces`, or -1. It ends with the last piece that has a row.
-  DeviceSpan<const int> piece_rows;
 };
 
 }  // namespace forelink::gpu

@@ -1,8 +1,6 @@
 #include "models/cuda/select.h"
 
 #include <thrust/copy.h>
-#include <thrust/execution_policy.h>
-#include <thrust/iterator/counting_iterator.h>
 
 #include "compute/cuda/launch.h"
 
@@ -42,12 +40,9 @@ std::size_t select_candidates(Strip strip, DeviceSpan<const float> scores, Spars
   const thrust::counting_iterator<int> first(0);
   std::uint32_t* out = places.part(0, strip.size()).address();
   const IsSelected is_selected{strip, scores, links, least};
-  try {
-    return thrust::copy_if(thrust::device, first, first + static_cast<int>(strip.size()), out, is_selected) -
-           out;
-  } catch (const std::exception& error) {
-    fail("a kernel", error.what());
-  }
+  return with_thrust([&](auto policy) {
+    return thrust::copy_if(policy, first, first + static_cast<int>(strip.size()), out, is_selected) - out;
+  });
 }
 
 void gather_scores(DeviceSpan<const float> scores, DeviceSpan<const std::uint32_t> places,

@@ -7,7 +7,7 @@
 namespace forelink::gpu {
 
 /// This has the layout of `Pair`, whose header needs C++20.
-struct alignas(8) TermPair {
+struct TermPair {
   std::uint32_t a;
   std::uint32_t b;
 };

@@ -4,9 +4,6 @@
 
 namespace forelink {
 
-/// One kernel scores this many pairs for each of the GPU's multiprocessors.
-inline constexpr std::size_t kPairsPerMultiprocessor = 512;
-
 /// Throws unless the GPU trains and scores a small batch as the CPU does.
 void check_cuda_trp_engine();
 

@@ -1,208 +1,189 @@
 #include "models/trp/cuda/kernels.h"
 
-#include "compute/cuda/convert.h"
-#include "compute/cuda/reduce_rows.h"
-#include "models/trp/cuda/gru_pass.h"
+#include "compute/cuda/launch.h"
 
 namespace forelink::gpu {
 namespace {
 
-constexpr std::size_t kOctetsPerRow = kTrpWidth / Octet::kCount;
+constexpr std::size_t kResetGate = kTrpWidth;
+constexpr std::size_t kCandidateGate = 2 * kTrpWidth;
 
-FORELINK_DEVICE inline std::size_t place_of(std::size_t row, std::size_t lane) {
-  return (row * kTrpWidth) + (lane * Octet::kCount);
+/// Returns element `i` of [own, near].
+FORELINK_DEVICE inline float& joined(const Halves& halves, std::size_t i) {
+  const std::size_t at = (i / kTrpWidth * kTrpHalf) + (i % kTrpHalf);
+  return i % kTrpWidth < kTrpHalf ? halves.own[at] : halves.near[at];
 }
 
-/// Reads an octet of floats or of ints, or writes it, in wide accesses.
-template <typename T>
-FORELINK_DEVICE inline T* octet_at(DeviceSpan<T> values, std::size_t at) {
-  return static_cast<T*>(__builtin_assume_aligned(&values[at + Octet::kCount - 1] - (Octet::kCount - 1), 16));
+/// Returns the place of the update gate that belongs to element `i` of the states.
+FORELINK_DEVICE inline std::size_t gate_of(std::size_t i) {
+  return (i / kTrpWidth * kGateWidth) + (i % kTrpWidth);
 }
 
-struct KeepLarger {
-  FORELINK_DEVICE void operator()(const Largest& later, Largest& largest) const {
-    for_octet([&](std::size_t k) {
-      const bool wins = later.octet.values[k] > largest.octet.values[k];
-      largest.senders[k] = wins ? later.senders[k] : largest.senders[k];
-      largest.octet.values[k] = wins ? later.octet.values[k] : largest.octet.values[k];
-    });
-  }
-};
+FORELINK_DEVICE inline float value_or_zero(const DeviceSpan<const float>& values, std::size_t at) {
+  return values.size() > 0 ? values[at] : 0;
+}
+
+FORELINK_DEVICE inline float logistic(float x) {
+  return 1 / (1 + expf(-x));
+}
 
 }  // namespace
 
-void rectify(DeviceSpan<Float16> values) {
-  launch(values.size() / Octet::kCount, [=] FORELINK_DEVICE(std::size_t i) {
-    Octet x = load_octet(values, i * Octet::kCount);
-    for_octet([&](std::size_t k) { x.values[k] = x.values[k] <= 0 ? 0 : x.values[k]; });
-    store_octet(x, values, i * Octet::kCount);
+void fill_ones(DeviceSpan<float> values) {
+  launch(values.size(), [=] FORELINK_DEVICE(std::size_t i) { values[i] = 1; });
+}
+
+void join_rectified(Halves halves, DeviceSpan<float> out) {
+  launch(out.size(), [=] FORELINK_DEVICE(std::size_t i) {
+    const float value = joined(halves, i);
+    out[i] = value <= 0 ? 0 : value;
   });
 }
 
-void reverse_rectify(DeviceSpan<const Float16> results, DeviceSpan<Float16> errors) {
-  launch(errors.size() / Octet::kCount, [=] FORELINK_DEVICE(std::size_t i) {
-    const Octet result = load_octet(results, i * Octet::kCount);
-    Octet error = load_octet(errors, i * Octet::kCount);
-    for_octet([&](std::size_t k) { error.values[k] = result.values[k] <= 0 ? 0 : error.values[k]; });
-    store_octet(error, errors, i * Octet::kCount);
+void split_rectified(DeviceSpan<const float> out, DeviceSpan<const float> errors, Halves halves) {
+  launch(out.size(), [=] FORELINK_DEVICE(std::size_t i) { joined(halves, i) = out[i] <= 0 ? 0 : errors[i]; });
+}
+
+void join_normalized(Halves halves, DeviceSpan<float> inverse_lengths, DeviceSpan<float> out) {
+  launch(inverse_lengths.size(), [=] FORELINK_DEVICE(std::size_t row) {
+    float sum = 0;
+    for (std::size_t i = row * kTrpHalf; i < (row + 1) * kTrpHalf; ++i)
+      sum += (halves.own[i] * halves.own[i]) + (halves.near[i] * halves.near[i]);
+    const float length = sqrtf(sum);
+    inverse_lengths[row] = length < 1e-12F ? 0 : 1 / length;
+  });
+  launch(out.size(),
+         [=] FORELINK_DEVICE(std::size_t i) { out[i] = joined(halves, i) * inverse_lengths[i / kTrpWidth]; });
+}
+
+void split_normalized(DeviceSpan<const float> out, DeviceSpan<const float> inverse_lengths,
+                      DeviceSpan<const float> errors, DeviceSpan<float> products, Halves halves) {
+  launch(products.size(), [=] FORELINK_DEVICE(std::size_t row) {
+    float sum = 0;
+    for (std::size_t i = row * kTrpWidth; i < (row + 1) * kTrpWidth; ++i) sum += out[i] * errors[i];
+    products[row] = sum;
+  });
+  launch(out.size(), [=] FORELINK_DEVICE(std::size_t i) {
+    joined(halves, i) = (errors[i] - (products[i / kTrpWidth] * out[i])) * inverse_lengths[i / kTrpWidth];
   });
 }
 
-void normalize_embeddings(DeviceSpan<Float16> values, DeviceSpan<float> inverse_lengths) {
-  launch_rows<kOctetsPerRow>(
-      inverse_lengths.size(),
-      [=] FORELINK_DEVICE(std::size_t row, std::size_t lane) {
-        const Octet x = load_octet(values, place_of(row, lane));
-        float sum = 0;
-        for_octet([&](std::size_t k) { sum += x.values[k] * x.values[k]; });
-        return sum;
-      },
-      [=] FORELINK_DEVICE(std::size_t row, std::size_t lane, float sum) {
-        const float length = sqrtf(sum);
-        const float inverse = length < 1e-12F ? 0 : 1 / length;
-        Octet x = load_octet(values, place_of(row, lane));
-        for_octet([&](std::size_t k) { x.values[k] *= inverse; });
-        store_octet(x, values, place_of(row, lane));
-        if (lane == 0) inverse_lengths[row] = inverse;
-      });
+void pool_neighbors(SparseSpan<float> neighbors, DeviceSpan<const float> messages,
+                    DeviceSpan<const float> bias, DeviceSpan<float> pooled, DeviceSpan<int> winners) {
+  launch(pooled.size(), [=] FORELINK_DEVICE(std::size_t i) {
+    const std::size_t term = i / kTrpWidth;
+    const std::size_t column = i % kTrpWidth;
+    float largest = 0;
+    int winner = -1;
+    for (int entry = neighbors.starts[term]; entry < neighbors.starts[term + 1]; ++entry) {
+      const int other = neighbors.columns[entry];
+      const float value = messages[(other * kTrpWidth) + column] + bias[column];
+      if (value > largest) {
+        largest = value;
+        winner = other;
+      }
+    }
+    pooled[i] = largest;
+    winners[i] = winner;
+  });
 }
 
-void reverse_normalize(DeviceSpan<const Float16> results, DeviceSpan<const float> inverse_lengths,
-                       DeviceSpan<Float16> errors) {
-  launch_rows<kOctetsPerRow>(
-      inverse_lengths.size(),
-      [=] FORELINK_DEVICE(std::size_t row, std::size_t lane) {
-        const Octet result = load_octet(results, place_of(row, lane));
-        const Octet error = load_octet(errors, place_of(row, lane));
-        float sum = 0;
-        for_octet([&](std::size_t k) { sum += result.values[k] * error.values[k]; });
-        return sum;
-      },
-      [=] FORELINK_DEVICE(std::size_t row, std::size_t lane, float product) {
-        const Octet result = load_octet(results, place_of(row, lane));
-        Octet error = load_octet(errors, place_of(row, lane));
-        const float inverse = inverse_lengths[row];
-        for_octet([&](std::size_t k) {
-          error.values[k] = (error.values[k] - (product * result.values[k])) * inverse;
-        });
-        store_octet(error, errors, place_of(row, lane));
-      });
-}
-
-void pool_neighbors(SparseSpan<float> neighbors, DeviceSpan<const Float16> messages,
-                    DeviceSpan<const float> bias, DeviceSpan<Largest> work, DeviceSpan<Float16> pooled,
-                    DeviceSpan<int> winners) {
-  reduce_rows(
-      neighbors, kOctetsPerRow, work,
-      [=] FORELINK_DEVICE(int, int entry, std::size_t lane, Largest& largest) {
-        const int other = neighbors.columns[entry];
-        Largest sent{load_octet(messages, place_of(other, lane)), {}};
-        for_octet([&](std::size_t k) {
-          sent.octet.values[k] += bias[(lane * Octet::kCount) + k];
-          sent.senders[k] = other;
-        });
-        KeepLarger{}(sent, largest);
-      },
-      KeepLarger{},
-      [=] FORELINK_DEVICE(int term, std::size_t lane, const Largest& largest) {
-        store_octet(largest.octet, pooled, place_of(term, lane));
-        int* out = octet_at(winners, place_of(term, lane));
-        for_octet([&](std::size_t k) { out[k] = largest.octet.values[k] > 0 ? largest.senders[k] : -1; });
-      });
-}
-
-void unpool_errors(SparseSpan<float> receivers, DeviceSpan<const Float16> errors,
-                   DeviceSpan<const int> winners, DeviceSpan<Octet> work, DeviceSpan<Float16> out) {
-  reduce_rows(
-      receivers, kOctetsPerRow, work,
-      [=] FORELINK_DEVICE(int term, int entry, std::size_t lane, Octet& sum) {
-        const std::size_t at = place_of(receivers.columns[entry], lane);
-        const Octet error = load_octet(errors, at);
-        const int* winner = octet_at(winners, at);
-        for_octet([&](std::size_t k) { sum.values[k] += winner[k] == term ? error.values[k] : 0; });
-      },
-      AddOctet{},
-      [=] FORELINK_DEVICE(int term, std::size_t lane, const Octet& sum) {
-        store_octet(sum, out, place_of(term, lane));
-      });
+void unpool_errors(SparseSpan<float> receivers, DeviceSpan<const float> errors, DeviceSpan<const int> winners,
+                   DeviceSpan<float> out) {
+  launch(out.size(), [=] FORELINK_DEVICE(std::size_t i) {
+    const std::size_t term = i / kTrpWidth;
+    float sum = 0;
+    for (int entry = receivers.starts[term]; entry < receivers.starts[term + 1]; ++entry) {
+      const std::size_t at = (receivers.columns[entry] * kTrpWidth) + (i % kTrpWidth);
+      if (winners[at] == static_cast<int>(term)) sum += errors[at];
+    }
+    out[i] = sum;
+  });
 }
 
 void list_pairs(Strip strip, std::size_t first, DeviceSpan<TermPair> pairs) {
   launch(pairs.size(), [=] FORELINK_DEVICE(std::size_t k) { pairs[k] = strip.pair_at(first + k); });
 }
 
-void spread_pair_errors(DeviceSpan<const Float16> embeddings, DeviceSpan<const TermPair> pairs,
-                        SparseSpan<float> pairs_of_terms, DeviceSpan<const Float16> errors,
-                        DeviceSpan<Octet> work, DeviceSpan<Float16> term_errors) {
-  const std::size_t terms = pairs_of_terms.starts.size() - 1;
-  // A term's lanes are the octets of one window after those of another.
-  reduce_rows(
-      pairs_of_terms, embeddings.size() / terms / Octet::kCount, work,
-      [=] FORELINK_DEVICE(int term, int entry, std::size_t lane, Octet& sum) {
-        const auto load = [&](DeviceSpan<const Float16> values, std::size_t rows, std::size_t row) {
-          return load_octet(values, place_of((lane / kOctetsPerRow * rows) + row, lane % kOctetsPerRow));
-        };
-        const int index = pairs_of_terms.columns[entry];
-        const TermPair pair = pairs[index];
-        const Octet own = load(embeddings, terms, term);
-        const Octet rival =
-            load(embeddings, terms, pair.a == static_cast<std::uint32_t>(term) ? pair.b : pair.a);
-        const Octet error = load(errors, pairs.size(), index);
-        for_octet([&](std::size_t k) {
-          if (own.values[k] >= rival.values[k])
-            sum.values[k] += (own.values[k] > rival.values[k] ? 1 : 0.5F) * error.values[k];
-        });
-      },
-      AddOctet{},
-      [=] FORELINK_DEVICE(int term, std::size_t lane, const Octet& sum) {
-        store_octet(sum, term_errors, place_of((lane / kOctetsPerRow * terms) + term, lane % kOctetsPerRow));
-      });
+void take_pair_maxima(DeviceSpan<const float> embeddings, DeviceSpan<const TermPair> pairs,
+                      DeviceSpan<float> maxima) {
+  launch(pairs.size() * kTrpWidth, [=] FORELINK_DEVICE(std::size_t i) {
+    const TermPair pair = pairs[i / kTrpWidth];
+    const float x = embeddings[(pair.a * kTrpWidth) + (i % kTrpWidth)];
+    const float y = embeddings[(pair.b * kTrpWidth) + (i % kTrpWidth)];
+    maxima[i] = x > y ? x : y;
+  });
 }
 
-void reverse_gates(const GruReversal& step) {
-  launch(step.errors.size() / Octet::kCount, [=] FORELINK_DEVICE(std::size_t i) {
-    const std::size_t row = i / kOctetsPerRow;
-    const std::size_t column = i % kOctetsPerRow * Octet::kCount;
-    const auto kept = [&](std::size_t which) {
-      return load_octet(step.gates, (((row * kKeptGates) + which) * kTrpWidth) + column);
-    };
-    const Octet updates = kept(kUpdate);
-    const Octet resets = kept(kReset);
-    const Octet candidates = kept(kCandidate);
-    const Octet recurrent = kept(kRecurrent);
-    const Octet previous = step.previous.size() > 0 ? load_octet(step.previous, i * Octet::kCount) : Octet{};
-    const float slope = step.factor * step.slopes[row];
-    const float* head = octet_at(step.head, column);
-    float* errors = octet_at(step.errors, i * Octet::kCount);
-    Octet passed;
-    for_octet([&](std::size_t k) { passed.values[k] = errors[k] + (slope * head[k]); });
-    if (step.more_errors.size() > 0) {
-      const float* more = octet_at(step.more_errors, i * Octet::kCount);
-      for_octet([&](std::size_t k) { passed.values[k] += step.factor * more[k]; });
+void spread_pair_errors(DeviceSpan<const float> embeddings, DeviceSpan<const TermPair> pairs,
+                        SparseSpan<float> pairs_of_terms, DeviceSpan<const float> errors,
+                        DeviceSpan<float> term_errors) {
+  launch(term_errors.size(), [=] FORELINK_DEVICE(std::size_t i) {
+    const std::size_t term = i / kTrpWidth;
+    const std::size_t column = i % kTrpWidth;
+    const float own = embeddings[i];
+    float sum = 0;
+    for (int entry = pairs_of_terms.starts[term]; entry < pairs_of_terms.starts[term + 1]; ++entry) {
+      const std::size_t k = pairs_of_terms.columns[entry];
+      const std::size_t other = pairs[k].a == term ? pairs[k].b : pairs[k].a;
+      const float rival = embeddings[(other * kTrpWidth) + column];
+      if (own >= rival) sum += (own > rival ? 1 : 0.5F) * errors[(k * kTrpWidth) + column];
     }
-    Octet by_update;
-    Octet by_reset;
-    Octet by_candidate;
-    Octet by_recurrent;
-    for_octet([&](std::size_t k) {
-      const float update = updates.values[k];
-      const float reset = resets.values[k];
-      const float candidate = candidates.values[k];
-      const float error = passed.values[k];
-      by_candidate.values[k] = error * update * (1 - (candidate * candidate));
-      by_recurrent.values[k] = by_candidate.values[k] * reset;
-      by_update.values[k] = error * (candidate - previous.values[k]) * update * (1 - update);
-      by_reset.values[k] = by_recurrent.values[k] * recurrent.values[k] * (1 - reset);
-      errors[k] = error * (1 - update);
-    });
-    const auto store = [&](DeviceSpan<Float16> out, const Octet& last) {
-      const std::size_t at = (row * kGateWidth) + column;
-      store_octet(by_update, out, at + (kUpdate * kTrpWidth));
-      store_octet(by_reset, out, at + (kReset * kTrpWidth));
-      store_octet(last, out, at + (kCandidate * kTrpWidth));
-    };
-    store(step.by_input, by_candidate);
-    if (step.by_recurrent.size() > 0) store(step.by_recurrent, by_recurrent);
+    term_errors[i] = sum;
+  });
+}
+
+void gru_forward(GruStep step, DeviceSpan<const float> bias, bool keeps_gates) {
+  const DeviceSpan<const float> recurrent = step.recurrent;
+  launch(step.states.size(), [=] FORELINK_DEVICE(std::size_t i) {
+    const std::size_t at = gate_of(i);
+    const std::size_t column = i % kTrpWidth;
+    const float update = logistic(step.gates[at] + bias[column] + value_or_zero(recurrent, at));
+    const float reset = logistic(step.gates[at + kResetGate] + bias[column + kResetGate] +
+                                 value_or_zero(recurrent, at + kResetGate));
+    const float sum = step.gates[at + kCandidateGate] + bias[column + kCandidateGate] +
+                      (reset * value_or_zero(recurrent, at + kCandidateGate));
+    const float candidate = (2 * logistic(2 * sum)) - 1;
+    const float old = value_or_zero(step.previous, i);
+    step.states[i] = old + (update * (candidate - old));
+    if (!keeps_gates) return;
+    step.gates[at] = update;
+    step.gates[at + kResetGate] = reset;
+    step.gates[at + kCandidateGate] = candidate;
+  });
+}
+
+void gru_backward(GruStep step, DeviceSpan<const float> slopes, DeviceSpan<const float> head,
+                  DeviceSpan<const float> more_errors, DeviceSpan<float> errors) {
+  const DeviceSpan<const float> recurrent = step.recurrent;
+  launch(errors.size(), [=] FORELINK_DEVICE(std::size_t i) {
+    const std::size_t at = gate_of(i);
+    const float update = step.gates[at];
+    const float reset = step.gates[at + kResetGate];
+    const float candidate = step.gates[at + kCandidateGate];
+    const float error =
+        errors[i] + (slopes[i / kTrpWidth] * head[i % kTrpWidth]) + value_or_zero(more_errors, i);
+    const float by_candidate = error * update * (1 - (candidate * candidate));
+    const float by_update = error * (candidate - value_or_zero(step.previous, i)) * update * (1 - update);
+    const float by_reset = by_candidate * value_or_zero(recurrent, at + kCandidateGate) * reset * (1 - reset);
+    step.gates[at] = by_update;
+    step.gates[at + kResetGate] = by_reset;
+    step.gates[at + kCandidateGate] = by_candidate;
+    errors[i] = error * (1 - update);
+    if (recurrent.size() == 0) return;
+    step.recurrent[at] = by_update;
+    step.recurrent[at + kResetGate] = by_reset;
+    step.recurrent[at + kCandidateGate] = by_candidate * reset;
+  });
+}
+
+void classify(DeviceSpan<const float> states, DeviceSpan<const float> head, DeviceSpan<const float> bias,
+              DeviceSpan<float> logits) {
+  launch(logits.size(), [=] FORELINK_DEVICE(std::size_t row) {
+    float sum = bias[0];
+    for (std::size_t column = 0; column < kTrpWidth; ++column)
+      sum += states[(row * kTrpWidth) + column] * head[column];
+    logits[row] = sum;
   });
 }
 
