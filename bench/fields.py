@@ -20,6 +20,7 @@ from typing import Any
 
 from harness import CORPORA, PROGRAM, SHARED, Corpus, Report, is_present, run
 
+MOST_REQUESTS = 700
 LEAST_LIFT = 3
 ROUTES = ("within", "views", "download")
 FIGURES = ("rows", "known", "off_topic", "leads")
@@ -99,10 +100,10 @@ def measure(corpus: Corpus, route: str, options: argparse.Namespace, report: Rep
                 answer = run(PROGRAM, "predict", folder / "study", *within, *flags, cache=folder)
             total += literature.judge(topic, json.loads(answer.output))
     text = ", ".join(f"{total[name]} {name.replace('_', ' ')}" for name in FIGURES)
-    requests = f", at most {most_requests} requests" if most_requests else ""
-    report.line(
-        f"{corpus.name} {corpus.until}, {route}", text + requests, "no known row", total["known"] == 0
-    )
+    report.line(f"{corpus.name} {corpus.until}, {route}", text, "no known row", total["known"] == 0)
+    if most_requests:
+        limit = f"at most {MOST_REQUESTS}"
+        report.line("  most requests for a topic", str(most_requests), limit, most_requests <= MOST_REQUESTS)
 
 
 def main() -> None:

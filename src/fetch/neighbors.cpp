@@ -20,7 +20,7 @@ namespace {
 /// A term with more papers than this is too broad to be a neighbor.
 constexpr std::size_t kMostPapers = 300'000;
 /// Each candidate costs a request.
-constexpr std::size_t kCandidatesPerPlace = 4;
+constexpr std::size_t kCandidatesPerPlace = 2;
 
 struct Neighbor {
   std::string query;
