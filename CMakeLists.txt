@@ -42,7 +42,7 @@ if(FORELINK_SANITIZE)
 endif()
 
 # Each part is optimized as far as its speed matters, since that sets its compile time.
-sources_in(hot_sources base compute evaluate/strict forecast graph models pu read screen study survey terms)
+sources_in(hot_sources base compute evaluate/strict findings forecast graph models pu read screen study survey terms)
 sources_in(cold_sources api evaluate explain fetch follow ingest options report)
 list(REMOVE_ITEM cold_sources ${hot_sources})
 sources_in(output_sources output)

@@ -13,6 +13,7 @@ ORDER = [
     "pu",
     "read",
     "terms",
+    "findings",
     "fetch",
     "study",
     "graph",

@@ -28,6 +28,7 @@ CLASSES = {
     "ProfileOptions": ("term", "model_choice query checking", "term"),
     "TrendOptions": ("trends", "trending", ""),
     "ScreenOptions": ("screen", "screening reading training running", "memory device"),
+    "FindingOptions": ("findings", "reading running", "memory device"),
     "ExplainOptions": (
         "explain",
         "model_choice new_terms explaining checking",

@@ -1,10 +1,10 @@
 import {call, changed, download, pairAddress} from './api.js';
 import {checkHeading} from './check.js';
+import {citation} from './citations.js';
 import {changer, kindMenu, menu, relationMenu, termChooser} from './controls.js';
 import {counted, grouped, html, notice, refill, tile, waiting} from './dom.js';
 import {claim} from './leads.js';
 import {loadMarks, pairActions} from './marks.js';
-import {citation} from './pair.js';
 import {fetchNews} from './upload.js';
 
 const SECTIONS = [

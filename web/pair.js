@@ -1,41 +1,11 @@
 import {address, call, changed, pairAddress, routeAddress, termLink} from './api.js';
+import {briefCard} from './brief.js';
 import {bridgeDrawing, timeline} from './charts.js';
+import {citation} from './citations.js';
 import {changer, yearSlider} from './controls.js';
 import {counted, grouped, html, notice, outsideLink, percent, refill, tile, times, waiting} from './dom.js';
 import {loadMarks, pairActions} from './marks.js';
 import {typedEvidence} from './statements.js';
-
-/** @param {Api.Paper} paper */
-function marked(paper) {
-  const characters = Array.from(paper.sentence);
-  const cuts = [0, ...paper.marks.flat()];
-  return cuts.map((from, k) => {
-    const text = characters.slice(from, cuts[k + 1]).join('');
-    return k % 2 ? html('mark', {}, text) : text;
-  });
-}
-
-/** @param {Api.Paper} paper */
-export function citation(paper) {
-  const roles = [paper.therapy && 'therapy', paper.harm && 'harm'].filter(Boolean).join(' and ');
-  const type =
-      ['trial', 'review', ''].includes(paper.study_type) ? paper.study_type : `${paper.study_type} study`;
-  const labels = [type, paper.effect, paper.through.length > 0 && `on ${paper.through.join(' and ')}`];
-  const isTitle = paper.sentence === paper.title;
-  return html(
-      'li', {}, paper.sentence ? marked(paper) : paper.title,
-      html(
-          'div', {class: 'soft'}, String(paper.year),
-          paper.url &&
-              [
-                ' \u00b7 ',
-                outsideLink(
-                    paper.url, paper.pmid ? `PMID ${paper.pmid}` : paper.doi || paper.url.replace(/.*\//, ''))
-              ],
-          labels.flatMap((label) => label ? [' ', html('span', {class: 'tag'}, label)] : []),
-          roles && [' \u00b7 ', html('b', {}, `indexed as ${roles}`)],
-          paper.sentence && paper.title && !isTitle && ` \u00b7 ${paper.title}`));
-}
 
 /**
  * @param {string|HTMLElement} label
@@ -44,6 +14,7 @@ export function citation(paper) {
 function side(label, evidence) {
   return html(
       'div', {}, html('p', {}, label, html('span', {class: 'soft'}, ` ${evidence.summary}`)),
+      evidence.verdict && html('p', {class: evidence.contested ? 'contested' : 'verdict'}, evidence.verdict),
       html('ul', {}, evidence.cited.map(citation)));
 }
 
@@ -61,6 +32,73 @@ function termSummary(term) {
               html('a', {href: address('#/terms', {term: term.name})}, 'Merge or split')));
 }
 
+/**
+ * A part of the page that stays folded until the reader asks for it.
+ * @param {string} id
+ * @param {string} label
+ * @param {boolean} open
+ * @param {...(import('./dom.js').Child|import('./dom.js').Child[])} children
+ */
+function fold(id, label, open, ...children) {
+  return html('details', {id, class: 'fold', open}, html('summary', {}, label), ...children);
+}
+
+/** @param {Api.Explanation} pair */
+function forecastDetails(pair) {
+  const against = pair.relation ? 'the pair without that evidence' : 'an ordinary unlinked pair';
+  return [
+    !pair.linked &&
+        html(
+            'div', {class: 'tiles'},
+            tile(percent(pair.probability), `probability of a ${pair.relation ? 'report' : 'link'}`, 'new'),
+            tile(times(pair.surprise), 'what popularity predicts')),
+    html('p', {}, pair.summary.join(' ')),
+    html(
+        'div', {class: 'columns'}, html('div', {}, html('h3', {}, 'Papers a year'), timeline(pair)),
+        pair.drivers.length > 0 &&
+            html(
+                'div', {}, html('h3', {}, 'What drove the score'),
+                html('p', {class: 'soft'}, `Factors on the odds of ${against}`),
+                html(
+                    'table', {},
+                    pair.drivers.map(
+                        ({name, factor}) =>
+                            html('tr', {}, html('td', {}, name), html('td', {}, times(factor))))))),
+    html('div', {class: 'columns'}, termSummary(pair.a), termSummary(pair.b))
+  ];
+}
+
+/**
+ * @param {Api.Explanation} pair
+ * @param {URLSearchParams} query
+ */
+function bridgeDetails(pair, query) {
+  const graphml = routeAddress('explain', changed(query, {format: 'graphml'}));
+  return [
+    html(
+        'div', {class: 'columns'},
+        !pair.relation &&
+            html('div', {}, html('h2', {}, `The best ${pair.bridges.length}`), bridgeDrawing(pair)),
+        html(
+            'p', {},
+            html('a', {id: 'export-graphml', download: true, href: graphml}, 'GraphML for Cytoscape'))),
+    ...pair.bridges.map(
+        (bridge) => html(
+            'section', {class: 'bridge'},
+            html(
+                'h3', {}, termLink(bridge.term),
+                html('span', {class: 'soft'}, ` ${counted(bridge.papers, 'paper')}`)),
+            bridge.hypothesis && html('p', {class: 'verdict'}, bridge.hypothesis),
+            html(
+                'div', {class: 'columns'},
+                [{name: pair.term_a, evidence: bridge.with_a}, {name: pair.term_b, evidence: bridge.with_b}]
+                    .map(
+                        ({name, evidence}) => evidence &&
+                            side(html('a', {href: pairAddress(name, bridge.term, query)}, `with ${name}`),
+                                 evidence)))))
+  ];
+}
+
 /** @type {import('./app.js').View} */
 export async function showPair(root, query, study) {
   const change = changer('#/pair', query);
@@ -75,75 +113,36 @@ export async function showPair(root, query, study) {
       ` ${pair.linked ? 'was' : 'will be'} reported to ${study.verbs[relation] || relation} ` :
       ' ~ ';
   refill(heading, termLink(pair.term_a), between, termLink(pair.term_b));
-  actions.prepend(
-      pairActions(pair, study), outsideLink(pair.pubmed, 'Search PubMed'),
-      html(
-          'a', {
-            id: 'export-graphml',
-            download: true,
-            href: routeAddress('explain', changed(query, {format: 'graphml'}))
-          },
-          'GraphML for Cytoscape'));
+  actions.prepend(pairActions(pair, study), outsideLink(pair.pubmed, 'Search PubMed'));
   const shown = (pair.paths || pair.bridges).length;
   const noun = relation ? 'path' : 'bridge';
+  const morePapers = () =>
+      !query.has('papers') && html('button', {click: () => change({papers: '20'})}, 'More papers');
+  // A reader who has asked for more stays where that was.
+  const wantsMore = query.has('papers') || query.has('bridges');
   refill(
-      body, pair.warnings.map(notice),
-      !pair.linked &&
-          html(
-              'div', {class: 'tiles'},
-              tile(percent(pair.probability), `probability of a ${relation ? 'report' : 'link'}`, 'new'),
-              tile(times(pair.surprise), 'what popularity predicts'),
-              tile(grouped(pair.all_bridges), pair.all_bridges === 1 ? noun : `${noun}s`)),
-      html('p', {}, pair.summary.join(' ')), relation && typedEvidence(pair, study),
+      body, briefCard(pair),
+      pair.warnings.length > 0 &&
+          fold('warnings', counted(pair.warnings.length, 'warning'), false, pair.warnings.map(notice)),
       pair.together &&
-          html('div', {class: 'together'}, html('h2', {}, 'Their papers together'), side('', pair.together)),
-      html(
-          'div', {class: 'columns'},
-          !relation &&
-              html(
-                  'div', {},
-                  html('h2', {}, `The most specific ${shown} of ${counted(pair.all_bridges, 'bridge')}`),
-                  bridgeDrawing(pair)),
-          html('div', {}, html('h2', {}, 'Papers a year'), timeline(pair))),
+          fold(
+              'together', `${counted(pair.together.papers, 'shared paper')}`, query.has('papers'),
+              html('div', {class: 'together'}, side('', pair.together)), morePapers()),
       pair.near_misses.length > 0 &&
-          html(
-              'div', {id: 'near-misses'}, html('h2', {}, 'Near misses'),
+          fold(
+              'near-misses', 'Near misses', false,
               html(
                   'div', {class: 'columns'},
                   pair.near_misses.map((miss) => side(html('b', {}, miss.label), miss)))),
-      html(
-          'div', {class: 'columns'}, termSummary(pair.a), termSummary(pair.b),
-          pair.drivers.length > 0 &&
-              html(
-                  'div', {}, html('h3', {}, 'What drove the score'),
+      fold(
+          'bridges', counted(pair.all_bridges, noun), wantsMore, relation && typedEvidence(pair, study),
+          bridgeDetails(pair, query),
+          html(
+              'div', {class: 'row'},
+              shown < Math.min(pair.all_bridges, 100) &&
                   html(
-                      'p', {class: 'soft'},
-                      `Factors on the odds of ${
-                          relation ? 'the pair without that evidence' : 'an ordinary unlinked pair'}`),
-                  html(
-                      'table', {},
-                      pair.drivers.map(
-                          ({name, factor}) =>
-                              html('tr', {}, html('td', {}, name), html('td', {}, times(factor))))))),
-      pair.bridges.length > 0 && html('h2', {}, 'The papers behind each bridge'),
-      pair.bridges.map(
-          (bridge) => html(
-              'section', {class: 'bridge'},
-              html(
-                  'h3', {}, termLink(bridge.term),
-                  html('span', {class: 'soft'}, ` ${counted(bridge.papers, 'paper')}`)),
-              html(
-                  'div', {class: 'columns'},
-                  [{name: pair.term_a, evidence: bridge.with_a}, {name: pair.term_b, evidence: bridge.with_b}]
-                      .map(
-                          ({name, evidence}) => evidence &&
-                              side(html('a', {href: pairAddress(name, bridge.term, query)}, `with ${name}`),
-                                   evidence))))),
-      html(
-          'div', {class: 'row'},
-          shown < Math.min(pair.all_bridges, 100) &&
-              html(
-                  'button', {click: () => change({bridges: String(Math.min(100, shown + 10))})},
-                  `More ${noun}s`),
-          !query.has('papers') && html('button', {click: () => change({papers: '20'})}, 'More papers')));
+                      'button', {click: () => change({bridges: String(Math.min(100, shown + 10))})},
+                      `More ${noun}s`),
+              morePapers())),
+      fold('forecast', 'The forecast', false, forecastDetails(pair)));
 }

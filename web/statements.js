@@ -1,10 +1,14 @@
 import {termLink} from './api.js';
+import {marked} from './citations.js';
 import {counted, html, outsideLink} from './dom.js';
 
 /** @param {Api.Source} source */
-function sourceLink({year, source, url, title}) {
-  const label = source ? `${year}, ${source}` : String(year);
-  return html('span', {title}, url ? outsideLink(url, label) : label);
+function sourceLine(source) {
+  const label = source.source ? `${source.year}, ${source.source}` : String(source.year);
+  return html(
+      'div', {},
+      html('span', {class: 'soft'}, source.url ? outsideLink(source.url, label) : label, ` ${source.title}`),
+      source.sentence && source.sentence !== source.title && html('blockquote', {}, marked(source)));
 }
 
 /**
@@ -19,9 +23,8 @@ export function statementList(statements, study) {
               'li', {}, each.contrary && [html('b', {class: 'tag contrary'}, 'contrary'), ' '],
               termLink(each.subject), ` was reported to ${study.verbs[each.relation] || each.relation} `,
               termLink(each.object),
-              html(
-                  'div', {class: 'soft'}, `${counted(each.statements, 'source')}: `,
-                  each.sources.flatMap((source, k) => [k > 0 && ' \u00b7 ', sourceLink(source)])))));
+              html('span', {class: 'soft'}, `, in ${counted(each.statements, 'source')}`),
+              each.sources.map(sourceLine))));
 }
 
 /**

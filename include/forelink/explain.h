@@ -30,7 +30,8 @@ struct CitedPaper {
   /// The address is at PubMed or doi.org, and is empty without a PMID or DOI.
   std::string url;
   std::string title;
-  /// This sentence names both terms, or joins one sentence for each. It is empty if the text names neither.
+  /// This sentence reports the `effect`. Without one, it names both terms or joins one sentence for each, and
+  /// it is empty if the text names neither.
   std::string sentence;
   /// These are the byte ranges in `sentence` that name the terms.
   std::vector<std::pair<std::size_t, std::size_t>> marks;
@@ -39,10 +40,24 @@ struct CitedPaper {
   bool as_harm = false;
   /// This is "trial", "review", "cell", "animal" or "human", or empty if nothing in the record tells.
   std::string study_type = {};
-  /// This is "raises", "lowers" or "no effect" if `sentence` relates the two terms so, and otherwise empty.
+  /// This is "raises", "lowers" or "no effect" if the paper surely reports that, and otherwise empty.
   std::string effect = {};
   /// In a near miss, these are the terms that the paper has in place of the pair's.
   std::vector<std::string> through = {};
+  /// With an effect, these are the chance that it is right, the term that acts, and the one that it acts on.
+  std::optional<double> confidence = {};
+  std::string actor = {};
+  std::string outcome = {};
+};
+
+/// How many papers report a link's direction, the opposite one, and no effect.
+struct Votes {
+  std::size_t supporting = 0;
+  std::size_t against = 0;
+  std::size_t no_effect = 0;
+
+  [[nodiscard]] std::size_t dissenting() const { return against + no_effect; }
+  [[nodiscard]] std::size_t all() const { return supporting + dissenting(); }
 };
 
 /// The papers that two terms share.
@@ -54,7 +69,8 @@ struct Evidence {
   std::size_t with_qualifiers = 0;
   std::size_t as_therapy = 0;
   std::size_t as_harm = 0;
-  /// The earliest paper comes first, and then those that say the most about the two terms.
+  /// A contested link begins with its best paper on each side, the dissenting one first. Then come the trials
+  /// that report an effect, and other such papers. If none does, the earliest paper is the first.
   std::vector<CitedPaper> cited;
   /// How many of the papers are separate reports: no review, and no second paper with the same title or
   /// trial.
@@ -62,6 +78,26 @@ struct Evidence {
   /// The latest 200 papers, counted by their `study_type` and by their `effect`.
   std::map<std::string, std::size_t> study_types = {};
   std::map<std::string, std::size_t> effects = {};
+  /// This is "raises" or "lowers", as most trials say, or else most papers. It is empty if none says either.
+  std::string direction = {};
+  /// The term that acts in most of those papers, and the one that it acts on.
+  std::string actor = {};
+  std::string outcome = {};
+  Votes votes = {};
+  Votes trial_votes = {};
+  /// How many of the latest 200 papers name both terms in the quoted sentence.
+  std::size_t in_one_sentence = 0;
+
+  [[nodiscard]] bool is_contested() const { return votes.supporting > 0 && votes.dissenting() > 0; }
+  [[nodiscard]] bool dissents(const CitedPaper& paper) const {
+    return !paper.effect.empty() && paper.effect != direction;
+  }
+  /// Whether the direction has a majority among the trials that report a result, or without any among all
+  /// papers.
+  [[nodiscard]] bool has_majority() const {
+    const Votes& deciding = trial_votes.all() > 0 ? trial_votes : votes;
+    return deciding.supporting > deciding.dissenting();
+  }
 };
 
 /// Papers that come close to linking an unlinked pair.
@@ -106,6 +142,9 @@ struct StatementSource {
   std::string name;
   std::string url;
   std::string title;
+  /// As for a `CitedPaper`.
+  std::string sentence = {};
+  std::vector<std::pair<std::size_t, std::size_t>> marks = {};
 };
 
 /// All the statements of one relation between two terms.

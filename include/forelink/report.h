@@ -18,6 +18,29 @@ struct ForecastReport {
   std::vector<std::string> track_record;
 };
 
+/// One paper as evidence, with what it is taken to show: "Estrogens lowers Inflammation".
+struct Exhibit {
+  std::string claim;
+  CitedPaper paper;
+  /// Whether the brief has room for its whole sentence. A sentence is never cut, which could change its
+  /// sense.
+  bool is_quoted = false;
+};
+
+/// What a reader needs in order to decide on a pair, in about 150 words.
+struct Brief {
+  std::string hypothesis;
+  /// Whether the pair is new, and how that was checked.
+  std::string novelty;
+  /// There are at most three.
+  std::vector<Exhibit> evidence;
+  /// What speaks against it, or that nothing was found to.
+  std::string objection;
+  std::vector<Exhibit> against;
+};
+
+Brief brief_of(const Explanation& explanation);
+
 /// Explains up to 50 rows.
 ForecastReport gather_report(const Study& study, const Forecaster& forecaster, Forecast forecast,
                              std::vector<std::string> track_record);
@@ -62,6 +85,13 @@ std::string describe_no_record(const ShortHistory& cause, Wording wording = null
 std::vector<std::string> describe_pair(const Explanation& explanation);
 /// "12 papers, 1981-1987; of 5 with qualifiers, 3 indexed as therapy and 0 as harm".
 std::string describe_evidence(const Evidence& evidence);
+/// "Contested: Aspirin lowers Pain. Trials: 2 for, 0 against, 1 no effect. All papers: ...".
+std::string describe_votes(const Evidence& evidence);
+/// The hypothesis that follows from a bridge's two sides, with a source for each. It is empty unless both
+/// have a direction with a majority.
+std::string describe_inference(const Bridge& bridge, const Hypothesis& row);
+/// "1984, PMID 123, animal study".
+std::string describe_origin(const CitedPaper& paper);
 /// "1984, PMID 123, indexed as harm".
 std::string describe_paper(const CitedPaper& paper);
 std::string describe_near_miss(const NearMiss& miss);

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
 from ._fetch import fetch_trials
+from ._findings import findings
 from ._screen import Screening, screen
 from .errors import ForelinkError, ForelinkWarning, ShortHistoryError, UntrainedError, UsageError
 from .explanation import Explanation
@@ -42,6 +43,7 @@ __all__ = [
     "build_info",
     "example",
     "fetch_trials",
+    "findings",
     "screen",
 ]
 

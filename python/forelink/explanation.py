@@ -10,7 +10,7 @@ from ._frames import columns_of, frame
 
 _BRIDGE = columns_of("Bridge", "with_a", "with_b")
 _STATED = ["subject", "relation", "object", "contrary"]
-_SOURCE = columns_of("Source")
+_SOURCE = columns_of("Source", "marks")
 _PAPER = columns_of("Paper", "marks", "through")
 
 
@@ -37,6 +37,23 @@ class Explanation:
     def summary(self) -> str:
         """The verdict in sentences."""
         return " ".join(self.fields["summary"])
+
+    @property
+    def hypothesis(self) -> str:
+        """What follows from the best bridge, or what a linked pair's own papers report."""
+        value: str = self.fields["brief"]["hypothesis"]
+        return value
+
+    @property
+    def evidence(self) -> pd.DataFrame:
+        """The three best papers, and the best one `against` the pair, each with the `claim` that it backs."""
+        columns = ["claim", *_PAPER]
+        rows = [
+            [side == "against", *(paper[key] for key in columns)]
+            for side in ("evidence", "against")
+            for paper in self.fields["brief"][side]
+        ]
+        return frame("Paper", rows, ["against", *columns])
 
     @property
     def bridges(self) -> pd.DataFrame:
@@ -113,7 +130,9 @@ class Explanation:
 
     def _repr_html_(self) -> str:
         quoted = ["year", "url", "study_type", "effect", "sentence"]
+        brief = " ".join(self.fields["brief"][key] for key in ("hypothesis", "novelty", "objection"))
         tables = [
+            self.evidence[["against", "claim", *quoted]],
             self.near_misses[["kind", "through", *quoted]],
             self.drivers,
             self.bridges,
@@ -122,4 +141,4 @@ class Explanation:
             self.papers[["term", "with", *quoted]],
         ]
         shown = (table.to_html(index=False) for table in tables if len(table))
-        return f"<p>{escape(repr(self))}</p>" + "".join(shown)
+        return f"<p><b>{escape(brief)}</b></p><p>{escape(repr(self))}</p>" + "".join(shown)

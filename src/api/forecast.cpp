@@ -90,10 +90,15 @@ Explanation Study::explain(const TermPair& pair, const ExplainOptions& options) 
 Explanation Study::explain(const Forecaster& forecaster, const TermPair& names,
                            const ExplainOptions& options) const {
   Explanation explanation = explain_pair(context_, *store_, forecaster, names, options);
-  PubmedAnswers(context_, *store_, explanation.model.until, {})
-      .mark(forecaster, std::span(&explanation.hypothesis, 1), false);
-  explanation.hypothesis =
-      with_likely_relations(*store_, forecaster, {explanation.model, {explanation.hypothesis}}).hypotheses[0];
+  Hypothesis& row = explanation.hypothesis;
+  if (const auto background = choose_background(context_, *store_, {}); background && row.probability) {
+    const Hypothesis checked =
+        forelink::predict_pairs(context_, forecaster, {{row.term_a, row.term_b}}, background).hypotheses[0];
+    std::tie(row.background_papers, row.background_year, row.checked, row.checked_on) =
+        std::tie(checked.background_papers, checked.background_year, checked.checked, checked.checked_on);
+  }
+  PubmedAnswers(context_, *store_, explanation.model.until, {}).mark(forecaster, std::span(&row, 1), false);
+  row = with_likely_relations(*store_, forecaster, {explanation.model, {row}}).hypotheses[0];
   return explanation;
 }
 

@@ -53,7 +53,7 @@ class Runner {
     if (arguments.summary) summary_.emplace(*arguments.summary);
     if (arguments.prisma) prisma_.emplace(*arguments.prisma);
     if (query_.background) check_background(*query_.background, arguments.study.value_or(""));
-    if (arguments.pairs_file) pairs_ = read_pairs(*arguments.pairs_file);
+    if (arguments.pairs_file && command != kFindings) pairs_ = read_pairs(*arguments.pairs_file);
     if (arguments.candidates_file) {
       if (!query_.candidates) query_.candidates.emplace();
       std::ranges::copy(read_names(*arguments.candidates_file), std::back_inserter(*query_.candidates));
@@ -109,6 +109,8 @@ class Runner {
                                  : show(write_fields, build_fields(build_info()));
       case kScreen:
         return screen();
+      case kFindings:
+        return findings();
       case kFetch:
         return fetch();
       case kPapers:
@@ -419,6 +421,12 @@ class Runner {
     }
     out().flush();
     for (const auto& line : describe_screening(screening)) terminal_.note(line);
+  }
+
+  void findings() {
+    const auto questions = read_questions(arguments_->pairs_file.value_or(""));
+    show(write_findings,
+         forelink::findings(context_, arguments_->ingest.inputs, questions, arguments_->ingest.read));
   }
 
   void fetch() {

@@ -1,19 +1,32 @@
 #include "explain/evidence.h"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include "base/data_file.h"
+#include "base/parallel.h"
 #include "base/text.h"
-#include "explain/quotes.h"
-#include "explain/study_type.h"
+#include "findings/study_type.h"
 #include "study/text_mentions.h"
+#include "terms/kinship.h"
 
 namespace forelink {
 namespace {
 
 constexpr std::size_t kMostRead = 200;
+constexpr std::size_t kPapersPerQuoter = 16;
+
+/// Returns what identifies the work that a paper reports: the registry number of its trial, or else its
+/// title. It is empty for a paper with neither.
+std::string work_of(const Citation& citation) {
+  constexpr std::size_t kNumberLength = 11;
+  const std::string_view abstract = citation.abstract;
+  for (auto at = abstract.find("NCT"); at != kNotFound; at = abstract.find("NCT", at + 1)) {
+    const auto number = abstract.substr(at, kNumberLength);
+    if (number.size() == kNumberLength && parse_whole(number.substr(3))) return std::string(number);
+  }
+  return letters_and_digits(citation.title);
+}
 
 void read_qualifiers(const Citation& citation, const Term& term, CitedPaper& paper) {
   static const DataMap kQualifiers = data_map("mesh/qualifier_meanings.tsv");
@@ -43,7 +56,8 @@ Evidence EvidenceFinder::of(const Graph& graph, Pair pair) {
             std::array{graph.corpus_term(pair.a), graph.corpus_term(pair.b)});
 }
 
-CitedPaper EvidenceFinder::cite(const SharedPaper& shared, const Citation& citation) const {
+ReadPaper EvidenceFinder::read(Quoter& quoter, const SharedPaper& shared, const Citation& citation,
+                               Pair in_dictionary) const {
   CitedPaper paper{year_of(corpus_->months[shared.paper]),
                    citation.pmid,
                    citation.doi,
@@ -52,10 +66,13 @@ CitedPaper EvidenceFinder::cite(const SharedPaper& shared, const Citation& citat
                    "",
                    {}};
   for (const auto term : {shared.a, shared.b}) read_qualifiers(citation, corpus_->terms[term], paper);
-  std::vector<std::string> names;
-  for (const auto term : corpus_->mentions.row(shared.paper)) names.push_back(corpus_->terms[term].name);
-  paper.study_type = study_type_of(citation, names);
-  return paper;
+  const std::string text = paper_text(citation.title, citation.abstract);
+  const Passage passage(text);
+  paper.study_type = indexed_type(citation.publication_types, citation.headings);
+  if (paper.study_type.empty() && !citation.abstract.empty())
+    paper.study_type = TypeModel::built_in().type_of(passage);
+  const int strength = quoter.quote(passage, in_dictionary.a, in_dictionary.b, paper);
+  return {std::move(paper), strength, corpus_->mentions.row(shared.paper).size()};
 }
 
 Evidence EvidenceFinder::of(std::vector<SharedPaper> papers, std::span<const std::uint32_t> expected) {
@@ -74,43 +91,50 @@ Evidence EvidenceFinder::of(std::vector<SharedPaper> papers, std::span<const std
       if (std::ranges::count(terms, term) == 0) terms.push_back(term);
     }
   }
+  // The quoter may need a disease's broader names too.
+  for (const SharedPaper& shared : papers) {
+    for (const auto term : {shared.a, shared.b}) {
+      if (!list_has(corpus_->terms[term].kinds, "disease")) continue;
+      for (const auto other : corpus_->mentions.row(shared.paper)) {
+        if (is_subtype(corpus_->terms[term], corpus_->terms[other]) && std::ranges::count(terms, other) == 0)
+          terms.push_back(other);
+      }
+    }
+  }
   const auto place_of = [&](std::uint32_t term) {
     return static_cast<std::uint32_t>(std::ranges::find(terms, term) - terms.begin());
   };
   std::vector<Term> entries;
   for (const auto term : terms) entries.push_back(corpus_->terms[term]);
   const Dictionary dictionary = dictionary_of(std::move(entries));
-  Tagger tagger(dictionary);
 
-  std::vector<std::tuple<int, bool, std::size_t>> merits;
-  std::vector<CitedPaper> read;
+  std::vector<Citation> citations;
+  for (const SharedPaper& shared : papers)
+    citations.push_back(reader_.read(corpus_->records.row(shared.paper)));
+  std::vector<ReadPaper> all(papers.size());
+  parallel_blocks(
+      *context_, papers.size(), kPapersPerQuoter, [&](std::size_t begin, std::size_t end, std::size_t) {
+        Quoter quoter(dictionary);
+        for (auto k = begin; k < end; ++k)
+          all[k] = read(quoter, papers[k], citations[k], {place_of(papers[k].a), place_of(papers[k].b)});
+      });
+
   std::set<std::string> works;
-  for (const SharedPaper& shared : papers) {
-    const Citation citation = reader_.read(corpus_->records.row(shared.paper));
-    CitedPaper& paper = read.emplace_back(cite(shared, citation));
-    Quote quoted =
-        quote(tagger, paper_text(citation.title, citation.abstract), place_of(shared.a), place_of(shared.b));
-    std::tie(paper.sentence, paper.marks, paper.effect) = std::tie(quoted.text, quoted.marks, quoted.effect);
-    for (const auto term : {shared.a, shared.b}) {
+  for (std::size_t k = 0; k < all.size(); ++k) {
+    CitedPaper& paper = all[k].paper;
+    for (const auto term : {papers[k].a, papers[k].b}) {
       if (std::ranges::count(expected, term) == 0) paper.through.push_back(corpus_->terms[term].name);
     }
-    const std::string work = work_of(citation);
+    const std::string work = work_of(citations[k]);
     if (paper.study_type == "review" || (!work.empty() && !works.insert(work).second)) --evidence.independent;
     if (!paper.study_type.empty()) ++evidence.study_types[paper.study_type];
-    if (!paper.effect.empty()) ++evidence.effects[paper.effect];
-    evidence.with_qualifiers += citation.qualified_terms.empty() ? 0 : 1;
+    evidence.with_qualifiers += citations[k].qualified_terms.empty() ? 0 : 1;
     evidence.as_therapy += paper.as_therapy ? 1 : 0;
+    evidence.in_one_sentence += all[k].strength == kBothInOneSentence ? 1 : 0;
     evidence.as_harm += paper.as_harm ? 1 : 0;
-    // Between equally good quotes, one that states an effect wins, and then the paper with fewer other terms,
-    // since it is more about these two.
-    merits.emplace_back(merits.empty() ? INT32_MIN : -quoted.strength, paper.effect.empty(),
-                        corpus_->mentions.row(shared.paper).size());
   }
-  std::vector<std::size_t> order(read.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t k) { return merits[k]; });
-  for (const auto k : std::span(order).first(std::min(order.size(), most_cited_)))
-    evidence.cited.push_back(std::move(read[k]));
+  count_votes(all, evidence);
+  evidence.cited = best_papers(std::move(all), evidence, most_cited_);
   return evidence;
 }
 

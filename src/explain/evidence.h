@@ -3,10 +3,11 @@
 #include <span>
 #include <vector>
 
+#include "explain/quotes.h"
+#include "explain/votes.h"
 #include "forelink/explain.h"
 #include "graph/graph.h"
 #include "study/citations.h"
-#include "terms/tagging/tagger.h"
 
 namespace forelink {
 
@@ -23,17 +24,20 @@ std::vector<SharedPaper> papers_on(const Graph& graph, Pair pair, std::span<cons
 /// Reads and quotes papers. Their texts are tagged again, which also finds the sentences behind a heading.
 class EvidenceFinder {
  public:
-  EvidenceFinder(const Store& store, const Corpus& corpus, std::size_t most_cited)
-      : corpus_(&corpus), most_cited_(most_cited), reader_(store) {}
+  EvidenceFinder(const Context& context, const Store& store, const Corpus& corpus, std::size_t most_cited)
+      : context_(&context), corpus_(&corpus), most_cited_(most_cited), reader_(store) {}
 
+  [[nodiscard]] bool has_texts() const { return reader_.has_texts(); }
   /// The papers ascend. A cited paper names its two terms in `through` unless they are among `expected`.
   Evidence of(std::vector<SharedPaper> papers, std::span<const std::uint32_t> expected);
   /// The evidence of all the papers that have both terms.
   Evidence of(const Graph& graph, Pair pair);
 
  private:
-  CitedPaper cite(const SharedPaper& shared, const Citation& citation) const;
+  ReadPaper read(Quoter& quoter, const SharedPaper& shared, const Citation& citation,
+                 Pair in_dictionary) const;
 
+  const Context* context_;
   const Corpus* corpus_;
   std::size_t most_cited_;
   CitationReader reader_;

@@ -17,6 +17,8 @@
 namespace forelink {
 namespace {
 
+constexpr std::size_t kComparedBridges = 12;
+
 void add_scores(const Context& context, const Forecaster& forecaster, Pair pair, bool with_rank,
                 Explanation& out) {
   const TargetScores& scores = forecaster.scores();
@@ -53,14 +55,14 @@ TermSummary summarize_any(const Target& target, TermId id) {
 
 /// A new term has no papers. Its bridges are its similar terms, with the papers that link them to the
 /// partner.
-void add_lenders(const Store& store, const NewTerms& target, Pair pair, const ExplainOptions& options,
-                 Explanation& out) {
+void add_lenders(const Context& context, const Store& store, const NewTerms& target, Pair pair,
+                 const ExplainOptions& options, Explanation& out) {
   const Graph& graph = target.graph();
   auto lenders = target.lenders(pair);
   out.all_bridges = lenders.size();
   lenders.resize(std::min(lenders.size(), options.bridges));
   const TermId partner = pair.sorted().a;
-  EvidenceFinder finder(store, graph.corpus(), options.papers);
+  EvidenceFinder finder(context, store, graph.corpus(), options.papers);
   for (const TermId lender : lenders) {
     Bridge& bridge = out.bridges.emplace_back();
     bridge.term = summarize(graph, lender);
@@ -68,12 +70,40 @@ void add_lenders(const Store& store, const NewTerms& target, Pair pair, const Ex
   }
 }
 
+/// 2 for a link with a direction, 1 for one whose terms at least share a sentence, and otherwise 0.
+int clarity_of(const Evidence& evidence) {
+  if (evidence.has_majority()) return 2;
+  return evidence.in_one_sentence > 0 ? 1 : 0;
+}
+
+/// Returns the best few bridges with their evidence. Among the most specific, those come first whose papers
+/// say the most. A broad term is linked to everything and so explains nothing, and comes last.
+std::vector<Bridge> best_bridges(const Target& target, Pair pair, std::vector<BridgeFinder::Found> found,
+                                 std::size_t most, EvidenceFinder& finder) {
+  const auto broad = std::ranges::stable_partition(found, [&](const BridgeFinder::Found& each) {
+    return std::ranges::none_of(std::array{Filter::kHubs, Filter::kGeneric, Filter::kCheckTags},
+                                [&](Filter flaw) { return target.flaws().has(each.term, flaw); });
+  });
+  const std::size_t compared =
+      most > 0 && finder.has_texts() ? std::min(kComparedBridges, found.size() - broad.size()) : 0;
+  const Graph& graph = target.graph();
+  std::vector<Bridge> bridges;
+  for (const auto& each : std::span(found).first(std::min(found.size(), std::max(most, compared))))
+    bridges.push_back({summarize(graph, each.term), each.specificity, finder.of(graph, {pair.a, each.term}),
+                       finder.of(graph, {pair.b, each.term})});
+  std::ranges::stable_sort(std::span(bridges).first(compared), std::greater(), [](const Bridge& each) {
+    const auto [weaker, stronger] = std::minmax({clarity_of(each.with_a), clarity_of(each.with_b)});
+    return std::pair(weaker, stronger);
+  });
+  bridges.resize(std::min(bridges.size(), most));
+  return bridges;
+}
+
 void add_bridges(const Context& context, const Store& store, const Forecaster& forecaster, Pair pair,
                  const ExplainOptions& options, Explanation& out) {
   const Graph& graph = forecaster.graph;
-  auto bridges = forecaster.target().bridge_finder(context).find(pair, options.bridges);
-  out.all_bridges = bridges.size();
-  bridges.resize(std::min(bridges.size(), options.bridges));
+  auto found = forecaster.target().bridge_finder(context).find(pair, SIZE_MAX);
+  out.all_bridges = found.size();
   // This reads the study too, so it comes before the finder begins its transaction.
   const auto find_uncounted = [&] {
     return std::make_unique<SparsityPattern>(graph.cache().get(
@@ -81,11 +111,9 @@ void add_bridges(const Context& context, const Store& store, const Forecaster& f
   };
   const auto uncounted =
       out.hypothesis.probability ? forecaster.uncounted_mentions.made_by(find_uncounted) : nullptr;
-  EvidenceFinder finder(store, forecaster.corpus, options.papers);
+  EvidenceFinder finder(context, store, forecaster.corpus, options.papers);
   out.together = finder.of(graph, pair);
-  for (const auto& bridge : bridges)
-    out.bridges.push_back({summarize(graph, bridge.term), bridge.specificity,
-                           finder.of(graph, {pair.a, bridge.term}), finder.of(graph, {pair.b, bridge.term})});
+  out.bridges = best_bridges(forecaster.target(), pair, std::move(found), options.bridges, finder);
   if (uncounted)
     out.near_misses = find_near_misses(forecaster.corpus, *uncounted, graph.corpus_term(pair.a),
                                        graph.corpus_term(pair.b), finder);
@@ -145,10 +173,10 @@ Explanation explain_pair(const Context& context, const Store& store, const Forec
         std::tie(out.a.name, out.a.id, out.b.name, out.b.id);
     row.note = target.objection(pair);
     if (row.note.empty()) add_scores(context, forecaster, pair, options.with_rank, out);
-    if (relation != nullptr) return add_statements(store, *relation, pair, options, out);
+    if (relation != nullptr) return add_statements(context, store, *relation, pair, options, out);
     if (pair.sorted().b < forecaster.graph.size())
       return add_bridges(context, store, forecaster, pair, options, out);
-    add_lenders(store, dynamic_cast<const NewTerms&>(target), pair, options, out);
+    add_lenders(context, store, dynamic_cast<const NewTerms&>(target), pair, options, out);
   };
   // What later papers made of the pair is no part of what is remembered.
   const Cache cache = forecaster.hindsight ? Cache() : forecaster.scores().cache;

@@ -1,88 +1,109 @@
 #include "explain/quotes.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/data_file.h"
-#include "base/text.h"
-#include "explain/effect.h"
+#include "findings/reader.h"
+#include "terms/kinship.h"
 
 namespace forelink {
 namespace {
 
-struct Sentence {
-  std::size_t begin = 0;
-  std::size_t end = 0;
-  bool has_a = false;
-  bool has_b = false;
-};
-
-bool ends_sentence(std::string_view text, std::size_t at) {
-  if (text[at] == '\n') return true;
-  if ((text[at] != '.' && text[at] != '?' && text[at] != '!') || at + 2 >= text.size() || text[at + 1] != ' ')
-    return false;
-  static const auto kAbbreviations = data_list("words/abbreviations.txt");
-  return (is_capital(text[at + 2]) || is_digit(text[at + 2])) &&
-         std::ranges::none_of(kAbbreviations, [&](const auto& each) {
-           return text.substr(0, at).ends_with(" " + each) || text.substr(0, at).ends_with("(" + each);
-         });
+AskedTerm asked_about(const Term& term, std::uint32_t number, const std::vector<Mention>& mentions) {
+  AskedTerm asked{term.name, std::vector<ByteRange>(), main_kind(term.kinds)};
+  for (const Mention& each : mentions) {
+    if (each.term == number) asked.mentions->emplace_back(each.begin, each.end);
+  }
+  return asked;
 }
 
-/// Returns the sentences that mention either term.
-std::vector<Sentence> sentences_of(std::string_view text, const std::vector<Mention>& mentions,
-                                   std::uint32_t a) {
-  std::vector<Sentence> sentences;
-  for (const Mention& mention : mentions) {
-    if (sentences.empty() || mention.end > sentences.back().end) {
-      const std::size_t least = sentences.empty() ? 0 : sentences.back().end;
-      Sentence& own = sentences.emplace_back(Sentence{mention.begin, mention.end});
-      while (own.begin > least && !ends_sentence(text, own.begin - 1)) --own.begin;
-      while (is_space(text[own.begin])) ++own.begin;
-      while (own.end < text.size() && text[own.end] != '\n' && !ends_sentence(text, own.end - 1)) ++own.end;
-    }
-    (mention.term == a ? sentences.back().has_a : sentences.back().has_b) = true;
+/// A drug mostly acts on other things, and a disease is mostly acted on.
+int readiness_of(const Term& term) {
+  return (list_has(term.kinds, "drug") ? 1 : 0) - (list_has(term.kinds, "disease") ? 1 : 0);
+}
+
+/// A trial on "dementia in the prevention of Alzheimer's disease" may give its results under the broader name
+/// alone. So where its title has both names, the mentions of the broader disease go to the narrower one.
+void adopt_broader(const Passage& passage, const Dictionary& dictionary, std::uint32_t term,
+                   std::vector<Mention>& mentions) {
+  const auto is_in_title = [&](std::uint32_t number) {
+    return std::ranges::any_of(mentions, [&](const Mention& each) {
+      return each.term == number && each.end <= passage.text.find('\n');
+    });
+  };
+  if (!passage.compares_groups || !list_has(dictionary.terms()[term].kinds, "disease") || !is_in_title(term))
+    return;
+  for (std::uint32_t other = 0; other < dictionary.terms().size(); ++other) {
+    if (!is_in_title(other) || !is_subtype(dictionary.terms()[term], dictionary.terms()[other])) continue;
+    for (Mention& each : mentions) each.term = each.term == other ? term : each.term;
   }
-  return sentences;
+}
+
+void append_sentence(const Passage& passage, const Sentence& sentence, const std::vector<Mention>& mentions,
+                     CitedPaper& paper) {
+  if (!paper.sentence.empty()) paper.sentence += " \u2026 ";
+  const std::size_t begin = passage.words[sentence.first].begin;
+  const std::string_view text = passage.text_of(sentence);
+  for (const Mention& each : mentions) {
+    if (each.begin >= begin && each.end <= begin + text.size())
+      paper.marks.emplace_back(paper.sentence.size() + each.begin - begin,
+                               paper.sentence.size() + each.end - begin);
+  }
+  paper.sentence += text;
 }
 
 }  // namespace
 
-Quote quote(Tagger& tagger, std::string_view text, std::uint32_t a, std::uint32_t b) {
-  auto mentions = tagger.tag(text);
+int Quoter::quote(const Passage& passage, std::uint32_t a, std::uint32_t b, CitedPaper& paper) {
+  auto mentions = tagger_.tag(passage.text);
+  if (!are_kin(dictionary_->terms()[a], dictionary_->terms()[b], Filter::kAncestors)) {
+    for (const auto term : {a, b}) adopt_broader(passage, *dictionary_, term, mentions);
+  }
   std::erase_if(mentions, [&](const Mention& each) {
     return (each.term != a && each.term != b) || each.certainty == Certainty::kOtherSense;
   });
-  auto sentences = sentences_of(text, mentions, a);
-  if (sentences.empty()) return {};
-  const Sentence best = std::ranges::min(sentences, {}, [](const Sentence& each) {
-    return each.has_a && each.has_b ? each.end - each.begin : SIZE_MAX;
-  });
-  const auto other = std::ranges::find(sentences, !best.has_a, &Sentence::has_a);
-  std::vector<Sentence> chosen{best};
-  Quote result{.text = "", .marks = {}, .strength = best.has_a && best.has_b ? 3 : 1};
-  if (result.strength == 1 && other != sentences.end()) {
-    chosen.push_back(*other);
-    result.strength = 2;
-  }
-  const Mention* previous = nullptr;
-  for (const Mention& each : mentions) {
-    if (each.begin < best.begin || each.end > best.end) continue;
-    if (previous != nullptr && previous->term != each.term && previous->end <= each.begin &&
-        result.effect.empty()) {
-      result.effect = effect_in(text.substr(best.begin, best.end - best.begin), previous->end - best.begin,
-                                each.begin - best.begin, each.end - best.begin);
+  if (mentions.empty()) return 0;
+  const Term& term_a = dictionary_->terms()[a];
+  const Term& term_b = dictionary_->terms()[b];
+  const TermPlaces in_a(passage, asked_about(term_a, a, mentions));
+  const TermPlaces in_b(passage, asked_about(term_b, b, mentions));
+  const auto named_in = [&](const Sentence& sentence) {
+    return in_a.share_in(sentence) + in_b.share_in(sentence);
+  };
+  if (in_a.is_named() && in_b.is_named()) {
+    const Finding finding = FindingReader::built_in().read(
+        passage, in_a, in_b, std::pow(kOddsOfGivenOrder, readiness_of(term_a) - readiness_of(term_b)));
+    const Sentence& best = passage.sentences[finding.sentence.value_or(0)];
+    const auto effect = finding.stated();
+    if (effect) {
+      paper.effect = name_of(*effect);
+      paper.confidence = finding.confidence;
+      paper.actor = finding.b_acts ? term_b.name : term_a.name;
+      paper.outcome = finding.b_acts ? term_a.name : term_b.name;
     }
-    previous = &each;
-  }
-  for (const Sentence& sentence : chosen) {
-    if (!result.text.empty()) result.text += " \u2026 ";
-    for (const Mention& each : mentions) {
-      if (each.begin >= sentence.begin && each.end <= sentence.end)
-        result.marks.emplace_back(result.text.size() + each.begin - sentence.begin,
-                                  result.text.size() + each.end - sentence.begin);
+    if (effect || named_in(best) == 2) {
+      append_sentence(passage, best, mentions, paper);
+      return named_in(best) == 2 ? kBothInOneSentence : 2;
     }
-    result.text += text.substr(sentence.begin, sentence.end - sentence.begin);
   }
-  return result;
+  // An abstract ends with what it found, so the last sentence that fits is taken.
+  const auto last_with = [&](auto test) {
+    return std::find_if(passage.sentences.rbegin(), passage.sentences.rend(), test);
+  };
+  if (const auto both = last_with([&](const Sentence& each) { return named_in(each) == 2; });
+      both != passage.sentences.rend()) {
+    append_sentence(passage, *both, mentions, paper);
+    return kBothInOneSentence;
+  }
+  int named = 0;
+  for (const TermPlaces* term : {&in_a, &in_b}) {
+    const auto own = last_with([&](const Sentence& each) { return term->share_in(each) > 0; });
+    if (own == passage.sentences.rend()) continue;
+    append_sentence(passage, *own, mentions, paper);
+    ++named;
+  }
+  return named;
 }
 
 }  // namespace forelink

@@ -1,25 +1,28 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
+#include <cstdint>
 
+#include "findings/passage.h"
+#include "forelink/explain.h"
 #include "terms/tagging/tagger.h"
 
 namespace forelink {
 
-struct Quote {
-  std::string text;
-  /// The bytes that name the terms.
-  std::vector<std::pair<std::size_t, std::size_t>> marks;
-  /// 3 if one sentence names both terms, and otherwise how many of them the text names.
-  int strength = 0;
-  /// What that one sentence says of the two; see `effect_in`.
-  std::string effect = {};
-};
+inline constexpr int kBothInOneSentence = 3;
 
-/// The shortest sentence of a `paper_text` that names two of the tagger's terms, or else the first for each.
-Quote quote(Tagger& tagger, std::string_view text, std::uint32_t a, std::uint32_t b);
+/// Quotes what a paper says of two terms of a dictionary. Each thread needs its own.
+class Quoter {
+ public:
+  explicit Quoter(const Dictionary& dictionary) : dictionary_(&dictionary), tagger_(dictionary) {}
+
+  /// Fills in the paper's sentence with its marks, and what it found. Without a finding, the sentence is one
+  /// that names both terms, or else one for each. Returns `kBothInOneSentence` if it names both, and
+  /// otherwise how many of them the text names.
+  int quote(const Passage& passage, std::uint32_t a, std::uint32_t b, CitedPaper& paper);
+
+ private:
+  const Dictionary* dictionary_;
+  Tagger tagger_;
+};
 
 }  // namespace forelink

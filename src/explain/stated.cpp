@@ -4,7 +4,9 @@
 #include <map>
 #include <tuple>
 
+#include "explain/quotes.h"
 #include "forecast/relations/likely_as.h"
+#include "study/text_mentions.h"
 
 namespace forelink {
 
@@ -17,7 +19,15 @@ Stated SourceFinder::of(std::span<const Claim> claims, const std::string& relati
     const Citation citation = reader_.read(corpus_->records.row(paper));
     std::string name = citation.doi.empty() ? citation.source : citation.doi;
     if (!citation.pmid.empty()) name = "PMID:" + citation.pmid;
-    stated.sources.push_back({year_of(corpus_->months[paper]), name, url_of(citation), citation.title});
+    const std::string text = paper_text(citation.title, citation.abstract);
+    CitedPaper quoted;
+    if (text.size() > 1) {
+      const Dictionary dictionary =
+          dictionary_of({corpus_->terms[claims[0].subject], corpus_->terms[claims[0].object]});
+      Quoter(dictionary).quote(Passage(text), 0, 1, quoted);
+    }
+    stated.sources.push_back({year_of(corpus_->months[paper]), name, url_of(citation), citation.title,
+                              quoted.sentence, quoted.marks});
   }
   return stated;
 }

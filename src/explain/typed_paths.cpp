@@ -150,10 +150,11 @@ Pair subject_and_object(const Context& context, const Relation& relation, Pair t
   return terms;
 }
 
-void add_statements(const Store& store, const Relation& relation, Pair terms, const ExplainOptions& options,
-                    Explanation& out) {
+void add_statements(const Context& context, const Store& store, const Relation& relation, Pair terms,
+                    const ExplainOptions& options, Explanation& out) {
   const StatementGraph& statements = relation.statements();
-  out.together = EvidenceFinder(store, relation.graph().corpus(), options.papers).of(relation.graph(), terms);
+  out.together =
+      EvidenceFinder(context, store, relation.graph().corpus(), options.papers).of(relation.graph(), terms);
   PathFinder finder(store, relation, options.papers);
   out.statements = finder.between(terms);
   for (Stated& each : out.statements) each.is_contrary = are_contrary(each.relation, out.model.relation);

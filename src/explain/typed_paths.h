@@ -10,7 +10,7 @@ Pair subject_and_object(const Context& context, const Relation& relation, Pair t
 
 /// Adds the pair's own papers and statements, and the paths of statements that lead from one term to the
 /// other.
-void add_statements(const Store& store, const Relation& relation, Pair terms, const ExplainOptions& options,
-                    Explanation& out);
+void add_statements(const Context& context, const Store& store, const Relation& relation, Pair terms,
+                    const ExplainOptions& options, Explanation& out);
 
 }  // namespace forelink

@@ -98,7 +98,8 @@ std::vector<std::optional<float>> scores_of(const Context& context, const Foreca
 class ListComparison {
  public:
   ListComparison(const Context& context, const Store& store, const Forecaster& earlier, const Forecaster& now)
-      : store_(&store),
+      : context_(&context),
+        store_(&store),
         earlier_(&earlier),
         now_(&now),
         succession_(earlier, now),
@@ -295,7 +296,7 @@ class ListComparison {
   }
 
   void cite(const Corpus& corpus, const SharedPaper& shared, ChangedPair& row) const {
-    CitedPaper paper = EvidenceFinder(*store_, corpus, 1).of({shared}, {}).cited[0];
+    CitedPaper paper = EvidenceFinder(*context_, *store_, corpus, 1).of({shared}, {}).cited[0];
     paper.through.resize(row.now.probability ? (shared.a == shared.b ? 1 : 2) : 0);
     const std::string id = paper.pmid.empty() ? paper.doi : paper.pmid;
     const std::string own = id.empty() ? given_id(*store_, corpus.records.row(shared.paper)[0]) : id;
@@ -303,6 +304,7 @@ class ListComparison {
     row.papers.push_back(std::move(paper));
   }
 
+  const Context* context_;
   const Store* store_;
   const Forecaster* earlier_;
   const Forecaster* now_;

@@ -4,6 +4,7 @@
 
 #include "base/data_file.h"
 #include "base/text.h"
+#include "forelink/findings.h"
 #include "forelink/forecast.h"
 #include "read/documents.h"
 #include "read/table.h"
@@ -11,7 +12,7 @@
 
 namespace forelink {
 
-std::vector<TermPair> read_pairs(const std::filesystem::path& path) {
+std::vector<Question> read_questions(const std::filesystem::path& path) {
   static const DataMap kColumns = data_map("columns/pairs.tsv");
   TextStream text = open_text(path);
   Table table(text, kColumns);
@@ -22,16 +23,24 @@ std::vector<TermPair> read_pairs(const std::filesystem::path& path) {
         fmt::format("{} needs the columns term_a and term_b (found: {}). Add a header that names them.",
                     text.name(), table.describe_header()));
   }
-  std::vector<TermPair> pairs;
+  const std::size_t id = table.find(kColumns.at("id"));
+  std::vector<Question> pairs;
   while (table.next()) {
     if (table.width() > table.header().size()) {
       text.fail(table.line(),
                 "the row has more cells than the header. Put quotes around a name that holds a comma.");
     }
-    pairs.push_back({std::string(table.cell(a)), std::string(table.cell(b))});
+    pairs.push_back({std::string(table.cell(a)), std::string(table.cell(b)), std::string(table.cell(id))});
   }
   if (pairs.empty())
     throw Error(fmt::format("{} has a header but no pairs. Add a row for each pair.", text.name()));
+  return pairs;
+}
+
+std::vector<TermPair> read_pairs(const std::filesystem::path& path) {
+  std::vector<TermPair> pairs;
+  for (Question& each : read_questions(path))
+    pairs.push_back({std::move(each.term_a), std::move(each.term_b)});
   return pairs;
 }
 

@@ -13,7 +13,7 @@
 namespace forelink {
 namespace {
 
-constexpr std::array<CommandInfo, 21> kCommandTable{{
+constexpr std::array<CommandInfo, 22> kCommandTable{{
     {kDiscover, "discover", "Read papers, train and forecast, in one step"},
     {kIngest, "ingest", "Add papers and vocabularies to a study"},
     {kMerge, "merge", "Add other studies, or the shards of an ingest, to a study"},
@@ -30,6 +30,7 @@ constexpr std::array<CommandInfo, 21> kCommandTable{{
     {kServe, "serve", "Explore a study in a web page on this computer"},
     {kBacktest, "backtest", "Forecast a past window, and count what came true"},
     {kScreen, "screen", "Rank a pile of papers by their likeness to relevant ones"},
+    {kFindings, "findings", "Read what papers found about pairs of terms"},
     {kFetch, "fetch", "Download the papers of a PubMed query, all of PubMed, trials, or MeSH"},
     {kInfo, "info", "Show a study's contents, or without one this build"},
     {kPapers, "papers", "Show what would be read from files, as JSON Lines"},
@@ -81,7 +82,7 @@ std::vector<Section> make_table() {
      kCommandLineOnly, {study(kRequired)}},
     {"", kInfo, kCommandLineOnly, {study({.is_positional = true})}},
     {"Options", kDiscover, kCommandLineOnly, {study({})}},
-    {"", kDiscover | kPapers, kCommandLineOnly, {inputs(true)}},
+    {"", kDiscover | kPapers | kFindings, kCommandLineOnly, {inputs(true)}},
     {"", kIngest | kUpdate, kReading, {inputs(false)}},
     {"", kMerge, kCommandLineOnly, {
       {"part", path(AT(parts), kIn), "A study to add", {.is_positional = true, .is_required = true, .takes_many = true}}}},
@@ -141,6 +142,10 @@ std::vector<Section> make_table() {
     {"Trends", kTrends, kCommandLineOnly, {
       {"track-record", toggle(AT(shows_trend_record)), "Write the track record in place of the terms"}}},
 
+    {"Findings", kFindings, kCommandLineOnly, {
+      {"pairs", path(AT(pairs_file), kIn), "A table with the columns term_a and term_b, and id to ask one paper rather than all",
+       {.is_required = true}}}},
+
     {"Screening", kScreen, kCommandLineOnly, {
       {"positives", path(AT(screen.positives), kIn), "Papers known to be relevant, or svmlight rows",
        {.is_required = true, .takes_many = true}},
@@ -183,7 +188,7 @@ std::vector<Section> make_table() {
       {"lean", toggle(AT(ingest.is_lean)), "Start a study that keeps no abstracts, for many millions of papers. It needs a vocabulary"}}},
     {"Reading", kIngest | kPapers, kReading, {
       {"show-joins", toggle(AT(ingest.shows_joins)), "Show which records count as one paper, and why"}}},
-    {"Reading", kReads | kScreen, kReading, {
+    {"Reading", kReads | kScreen | kFindings, kReading, {
       {"id-column", text(AT(ingest.read.id_column), "NAME"), "The column or key of each paper's id, or none"},
       {"year-column", text(AT(ingest.read.year_column), "NAME"), "The column or key of the year or date"},
       {"title-column", text(AT(ingest.read.title_column), "NAME"), "The column or key of the title"},

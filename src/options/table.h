@@ -34,6 +34,7 @@ enum Command : std::uint32_t {
   kTerm = 1U << 18U,
   kTrends = 1U << 19U,
   kMap = 1U << 20U,
+  kFindings = 1U << 21U,
 };
 
 struct CommandInfo {

@@ -22,13 +22,39 @@ std::string history_of(const TermSummary& term, int last) {
                      join(counts, " "));
 }
 
+void write_line(std::ostream& out, std::size_t indent, std::string_view text) {
+  out << std::string(indent, ' ') << printable(text) << '\n';
+}
+
 void write_stated(std::ostream& out, std::size_t indent, const Stated& stated) {
   out << std::string(indent, ' ') << (stated.is_contrary ? "Contrary: " : "")
       << printable(describe_stated(stated)) << ", in " << counted(stated.statements, "source")
       << (stated.sources.empty() ? "\n" : ":\n");
-  for (const StatementSource& source : stated.sources)
-    out << std::string(indent + 2, ' ') << printable(trim(describe_source(source) + "  " + source.url))
-        << '\n';
+  for (const StatementSource& source : stated.sources) {
+    write_line(out, indent + 2, trim(describe_source(source) + "  " + source.url));
+    if (!source.title.empty()) write_line(out, indent + 4, "Title: " + source.title);
+    if (!source.sentence.empty() && source.sentence != source.title)
+      write_line(out, indent + 4, '"' + source.sentence + '"');
+  }
+}
+
+void write_quote(std::ostream& out, std::size_t indent, const CitedPaper& paper) {
+  if (!paper.sentence.empty() || !paper.title.empty())
+    write_line(out, indent, paper.sentence.empty() ? "Title: " + paper.title : '"' + paper.sentence + '"');
+}
+
+void write_brief(std::ostream& out, const Brief& brief) {
+  write_line(out, 0, brief.hypothesis);
+  write_line(out, 0, brief.novelty);
+  const auto show = [&](const std::string& heading, const std::vector<Exhibit>& exhibits) {
+    if (!heading.empty()) write_line(out, 0, heading);
+    for (const auto& [claim, paper, is_quoted] : exhibits) {
+      write_line(out, 2, fmt::format("{} ({})", claim, describe_origin(paper)));
+      if (is_quoted) write_quote(out, 4, paper);
+    }
+  };
+  show(brief.evidence.empty() ? "" : "Best evidence:", brief.evidence);
+  show(brief.objection, brief.against);
 }
 
 void write_paths(std::ostream& out, const Explanation& explanation) {
@@ -70,21 +96,21 @@ Json source_rows(const Json& fields) {
 }
 
 void write_prose(std::ostream& out, const Explanation& explanation) {
-  const auto line = [&](std::size_t indent, std::string_view text) {
-    out << std::string(indent, ' ') << printable(text) << '\n';
-  };
+  const auto line = [&](std::size_t indent, std::string_view text) { write_line(out, indent, text); };
   const auto cite = [&](std::size_t indent, const std::string& label, const Evidence& evidence) {
     if (evidence.papers == 0) return;
     line(indent, fmt::format("{}: {}", label, describe_evidence(evidence)));
+    if (!evidence.effects.empty()) line(indent + 2, describe_votes(evidence));
     for (const CitedPaper& paper : evidence.cited) {
       line(indent + 2, trim(describe_paper(paper) + "  " + paper.url));
-      if (!paper.sentence.empty() || !paper.title.empty())
-        line(indent + 4, paper.sentence.empty() ? "Title: " + paper.title : '"' + paper.sentence + '"');
+      write_quote(out, indent + 4, paper);
     }
   };
   const Hypothesis& row = explanation.hypothesis;
   const bool is_typed = !explanation.model.relation.empty();
   line(0, describe_claim(explanation.model, row));
+  out << '\n';
+  write_brief(out, brief_of(explanation));
   out << '\n';
   for (const auto& sentence : describe_pair(explanation)) line(0, sentence);
   if (row.pubmed_papers)
@@ -116,13 +142,14 @@ void write_prose(std::ostream& out, const Explanation& explanation) {
   }
   out << (explanation.all_bridges == 0
               ? "\nNo term is linked to both.\n"
-              : fmt::format("\nThe {} {} of {}{}:\n", has_new_term ? "nearest" : "most specific",
+              : fmt::format("\nThe {} {} of {}{}:\n", has_new_term ? "nearest" : "best",
                             explanation.bridges.size(),
                             counted(explanation.all_bridges, has_new_term ? "similar term" : "bridge"),
                             has_new_term ? " with a link to the partner" : ""));
   for (const Bridge& bridge : explanation.bridges) {
     out << '\n';
     line(0, fmt::format("{} ({})", bridge.term.name, counted(bridge.term.papers, "paper")));
+    if (const auto inference = describe_inference(bridge, row); !inference.empty()) line(2, inference);
     cite(2, "with " + row.term_a, bridge.with_a);
     cite(2, "with " + row.term_b, bridge.with_b);
   }
@@ -155,6 +182,12 @@ Json paper_rows(const Json& fields) {
 
 }  // namespace
 
+void write_findings(std::ostream& out, Format format, const std::vector<PaperFinding>& findings) {
+  const Rows rows = rows_of(findings, finding_fields);
+  if (format != Format::kTable) return write_all(out, format, rows);
+  write_rows(out, format, split("id term_a term_b effect confidence actor note sentence", ' '), rows.json);
+}
+
 void write_explanation(std::ostream& out, Format format, const Explanation& explanation) {
   if (format == Format::kTable) return write_prose(out, explanation);
   if (format == Format::kGraphml) {
@@ -164,11 +197,11 @@ void write_explanation(std::ostream& out, Format format, const Explanation& expl
   const Json fields = explanation_fields(explanation);
   if (format == Format::kJson) return write_fields(out, format, fields);
   const bool is_typed = !explanation.model.relation.empty();
-  const auto* columns = is_typed
-                            ? "term_a relation term_b probability path through subject stated object "
-                              "contrary year source url title"
-                            : "term_a term_b probability rank bridge side papers year pmid doi url therapy "
-                              "harm title sentence independent study_type effect near_miss through model";
+  const auto* columns =
+      is_typed ? "term_a relation term_b probability path through subject stated object "
+                 "contrary year source url title sentence"
+               : "term_a term_b probability rank bridge side papers year pmid doi url therapy "
+                 "harm title sentence independent study_type effect near_miss through model confidence actor";
   write_rows(out, format, split(columns, ' '), is_typed ? source_rows(fields) : paper_rows(fields));
 }
 

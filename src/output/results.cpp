@@ -14,6 +14,32 @@
 namespace forelink {
 namespace {
 
+Fields tally_fields(const Votes& votes) {
+  return {{"for", votes.supporting}, {"against", votes.against}, {"no_effect", votes.no_effect}};
+}
+
+/// The marks count code points, where those of the library count bytes.
+std::vector<std::array<std::size_t, 2>> marks_in(
+    std::string_view sentence, const std::vector<std::pair<std::size_t, std::size_t>>& marks) {
+  std::vector<std::array<std::size_t, 2>> places;
+  for (const auto& [begin, end] : marks)
+    places.push_back(
+        {count_characters(sentence.substr(0, begin)), count_characters(sentence.substr(0, end))});
+  return places;
+}
+
+Fields exhibit_fields(const Exhibit& exhibit) {
+  return Fields{{"claim", exhibit.claim}, {"quoted", exhibit.is_quoted}}.update(paper_fields(exhibit.paper));
+}
+
+Fields brief_fields(const Brief& brief) {
+  return {{"hypothesis", brief.hypothesis},
+          {"novelty", brief.novelty},
+          {"evidence", rows_of(brief.evidence, exhibit_fields)},
+          {"objection", brief.objection},
+          {"against", rows_of(brief.against, exhibit_fields)}};
+}
+
 Fields evidence_fields(const Evidence& evidence) {
   return {{"papers", evidence.papers},
           {"first_year", evidence.first_year},
@@ -24,6 +50,12 @@ Fields evidence_fields(const Evidence& evidence) {
           {"independent", evidence.independent},
           {"study_types", evidence.study_types},
           {"effects", evidence.effects},
+          {"direction", evidence.direction},
+          {"actor", evidence.actor},
+          {"contested", evidence.is_contested()},
+          {"votes", tally_fields(evidence.votes)},
+          {"trial_votes", tally_fields(evidence.trial_votes)},
+          {"verdict", describe_votes(evidence)},
           {"summary", describe_evidence(evidence)},
           {"cited", rows_of(evidence.cited, paper_fields)}};
 }
@@ -32,13 +64,14 @@ Cell evidence_if_any(const Evidence& evidence) {
   return null_unless(evidence.papers > 0, evidence_fields(evidence));
 }
 
-Fields bridge_fields(const Bridge& bridge) {
+Fields bridge_fields(const Bridge& bridge, const Hypothesis& row) {
   return {{"term", bridge.term.name},
           {"id", bridge.term.id},
           {"papers", bridge.term.papers},
           {"specificity", bridge.specificity},
           {"with_a", evidence_if_any(bridge.with_a)},
-          {"with_b", evidence_if_any(bridge.with_b)}};
+          {"with_b", evidence_if_any(bridge.with_b)},
+          {"hypothesis", describe_inference(bridge, row)}};
 }
 
 Fields near_miss_fields(const NearMiss& miss) {
@@ -60,7 +93,9 @@ Fields path_fields(const TypedPath& path, const Hypothesis& row) {
 }
 
 Fields source_fields(const StatementSource& source) {
-  return {{"year", source.year}, {"source", source.name}, {"url", source.url}, {"title", source.title}};
+  return {{"year", source.year},         {"source", source.name},
+          {"url", source.url},           {"title", source.title},
+          {"sentence", source.sentence}, {"marks", marks_in(source.sentence, source.marks)}};
 }
 
 Fields placement_fields(const SimilarTerm& similar, const std::string& new_term) {
@@ -97,17 +132,35 @@ std::map<std::string, std::size_t> counts_by_year(const std::map<int, std::size_
 }
 
 Fields paper_fields(const CitedPaper& paper) {
-  const auto characters = [&](std::size_t bytes) {
-    return count_characters(std::string_view(paper.sentence).substr(0, bytes));
-  };
-  std::vector<std::array<std::size_t, 2>> marks;
-  for (const auto& [begin, end] : paper.marks) marks.push_back({characters(begin), characters(end)});
-  return {{"year", paper.year},     {"pmid", paper.pmid},
-          {"doi", paper.doi},       {"url", paper.url},
-          {"title", paper.title},   {"sentence", paper.sentence},
-          {"marks", marks},         {"therapy", paper.as_therapy},
-          {"harm", paper.as_harm},  {"study_type", paper.study_type},
-          {"effect", paper.effect}, {"through", paper.through}};
+  return {{"year", paper.year},
+          {"pmid", paper.pmid},
+          {"doi", paper.doi},
+          {"url", paper.url},
+          {"title", paper.title},
+          {"sentence", paper.sentence},
+          {"marks", marks_in(paper.sentence, paper.marks)},
+          {"therapy", paper.as_therapy},
+          {"harm", paper.as_harm},
+          {"study_type", paper.study_type},
+          {"effect", paper.effect},
+          {"through", paper.through},
+          {"confidence", paper.confidence},
+          {"actor", paper.actor}};
+}
+
+Fields finding_fields(const PaperFinding& finding) {
+  return {{"id", finding.question.id},
+          {"term_a", finding.question.term_a},
+          {"term_b", finding.question.term_b},
+          {"effect", finding.effect},
+          {"confidence", finding.confidence},
+          {"actor", finding.actor},
+          {"sentence", finding.sentence},
+          {"year", finding.year},
+          {"pmid", finding.pmid},
+          {"doi", finding.doi},
+          {"title", finding.title},
+          {"note", finding.note}};
 }
 
 Fields stated_fields(const Stated& stated) {
@@ -318,12 +371,13 @@ Fields explanation_fields(const Explanation& explanation, Wording wording) {
                {"rank_for_a", null_unless(row.probability.has_value(), explanation.rank_for_a)},
                {"candidates_for_a", explanation.candidates_for_a},
                {"summary", describe_pair(explanation)},
+               {"brief", brief_fields(brief_of(explanation))},
                {"drivers", rows_of(explanation.drivers, driver_fields)},
                {"a", term_fields(explanation.a)},
                {"b", term_fields(explanation.b)},
                {"together", evidence_if_any(explanation.together)},
                {"all_bridges", explanation.all_bridges},
-               {"bridges", rows_of(explanation.bridges, bridge_fields)},
+               {"bridges", rows_of(explanation.bridges, bridge_fields, row)},
                {"model", model_fields(explanation.model)},
                {"near_misses", rows_of(explanation.near_misses, near_miss_fields)},
                {"warnings", texts_of(explanation.warnings, wording)},
@@ -341,7 +395,10 @@ Json result_columns() {
                                     {"Explanation", explanation_fields({})},
                                     {"Evidence", evidence_fields({})},
                                     {"Paper", paper_fields({})},
-                                    {"Bridge", bridge_fields({})},
+                                    {"Bridge", bridge_fields({}, {})},
+                                    {"Brief", brief_fields({})},
+                                    {"Exhibit", exhibit_fields({})},
+                                    {"Finding", finding_fields({})},
                                     {"Driver", driver_fields({})},
                                     {"Stated", stated_fields({})},
                                     {"Source", source_fields({})},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "forelink/findings.h"
 #include "forelink/study.h"
 #include "output/rows.h"
 
@@ -19,6 +20,7 @@ Fields fetch_fields(const FetchedQuery& query);
 Fields build_fields(const BuildInfo& build);
 Fields stated_fields(const Stated& stated);
 Fields paper_fields(const CitedPaper& paper);
+Fields finding_fields(const PaperFinding& finding);
 Fields term_fields(const TermSummary& term);
 Fields field_fields(const FieldInfo& field);
 Fields check_fields(const Forecast& forecast);

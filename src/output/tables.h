@@ -13,6 +13,7 @@ void write_study(std::ostream& out, Format format, const StudyInfo& study);
 void write_ingest(std::ostream& out, Format format, const IngestSummary& summary, const StudyInfo& study);
 void write_model(std::ostream& out, Format format, const ModelInfo& model);
 void write_explanation(std::ostream& out, Format format, const Explanation& explanation);
+void write_findings(std::ostream& out, Format format, const std::vector<PaperFinding>& findings);
 void write_backtest(std::ostream& out, Format format, const Backtest& backtest);
 /// The same, but TSV and CSV have a row for each group, and a table has the groups too.
 void write_backtest_groups(std::ostream& out, Format format, const Backtest& backtest);

@@ -9,6 +9,7 @@ namespace forelink::python {
 void bind_study(nanobind::module_& module);
 void bind_pu(nanobind::module_& module);
 void bind_screen(nanobind::module_& module);
+void bind_findings(nanobind::module_& module);
 
 /// A copy, which Python reads with `numpy.frombuffer`.
 template <typename Value>

@@ -84,6 +84,7 @@ void bind(nb::module_& module) {
   bind_study(module);
   bind_pu(module);
   bind_screen(module);
+  bind_findings(module);
 }
 
 }  // namespace

@@ -27,7 +27,8 @@ std::string marked(const CitedPaper& paper) {
 
 std::string cited_papers(const std::string& label, const Evidence& evidence) {
   if (evidence.papers == 0) return "";
-  std::string html = fmt::format("<p>{}: {}</p><ul>", escaped(label), escaped(describe_evidence(evidence)));
+  std::string html = fmt::format("<p>{}: {}. <b>{}</b></p><ul>", escaped(label),
+                                 escaped(describe_evidence(evidence)), escaped(describe_votes(evidence)));
   for (const CitedPaper& paper : evidence.cited)
     html += fmt::format("<li>{} {}</li>", html_link(paper.url, describe_paper(paper)),
                         paper.sentence.empty() ? escaped(paper.title) : marked(paper));
@@ -36,8 +37,12 @@ std::string cited_papers(const std::string& label, const Evidence& evidence) {
 
 std::string stated_item(const Stated& stated) {
   std::vector<std::string> sources;
-  for (const StatementSource& source : stated.sources)
-    sources.push_back(html_link(source.url, describe_source(source)));
+  for (const StatementSource& source : stated.sources) {
+    std::string& html = sources.emplace_back(html_link(source.url, describe_source(source)));
+    if (!source.title.empty()) html += " " + escaped(source.title);
+    if (!source.sentence.empty() && source.sentence != source.title)
+      html += " <q>" + escaped(source.sentence) + "</q>";
+  }
   return fmt::format("<li>{}{}, in {}: {}</li>", stated.is_contrary ? "<b>Contrary:</b> " : "",
                      escaped(describe_stated(stated)), counted(stated.statements, "source"),
                      join(sources, "; "));
@@ -69,7 +74,9 @@ std::string timeline(const Explanation& explanation) {
 }
 
 std::string evidence_of(const Explanation& explanation) {
-  std::string html = "<p>" + escaped(join(describe_pair(explanation), " ")) + "</p>";
+  const Brief brief = brief_of(explanation);
+  std::string html = fmt::format("<p><b>{}</b> {}</p><p>{}</p>", escaped(brief.hypothesis),
+                                 escaped(brief.objection), escaped(join(describe_pair(explanation), " ")));
   if (!explanation.near_misses.empty()) html += "<h3>Near misses</h3>";
   for (const NearMiss& miss : explanation.near_misses)
     html += cited_papers(describe_near_miss(miss), miss.evidence);
@@ -78,7 +85,8 @@ std::string evidence_of(const Explanation& explanation) {
   for (const TypedPath& path : explanation.paths)
     html += stated_list(describe_path(path, explanation.hypothesis), path.steps, path.shared_steps);
   for (const Bridge& bridge : explanation.bridges)
-    html += fmt::format("<h3>Bridge: {}</h3>{}{}", escaped(bridge.term.name),
+    html += fmt::format("<h3>Bridge: {}</h3><p>{}</p>{}{}", escaped(bridge.term.name),
+                        escaped(describe_inference(bridge, explanation.hypothesis)),
                         cited_papers("With " + explanation.a.name, bridge.with_a),
                         cited_papers("With " + explanation.b.name, bridge.with_b));
   return html;

@@ -30,19 +30,6 @@ constexpr std::array<std::string_view, kFilterNames.size()> kOmitted{
     "pair that PubMed already links",
     "pair of terms so common that PubMed almost surely links them"};
 
-/// "2 trials, 1 review", the commonest first.
-std::string describe_study_types(const std::map<std::string, std::size_t>& types) {
-  std::vector<std::pair<std::string, std::size_t>> sorted(types.begin(), types.end());
-  std::ranges::stable_sort(sorted, std::greater(), &std::pair<std::string, std::size_t>::second);
-  std::vector<std::string> parts;
-  for (const auto& [type, count] : sorted) {
-    const bool is_noun = type == "trial" || type == "review";
-    parts.push_back(is_noun ? counted(count, type)
-                            : fmt::format("{} {} {}", count, type, count == 1 ? "study" : "studies"));
-  }
-  return join(parts, ", ");
-}
-
 /// Says whether the pair is unlinked, and does not let that pass for "never named together".
 std::string describe_standing(const Explanation& explanation) {
   const ModelInfo& model = explanation.model;
@@ -230,40 +217,6 @@ std::vector<std::string> describe_pair(const Explanation& explanation) {
   if (explanation.looks_back)
     lines.push_back(fmt::format("By this study's later papers: {}.", describe_outcome(row)));
   return lines;
-}
-
-std::string describe_evidence(const Evidence& evidence) {
-  std::string text = fmt::format("{}, {}", counted(evidence.papers, "paper"), evidence.first_year);
-  if (evidence.last_year > evidence.first_year) text += fmt::format("-{}", evidence.last_year);
-  if (evidence.independent < evidence.papers)
-    text += fmt::format(", {} independent", grouped(evidence.independent));
-  if (!evidence.study_types.empty()) text += "; " + describe_study_types(evidence.study_types);
-  std::vector<std::string> effects;
-  for (const auto& [effect, count] : evidence.effects)
-    effects.push_back(fmt::format("{} {} \"{}\"", count, count == 1 ? "says" : "say", effect));
-  if (!effects.empty()) text += "; " + join(effects, ", ");
-  if (evidence.with_qualifiers == 0) return text;
-  return text + fmt::format("; of {} with qualifiers, {} indexed as therapy and {} as harm",
-                            evidence.with_qualifiers, evidence.as_therapy, evidence.as_harm);
-}
-
-std::string describe_paper(const CitedPaper& paper) {
-  std::string text = std::to_string(paper.year);
-  if (!paper.pmid.empty() || !paper.doi.empty())
-    text += paper.pmid.empty() ? ", DOI " + paper.doi : ", PMID " + paper.pmid;
-  if (!paper.study_type.empty())
-    text += ", " + paper.study_type +
-            (paper.study_type == "trial" || paper.study_type == "review" ? "" : " study");
-  if (!paper.through.empty()) text += ", on " + join(paper.through, " and ");
-  if (!paper.effect.empty()) text += fmt::format(", says \"{}\"", paper.effect);
-  if (paper.as_therapy)
-    return text + (paper.as_harm ? ", indexed as therapy and harm" : ", indexed as therapy");
-  return paper.as_harm ? text + ", indexed as harm" : text;
-}
-
-std::string describe_near_miss(const NearMiss& miss) {
-  if (miss.kind == "text") return "Both named in the text";
-  return miss.kind == "narrower" ? "With a narrower term" : "With a sibling of one term";
 }
 
 std::string describe_background(const Hypothesis& row) {

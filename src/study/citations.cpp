@@ -19,6 +19,7 @@ CitationReader::CitationReader(const Store& store)
     : database_(&store.database()),
       snapshot_(store.database(), Transaction::Mode::kRead),
       query_(store.database(), "SELECT * FROM records WHERE id = ?"),
+      spelling_(store.database(), "SELECT name FROM spellings WHERE id = ?"),
       texts_(store.database()),
       is_lean_(store.settings().is_lean),
       abstracts_(store) {}
@@ -31,6 +32,7 @@ bool CitationReader::has_texts() const {
 Citation CitationReader::read(std::span<const std::uint32_t> records) {
   Citation citation;
   std::string certain_pmid;
+  std::vector<std::uint32_t> spellings;
   for (const auto id : records) {
     if (!query_.with(id).next()) {
       // An update may have deleted it since the papers were loaded.
@@ -51,8 +53,15 @@ Citation CitationReader::read(std::span<const std::uint32_t> records) {
     keep_fuller(citation.abstract, text.abstract);
     std::ranges::move(split(text.qualified_terms, '\n'), std::back_inserter(citation.qualified_terms));
     std::ranges::move(split(text.publication_types, '\n'), std::back_inserter(citation.publication_types));
+    record.append_spellings(spellings);
   }
   query_.reset();
+  for (const auto id : spellings) {
+    const auto [entry, is_new] = spellings_.try_emplace(id);
+    if (is_new && spelling_.with(id).next()) entry->second = spelling_.text(0);
+    citation.headings.push_back(entry->second);
+  }
+  spelling_.reset();
   if (!certain_pmid.empty()) citation.pmid = certain_pmid;
   if (is_lean_ && !citation.pmid.empty()) citation.abstract = abstracts_.find(citation.pmid);
   return citation;

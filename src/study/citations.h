@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "study/abstracts.h"
@@ -22,6 +23,8 @@ struct Citation {
   std::vector<std::string> publication_types;
   /// A trial's number, or the source that a table of statements gave.
   std::string source = {};
+  /// The terms that came with its records, as they spell them.
+  std::vector<std::string> headings = {};
 };
 
 /// The paper's address at PubMed, doi.org or ClinicalTrials.gov, or an empty text.
@@ -38,6 +41,8 @@ class CitationReader {
   const Database* database_;
   Transaction snapshot_;
   Statement query_;
+  Statement spelling_;
+  std::unordered_map<std::uint32_t, std::string> spellings_;
   TextReader texts_;
   bool is_lean_;
   Abstracts abstracts_;

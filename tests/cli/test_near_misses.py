@@ -8,11 +8,17 @@ VOCABULARY = (
     "A1\tAlphamide\t\tD02.10.1\t\nA2\tAlphamide Sulfate\t\tD02.10.1.5\t\nA3\tBetazole\t\tD02.10.2\t\n"
     "B1\tGreyitis\t\tC05.1.1\t\n"
 )
+LINK = ["Alphamide", "Term001"]
 PLANTED = [
-    (2001, ["Alphamide", "Term001"], "Alphamide in rats", "Alphamide lowered Term001."),
-    (2002, ["Alphamide", "Term001"], "A trial of it", "Alphamide did not affect Term001 (NCT00000001)."),
-    (2003, ["Alphamide", "Term001"], "The trial at two years", "See NCT00000001."),
-    (2004, ["Alphamide", "Term001"], "A review of the class", ""),
+    (2001, [*LINK, "Maze Learning"], "Alphamide in rats", "Alphamide lowered Term001."),
+    (
+        2002,
+        [*LINK, "Double-Blind Method"],
+        "A trial of it",
+        "Alphamide did not affect Term001 (NCT00000001).",
+    ),
+    (2003, [*LINK, "Cross-Over Studies"], "The trial at two years", "See NCT00000001."),
+    (2004, LINK, "A review of the class", ""),
     (2002, ["Greyitis", "Term001"], "Greyitis", ""),
     (2003, ["Greyitis", "Term002"], "Not yet indexed", "Alphamide worsened greyitis."),
     (2004, ["Greyitis", "Alphamide Sulfate"], "The salt", ""),
@@ -26,6 +32,7 @@ class NearMisses(Case):
         super().setUp()
         fields = ("year", "terms", "title", "abstract")
         self.papers = make_papers() + [dict(zip(fields, each, strict=True)) for each in PLANTED]
+        self.papers[-6]["publication_types"] = ["Review"]
 
     def train(self):
         vocabulary = self.write("v.tsv", make_vocabulary() + VOCABULARY)
