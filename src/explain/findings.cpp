@@ -47,7 +47,7 @@ Answer answer_from(const PaperRecord& paper, const Passage& passage, const Quest
       .question = question, .year = paper.year, .pmid = paper.pmid, .doi = paper.doi, .title = paper.title};
   if (question.id.empty()) finding.question.id = paper.id;
   if (found.sentence) finding.sentence = passage.text_of(passage.sentences[*found.sentence]);
-  if (const auto effect = found.stated()) {
+  if (const auto effect = found.effect) {
     finding.effect = name_of(*effect);
     finding.confidence = found.confidence;
     finding.actor = found.b_acts ? question.term_b : question.term_a;

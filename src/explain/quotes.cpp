@@ -75,7 +75,7 @@ int Quoter::quote(const Passage& passage, std::uint32_t a, std::uint32_t b, Cite
     const Finding finding = FindingReader::built_in().read(
         passage, in_a, in_b, std::pow(kOddsOfGivenOrder, readiness_of(term_a) - readiness_of(term_b)));
     const Sentence& best = passage.sentences[finding.sentence.value_or(0)];
-    const auto effect = finding.stated();
+    const auto effect = finding.effect;
     if (effect) {
       paper.effect = name_of(*effect);
       paper.confidence = finding.confidence;

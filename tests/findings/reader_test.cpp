@@ -21,7 +21,7 @@ std::string said_by(std::string_view opening, const std::string& result, const s
   const Passage passage(text);
   const Finding finding = FindingReader::built_in().read(passage, {passage, free_text(a)},
                                                          {passage, free_text(b)}, kOddsOfGivenOrder);
-  const auto effect = finding.stated();
+  const auto effect = finding.effect;
   if (!effect) return "";
   EXPECT_EQ(passage.text_of(passage.sentences[finding.sentence.value_or(0)]), result);
   return std::string(name_of(*effect)) + (finding.b_acts ? ", turned" : "");
