@@ -63,7 +63,7 @@ def measure_tagger(split: str, report: Report) -> None:
     }
     print(f"BC5CDR, {split} set")
     for kind, (branches, least) in KINDS.items():
-        found = {tag for tag in tags if any(number.startswith(branches) for number in trees[tag[1]])}
+        found = {tag for tag in tags if any(number.startswith(branches) for number in trees.get(tag[1], ()))}
         hits = len(found & gold[kind])
         score = 2 * hits / (len(found) + len(gold[kind]))
         text = f"{score:.3f} (precision {hits / len(found):.3f}, recall {hits / len(gold[kind]):.3f})"

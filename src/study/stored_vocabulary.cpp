@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "terms/gene_names.h"
 #include "terms/kinds.h"
 #include "terms/vocabulary.h"
 
@@ -91,13 +92,20 @@ const TermIndex& StoredVocabulary::index() {
   return *index_;
 }
 
-const Term* StoredVocabulary::find(std::string_view name, std::string_view id) {
+std::optional<std::uint32_t> StoredVocabulary::place_of(std::string_view name, std::string_view id) {
   const auto found = index().resolve(name, id);
+  // The gene CAT is not the heading Cats, though that has the synonym "Cat".
+  if (found && !entries_[*found].tree_numbers.empty() && entries_[*found].id != id && bundled_gene(name, id) != nullptr) return std::nullopt;
+  return found;
+}
+
+const Term* StoredVocabulary::find(std::string_view name, std::string_view id) {
+  const auto found = place_of(name, id);
   return found ? &entries_[*found] : nullptr;
 }
 
 std::optional<std::int64_t> StoredVocabulary::resolve(std::string_view name, std::string_view id) {
-  const auto found = index().resolve(name, id);
+  const auto found = place_of(name, id);
   return found ? std::optional(rows_[*found]) : std::nullopt;
 }
 

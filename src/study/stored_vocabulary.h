@@ -34,6 +34,7 @@ class StoredVocabulary {
 
  private:
   const TermIndex& index();
+  std::optional<std::uint32_t> place_of(std::string_view name, std::string_view id);
 
   const Store* store_;
   /// The user's extra terms come last.

@@ -84,8 +84,14 @@ std::optional<std::vector<Term>> learn_terms(const Store& store, Month until, bo
   return terms;
 }
 
+/// Any vocabulary but MeSH is taken to hold all that its user wants tagged.
 Dictionary dictionary_with(std::vector<Term> terms, const Store& store, StoredVocabulary& vocabulary) {
-  return {with_bare_names(std::move(terms)), vocabulary.entries(Role::kExtra), stop_list(store)};
+  const auto entries = vocabulary.entries(Role::kVocabulary);
+  const bool wants_genes = entries.empty() || std::ranges::any_of(entries, [](const Term& entry) {
+    return std::ranges::any_of(entry.tree_numbers, is_mesh_tree_number);
+  });
+  return {with_bare_names(std::move(terms)), vocabulary.entries(Role::kExtra), stop_list(store),
+          wants_genes ? Dictionary::Genes::kBundled : Dictionary::Genes::kNone};
 }
 
 /// Returns a condition that picks out the untagged texts, if they are few.

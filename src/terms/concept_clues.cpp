@@ -129,6 +129,11 @@ ConceptClues clues_of(const Term& term, bool has_entry, NameForms& forms) {
   constexpr std::ptrdiff_t kMostSpaces = 4;
   ConceptClues clues;
   if (read_species_record(term.name, forms, clues)) return clues;
+  clues.gene = has_entry ? nullptr : bundled_gene(term.name, term.id);
+  if (clues.gene != nullptr) {
+    clues.kind = ClueKind::kBundledGene;
+    return clues;
+  }
   if (has_entry && term.tree_numbers.empty() && list_has(term.kinds, "gene")) {
     // Such an entry gets no signature, since the gene REST is not the heading Rest.
     clues.gene = GeneNames::bundled().with_symbol(term.name);

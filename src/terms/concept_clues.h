@@ -20,6 +20,8 @@ struct ConceptClues {
     kIdentified,
     kWords,
     kSymbol,
+    /// A bundled gene that is in no vocabulary of the study. The papers' own name for it, such as "TDP-43", wins.
+    kBundledGene,
     /// A name of many words, which reads worse than its symbol.
     kLongName,
     kHumanRecord,
@@ -27,6 +29,7 @@ struct ConceptClues {
   };
 
   [[nodiscard]] bool is_record() const { return kind >= Kind::kHumanRecord; }
+  [[nodiscard]] bool is_listed_gene() const { return kind == Kind::kGeneEntry || kind == Kind::kBundledGene; }
   /// Two such terms are different things, whatever their names suggest.
   [[nodiscard]] bool is_authority() const { return kind == Kind::kHeading || kind == Kind::kIdentified; }
 

@@ -189,8 +189,10 @@ class ConceptJoiner {
   void apply_definitions_to_symbols() {
     for (std::uint32_t k = 0; k < members_.size(); ++k) {
       const auto* meaning = meaning_of_member(k);
-      if (meaning != nullptr && (clues_[k].gene == nullptr || clues_[k].gene_is_by_symbol))
-        clues_[k].gene = meaning->gene;
+      if (meaning == nullptr || (clues_[k].gene != nullptr && !clues_[k].gene_is_by_symbol)) continue;
+      // "Progranulin (GRN)" names the gene, though not in the words of its full name.
+      const bool is_confirmed = clues_[k].gene != nullptr && meaning->named != kNoConcept && sets_.of(meaning->named).gene == clues_[k].gene;
+      if (!is_confirmed) clues_[k].gene = meaning->gene;
     }
   }
 
@@ -232,7 +234,8 @@ class ConceptJoiner {
       return !family.empty() && concept_named(family) == named ? kNoConcept : named;
     }
     const std::string_view stem = without_head_noun(name);
-    return !stem.empty() && forms_.is_named_by_greek_letter(stem) ? concept_named(stem) : kNoConcept;
+    const std::uint32_t named = stem.empty() ? kNoConcept : concept_named(stem);
+    return named != kNoConcept && (sets_.of(named).gene != nullptr || forms_.is_named_by_greek_letter(stem)) ? named : kNoConcept;
   }
 
   void apply(std::span<const std::vector<std::uint32_t>> merges) {
@@ -275,8 +278,8 @@ class ConceptJoiner {
     std::map<const GeneNames::Gene*, std::uint32_t> with_gene;
     for (const auto k : joinable(false)) {
       const ConceptClues& clues = clues_[k];
-      // A gene vocabulary's own symbols are left to the tagger.
-      if (members_[k].use != MemberUse::kByCutoff || clues.kind == ConceptClues::Kind::kGeneEntry) continue;
+      // A listed gene's own symbols are left to the tagger.
+      if (members_[k].use != MemberUse::kByCutoff || clues.is_listed_gene()) continue;
       if (const auto* gene = clues.gene != nullptr ? clues.gene : clues.gene_of_synonyms) {
         with_gene.try_emplace(gene, k);
         if (!is_ambiguous_symbol(gene->symbol))
@@ -339,9 +342,14 @@ class ConceptJoiner {
     std::map<std::uint32_t, std::vector<std::uint32_t>> followers;
     std::unordered_set<std::string> names;
     for (std::uint32_t k = 0; k < members_.size(); ++k) {
-      if (leaders[k] == k && members_[k].use == MemberUse::kByCutoff) names.insert(members_[k].term.name);
+      if (leaders[k] == k && members_[k].use == MemberUse::kByCutoff && clues_[k].kind != ConceptClues::Kind::kBundledGene) names.insert(members_[k].term.name);
       if (leaders[k] != k && members_[k].use == MemberUse::kByCutoff) followers[leaders[k]].push_back(k);
       if (!clues_[k].stem.empty() && leaders[k] == k) add_new(members_[k].term.synonyms, clues_[k].stem);
+    }
+    // The gene DDT is not the insecticide.
+    for (std::uint32_t k = 0; k < members_.size(); ++k) {
+      if (leaders[k] == k && clues_[k].kind == ConceptClues::Kind::kBundledGene && !names.insert(members_[k].term.name).second)
+        members_[k].term.name += " gene";
     }
     for (const auto& [leader, others] : followers) {
       Term& term = members_[leader].term;
@@ -349,7 +357,10 @@ class ConceptJoiner {
       for (const auto k : others) {
         const Term& other = members_[k].term;
         for (const auto& kind : other.kinds) add_new(term.kinds, kind);
-        for (const auto& synonym : other.synonyms) add_new(term.synonyms, synonym);
+        for (const auto& synonym : other.synonyms) {
+          // "ALS" is an alias of SOD1, but no name for the heading of its protein.
+          if (synonym.size() > 3 || !clues_[k].is_listed_gene()) add_new(term.synonyms, synonym);
+        }
         for (const std::string_view name : {std::string_view(other.name), clues_[k].stem})
           add_new(term.synonyms, name);
         if (term.id.empty()) term.id = other.id;

@@ -14,7 +14,7 @@ namespace forelink {
 
 /// Raise this whenever the same papers would give other terms, or a text other symbols. Studies then read
 /// their texts again, and train their models again.
-inline constexpr std::uint64_t kConceptsVersion = 1;
+inline constexpr std::uint64_t kConceptsVersion = 2;
 
 /// A term before any is joined: the spellings of one vocabulary entry, or of one `plain_name`.
 struct ConceptMember {

@@ -67,12 +67,11 @@ GeneNames::GeneNames() {
   take_field(rest, '\n');
   while (!rest.empty()) {
     std::string_view row = take_field(rest, '\n');
-    take_field(row, '\t');
     Gene& gene = genes_.emplace_back();
+    gene.id = take_field(row, '\t');
     gene.symbol = take_field(row, '\t');
     gene.aliases = take_field(row, '\t');
-    // Some names end in a remark: "acetylcholinesterase (Cartwright blood group)".
-    gene.full_name = row.ends_with(')') ? row.substr(0, row.rfind(" (")) : row;
+    gene.full_name = without_remark(row);
   }
   for (const Gene& gene : genes_) symbols_.emplace_back(hash_text(bare_symbol(gene.symbol)), &gene);
   std::ranges::sort(symbols_);
@@ -98,6 +97,25 @@ const GeneNames::Gene* GeneNames::with_full_name(Signature name) const {
   if (name == 0) return nullptr;
   static const auto kFullNames = index_full_names(genes_);
   return only_gene(genes_under(kFullNames, name));
+}
+
+const GeneNames::Gene* bundled_gene(std::string_view symbol, std::string_view id) {
+  const auto* gene = id.starts_with("NCBIGene:") ? GeneNames::bundled().with_symbol(symbol) : nullptr;
+  return gene != nullptr && gene->symbol == symbol && gene->id == id ? gene : nullptr;
+}
+
+Term entry_of_gene(const GeneNames::Gene& gene) {
+  Term entry;
+  entry.name = gene.symbol;
+  entry.id = gene.id;
+  entry.synonyms = split(gene.aliases, '|');
+  entry.description = gene.full_name;
+  entry.kinds = {"gene"};
+  return entry;
+}
+
+std::string_view without_remark(std::string_view full_name) {
+  return full_name.ends_with(')') ? full_name.substr(0, full_name.rfind(" (")) : full_name;
 }
 
 bool is_ambiguous_symbol(std::string_view symbol) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "terms/name_forms.h"
+#include "terms/term.h"
 
 namespace forelink {
 
@@ -14,6 +15,7 @@ namespace forelink {
 class GeneNames {
  public:
   struct Gene {
+    std::string_view id;
     std::string_view symbol;
     /// The aliases are joined by "|".
     std::string_view aliases;
@@ -40,6 +42,14 @@ class GeneNames {
   /// The symbols' hashes with their genes, sorted.
   std::vector<std::pair<std::uint64_t, const Gene*>> symbols_;
 };
+
+/// Returns the bundled gene that has just this symbol and id, as the tagger spells it, or null.
+const GeneNames::Gene* bundled_gene(std::string_view symbol, std::string_view id);
+/// The gene as an entry of a vocabulary.
+Term entry_of_gene(const GeneNames::Gene& gene);
+
+/// Returns "acetylcholinesterase" for "acetylcholinesterase (Cartwright blood group)".
+std::string_view without_remark(std::string_view full_name);
 
 /// Whether a gene's symbol mostly means something else, as "CAT" and "cAMP" do.
 bool is_ambiguous_symbol(std::string_view symbol);

@@ -35,7 +35,7 @@ std::uint64_t full_name_key(std::string_view name) {
 class KnownGenes {
  public:
   KnownGenes() {
-    for (auto [symbol, aliases, full_name] : GeneNames::bundled().all()) {
+    for (auto [id, symbol, aliases, full_name] : GeneNames::bundled().all()) {
       symbols_.push_back(hash_text(letters_and_digits(symbol)));
       while (!aliases.empty()) {
         const auto alias = take_field(aliases, '|');

@@ -12,6 +12,8 @@ namespace forelink {
 TermName name_term(std::string_view spelling, std::string_view id, const Term* entry, bool as_given) {
   if (as_given || (entry == nullptr && spelling == id)) return {std::string(spelling), std::string(spelling)};
   if (entry != nullptr) return {entry->name, entry->name};
+  // The gene REST is not the keyword "rest".
+  if (bundled_gene(spelling, id) != nullptr) return {std::string(spelling), std::string(id)};
   // The gene GAPDHS is no plural of GAPDH.
   const bool is_no_plural = spelling.size() >= 5 && spelling.ends_with('S') &&
                             std::ranges::all_of(spelling, is_capital) &&

@@ -37,7 +37,6 @@ class Dictionary::Builder {
         list_has(term.kinds, "disease") && std::ranges::none_of(term.tree_numbers, [](const auto& each) {
           return each.starts_with("C23.550.291");
         });
-    is_gene_ = has_gene_symbols(term);
     term_ = is_users ? nullptr : &term;
     const auto add_name = [&](const std::string& name, Origin origin) {
       const std::string direct = uninverted(name);
@@ -49,14 +48,18 @@ class Dictionary::Builder {
       if (!has_variants || !direct.empty()) return;
       for (const auto& variant : disease_variants(name)) add(variant, number, Origin::kVariant, true);
     };
-    add_name(term.name, is_users ? Origin::kUser : Origin::kName);
-    for (const auto& synonym : term.synonyms) add_name(synonym, is_users ? Origin::kUser : Origin::kSynonym);
-    for (const auto& word : clinical_shorthand(term.name)) add(word, number, Origin::kShorthand, true);
+    if (is_users || !has_gene_symbols(term)) {
+      add_name(term.name, is_users ? Origin::kUser : Origin::kName);
+      for (const auto& synonym : term.synonyms) add_name(synonym, is_users ? Origin::kUser : Origin::kSynonym);
+      for (const auto& word : clinical_shorthand(term.name)) add(word, number, Origin::kShorthand, true);
+    } else {
+      genes.push_back(number);
+      hash = hash_text(join(term.synonyms, "|"), hash_text(term.name, hash));
+    }
     hash = hash_text(term.description, hash_text(term.id, hash));
     for (const auto* list : {&term.tree_numbers, &term.actions, &term.kinds}) {
       for (const auto& each : *list) hash = hash_text(each, hash);
     }
-    is_gene_ = false;
     term_ = nullptr;
   }
 
@@ -79,8 +82,7 @@ class Dictionary::Builder {
     if (letters == 0 || (letters == 1 && tokens.size() == 1) || tokens.size() > kMostTokens) return;
     phrase.tokens = static_cast<std::uint8_t>(tokens.size());
     phrase.is_acronym = letters <= kMostAcronymLetters &&
-                        (is_gene_ || (phrase.capitals > 0 && (has_acronym || longest <= 2)));
-    phrase.is_gene_symbol = is_gene_ && origin <= Origin::kName && tokens.size() == 1;
+                        phrase.capitals > 0 && (has_acronym || longest <= 2);
     phrase.opens_with_symbol = tokens.size() == 2 && tokens[1].gap == Gap::kSpace && tokens[0].length >= 3 &&
                                tokens[0].capitals >= tokens[0].length && tokens[1].capitals <= 1 &&
                                !tokens[1].is_number && tokens[1].word_class != WordClass::kOther;
@@ -94,9 +96,6 @@ class Dictionary::Builder {
     if (origin > Origin::kName && tokens.size() == 2 && tokens[0].word_class == WordClass::kFunction &&
         (name.starts_with("A ") || tokens[1].word_class != WordClass::kOther))
       phrase.certainty = Certainty::kEveryday;
-    // "ATP", "MRI" and "T3" are all some gene's alias.
-    if (is_gene_ && origin > Origin::kName && name.size() <= (tokens.size() == 1 ? 3 : 2))
-      phrase.certainty = Certainty::kEveryday;
     if (term_ != nullptr) {
       phrase.sense = sense_of(*term_, {name, tokens, origin == Origin::kName, phrase.is_acronym,
                                        is_biomedical_ || origin == Origin::kShorthand});
@@ -108,6 +107,8 @@ class Dictionary::Builder {
 
   std::vector<Phrase> phrases;
   std::vector<std::uint64_t> beginnings;
+  /// The terms that are genes.
+  std::vector<std::uint32_t> genes;
   std::uint64_t hash = kTaggerVersion;
 
  private:
@@ -128,11 +129,33 @@ class Dictionary::Builder {
   Tokenizer tokenizer_;
   /// The term whose names are being added. It is null for the user's own, which need no support.
   const Term* term_ = nullptr;
-  bool is_gene_ = false;
 };
 
+Dictionary::OwnGenes::OwnGenes(std::span<const Term> terms, std::span<const std::uint32_t> chosen) {
+  // The views need the texts to stay where they are.
+  texts.reserve(4 * chosen.size());
+  for (const auto k : chosen) {
+    const Term& term = terms[k];
+    genes.push_back({texts.emplace_back(term.id), texts.emplace_back(term.name),
+                     texts.emplace_back(join(term.synonyms, "|")), without_remark(texts.emplace_back(term.description))});
+  }
+  index = GeneIndex(genes);
+}
+
+void Dictionary::add_bundled_genes() {
+  adds_genes_ = true;
+  const auto& genes = GeneNames::bundled().all();
+  terms_.reserve(terms_.size() + genes.size());
+  for (const auto& gene : genes) {
+    gene_terms_.push_back(static_cast<std::uint32_t>(terms_.size()));
+    Term& term = terms_.emplace_back();
+    term.name = gene.symbol;
+    term.id = gene.id;
+  }
+}
+
 Dictionary::Dictionary(std::vector<Term> terms, std::span<const Term> extra,
-                       std::span<const std::string> stop_list)
+                       std::span<const std::string> stop_list, Genes genes)
     : terms_(std::move(terms)) {
   // Terms that were learned from MeSH headings have no kinds, but one of them is this check tag.
   Builder builder(std::ranges::any_of(terms_, [](const Term& term) { return term.name == "Humans"; }));
@@ -150,7 +173,10 @@ Dictionary::Dictionary(std::vector<Term> terms, std::span<const Term> extra,
   static const auto kIdioms = data_list("words/idioms.txt");
   for (const auto& idiom : kIdioms) builder.add(idiom, kNoMeaning, Origin::kVariant, true);
 
-  fingerprint_ = builder.hash;
+  gene_terms_ = std::move(builder.genes);
+  if (!gene_terms_.empty()) own_genes_ = std::make_shared<const OwnGenes>(terms_, gene_terms_);
+  if (gene_terms_.empty() && genes == Genes::kBundled) add_bundled_genes();
+  fingerprint_ = builder.hash + (adds_genes_ ? 1 : 0);
   phrases_ = std::move(builder.phrases);
   const auto order = [](const Phrase& each) {
     return std::tuple(each.key, each.origin, each.term, each.certainty, each.capitals, each.tokens,

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "terms/tagging/gene_index.h"
 #include "terms/tagging/senses.h"
 #include "terms/tagging/tokens.h"
 #include "terms/term.h"
@@ -42,8 +44,6 @@ class Dictionary {
     bool is_acronym = false;
     /// A symbol of letters and digits, which some species write in lower case: "BRCA1", "Brca1".
     bool is_numbered = false;
-    /// A gene's own symbol, which from four letters on may also be written "mTOR" or "Kras".
-    bool is_gene_symbol = false;
     /// A symbol and one more word, as in "LIGHT Protein", which "light protein" does not mention.
     bool opens_with_symbol = false;
     /// Whether a mention may have a comma, as in "Diabetes Mellitus, Type 2".
@@ -63,9 +63,13 @@ class Dictionary {
     bool goes_on = false;
   };
 
+  /// Which genes are looked for, if the terms have none.
+  enum class Genes : std::uint8_t { kNone, kBundled };
+
   /// `extra` are the user's terms, which are always tagged; one with the name of another term adds its
   /// synonyms to that. `stop_list` holds phrases that never are.
-  Dictionary(std::vector<Term> terms, std::span<const Term> extra, std::span<const std::string> stop_list);
+  Dictionary(std::vector<Term> terms, std::span<const Term> extra, std::span<const std::string> stop_list,
+             Genes genes = Genes::kNone);
 
   [[nodiscard]] const std::vector<Term>& terms() const { return terms_; }
   /// Returns null if no phrase begins with the key.
@@ -86,11 +90,25 @@ class Dictionary {
   [[nodiscard]] std::span<const Phrase> phrases(const Entry& entry) const {
     return std::span(phrases_).subspan(entry.first, entry.count);
   }
+  /// The genes have no phrases, but this index. It is null if there are none.
+  [[nodiscard]] const GeneIndex* genes() const { return adds_genes_ ? &GeneIndex::bundled() : own_genes_ ? &own_genes_->index : nullptr; }
+  [[nodiscard]] std::uint32_t term_of_gene(std::uint32_t gene) const { return gene_terms_[gene]; }
+  /// Whether the genes are the bundled ones. They come last among the terms, with only a name and an id.
+  [[nodiscard]] bool adds_genes() const { return adds_genes_; }
   /// Changes with anything that could change a paper's tags.
   [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
 
  private:
   class Builder;
+  /// The index of a vocabulary's own genes, with the texts that it views.
+  struct OwnGenes {
+    OwnGenes(std::span<const Term> terms, std::span<const std::uint32_t> chosen);
+
+    std::vector<std::string> texts;
+    std::vector<GeneNames::Gene> genes;
+    GeneIndex index{{}};
+  };
+  void add_bundled_genes();
   static std::uint64_t mixed(std::uint64_t key) { return (key ^ (key >> 29U)) * 0xD6E8FEB86659FD93; }
   [[nodiscard]] std::size_t first_place(std::uint64_t key) const {
     return (mixed(key) >> 32U) & (table_.size() - 1);
@@ -114,6 +132,9 @@ class Dictionary {
   /// A Bloom filter that stays in the cache: the table's keys, and the complements of those of whole phrases.
   static constexpr std::size_t kPlacesPerWord = 16;
   std::vector<std::uint64_t> filter_;
+  bool adds_genes_ = false;
+  std::shared_ptr<const OwnGenes> own_genes_;
+  std::vector<std::uint32_t> gene_terms_;
   std::uint64_t fingerprint_ = 0;
 };
 

@@ -13,30 +13,11 @@ namespace {
 constexpr std::size_t kNearbyTokens = 12;
 /// The lengths of MeSH tree numbers with two and three levels, as in "C10.597" and "C10.597.350".
 constexpr std::array<std::size_t, 2> kBranchLengths{7, 11};
-constexpr int kDecisivePoints = 8;
-
-enum class TermRelation : std::uint8_t { kNone, kSameBranch, kSameLineOrClass, kSame };
+/// Below these log odds, a mention has another sense.
+constexpr float kOtherSenseOdds = -3;
 
 bool is_below_branch(const std::string& number, const std::string& branch) {
   return number.size() > branch.size() && branch.size() >= kBranchLengths[0] && number.starts_with(branch);
-}
-
-TermRelation relation_between(const Term& term, const Term& other) {
-  if (&term == &other) return TermRelation::kSame;
-  if (std::ranges::any_of(term.actions,
-                          [&](const auto& id) { return id == other.id || list_has(other.actions, id); }))
-    return TermRelation::kSameLineOrClass;
-  TermRelation relation = TermRelation::kNone;
-  for (const auto& a : term.tree_numbers) {
-    // Two levels say little of a chemical: D02.241 holds all the carboxylic acids.
-    const std::size_t length = kBranchLengths[a.starts_with('D') ? 1 : 0];
-    for (const auto& b : other.tree_numbers) {
-      if (a.size() < length || !b.starts_with(std::string_view(a).substr(0, length))) continue;
-      if (is_below_branch(a, b) || is_below_branch(b, a)) return TermRelation::kSameLineOrClass;
-      relation = TermRelation::kSameBranch;
-    }
-  }
-  return relation;
 }
 
 /// Counts the different words of `set` among the tokens, up to `most`, which is at most 4.
@@ -59,50 +40,37 @@ std::span<const Token> tokens_around(std::span<const Token> tokens, const Ambigu
 
 }  // namespace
 
-const WordSet& SenseJudge::own_words(const AmbiguousMention& mention) {
-  if (const auto known = own_words_.find(mention.term); known != own_words_.end()) return known->second;
-  if (!group_names_) {
-    group_names_.emplace();
-    for (const Term& each : dictionary_->terms()) {
-      for (const auto& number : each.tree_numbers) {
-        if (number.size() <= kBranchLengths[1]) group_names_->emplace(number, each.name);
-        if (number.starts_with("D27")) group_names_->emplace(each.id, each.name);
-      }
-    }
-  }
-  std::vector<std::uint64_t> hashes;
-  const auto add = [&](std::string_view text) {
-    for (const Token& token : tokenizer_.tokens(text)) {
-      if (token.word_class == WordClass::kOther && token.length > 3 && !token.is_number)
-        hashes.push_back(token.hash);
-    }
-  };
-  const auto add_group = [&](std::string_view key) {
-    if (const auto found = group_names_->find(key); found != group_names_->end()) add(found->second);
-  };
+SenseJudge::Relation SenseJudge::relation_to(const AmbiguousMention& mention, std::uint32_t other_term) const {
+  if (other_term == mention.term) return Relation::kSame;
   const Term& term = dictionary_->terms()[mention.term];
-  add(describe(term));
-  for (const auto& synonym : term.synonyms) add(synonym);
-  for (const auto& id : term.actions) add_group(id);
-  for (const std::string_view number : term.tree_numbers) {
-    for (const auto length : kBranchLengths) add_group(number.substr(0, length));
+  const Term& other = dictionary_->terms()[other_term];
+  if (std::ranges::any_of(term.actions,
+                          [&](const auto& id) { return id == other.id || list_has(other.actions, id); }))
+    return Relation::kSameLineOrClass;
+  Relation relation = Relation::kNone;
+  for (const auto& a : term.tree_numbers) {
+    // Two levels say little of a chemical: D02.241 holds all the carboxylic acids.
+    const std::size_t length = kBranchLengths[a.starts_with('D') ? 1 : 0];
+    for (const auto& b : other.tree_numbers) {
+      if (a.size() < length || !b.starts_with(std::string_view(a).substr(0, length))) continue;
+      if (is_below_branch(a, b) || is_below_branch(b, a)) return Relation::kSameLineOrClass;
+      relation = Relation::kSameBranch;
+    }
   }
-  return own_words_.emplace(mention.term, hashes).first->second;
+  return relation;
 }
 
-int SenseJudge::points_needed(const AmbiguousMention& mention) const {
+int SenseJudge::doubt_of(const AmbiguousMention& mention) const {
   const Sense& sense = sense_by_id(mention.sense);
   const Token& token = paper_.tokens[mention.first];
-  // The small letter of "cAMP" is a prefix, so its capitals do not mark the gene CAMP.
-  const bool has_prefix = token.capitals + 1 == token.length && !is_capital(paper_.text[token.begin]);
-  if (token.capitals == 0 || has_prefix) return sense.needed_in_lower_case;
+  if (token.capitals == 0) return sense.doubt_in_lower_case;
   const bool is_in_title_case =
       std::ranges::none_of(tokens_around(paper_.tokens, mention, 4), [](const Token& each) {
         return each.capitals == 0 && each.length > 3 && each.word_class != WordClass::kFunction;
       });
   const bool marks_name = token.capitals > 1 || (token.gap != Gap::kBreak && !is_in_title_case) ||
                           paper_.text.substr(token.end).starts_with("\u00AE");
-  return marks_name ? sense.needed_as_name : sense.needed_with_opening_capital;
+  return marks_name ? sense.doubt_as_name : sense.doubt_with_opening_capital;
 }
 
 /// The partner may come before ("foot shock"), after ("shock wave"), or after "of" ("agitation of the
@@ -122,84 +90,72 @@ bool SenseJudge::is_in_compound(const AmbiguousMention& mention, const WordSet& 
   return false;
 }
 
-int SenseJudge::nearby_points(const AmbiguousMention& mention) {
+void SenseJudge::describe_words(const AmbiguousMention& mention) {
   const Sense& sense = sense_by_id(mention.sense);
   const auto nearby = tokens_around(paper_.tokens, mention, kNearbyTokens);
-  const auto closest = tokens_around(paper_.tokens, mention, 2);
-  const auto count = [&](const WordSet& set, int most) {
-    return count_different(nearby, set, paper_.tokens[mention.first].hash, most);
-  };
-  const int words = (3 * count(sense.signs_for, 2)) + (2 * count_different(closest, sense.signs_for, 0, 1)) +
-                    (2 * count(own_words(mention), 2)) - (2 * count(sense.signs_against, 2)) -
-                    count(sense.topic->foreign_words, 3) -
-                    (is_in_compound(mention, sense.topic->foreign_words) ? 2 : 0);
-  const auto& terms = dictionary_->terms();
-  static const std::vector<std::string> kCauses{"drug"};
-  int companion = 0;
-  for (auto other = std::ranges::lower_bound(paper_.mentions, nearby.front().begin, {}, &Mention::begin);
-       other != paper_.mentions.end() && other->begin < nearby.back().end; ++other) {
-    if (other->certainty > Certainty::kOneWord) continue;
-    if (relation_between(terms[mention.term], terms[other->term]) != TermRelation::kNone) {
-      companion = std::max(companion, 3);
-    } else if (is_of_any_kind(terms[other->term], sense.topic->companion_kinds)) {
-      // A drug is often named as the cause: "cisplatin toxicity", "amphetamine-induced hyperactivity".
-      const bool is_cause = other->end >= closest.front().end &&
-                            other->begin < paper_.tokens[mention.first].begin &&
-                            is_of_any_kind(terms[other->term], kCauses);
-      companion = std::max(companion, is_cause ? 4 : 2);
-    }
-  }
-  return words + companion + (2 * count(sense.topic->cues, 1));
-}
-
-int SenseJudge::text_points(const AmbiguousMention& mention) {
-  const Sense& sense = sense_by_id(mention.sense);
-  const auto& terms = dictionary_->terms();
-  TermRelation closest = TermRelation::kNone;
-  for (const Mention& other : paper_.mentions) {
-    if (other.certainty <= Certainty::kOneWord)
-      closest = std::max(closest, relation_between(terms[mention.term], terms[other.term]));
-  }
-  if (closest == TermRelation::kSame) return kDecisivePoints;
-  // The nearby words have been counted.
-  const auto nearby = tokens_around(paper_.tokens, mention, kNearbyTokens);
-  const auto count = [&](const WordSet& set, int most) {
-    const std::uint64_t own = paper_.tokens[mention.first].hash;
-    return count_different(paper_.tokens, set, own, most) - count_different(nearby, set, own, most);
-  };
+  const std::uint64_t own = paper_.tokens[mention.first].hash;
+  const int signs_for = count_different(nearby, sense.signs_for, own, 2);
+  add("signs for, beside it", count_different(tokens_around(paper_.tokens, mention, 2), sense.signs_for, 0, 1));
+  add("signs for, nearby", signs_for);
+  add("signs for, farther off", count_different(paper_.tokens, sense.signs_for, own, 2) - signs_for);
+  add("signs against, nearby", count_different(nearby, sense.signs_against, own, 2));
+  add("cues nearby", count_different(nearby, sense.topic->cues, own, 1));
+  add("words of other fields nearby", count_different(nearby, sense.topic->foreign_words, own, 3) +
+                                          (is_in_compound(mention, sense.topic->foreign_words) ? 2 : 0));
   const bool is_on_topic = count_different(paper_.tokens, sense.topic->cues, 0, 4) >
                            count_different(paper_.tokens, sense.topic->foreign_words, 0, 4) / 2;
-  const bool has_nearby_cue = count_different(nearby, sense.topic->cues, 0, 1) > 0;
-  return (closest == TermRelation::kSameLineOrClass ? 2 : 0) + count(sense.signs_for, 2) +
-         (is_on_topic && !has_nearby_cue ? 1 : 0);
+  add("paper is on topic", is_on_topic ? 1 : 0);
 }
 
-int SenseJudge::heading_points(const AmbiguousMention& mention) {
+SenseJudge::Relation SenseJudge::closest_in_text(const AmbiguousMention& mention) const {
+  Relation closest = Relation::kNone;
+  for (const Mention& other : paper_.mentions) {
+    if (other.certainty <= Certainty::kOneWord) closest = std::max(closest, relation_to(mention, other.term));
+  }
+  return closest;
+}
+
+SenseJudge::Relation SenseJudge::closest_heading(const AmbiguousMention& mention) {
   const Sense& sense = sense_by_id(mention.sense);
-  const auto& terms = dictionary_->terms();
-  int points = 0;
+  Relation closest = Relation::kNone;
   for (const auto heading : paper_.headings) {
     const auto& tokens = tokenizer_.tokens(heading);
-    if (count_different(tokens, sense.signs_for, 0, 1) > 0) points = std::max(points, 2);
+    if (count_different(tokens, sense.signs_for, 0, 1) > 0) closest = std::max(closest, Relation::kSameBranch);
     const Dictionary::Entry* entry = dictionary_->find(key_of(tokens));
     if (entry == nullptr || entry->count == 0) continue;
     const Dictionary::Phrase& phrase = dictionary_->phrases(*entry)[0];
     // The keyword "soma" is as ambiguous as the word.
-    if (phrase.term == kNoMeaning ||
-        (phrase.sense != kUnambiguous && phrase.origin > Dictionary::Origin::kName))
-      continue;
-    const TermRelation relation = relation_between(terms[mention.term], terms[phrase.term]);
-    if (relation == TermRelation::kSame) return kDecisivePoints;
-    if (relation != TermRelation::kNone) {
-      points = std::max(points, relation == TermRelation::kSameBranch ? 2 : 3);
-    } else if (is_of_any_kind(terms[phrase.term], sense.topic->companion_kinds)) {
-      points = std::max(points, 1);
-    }
+    if (phrase.term != kNoMeaning && (phrase.sense == kUnambiguous || phrase.origin <= Dictionary::Origin::kName))
+      closest = std::max(closest, relation_to(mention, phrase.term));
   }
-  return points;
+  return closest;
 }
 
-/// The cheap signs come first, since they settle most mentions.
+/// The labeled texts have no headings, so a related heading counts as a related term beside the mention does.
+void SenseJudge::describe_terms(const AmbiguousMention& mention, Relation in_text, Relation in_headings) {
+  static const std::vector<std::string> kCauses{"drug"};
+  const auto nearby = tokens_around(paper_.tokens, mention, kNearbyTokens);
+  const auto closest = tokens_around(paper_.tokens, mention, 2);
+  bool has_relative = in_headings != Relation::kNone;
+  bool has_companion = has_relative;
+  bool has_cause = false;
+  for (auto other = std::ranges::lower_bound(paper_.mentions, nearby.front().begin, {}, &Mention::begin);
+       other != paper_.mentions.end() && other->begin < nearby.back().end; ++other) {
+    if (other->certainty > Certainty::kOneWord) continue;
+    const Term& term = dictionary_->terms()[other->term];
+    has_relative = has_relative || relation_to(mention, other->term) != Relation::kNone;
+    if (!is_of_any_kind(term, sense_by_id(mention.sense).topic->companion_kinds)) continue;
+    has_companion = true;
+    // A drug is often named as the cause: "cisplatin toxicity", "amphetamine-induced hyperactivity".
+    has_cause = has_cause || (other->end >= closest.front().end &&
+                              other->begin < paper_.tokens[mention.first].begin && is_of_any_kind(term, kCauses));
+  }
+  add("related term nearby", has_relative ? 1 : 0);
+  add("companion nearby", has_companion ? 1 : 0);
+  add("drug before it", has_cause ? 1 : 0);
+  add("term of its line or class in paper", std::max(in_text, in_headings) == Relation::kSameLineOrClass ? 1 : 0);
+}
+
 Certainty SenseJudge::certainty_of(const AmbiguousMention& mention, Finding& finding) {
   const Sense& sense = sense_by_id(mention.sense);
   const Certainty supported = std::min(mention.certainty, Certainty::kOneWord);
@@ -208,16 +164,21 @@ Certainty SenseJudge::certainty_of(const AmbiguousMention& mention, Finding& fin
     return is_plural || is_in_compound(mention, sense.signs_for) ? supported : Certainty::kOtherSense;
   }
   if (is_in_compound(mention, sense.signs_against)) return Certainty::kOtherSense;
-  const int needed = points_needed(mention);
-  if (needed == 0 || finding.is_supported) return supported;
-  int points = nearby_points(mention);
-  if (points < needed) {
-    if (!finding.paper_points) finding.paper_points = text_points(mention) + heading_points(mention);
-    points += *finding.paper_points;
-  }
-  finding.is_supported = points >= needed;
+  const int doubt = doubt_of(mention);
+  if (doubt == 0 || finding.is_supported) return supported;
+  if (!finding.closest) finding.closest.emplace(closest_in_text(mention), closest_heading(mention));
+  const auto [in_text, in_headings] = *finding.closest;
+  // The paper has the term in other words.
+  if (std::max(in_text, in_headings) == Relation::kSame) return supported;
+  features_.clear();
+  add("", 1);
+  add("doubt", doubt);
+  describe_words(mention);
+  describe_terms(mention, in_text, in_headings);
+  const float odds = model_->log_odds({mention.term, paper_.tokens[mention.first].begin, paper_.tokens[mention.end - 1].end, features_});
+  finding.is_supported = odds >= 0;
   if (finding.is_supported) return supported;
-  return points < 0 ? Certainty::kOtherSense : Certainty::kEveryday;
+  return odds < kOtherSenseOdds ? Certainty::kOtherSense : Certainty::kEveryday;
 }
 
 void SenseJudge::judge(const TaggedPaper& paper, std::span<AmbiguousMention> ambiguous) {

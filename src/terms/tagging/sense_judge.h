@@ -4,11 +4,12 @@
 #include <optional>
 #include <span>
 #include <string_view>
-#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "terms/tagging/dictionary.h"
 #include "terms/tagging/mention.h"
+#include "terms/tagging/sense_model.h"
 #include "terms/tagging/senses.h"
 
 namespace forelink {
@@ -24,6 +25,20 @@ struct AmbiguousMention {
   Certainty certainty = Certainty::kSure;
 };
 
+/// An acronym that the text explains.
+struct AcronymDefinition {
+  std::uint64_t key = 0;
+  std::size_t tokens = 0;
+  std::size_t capitals = 0;
+  /// The term that the long form names, if any.
+  std::uint32_t term = kNoMeaning;
+  /// Where the acronym is defined, in bytes.
+  std::uint32_t begin = 0;
+  /// The long form's first token, and the one after its last.
+  std::size_t long_first = 0;
+  std::size_t long_end = 0;
+};
+
 /// What is known of a paper when its ambiguous mentions are judged.
 struct TaggedPaper {
   std::string_view text;
@@ -31,43 +46,46 @@ struct TaggedPaper {
   /// The ambiguous ones among these are `kEveryday`, so that they do not support each other.
   std::span<const Mention> mentions;
   std::span<const std::string_view> headings;
+  std::span<const AcronymDefinition> definitions;
 };
 
 /// Decides from their context whether ambiguous mentions mean their terms.
-/// It remembers the terms that it has met, so each thread needs its own.
+/// Each thread needs its own.
 class SenseJudge {
  public:
-  explicit SenseJudge(const Dictionary& dictionary) : dictionary_(&dictionary) {}
+  SenseJudge(const Dictionary& dictionary, const SenseModel& model) : dictionary_(&dictionary), model_(&model) {}
 
   /// Lowers the certainty of the mentions that lack support.
   void judge(const TaggedPaper& paper, std::span<AmbiguousMention> ambiguous);
 
  private:
+  enum class Relation : std::uint8_t { kNone, kSameBranch, kSameLineOrClass, kSame };
+
   /// What has been found out about one term in the current paper.
   struct Finding {
     std::uint32_t term = 0;
     SenseId sense = kUnambiguous;
     bool is_supported = false;
-    /// The points from the whole text and the headings, once they have been needed.
-    std::optional<int> paper_points = {};
+    /// The closest relation to another term of the text and to a heading, once they have been needed.
+    std::optional<std::pair<Relation, Relation>> closest = {};
   };
 
   Certainty certainty_of(const AmbiguousMention& mention, Finding& finding);
-  [[nodiscard]] int points_needed(const AmbiguousMention& mention) const;
+  [[nodiscard]] int doubt_of(const AmbiguousMention& mention) const;
   [[nodiscard]] bool is_in_compound(const AmbiguousMention& mention, const WordSet& partners) const;
-  int nearby_points(const AmbiguousMention& mention);
-  int text_points(const AmbiguousMention& mention);
-  int heading_points(const AmbiguousMention& mention);
-  /// The words of a term's name, synonyms and description, and of its ancestors' and classes' names.
-  const WordSet& own_words(const AmbiguousMention& mention);
+  [[nodiscard]] Relation relation_to(const AmbiguousMention& mention, std::uint32_t other_term) const;
+  [[nodiscard]] Relation closest_in_text(const AmbiguousMention& mention) const;
+  Relation closest_heading(const AmbiguousMention& mention);
+  void describe_words(const AmbiguousMention& mention);
+  void describe_terms(const AmbiguousMention& mention, Relation in_text, Relation in_headings);
+  void add(std::string_view name, int value) { features_.emplace_back("word", name, static_cast<float>(value)); }
 
   const Dictionary* dictionary_;
+  const SenseModel* model_;
   Tokenizer tokenizer_;
   TaggedPaper paper_;
   std::vector<Finding> findings_;
-  std::unordered_map<std::uint32_t, WordSet> own_words_;
-  /// The names of the tree's upper branches by their numbers, and of the drug classes by their ids.
-  std::optional<std::unordered_map<std::string_view, std::string_view>> group_names_;
+  std::vector<SenseFeature> features_;
 };
 
 }  // namespace forelink

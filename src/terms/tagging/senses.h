@@ -28,6 +28,9 @@ class WordSet {
   std::vector<std::uint64_t> places_;
 };
 
+/// The words of these groups of data/senses/cues.tsv, whose names are joined by "|".
+WordSet cue_words(std::string_view groups);
+
 /// What a text is about when it uses a word as a term: illness for "shock", medication for "Soma".
 struct SenseTopic {
   std::string name;
@@ -45,11 +48,11 @@ struct Sense {
   const SenseTopic* topic = nullptr;
   WordSet signs_for;
   WordSet signs_against;
-  /// The support that a mention needs, in points: in lower case, with a capital that may only open a sentence
-  /// or a word of a title, and with capitals that mark a name.
-  int needed_in_lower_case = 0;
-  int needed_with_opening_capital = 0;
-  int needed_as_name = 0;
+  /// How seldom the spelling means the term, from 0 for nearly always to 7: in lower case, with a capital that
+  /// may only open a sentence or a word of a title, and with capitals that mark a name.
+  int doubt_in_lower_case = 0;
+  int doubt_with_opening_capital = 0;
+  int doubt_as_name = 0;
   /// An adjective such as "cholinergic" names its term only in the plural, or before one of `signs_for`.
   bool is_adjective = false;
 };

@@ -115,14 +115,9 @@ Tagger::Match Tagger::choose(const Dictionary::Entry& entry, std::size_t first, 
       return own.size() > 1 || capitals < 2 || own[0].length > 5 || phrase.capitals != 1 || is_shouted(first);
     }
     if (own.size() == 1 && own[0].word_class != WordClass::kOther && is_shouted(first)) return false;
-    // One capital may only open a sentence, or a word of a title.
-    const bool is_marked =
-        capitals > 1 ||
-        (capitals == 1 && own[0].gap != Gap::kBreak && own[0].word_class == WordClass::kOther &&
-         text_.substr(0, own[0].begin).find('\n') != std::string_view::npos);
-    return capitals == phrase.capitals ||
-           (phrase.is_gene_symbol && is_marked && own[0].end - own[0].begin >= 4) ||
-           (phrase.is_numbered && spaces == 0);
+    // The letters of "types A-D" and "I/R" stand apart.
+    if (own.size() > 1 && phrase.tokens == 1 && std::ranges::all_of(own, [](const Token& each) { return each.length == 1; })) return false;
+    return capitals == phrase.capitals || (phrase.is_numbered && spaces == 0);
   };
   const Dictionary::Phrase* best = nullptr;
   for (const auto& phrase : dictionary_->phrases(entry)) {
@@ -132,7 +127,7 @@ Tagger::Match Tagger::choose(const Dictionary::Entry& entry, std::size_t first, 
     if (best != nullptr && phrase.origin >= Dictionary::Origin::kSynonym) return {end, kNoMeaning};
     if (best == nullptr || (phrase.capitals == capitals && best->capitals != capitals)) best = &phrase;
   }
-  return best != nullptr ? Match{end, best->term, best->certainty, best->sense} : Match{};
+  return best != nullptr ? Match{end, best->term, best->certainty, best->sense, best->origin == Dictionary::Origin::kStopList} : Match{};
 }
 
 Tagger::Match Tagger::longest(std::size_t first, std::size_t limit) const {
@@ -159,7 +154,7 @@ Tagger::Match Tagger::defined(std::size_t first) const {
     capitals += tokens_[end - 1].capitals;
     const Gap gap = end < tokens_.size() ? tokens_[end].gap : Gap::kBreak;
     for (std::size_t k = 0; capitals > 0 && gap != Gap::kNone && k < definitions_.size(); ++k) {
-      const Definition& each = definitions_[k];
+      const AcronymDefinition& each = definitions_[k];
       // The first holds until the text defines the acronym anew.
       if (each.key == key && each.capitals == capitals &&
           (best.end != end || each.begin <= tokens_[first].begin))
@@ -213,7 +208,7 @@ void Tagger::read_long_form_in_brackets(std::size_t first) {
   const std::uint32_t term = meaning(first, end, start, first);
   // "DA (dopamine)" is a definition, and "MI (mild)" is not.
   if (end - first > 1 || (term != kNoMeaning && longest(first, end).term == term))
-    definitions_.push_back({key_of(own), capitals_in(own), term, own[0].begin});
+    definitions_.push_back({key_of(own), own.size(), capitals_in(own), term, own[0].begin, first, end});
 }
 
 void Tagger::read_definitions() {
@@ -230,7 +225,7 @@ void Tagger::read_definitions() {
     const auto long_form = long_form_start(text_, tokens_.first(first), acronym);
     if (!long_form) continue;
     definitions_.push_back(
-        {key_of(own), capitals_in(own), meaning(*long_form, first, first, *end), own[0].begin});
+        {key_of(own), own.size(), capitals_in(own), meaning(*long_form, first, first, *end), own[0].begin, *long_form, first});
     // In "interleukin (IL)-6" the name goes on after the acronym.
     if (text_.substr(own.back().end).starts_with(")-")) {
       std::shift_left(own.begin(), tokens_.end(), static_cast<std::ptrdiff_t>(own.size()));
@@ -248,12 +243,29 @@ Mention Tagger::mention_of(const Match& match, std::size_t first) {
 }
 
 void Tagger::judge_senses(std::span<const std::string_view> headings) {
-  judge_.judge({text_, tokens_, mentions_, headings}, ambiguous_);
+  judge_.judge({text_, tokens_, mentions_, headings, definitions_}, ambiguous_);
   for (const AmbiguousMention& each : ambiguous_) {
     const auto mention = std::ranges::lower_bound(mentions_, tokens_[each.first].begin, {}, &Mention::begin);
     if (mention != mentions_.end() && mention->begin == tokens_[each.first].begin &&
         mention->term == each.term)
       mention->certainty = each.certainty;
+  }
+}
+
+/// A gene gives way to a term with the same words, such as its protein's heading, and takes the place of terms
+/// that are only parts of its name.
+void Tagger::add_genes(std::span<const std::string_view> headings) {
+  for (const Mention& gene : gene_judge_.judge({text_, tokens_, mentions_, headings, definitions_})) {
+    const auto overlaps = [&](const Mention& other) { return other.begin < gene.end && gene.begin < other.end; };
+    const bool is_likely = gene.certainty <= Certainty::kOneWord;
+    if ((!is_likely && dictionary_->adds_genes()) || std::ranges::any_of(stopped_, overlaps)) continue;
+    const auto first = std::ranges::upper_bound(mentions_, gene.begin, {}, &Mention::end);
+    const auto last = std::find_if_not(first, mentions_.end(), overlaps);
+    const bool replaces = std::all_of(first, last, [&](const Mention& other) {
+      return is_likely && gene.begin <= other.begin && other.end <= gene.end &&
+             (other.end - other.begin < gene.end - gene.begin || other.certainty > Certainty::kOneWord);
+    });
+    if (replaces) mentions_.insert(mentions_.erase(first, last), gene);
   }
 }
 
@@ -336,6 +348,7 @@ const std::vector<Mention>& Tagger::tag(std::string_view text, std::span<const s
   read_definitions();
   find_starts();
   mentions_.clear();
+  stopped_.clear();
   ambiguous_.clear();
   std::size_t taken = 0;
   for (const std::size_t first : starts_) {
@@ -356,9 +369,11 @@ const std::vector<Mention>& Tagger::tag(std::string_view text, std::span<const s
       mentions_.push_back(mention_of(match, first));
       add_next_number(first, match.end);
     }
+    if (match.is_stopped) stopped_.push_back(mention_of(match, first));
     taken = match.end;
   }
   if (!ambiguous_.empty()) judge_senses(headings);
+  if (dictionary_->genes() != nullptr) add_genes(headings);
   return mentions_;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "terms/tagging/dictionary.h"
+#include "terms/tagging/gene_judge.h"
 #include "terms/tagging/mention.h"
 #include "terms/tagging/sense_judge.h"
 
@@ -20,7 +21,8 @@ inline std::string paper_text(std::string_view title, std::string_view abstract)
 /// Finds a dictionary's terms in text; docs/tagging.md has the rules. Each thread needs its own.
 class Tagger {
  public:
-  explicit Tagger(const Dictionary& dictionary) : dictionary_(&dictionary), judge_(dictionary) {}
+  explicit Tagger(const Dictionary& dictionary, const SenseModel& model = SenseModel::built_in())
+      : dictionary_(&dictionary), judge_(dictionary, model), gene_judge_(dictionary, model) {}
 
   /// Returns the mentions in order, without overlap. They last until the next call. The paper's own
   /// `headings` may support an ambiguous mention. One without support is returned too, with a lower
@@ -34,6 +36,8 @@ class Tagger {
     std::uint32_t term = kNoMeaning;
     Certainty certainty = Certainty::kSure;
     SenseId sense = kUnambiguous;
+    /// Whether the stop list has the words.
+    bool is_stopped = false;
   };
   /// An acronym that the text explains.
   struct Definition {
@@ -59,16 +63,20 @@ class Tagger {
                                       std::size_t end) const;
   Mention mention_of(const Match& match, std::size_t first);
   void judge_senses(std::span<const std::string_view> headings);
+  void add_genes(std::span<const std::string_view> headings);
 
   const Dictionary* dictionary_;
   SenseJudge judge_;
+  GeneJudge gene_judge_;
   Tokenizer tokenizer_;
   std::string_view text_;
   std::span<Token> tokens_;
-  std::vector<Definition> definitions_;
+  std::vector<AcronymDefinition> definitions_;
   /// The tokens at which a mention may begin.
   std::vector<std::uint32_t> starts_;
   std::vector<Mention> mentions_;
+  /// The words of the stop list, in which no gene is tagged either.
+  std::vector<Mention> stopped_;
   std::vector<AmbiguousMention> ambiguous_;
 };
 

@@ -1,0 +1,297 @@
+// Fits data/weights/senses.tsv, which tells the tagger whether a word means a gene or another ambiguous term.
+// It takes the folder of the labeled sets, and prints the weights. Its figures go to standard error.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <optional>
+#include <set>
+#include <unordered_map>
+
+#include "base/data_file.h"
+#include "forelink/papers.h"
+#include "pu/linear.h"
+#include "shared/pubtator.h"
+#include "terms/concept_clues.h"
+#include "terms/tagging/tagger.h"
+#include "terms/tagging/word_usage.h"
+#include "terms/vocabulary.h"
+
+namespace forelink {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kFolds = 5;
+constexpr double kCost = 0.5;
+/// A feature gets a weight if so many papers have it, and is printed if that is no smaller than this.
+constexpr std::size_t kFewestPapers = 2;
+constexpr float kLeastWeight = 0.03F;
+
+constexpr std::string_view kHeader =
+    R"(# The weights by which the tagger tells whether words mean a gene, or a term whose name has other senses.
+# `make fit FIT=senses` writes this file. It fits them to the training sets of BioRED (labeled by Luo et al. 2022),
+# GNormPlus (by its team at NCBI) and BC5CDR (by the BioCreative V CDR team). Papers that reviews of software
+# engineering (Kitchenham et al. 2010) and of language teaching (Hamilton) screened are taken to name no gene.
+feature	word	weight
+)";
+
+/// What a set's labellers marked. A set from another field has no marks, and so nothing in it is a mention.
+struct LabeledSet {
+  std::string name;
+  bool marks_genes = false;
+  bool marks_mesh = false;
+  std::vector<LabeledDocument> documents;
+  bool is_indexed = false;
+};
+
+bool is_gene_span(const LabeledDocument::Span& span) {
+  return span.type.starts_with("Gene");
+}
+
+std::string bare_id(const Term& term) {
+  return term.id.substr(term.id.find(':') + 1);
+}
+
+/// The labellers of MeSH's terms marked only diseases and chemicals.
+bool is_marked_kind(const Term& term) {
+  return std::ranges::any_of(term.tree_numbers, [](const std::string& number) {
+    return number.starts_with('C') || number.starts_with('D') || number.starts_with("F03");
+  });
+}
+
+bool has_id(const LabeledDocument& document, const std::string& id) {
+  return std::ranges::any_of(document.mentions, [&](const auto& span) { return list_has(span.ids, id); });
+}
+
+void read_records(const fs::path& path, const std::function<void(const PaperRecord&)>& visit) {
+  IngestOptions options;
+  options.inputs = {path};
+  options.terms_from = TermsFrom::kGiven;
+  options.read.needs_dates = false;
+  read_papers({}, options, visit);
+}
+
+std::vector<LabeledDocument> read_unlabeled(const fs::path& path) {
+  std::vector<LabeledDocument> documents;
+  read_records(path, [&](const PaperRecord& paper) { documents.push_back({paper.id, paper.title, paper.abstract, {}, {}}); });
+  return documents;
+}
+
+std::vector<Term> read_terms(const fs::path& path) {
+  std::vector<Term> terms = read_vocabularies({}, {path});
+  for (Term& term : terms) term.kinds = term.kinds.empty() ? inferred_kinds(term) : term.kinds;
+  return with_bare_names(std::move(terms));
+}
+
+/// Takes a paper's headings as marks of the words that name them. A term that the texts often name and the indexers
+/// next to never give is meant in another sense. Any other mention is marked without an id, as one that is in doubt.
+std::vector<LabeledDocument> read_indexed(const fs::path& path, const Dictionary& mesh) {
+  constexpr std::size_t kMentionsPerHeading = 30;
+  constexpr std::size_t kFewestMentions = 5;
+  std::vector<LabeledDocument> documents;
+  std::map<std::string, WordUsage::Counts> counts;
+  Tagger tagger(mesh);
+  read_records(path, [&](const PaperRecord& paper) {
+    if (paper.terms.empty()) return;
+    LabeledDocument& document = documents.emplace_back(LabeledDocument{paper.id, paper.title, paper.abstract, {}, {}});
+    for (const Mention& mention : tagger.tag(paper_text(paper.title, paper.abstract))) {
+      const Term& term = mesh.terms()[mention.term];
+      if (term.tree_numbers.empty()) continue;
+      const bool is_indexed = list_has(paper.terms, term.name);
+      const std::string words = fold_case(paper_text(paper.title, paper.abstract).substr(mention.begin, mention.end - mention.begin));
+      document.mentions.push_back({mention.begin, mention.end, words, is_indexed ? std::vector{term.id} : std::vector<std::string>()});
+      ++counts[words].mentioned;
+      counts[words].indexed += is_indexed ? 1 : 0;
+    }
+  });
+  for (LabeledDocument& document : documents) {
+    std::erase_if(document.mentions, [&](const auto& span) {
+      const auto [mentioned, indexed] = counts[span.type];
+      return span.ids.empty() && mentioned >= kFewestMentions && kMentionsPerHeading * indexed < mentioned;
+    });
+  }
+  return documents;
+}
+
+class SenseFit {
+ public:
+  explicit SenseFit(const fs::path& data)
+      : mesh_(read_terms(data / "mesh.tsv.gz"), {}, {}, Dictionary::Genes::kBundled),
+        genes_(read_terms("genes"), {}, {}),
+        no_vocabulary_({}, {}, {}, Dictionary::Genes::kBundled),
+        sets_{{"BioRED", true, true, read_labeled_documents(data / "tagging/biored-train.pubtator.gz")},
+              {"GNormPlus", true, false, read_labeled_documents(data / "tagging/gnormplus-train.pubtator.gz")},
+              {"BC5CDR", false, true, read_labeled_documents(data / "tagging/bc5cdr-train.pubtator.gz")},
+              {"software", true, true, read_unlabeled(data / "reviews/Kitchenham_2010.csv.gz")},
+              {"language teaching", true, false, read_unlabeled(data / "reviews/Hamilton.csv.gz")},
+{"Alzheimer", false, false, read_indexed(data / "alzheimer.xml.gz", mesh_), true}} {
+    for (const Term& gene : genes_.terms()) human_.insert(bare_id(gene));
+    for (const LabeledSet& set : sets_) collect(set);
+    matrix_.columns = columns_.size();
+  }
+
+  void report() const {
+    std::vector<SenseModel> models;
+    for (std::size_t fold = 0; fold < kFolds; ++fold) models.emplace_back(weights_without(fold));
+    fmt::print(stderr, "By paper, in {} folds:\n", kFolds);
+    for (const LabeledSet& set : sets_) {
+      const bool is_biomedical = !set.documents[0].mentions.empty();
+      if (set.marks_genes) report_set(set, "genes", is_biomedical ? genes_ : no_vocabulary_, models);
+      if (set.marks_genes && is_biomedical) report_set(set, "genes", no_vocabulary_, models);
+      if (set.marks_mesh) report_set(set, "diseases and chemicals", mesh_, models);
+    }
+  }
+
+  void print() const {
+    auto weights = weights_without(kFolds);
+    std::ranges::sort(weights, {}, [](const SenseFeature& each) { return std::pair(each.name, each.word); });
+    fmt::print("{}", kHeader);
+    for (const SenseFeature& each : weights) fmt::print("{}\t{}\t{:.2f}\n", each.name, each.word, each.value);
+  }
+
+ private:
+  struct Column {
+    std::string name;
+    std::string word;
+    std::set<std::string> papers;
+  };
+
+  /// A paper that is in several sets is in one fold.
+  static std::size_t fold_of(const LabeledDocument& document) { return SenseFeature("", document.id).key % kFolds; }
+
+  /// Returns nothing where the labels do not say.
+  [[nodiscard]] std::optional<bool> is_right(const LabeledSet& set, const LabeledDocument& document,
+                                             const Term& term, const SenseQuestion& question) const {
+    const auto span = std::ranges::find_if(document.mentions, [&](const auto& each) {
+      return each.begin < question.end && question.begin < each.end;
+    });
+    const bool is_marked = span != document.mentions.end();
+    const bool is_whole = is_marked && span->begin <= question.begin && question.end <= span->end;
+    if (!term.id.starts_with("NCBIGene:")) {
+      if (!set.is_indexed) if (!set.marks_mesh || (!document.mentions.empty() && !is_marked_kind(term))) return std::nullopt;
+      if (is_marked && !list_has(span->ids, term.id)) return std::nullopt;
+      return is_marked;
+    }
+    if (!set.marks_genes) return is_whole && !set.is_indexed ? std::optional(false) : std::nullopt;
+    if (has_id(document, bare_id(term))) return is_marked ? std::optional(true) : std::nullopt;
+    // The labels do not say which human gene is that of a mouse.
+    const auto is_human = [&](const std::string& id) { return human_.contains(id); };
+    if (is_marked && is_gene_span(*span) && std::ranges::none_of(span->ids, is_human)) return std::nullopt;
+    return false;
+  }
+
+  void add_row(const LabeledDocument& document, const SenseQuestion& question, bool label) {
+    for (const SenseFeature& feature : question.features) {
+      const auto [number, is_new] = numbers_.try_emplace(feature.key, columns_.size());
+      if (is_new) {
+        std::string word(feature.word);
+        std::ranges::transform(word, word.begin(), lower_case);
+        columns_.push_back({std::string(feature.name), std::move(word), {}});
+      }
+      columns_[number->second].papers.insert(document.id);
+      matrix_.pattern.columns.push_back(number->second);
+      matrix_.values.push_back(feature.value);
+    }
+    matrix_.pattern.end_row();
+    labels_.push_back(label);
+    folds_.push_back(fold_of(document));
+  }
+
+  /// Many records have only a title, so each title is also tagged alone.
+  void collect(const LabeledSet& set) {
+    // With these weights no word is supported, so each of its uses is asked about.
+    SenseModel model(std::array{SenseFeature("word", "", -1)});
+    const LabeledDocument* current = nullptr;
+    model.on_question = [&](const SenseQuestion& question) {
+      if (const auto label = is_right(set, *current, mesh_.terms()[question.term], question))
+      {  add_row(*current, question, *label); if (getenv("DBG") && question.features[0].name=="word") fmt::print(stderr, "ROW {} {} {} {}\n", set.name, *label, question.features[1].value, fold_case(paper_text(current->title, current->abstract).substr(question.begin, question.end-question.begin)));}
+    };
+    Tagger tagger(mesh_, model);
+    for (const LabeledDocument& document : set.documents) {
+      current = &document;
+      tagger.tag(paper_text(document.title, document.abstract));
+      tagger.tag(paper_text(document.title, ""));
+    }
+  }
+
+  [[nodiscard]] std::vector<SenseFeature> weights_without(std::size_t fold) const {
+    SparseMatrix common = matrix_;
+    for (std::size_t k = 0; k < common.values.size(); ++k) {
+      if (columns_[common.pattern.columns[k]].papers.size() < kFewestPapers) common.values[k] = 0;
+    }
+    Targets targets(labels_.size());
+    for (std::size_t row = 0; row < labels_.size(); ++row)
+      (labels_[row] ? targets.positive : targets.negative)[row] = folds_[row] == fold ? 0 : 1;
+    const Linear linear = fit_linear(*sparse_view(common), targets, {.cost = kCost, .most_steps = 1000, .tolerance = 1e-5});
+    std::vector<SenseFeature> weights;
+    for (std::size_t k = 0; k < columns_.size(); ++k) {
+      const Column& column = columns_[k];
+      // Each question has one of these two, so they take the bias.
+      const bool is_constant = (column.name == "gene" || column.name == "word") && column.word.empty();
+      const float weight = linear.weights[k] + (is_constant ? linear.bias : 0);
+      if (std::abs(weight) >= kLeastWeight) weights.emplace_back(column.name, column.word, weight);
+    }
+    return weights;
+  }
+
+  /// Only the papers whose genes are all human count for genes.
+  void report_set(const LabeledSet& set, std::string_view kind, const Dictionary& dictionary,
+                  std::span<const SenseModel> models) const {
+    const bool of_genes = &dictionary != &mesh_;
+    std::set<std::string> known;
+    for (const Term& term : dictionary.terms()) {
+      if (of_genes || is_marked_kind(term)) known.insert(bare_id(term));
+    }
+    std::vector<Tagger> taggers;
+    for (const SenseModel& model : models) taggers.emplace_back(dictionary, model);
+    double right = 0;
+    double found = 0;
+    double wanted = 0;
+    for (const LabeledDocument& document : set.documents) {
+      std::set<std::string> marked;
+      for (const auto& span : document.mentions) {
+        if (is_gene_span(span) == of_genes) marked.insert(span.ids.begin(), span.ids.end());
+      }
+      if (std::erase_if(marked, [&](const auto& id) { return !known.contains(id); }) > 0 && of_genes) continue;
+      std::set<std::string> tagged;
+      for (const Mention& mention : taggers[fold_of(document)].tag(paper_text(document.title, document.abstract))) {
+        const std::string id = bare_id(dictionary.terms()[mention.term]);
+        if (getenv("DBG") && mention.certainty <= Certainty::kOneWord && of_genes && document.mentions.empty()) fmt::print(stderr, "{} {} | {}\n", dictionary.terms()[mention.term].name, (int)mention.certainty, paper_text(document.title, document.abstract).substr(mention.begin - std::min(mention.begin, 30U), 60));
+        if (mention.certainty <= Certainty::kOneWord && known.contains(id)) tagged.insert(id);
+      }
+      right += static_cast<double>(std::ranges::count_if(tagged, [&](const auto& id) { return marked.contains(id); }));
+      found += static_cast<double>(tagged.size());
+      wanted += static_cast<double>(marked.size());
+    }
+    fmt::print(stderr, "  {}, {}{}: ", set.name, kind, &dictionary == &no_vocabulary_ ? " with no vocabulary" : "");
+    if (wanted == 0) return fmt::print(stderr, "{} in {} papers\n", found, set.documents.size());
+    fmt::print(stderr, "F1 {:.3f}, precision {:.3f}, recall {:.3f}\n", 2 * right / (found + wanted), right / found, right / wanted);
+  }
+
+  Dictionary mesh_;
+  Dictionary genes_;
+  Dictionary no_vocabulary_;
+  std::vector<LabeledSet> sets_;
+  std::set<std::string> human_;
+  std::unordered_map<std::uint64_t, std::uint32_t> numbers_;
+  std::vector<Column> columns_;
+  SparseMatrix matrix_;
+  std::vector<bool> labels_;
+  std::vector<std::size_t> folds_;
+};
+
+}  // namespace
+}  // namespace forelink
+
+int main(int count, char** arguments) try {
+  if (count != 2) throw std::invalid_argument("name the folder of the labeled sets.");
+  const forelink::SenseFit fit(arguments[1]);
+  fit.report();
+  fit.print();
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "fit_senses: %s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,141 @@
+#include "terms/tagging/gene_spotter.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "terms/name_forms.h"
+
+namespace forelink {
+namespace {
+
+constexpr std::size_t kMostSymbolTokens = 6;
+constexpr std::size_t kMostNameTokens = 12;
+
+class GeneSpotter {
+ public:
+  GeneSpotter(const GeneIndex& index, std::string_view text, std::span<const Token> tokens)
+      : index_(&index), text_(text), tokens_(tokens) {}
+
+  void run(std::vector<GeneSpot>& spots) const {
+    for (std::size_t first = 0; first < tokens_.size();) {
+      const Token& token = tokens_[first];
+      Match match;
+      if (token.gap != Gap::kNone && !token.is_number) match = symbol_at(first);
+      if (token.gap != Gap::kNone && index_->may_be_in_name(token)) {
+        const Match name = name_at(first);
+        if (name.end > match.end || (name.end == match.end && token.capitals < 2)) match = name;
+      }
+      if (match.spelling == nullptr) {
+        ++first;
+        continue;
+      }
+      spots.push_back({first, match.end, match.spelling, words(first, match.end)});
+      add_next_numbers(match, spots);
+      first = spots.back().end;
+    }
+  }
+
+ private:
+  struct Match {
+    std::size_t end = 0;
+    const GeneIndex::Spelling* spelling = nullptr;
+    /// The key without the last token.
+    std::uint64_t stem = 0;
+    bool is_name = false;
+  };
+
+  [[nodiscard]] std::string_view words(std::size_t first, std::size_t end) const {
+    return text_.substr(tokens_[first].begin, tokens_[end - 1].end - tokens_[first].begin);
+  }
+  [[nodiscard]] std::string_view gap_before(std::size_t token) const {
+    return text_.substr(tokens_[token - 1].end, tokens_[token].begin - tokens_[token - 1].end);
+  }
+  [[nodiscard]] bool ends_word(std::size_t end) const {
+    return end == tokens_.size() || tokens_[end].gap != Gap::kNone;
+  }
+
+  /// A symbol goes on over a hyphen, and over a space to a number or a letter: "IL 6", "TNF alpha".
+  [[nodiscard]] bool continues_symbol(std::size_t next) const {
+    if (next == tokens_.size() || tokens_[next].gap > Gap::kSpace) return false;
+    const Token& token = tokens_[next];
+    if (token.gap == Gap::kNone) return true;
+    const std::string_view gap = gap_before(next);
+    if (token.gap == Gap::kHyphen) return gap == "-" || gap.starts_with('\xE2');
+    return gap == " " && tokens_[next - 1].capitals > 0 &&
+           (token.is_number || token.end - token.begin < token.length || spells_greek_letter(words(next, next + 1)));
+  }
+
+  [[nodiscard]] Match symbol_from(std::size_t first, std::string_view beginning) const {
+    Match best;
+    std::uint64_t stem = 0;
+    std::uint64_t key = symbol_key(beginning);
+    for (std::size_t end = first + 1;; ++end) {
+      if (const auto* found = ends_word(end) ? index_->find(key) : nullptr) best = {end, found, stem};
+      if (end - first == kMostSymbolTokens || !continues_symbol(end)) return best;
+      stem = tokens_[end - 1].is_number && tokens_[end].is_number ? (key * kHashPowers[1]) + ',' : key;
+      key = symbol_key(words(end, end + 1), stem);
+    }
+  }
+
+  [[nodiscard]] Match symbol_at(std::size_t first) const {
+    const Token& token = tokens_[first];
+    const bool is_alone = first + 1 == tokens_.size() || tokens_[first + 1].gap > Gap::kHyphen;
+    if (is_alone && token.capitals < 2) {
+      if (token.word_class != WordClass::kOther || token.length < 2) return {};
+      // Most words are such, and their hash is their key.
+      if (token.capitals == 0 && token.length == token.end - token.begin) {
+        const auto* found = token.length > 2 ? index_->find(token.hash) : nullptr;
+        return found != nullptr ? Match{first + 1, found} : Match{};
+      }
+    }
+    const std::string_view word = words(first, first + 1);
+    const Match whole = symbol_from(first, word);
+    // The species or the phosphate of "hMLH1" and "pAkt".
+    const bool has_prefix = word.size() > 2 && std::string_view("hmp").find(word[0]) != kNotFound && is_capital(word[1]);
+    return whole.spelling == nullptr && has_prefix ? symbol_from(first, word.substr(1)) : whole;
+  }
+
+  [[nodiscard]] Match name_at(std::size_t first) const {
+    Match best;
+    std::uint64_t key = 0;
+    for (std::size_t k = first; k < std::min(tokens_.size(), first + kMostNameTokens); ++k) {
+      const Token& token = tokens_[k];
+      const bool is_article = token.length == 1 && token.gap != Gap::kNone && text_[token.begin] == 'a';
+      if (is_article || (k > first && (token.gap > Gap::kSpace || !index_->may_be_in_name(token) || text_[token.begin - 1] == '/'))) break;
+      const std::uint64_t own = name_key(token);
+      if (own == 0 && token.word_class == WordClass::kFunction && (key == 0 || words(k, k + 1) != "of")) break;
+      if (const auto* found = own != 0 && ends_word(k + 1) ? index_->find(key + own) : nullptr)
+        best = {k + 1, found, key, true};
+      key += own;
+    }
+    return best;
+  }
+
+  /// Adds the later genes of "BRCA1/2" and of "caspase-3, -8 and -9".
+  void add_next_numbers(const Match& match, std::vector<GeneSpot>& spots) const {
+    if (!tokens_[match.end - 1].is_number) return;
+    for (std::size_t next = match.end; next < tokens_.size(); ++next) {
+      if (next + 1 < tokens_.size() && (words(next, next + 1) == "and" || words(next, next + 1) == "or")) ++next;
+      const std::string_view gap = gap_before(next);
+      if (!tokens_[next].is_number || !ends_word(next + 1) || (gap != "/" && !gap.ends_with(" -"))) return;
+      const auto* found = index_->find(match.is_name ? match.stem + name_key(tokens_[next])
+                                                     : symbol_key(words(next, next + 1), match.stem));
+      if (found == nullptr) return;
+      spots.push_back({next, next + 1, found, spots.back().written});
+    }
+  }
+
+  const GeneIndex* index_;
+  std::string_view text_;
+  std::span<const Token> tokens_;
+};
+
+}  // namespace
+
+void spot_genes(const GeneIndex& index, std::string_view text, std::span<const Token> tokens,
+                std::vector<GeneSpot>& spots) {
+  spots.clear();
+  GeneSpotter(index, text, tokens).run(spots);
+}
+
+}  // namespace forelink
