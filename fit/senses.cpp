@@ -35,6 +35,7 @@ constexpr std::string_view kHeader =
 # `make fit FIT=senses` writes this file. It fits them to the training sets of BioRED (labeled by Luo et al. 2022),
 # GNormPlus (by its team at NCBI) and BC5CDR (by the BioCreative V CDR team). Papers that reviews of software
 # engineering (Kitchenham et al. 2010) and of language teaching (Hamilton) screened are taken to name no gene.
+# NLM's indexers supply labels too, by the headings that they gave to papers on Alzheimer's disease.
 feature	word	weight
 )";
 
@@ -60,6 +61,13 @@ bool is_marked_kind(const Term& term) {
   return std::ranges::any_of(term.tree_numbers, [](const std::string& number) {
     return number.starts_with('C') || number.starts_with('D') || number.starts_with("F03");
   });
+}
+
+const LabeledDocument::Span* span_at(const LabeledDocument& document, const SenseQuestion& question) {
+  const auto span = std::ranges::find_if(document.mentions, [&](const auto& each) {
+    return each.begin < question.end && question.begin < each.end;
+  });
+  return span != document.mentions.end() ? &*span : nullptr;
 }
 
 bool has_id(const LabeledDocument& document, const std::string& id) {
@@ -129,7 +137,10 @@ class SenseFit {
               {"language teaching", true, false, read_unlabeled(data / "reviews/Hamilton.csv.gz")},
 {"Alzheimer", false, false, read_indexed(data / "alzheimer.xml.gz", mesh_), true}} {
     for (const Term& gene : genes_.terms()) human_.insert(bare_id(gene));
-    for (const LabeledSet& set : sets_) collect(set);
+    for (const LabeledSet& set : sets_) {
+      if (!set.is_indexed) collect(set, no_vocabulary_);
+      if (set.marks_mesh || set.is_indexed) collect(set, mesh_);
+    }
     matrix_.columns = columns_.size();
   }
 
@@ -162,24 +173,27 @@ class SenseFit {
   /// A paper that is in several sets is in one fold.
   static std::size_t fold_of(const LabeledDocument& document) { return SenseFeature("", document.id).key % kFolds; }
 
-  /// Returns nothing where the labels do not say.
-  [[nodiscard]] std::optional<bool> is_right(const LabeledSet& set, const LabeledDocument& document,
-                                             const Term& term, const SenseQuestion& question) const {
-    const auto span = std::ranges::find_if(document.mentions, [&](const auto& each) {
-      return each.begin < question.end && question.begin < each.end;
-    });
-    const bool is_marked = span != document.mentions.end();
-    const bool is_whole = is_marked && span->begin <= question.begin && question.end <= span->end;
-    if (!term.id.starts_with("NCBIGene:")) {
-      if (!set.is_indexed) if (!set.marks_mesh || (!document.mentions.empty() && !is_marked_kind(term))) return std::nullopt;
-      if (is_marked && !list_has(span->ids, term.id)) return std::nullopt;
-      return is_marked;
+  /// These two return nothing where the labels do not say.
+  static std::optional<bool> is_word_right(const LabeledSet& set, const LabeledDocument& document, const Term& term,
+                                           const SenseQuestion& question) {
+    if (!set.is_indexed && !document.mentions.empty() && !is_marked_kind(term)) return std::nullopt;
+    const auto* span = span_at(document, question);
+    if (span != nullptr && !list_has(span->ids, term.id)) return std::nullopt;
+    return span != nullptr;
+  }
+
+  [[nodiscard]] std::optional<bool> is_gene_right(const LabeledSet& set, const LabeledDocument& document,
+                                                  const Term& term, const SenseQuestion& question) const {
+    const auto* span = span_at(document, question);
+    if (!set.marks_genes) {
+      // Part of a disease or a chemical is no gene.
+      if (span != nullptr && span->begin <= question.begin && question.end <= span->end) return false;
+      return std::nullopt;
     }
-    if (!set.marks_genes) return is_whole && !set.is_indexed ? std::optional(false) : std::nullopt;
-    if (has_id(document, bare_id(term))) return is_marked ? std::optional(true) : std::nullopt;
+    if (has_id(document, bare_id(term))) return span != nullptr ? std::optional(true) : std::nullopt;
     // The labels do not say which human gene is that of a mouse.
     const auto is_human = [&](const std::string& id) { return human_.contains(id); };
-    if (is_marked && is_gene_span(*span) && std::ranges::none_of(span->ids, is_human)) return std::nullopt;
+    if (span != nullptr && is_gene_span(*span) && std::ranges::none_of(span->ids, is_human)) return std::nullopt;
     return false;
   }
 
@@ -201,15 +215,18 @@ class SenseFit {
   }
 
   /// Many records have only a title, so each title is also tagged alone.
-  void collect(const LabeledSet& set) {
+  void collect(const LabeledSet& set, const Dictionary& dictionary) {
     // With these weights no word is supported, so each of its uses is asked about.
     SenseModel model(std::array{SenseFeature("word", "", -1)});
     const LabeledDocument* current = nullptr;
     model.on_question = [&](const SenseQuestion& question) {
-      if (const auto label = is_right(set, *current, mesh_.terms()[question.term], question))
-      {  add_row(*current, question, *label); if (getenv("DBG") && question.features[0].name=="word") fmt::print(stderr, "ROW {} {} {} {}\n", set.name, *label, question.features[1].value, fold_case(paper_text(current->title, current->abstract).substr(question.begin, question.end-question.begin)));}
+      const Term& term = dictionary.terms()[question.term];
+      const bool is_gene = term.tree_numbers.empty();
+      if (is_gene && &dictionary == &mesh_) return;
+      if (const auto label = is_gene ? is_gene_right(set, *current, term, question) : is_word_right(set, *current, term, question))
+        add_row(*current, question, *label);
     };
-    Tagger tagger(mesh_, model);
+    Tagger tagger(dictionary, model);
     for (const LabeledDocument& document : set.documents) {
       current = &document;
       tagger.tag(paper_text(document.title, document.abstract));
@@ -259,7 +276,6 @@ class SenseFit {
       std::set<std::string> tagged;
       for (const Mention& mention : taggers[fold_of(document)].tag(paper_text(document.title, document.abstract))) {
         const std::string id = bare_id(dictionary.terms()[mention.term]);
-        if (getenv("DBG") && mention.certainty <= Certainty::kOneWord && of_genes && document.mentions.empty()) fmt::print(stderr, "{} {} | {}\n", dictionary.terms()[mention.term].name, (int)mention.certainty, paper_text(document.title, document.abstract).substr(mention.begin - std::min(mention.begin, 30U), 60));
         if (mention.certainty <= Certainty::kOneWord && known.contains(id)) tagged.insert(id);
       }
       right += static_cast<double>(std::ranges::count_if(tagged, [&](const auto& id) { return marked.contains(id); }));

@@ -88,7 +88,7 @@ Forecast forecast_of(const Context& context, const Forecaster& forecaster, const
 /// Finds the query's terms, and the pairs that its marks leave out.
 Query marked_query(const Context& context, const Store& store, const Forecaster& forecaster,
                    const PredictOptions& options, std::span<const MarkedPair> marks) {
-  Query query = forecaster.target().query(context, forecaster.finder, options);
+  Query query = forecaster.target().query(context, forecaster.finder.with_texts(store), options);
   if (forecaster.target().size() > forecaster.graph.size()) query.keep.insert(Filter::kField);
   add_fetched_topic(store, forecaster.graph, query);
   for (const MarkedPair& each : marks) {
@@ -188,7 +188,7 @@ ScoredShard score_shard(const Context& context, const Store& store, const Foreca
 
 Forecast predict_pairs(const Context& context, const Forecaster& forecaster,
                        const std::vector<TermPair>& pairs,
-                       const std::optional<std::filesystem::path>& background_path) {
+                       const std::optional<std::filesystem::path>& background_path, const Store* texts) {
   const Target& target = forecaster.target();
   const auto background = target.background(context, background_path);
   if (background) background->report_coverage(context);
@@ -219,7 +219,7 @@ Forecast predict_pairs(const Context& context, const Forecaster& forecaster,
       rows.push_back(forecast.hypotheses.size() - 1);
     }
   }
-  if (!unknown.empty()) report_unknown(context, forecaster.finder, unknown, unknown.size() == pairs.size());
+  if (!unknown.empty()) { report_unknown(context, texts != nullptr ? forecaster.finder.with_texts(*texts) : forecaster.finder, unknown, unknown.size() == pairs.size()); }
   if (candidates.size() < pairs.size()) {
     context.warn(fmt::format("no probability for {} of {}; the note column says why.",
                              grouped(pairs.size() - candidates.size()), counted(pairs.size(), "pair")));

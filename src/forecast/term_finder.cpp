@@ -8,9 +8,16 @@
 
 #include "base/message.h"
 #include "base/text.h"
+#include "study/text_mentions.h"
 #include "terms/kinship.h"
 
 namespace forelink {
+
+TermFinder TermFinder::with_texts(const Store& store) const {
+  TermFinder finder = *this;
+  finder.store_ = &store;
+  return finder;
+}
 
 std::vector<std::uint32_t> TermFinder::matches(const std::string& text) const {
   auto found = index().matches(text);
@@ -41,8 +48,10 @@ Message TermFinder::explain_failure(const std::string& text) const {
         "terms, or place it by its description with <new-term>.",
         names(found), cutoff);
   }
+  const auto texts = store_ != nullptr ? find_in_texts(*store_, *corpus_, std::span(&text, 1))[0] : TextsNaming{0, false};
+  if (texts.papers > 0) return explain_uncounted(*store_, text, texts);
   const auto similar = index().suggestions(text);
-  return message("unknown term '{}': no paper up to {} has it. {}", text, cutoff,
+  return message("unknown term '{}': no paper up to {} has it{}. {}", text, cutoff, texts.has_read_all ? "" : " as a term",
                  similar.empty()
                      ? message("Check the spelling and the cut-off; synonyms need a vocabulary (<vocab>).")
                      : fmt::format("Did you mean {}?", names(similar)));
@@ -72,6 +81,11 @@ std::vector<TermId> TermFinder::find_listed(const Context& context,
                            grouped(unknown.size()), counted(names.size(), "candidate"),
                            fmt::join(std::span(unknown).first(std::min(kShown, unknown.size())), "; "),
                            unknown.size() > kShown ? "; ..." : "."));
+  std::erase_if(unknown, [&](const std::string& name) { return !matches(name).empty(); });
+  const auto texts = store_ != nullptr ? find_in_texts(*store_, *corpus_, unknown) : std::vector<TextsNaming>();
+  for (std::size_t k = 0, shown = 0; k < texts.size(); ++k) {
+    if (texts[k].papers > 0 && shown++ < kShown) context.warn(explain_uncounted(*store_, unknown[k], texts[k]));
+  }
   return ids;
 }
 
@@ -131,7 +145,7 @@ std::vector<Completion> TermFinder::complete(std::string_view text, std::size_t 
     for (TermId id = 0; id < graph_->size(); ++id) entries.push_back(entry_of(id));
     return std::make_unique<TermCompleter>(std::move(entries));
   };
-  auto found = completer_.made_by(make)->complete(text, most);
+  auto found = completer_->made_by(make)->complete(text, most);
   for (const auto similar :
        found.empty() && !trim(text).empty() ? alike(text) : std::vector<std::uint32_t>()) {
     const auto id = graph_->find(similar);

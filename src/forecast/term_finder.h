@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "forecast/filter.h"
 #include "forecast/term_completer.h"
 #include "forelink/explain.h"
+#include "study/store.h"
 #include "terms/term_index.h"
 
 namespace forelink {
@@ -16,6 +18,9 @@ namespace forelink {
 class TermFinder {
  public:
   explicit TermFinder(const Graph& graph) : corpus_(&graph.corpus()), graph_(&graph) {}
+  /// The same finder, whose failures also say how many of the study's texts name what was typed. The study must
+  /// outlive it.
+  [[nodiscard]] TermFinder with_texts(const Store& store) const;
 
   struct Found {
     /// Null if no single term of the corpus is meant.
@@ -38,7 +43,7 @@ class TermFinder {
   [[nodiscard]] std::vector<Completion> complete(std::string_view text, std::size_t most) const;
 
  private:
-  [[nodiscard]] const TermIndex& index() const { return index_.get(corpus_->terms, graph_->cache()); }
+  [[nodiscard]] const TermIndex& index() const { return index_->get(corpus_->terms, graph_->cache()); }
   [[nodiscard]] std::vector<std::uint32_t> matches(const std::string& text) const;
   [[nodiscard]] std::vector<std::uint32_t> alike(std::string_view text) const;
   [[nodiscard]] std::vector<TermId> find_listed(const Context& context,
@@ -46,8 +51,9 @@ class TermFinder {
 
   const Corpus* corpus_;
   const Graph* graph_;
-  Lazy<TermIndex> index_;
-  Lazy<TermCompleter> completer_;
+  const Store* store_ = nullptr;
+  std::shared_ptr<Lazy<TermIndex>> index_ = std::make_shared<Lazy<TermIndex>>();
+  std::shared_ptr<Lazy<TermCompleter>> completer_ = std::make_shared<Lazy<TermCompleter>>();
 };
 
 }  // namespace forelink

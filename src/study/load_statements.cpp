@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.h"
 #include "read/statements.h"
 #include "study/retracted.h"
+#include "study/stored_record.h"
 #include "study/stored_statements.h"
 #include "study/stretches.h"
 #include "terms/relation_names.h"
+#include "terms/substances.h"
 
 namespace forelink {
 namespace {
@@ -64,6 +67,28 @@ std::vector<std::uint32_t> papers_of_records(const Corpus& corpus) {
   return papers;
 }
 
+/// Tells the statements that follow from MeSH's qualifiers, but whose subject cannot treat. What a file states
+/// outright is never doubted.
+class MisplacedRoles {
+ public:
+  MisplacedRoles(const Store& store, const Corpus& corpus) : corpus_(&corpus), texts_(store.database()) {}
+
+  bool has(std::int64_t record, std::uint32_t paper, std::string_view relation, std::uint32_t subject) {
+    if (relation != "treats" || !is_only_a_target(corpus_->terms[subject])) return false;
+    // An enzyme can be made into a medicine.
+    const auto shows_medicine = [&](std::uint32_t term) {
+      const std::string& name = corpus_->terms[term].name;
+      return name == "Enzyme Replacement Therapy" || name == "Recombinant Proteins";
+    };
+    return std::ranges::none_of(corpus_->mentions.row(paper), shows_medicine) &&
+           !statements_of_qualifiers(split(texts_.read(record).qualified_terms, '\n')).empty();
+  }
+
+ private:
+  const Corpus* corpus_;
+  TextReader texts_;
+};
+
 }  // namespace
 
 Statements load_statements(const Store& store, const Corpus& corpus) {
@@ -71,6 +96,7 @@ Statements load_statements(const Store& store, const Corpus& corpus) {
   auto& claims = statements.claims;
   std::vector<std::uint32_t> papers;
   RelationTally tally;
+  MisplacedRoles misplaced(store, corpus);
   const auto term_of = [&](std::uint32_t spelling) {
     return spelling < corpus.spelling_terms.size() ? corpus.spelling_terms[spelling] : kNotInCorpus;
   };
@@ -80,7 +106,7 @@ Statements load_statements(const Store& store, const Corpus& corpus) {
     if (record >= papers.size() || papers[record] == UINT32_MAX) return;
     for (const Pair pair : pairs) {
       const Pair terms{term_of(pair.a), term_of(pair.b)};
-      if (terms.a != kNotInCorpus && terms.b != kNotInCorpus && terms.a != terms.b)
+      if (terms.a != kNotInCorpus && terms.b != kNotInCorpus && terms.a != terms.b && !misplaced.has(id, papers[record], relation, terms.a))
         claims.push_back({papers[record], tally.add(relation, 1), terms.a, terms.b});
     }
   });

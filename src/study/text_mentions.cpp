@@ -2,10 +2,15 @@
 
 #include <algorithm>
 #include <mutex>
+#include <utility>
 
+#include "base/message.h"
 #include "base/parallel.h"
 #include "base/progress.h"
+#include "base/text.h"
 #include "study/citations.h"
+#include "study/stored_vocabulary.h"
+#include "terms/stop_list.h"
 #include "terms/tagging/tagger.h"
 
 namespace forelink {
@@ -13,6 +18,8 @@ namespace {
 
 constexpr std::size_t kPapersPerBatch = 16384;
 constexpr std::size_t kPapersPerTask = 256;
+/// Reading so many texts takes a second or two, which a query can spare.
+constexpr std::size_t kMostRead = 50'000;
 
 /// Returns the terms in order, each as often as the text names it.
 std::vector<std::uint32_t> named_in(Tagger& tagger, std::string_view text) {
@@ -41,7 +48,7 @@ SparsityPattern uncounted_mentions(const Context& context, const Store& store, c
   CitationReader reader(store);
   std::mutex reading;
   const bool has_texts = reader.has_texts();
-  const bool reads_all = has_texts && !corpus.is_tagged;
+  const bool reads_all = has_texts && (!corpus.is_tagged || corpus.months.size() <= kMostRead);
   const bool reads_some = has_texts && corpus.papers_over_max_terms > 0;
   const Dictionary dictionary = dictionary_of(reads_all || reads_some ? corpus.terms : std::vector<Term>());
   std::vector<Tagger> taggers(worker_count(context), Tagger(dictionary));
@@ -67,6 +74,40 @@ SparsityPattern uncounted_mentions(const Context& context, const Store& store, c
     progress.reach(first + named.size());
   }
   return terms;
+}
+
+std::vector<TextsNaming> find_in_texts(const Store& store, const Corpus& corpus, std::span<const std::string> names) {
+  CitationReader reader(store);
+  if (!reader.has_texts()) return std::vector<TextsNaming>(names.size());
+  const std::size_t papers = corpus.records.rows();
+  std::vector<TextsNaming> found(names.size(), {0, papers <= kMostRead && !store.settings().is_lean && !store.view()});
+  std::vector<Term> wanted(names.size());
+  for (std::size_t k = 0; k < names.size(); ++k) wanted[k].name = trim(names[k]);
+  const Dictionary dictionary(std::move(wanted), {}, {});
+  Tagger tagger(dictionary);
+  std::vector<std::size_t> last_paper(names.size(), papers);
+  for (std::size_t paper = papers - std::min(papers, kMostRead); paper < papers; ++paper) {
+    const Citation citation = reader.read(corpus.records.row(paper));
+    for (const Mention& mention : tagger.tag(paper_text(citation.title, citation.abstract)))
+      found[mention.term].papers += std::exchange(last_paper[mention.term], paper) != paper ? 1 : 0;
+  }
+  return found;
+}
+
+Message explain_uncounted(const Store& store, const std::string& name, TextsNaming texts) {
+  const StudySettings settings = store.settings();
+  Term term;
+  term.name = trim(name);
+  Message remedy = message("To make it one, put it in a file and ingest that as <extra-terms>.");
+  if (settings.is_lean) {
+    remedy = message("To make it one, ingest the papers again, with a file that has it as <extra-terms>.");
+  } else if (settings.terms_from == TermsFrom::kGiven) {
+    remedy = message("The study takes only the records' own terms. To tag the texts too, ingest with <terms-from both>.");
+  } else if (StopList(stop_list(store)).names(term)) {
+    remedy = message("It is on the study's stop list. Ingest a <stop-list> without it.");
+  }
+  return message("unknown term '{}': the title or abstract of {}{} names it, but it is no term of the study. {}", name,
+                 texts.has_read_all ? "" : "at least ", counted(texts.papers, "paper"), remedy);
 }
 
 }  // namespace forelink

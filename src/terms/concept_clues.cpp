@@ -1,11 +1,11 @@
 #include "terms/concept_clues.h"
 
 #include <algorithm>
-#include <set>
 #include <string>
 
 #include "base/data_file.h"
 #include "base/text.h"
+#include "terms/heading_genes.h"
 #include "terms/tagging/name_variants.h"
 #include "terms/tagging/senses.h"
 #include "terms/text_symbols.h"
@@ -74,33 +74,6 @@ std::string_view without_own_abbreviation(std::string_view name) {
   return std::ranges::any_of(find_symbols(name), defines_it) ? name.substr(0, bracket) : name;
 }
 
-/// MeSH lists a family's members among its synonyms, so a plural heading is not taken for one of them.
-NamedGene gene_by_synonyms(const Term& term, NameForms& forms) {
-  const bool is_protein = std::ranges::any_of(term.tree_numbers, [](const std::string& number) {
-    return number.starts_with("D12.776") || number.starts_with("D12.644") || number.starts_with("D08.811");
-  });
-  const std::string_view head = std::string_view(term.name).substr(0, term.name.find(','));
-  if (!is_protein) return nullptr;
-  std::set<NamedGene> named;
-  for (const std::string& synonym : term.synonyms) {
-    if (synonym.find(", ") != kNotFound) continue;
-    const std::string_view stem = without_head_noun(synonym);
-    named.insert(gene_by_full_name(synonym, forms));
-    if (stem.size() >= 4 && looks_like_symbol(stem)) named.insert(gene_by_plain_symbol(stem));
-  }
-  named.erase(nullptr);
-  if (named.size() != 1) return nullptr;
-  if (head.ends_with('s')) {
-    // "Progranulins" is the granulin precursor, but "Actins" is more than actin beta.
-    std::string_view product = (*named.begin())->full_name;
-    if (product.ends_with(" precursor")) product = product.substr(0, product.rfind(' '));
-    return fold_case(head).ends_with(std::string(product) + "s") ? *named.begin() : nullptr;
-  }
-  // "Hexokinase" is the family of hexokinase 1, even if it lists no other member.
-  const std::string_view family = without_member_number((*named.begin())->full_name);
-  return !family.empty() && forms.signature(family) == forms.signature(term.name) ? nullptr : *named.begin();
-}
-
 /// Adds what authors write for a heading, unless that has other senses, and reads "Crohn's" as the disease.
 void add_usual_names(const Term& term, std::string_view name, NameForms& forms, ConceptClues& clues) {
   if (!clues.is_authority() && (name.ends_with("'s") || name.ends_with("\u2019s")))
@@ -160,7 +133,12 @@ ConceptClues clues_of(const Term& term, bool has_entry, NameForms& forms) {
     if (clues.gene == nullptr) clues.gene = gene_by_full_name(direct, forms);
   }
   read_stem(name, forms, clues);
-  if (clues.gene == nullptr) clues.gene_of_synonyms = gene_by_synonyms(term, forms);
+  if (clues.gene == nullptr) {
+    const auto [gene, is_official] = gene_of_product(term, forms.tokenizer());
+    (is_official ? clues.gene_of_synonyms : clues.gene_of_usual_name) = gene;
+  }
+  // "Genes, p53" may join the heading of its protein.
+  if (clues.kind == ClueKind::kHeading && term.name.starts_with("Genes, ") && clues.any_gene() != nullptr) clues.kind = ClueKind::kHeadingOfGene;
   return clues;
 }
 

@@ -15,6 +15,8 @@ struct ConceptClues {
   /// The kinds of name, in the order in which they are preferred as a concept's name.
   enum class Kind : std::uint8_t {
     kHeading,
+    /// A heading such as "Genes, BRCA1".
+    kHeadingOfGene,
     kGeneEntry,
     /// A term that has an id from its records, but no vocabulary entry.
     kIdentified,
@@ -30,6 +32,7 @@ struct ConceptClues {
 
   [[nodiscard]] bool is_record() const { return kind >= Kind::kHumanRecord; }
   [[nodiscard]] bool is_listed_gene() const { return kind == Kind::kGeneEntry || kind == Kind::kBundledGene; }
+  [[nodiscard]] const GeneNames::Gene* any_gene() const { return gene != nullptr ? gene : gene_of_synonyms != nullptr ? gene_of_synonyms : gene_of_usual_name; }
   /// Two such terms are different things, whatever their names suggest.
   [[nodiscard]] bool is_authority() const { return kind == Kind::kHeading || kind == Kind::kIdentified; }
 
@@ -43,6 +46,8 @@ struct ConceptClues {
   bool gene_is_by_symbol = false;
   /// The one gene that a protein's synonyms name, if its own name is no gene's.
   const GeneNames::Gene* gene_of_synonyms = nullptr;
+  /// The same, where they have neither its symbol nor its full name.
+  const GeneNames::Gene* gene_of_usual_name = nullptr;
 };
 
 /// The clues view the term's name.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <tuple>
 #include <unordered_map>
 #include <unordered_set>
@@ -154,10 +155,12 @@ class ConceptJoiner {
     }
     sets_.join_by(std::move(names));
     sets_.join_by(genes);
-    for (const auto k : members) {
-      if (clues_[k].gene_of_synonyms != nullptr) genes.emplace_back(clues_[k].gene_of_synonyms, k);
+    for (const auto clue : {&ConceptClues::gene_of_synonyms, &ConceptClues::gene_of_usual_name}) {
+      for (const auto k : members) {
+        if (clues_[k].*clue != nullptr) genes.emplace_back(clues_[k].*clue, k);
+      }
+      sets_.join_by(genes);
     }
-    sets_.join_by(genes);
     if (!abbreviations_) return;
     for (const auto& [symbol, meaning] : abbreviations_->all()) {
       if (meaning.gene != nullptr && meaning.is_single && meaning.named != kNoConcept &&
@@ -186,13 +189,21 @@ class ConceptJoiner {
     return is_symbol ? abbreviations_->find(clues.signatures[0]) : nullptr;
   }
 
+  /// "Granulin (GRN)" has only part of its gene's full name, which is enough if the texts name that gene.
+  bool describes_tagged_gene(const Abbreviations::Meaning& meaning, const GeneNames::Gene* gene) {
+    const auto is_tagged = [&](std::uint32_t k) { return clues_[k].is_listed_gene() && clues_[k].gene == gene && members_[k].use == MemberUse::kByCutoff; };
+    if (gene == nullptr || std::ranges::none_of(std::views::iota(0U, static_cast<std::uint32_t>(clues_.size())), is_tagged)) return false;
+    const auto words = forms_.words(gene->full_name);
+    return std::ranges::find_first_of(words, meaning.words) != words.end();
+  }
+
   void apply_definitions_to_symbols() {
     for (std::uint32_t k = 0; k < members_.size(); ++k) {
       const auto* meaning = meaning_of_member(k);
+      // A keyword is no alias of a gene if the papers define it as another term.
+      if (meaning != nullptr && meaning->is_single && meaning->named != kNoConcept) clues_[k].gene_of_usual_name = nullptr;
       if (meaning == nullptr || (clues_[k].gene != nullptr && !clues_[k].gene_is_by_symbol)) continue;
-      // "Progranulin (GRN)" names the gene, though not in the words of its full name.
-      const bool is_confirmed = clues_[k].gene != nullptr && meaning->named != kNoConcept && sets_.of(meaning->named).gene == clues_[k].gene;
-      if (!is_confirmed) clues_[k].gene = meaning->gene;
+      if (!describes_tagged_gene(*meaning, clues_[k].gene)) clues_[k].gene = meaning->gene;
     }
   }
 
@@ -260,7 +271,8 @@ class ConceptJoiner {
       if (leader != kNoConcept) was_leader[leader] = true;
     }
     const auto rank = [&](std::uint32_t k) {
-      return std::tuple(members_[k].use, !was_leader[k], ~last_merge_[k], clues_[k].kind, ~members_[k].papers,
+      const bool is_respelling = respells_gene(k);
+      return std::tuple(members_[k].use, !was_leader[k], ~last_merge_[k], is_respelling ? ConceptClues::Kind::kBundledGene : clues_[k].kind, is_respelling, ~members_[k].papers,
                         k);
     };
     leaders_.assign(members_.size(), kNoConcept);
@@ -268,6 +280,13 @@ class ConceptJoiner {
       std::uint32_t& leader = leaders_[sets_.root(k)];
       if (leader == kNoConcept || rank(k) < rank(leader)) leader = k;
     }
+  }
+
+  /// The keywords "Pink-1" and "PARK9" are worse names than their genes' symbols, but "TDP-43" is the usual one.
+  [[nodiscard]] bool respells_gene(std::uint32_t member) const {
+    const auto* gene = clues_[member].any_gene();
+    if (clues_[member].kind != ConceptClues::Kind::kSymbol || gene == nullptr) return false;
+    return std::ranges::none_of(usual_names(gene->symbol), [&](const std::string& usual) { return usual == members_[member].term.name; });
   }
 
   std::uint32_t leader_of(std::uint32_t member) { return leaders_[sets_.root(member)]; }
@@ -280,7 +299,7 @@ class ConceptJoiner {
       const ConceptClues& clues = clues_[k];
       // A listed gene's own symbols are left to the tagger.
       if (members_[k].use != MemberUse::kByCutoff || clues.is_listed_gene()) continue;
-      if (const auto* gene = clues.gene != nullptr ? clues.gene : clues.gene_of_synonyms) {
+      if (const auto* gene = clues.any_gene()) {
         with_gene.try_emplace(gene, k);
         if (!is_ambiguous_symbol(gene->symbol))
           usual.try_emplace(forms_.signature(gene->symbol),

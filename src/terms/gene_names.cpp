@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <unordered_map>
 
 #include "base/data_file.h"
 #include "base/embedded.h"
@@ -109,9 +110,18 @@ Term entry_of_gene(const GeneNames::Gene& gene) {
   entry.name = gene.symbol;
   entry.id = gene.id;
   entry.synonyms = split(gene.aliases, '|');
+  std::ranges::copy(usual_names(gene.symbol), std::back_inserter(entry.synonyms));
+  entry.synonyms.emplace_back(gene.full_name);
   entry.description = gene.full_name;
   entry.kinds = {"gene"};
   return entry;
+}
+
+std::span<const std::string> usual_names(std::string_view symbol) {
+  static const DataMap kNames = data_map("senses/gene_names.tsv");
+  static const std::unordered_map<std::string_view, std::span<const std::string>> kBySymbol(kNames.begin(), kNames.end());
+  const auto found = kBySymbol.find(symbol);
+  return found != kBySymbol.end() ? found->second : std::span<const std::string>();
 }
 
 std::string_view without_remark(std::string_view full_name) {

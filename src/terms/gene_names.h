@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -47,6 +48,9 @@ class GeneNames {
 const GeneNames::Gene* bundled_gene(std::string_view symbol, std::string_view id);
 /// The gene as an entry of a vocabulary.
 Term entry_of_gene(const GeneNames::Gene& gene);
+
+/// What papers call a well-known gene beside its official names: "progranulin" for GRN.
+std::span<const std::string> usual_names(std::string_view symbol);
 
 /// Returns "acetylcholinesterase" for "acetylcholinesterase (Cartwright blood group)".
 std::string_view without_remark(std::string_view full_name);

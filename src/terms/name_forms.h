@@ -25,6 +25,7 @@ class NameForms {
   std::vector<std::uint64_t> words(std::string_view name);
   /// Whether the name is a Greek letter, or one word and a Greek letter: "tau", "Amyloid beta".
   bool is_named_by_greek_letter(std::string_view name);
+  Tokenizer& tokenizer() { return tokenizer_; }
 
  private:
   [[nodiscard]] bool is_greek(const Token& token) const;

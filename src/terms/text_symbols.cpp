@@ -166,7 +166,10 @@ std::vector<TextSymbol> find_symbols(std::string_view text) {
                               (after[0] == ')' || after[0] == ';' || after[0] == ',');
     // In "interleukin (IL)-6" the name goes on.
     if (is_bracketed && after.starts_with(")-") && after.size() > 2 && !is_small_letter(after[2])) continue;
-    found.push_back({std::string(word), is_bracketed ? long_form_of(word, text.substr(0, begin - 2)) : ""});
+    std::string long_form = is_bracketed ? long_form_of(word, text.substr(0, begin - 2)) : "";
+    // "Types A-D" is a range.
+    if (long_form.empty() && word.size() == 3 && word[1] == '-' && is_letter(word[2])) continue;
+    found.push_back({std::string(word), std::move(long_form)});
   }
   // A definition comes before the bare uses of its symbol, and so is the one that is kept.
   std::ranges::sort(found, [](const TextSymbol& a, const TextSymbol& b) {

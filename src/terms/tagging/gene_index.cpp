@@ -4,7 +4,6 @@
 #include <array>
 #include <bit>
 
-#include "base/data_file.h"
 #include "base/text.h"
 
 namespace forelink {
@@ -14,12 +13,15 @@ namespace {
 constexpr std::size_t kLongestSymbol = 14;
 
 /// Returns the length of the name of a Greek letter that the text begins with, or zero.
-std::size_t greek_name_at(std::string_view text) {
-  for (const std::string_view name : {"alpha", "beta", "gamma", "delta", "epsilon", "kappa"}) {
-    if (lower_case(text[0]) == name[0] && std::ranges::equal(text.substr(0, name.size()), name, {}, lower_case))
-      return name.size();
-  }
-  return 0;
+inline std::size_t greek_name_at(std::string_view text) {
+  static constexpr auto kByInitial = [] {
+    std::array<std::string_view, 256> names{};
+    for (const std::string_view name : {"alpha", "beta", "gamma", "delta", "epsilon", "kappa"}) names[name[0]] = name;
+    return names;
+  }();
+  const std::string_view name = kByInitial[static_cast<unsigned char>(lower_case(text[0]))];
+  if (name.empty() || text.size() < name.size() || lower_case(text[1]) != name[1]) return 0;
+  return std::ranges::equal(text.substr(0, name.size()), name, {}, lower_case) ? name.size() : 0;
 }
 
 /// "Interleukin-8" is a name in words, and "IL-8" is not.
@@ -56,10 +58,17 @@ std::uint64_t symbol_key(std::string_view more, std::uint64_t key) {
   return key;
 }
 
+std::size_t find_greek_letter(std::string_view symbol) {
+  for (std::size_t at = 0; at < symbol.size(); ++at) {
+    if (symbol[at] == '\xCE' || greek_name_at(symbol.substr(at)) > 0) return at;
+  }
+  return kNotFound;
+}
+
 std::uint64_t name_key(const Token& word) {
   constexpr std::array kFillers{hash_of_word("subunit"), hash_of_word("type"),  hash_of_word("family"),
                                 hash_of_word("member"),  hash_of_word("chain"), hash_of_word("homolog")};
-  if ((word.word_class == WordClass::kFunction && word.length > 1) || std::ranges::count(kFillers, word.hash) > 0)
+  if ((word.word_class == WordClass::kFunction && word.length > 1 && word.capitals < 2) || std::ranges::count(kFillers, word.hash) > 0)
     return 0;
   const std::uint64_t mixed = (word.hash ^ (word.hash >> 31U)) * 0xBF58476D1CE4E5B9;
   return mixed ^ (mixed >> 29U);
@@ -68,18 +77,16 @@ std::uint64_t name_key(const Token& word) {
 GeneIndex::GeneIndex(std::span<const GeneNames::Gene> genes)
     : genes_(genes), heads_(std::bit_ceil((6 * genes.size()) + 1)), filter_((heads_.size() + 7) / 8) {
   spellings_.reserve(6 * genes.size());
-  static const DataMap kUsual = data_map("senses/gene_names.tsv");
   Tokenizer tokenizer;
   for (std::uint32_t gene = 0; gene < genes.size(); ++gene) {
     const auto add_spelling = [&](std::string_view text, Form form) {
       const auto spaces = std::ranges::count(text, ' ');
       if (text.size() <= kLongestSymbol && spaces < 2) add({symbol_key(text), text, gene, 0, form});
-      if (spaces > 0 || has_long_word(text)) add_name(text, tokenizer.tokens(text), gene, form == Form::kUsualAlias ? Form::kUsualName : Form::kName);
+      const bool is_one_word = form == Form::kAlias && std::ranges::all_of(text, is_letter);
+      if (spaces > 0 || text.size() > kLongestSymbol || (has_long_word(text) && !is_one_word)) add_name(text, tokenizer.tokens(text), gene, form == Form::kUsualAlias ? Form::kUsualName : Form::kName);
     };
     add_spelling(genes[gene].symbol, Form::kSymbol);
-    if (const auto usual = kUsual.find(std::string(genes[gene].symbol)); usual != kUsual.end()) {
-      for (const std::string& name : usual->second) add_spelling(name, Form::kUsualAlias);
-    }
+    for (const std::string& name : usual_names(genes[gene].symbol)) add_spelling(name, Form::kUsualAlias);
     add_full_name(gene, tokenizer);
     for (std::string_view rest = genes[gene].aliases; !rest.empty();)
       add_spelling(take_field(rest, '|'), Form::kAlias);

@@ -14,6 +14,9 @@ namespace forelink {
 /// its initial, so "IFN-gamma" has the key of "IFNG".
 std::uint64_t symbol_key(std::string_view more, std::uint64_t key = 0);
 
+/// Where the first Greek letter is, written out or not, or `kNotFound`.
+std::size_t find_greek_letter(std::string_view symbol);
+
 /// What a word adds to the key of a full name. The key is a sum, so "dopamine D2 receptor" has that of
 /// "dopamine receptor D2". Words such as "of" and "subunit" add nothing.
 std::uint64_t name_key(const Token& word);

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <tuple>
+#include <utility>
 
+#include "base/data_file.h"
 #include "base/text.h"
 #include "terms/name_forms.h"
 
@@ -15,7 +16,7 @@ using GeneForm = GeneIndex::Form;
 
 /// The least log odds of a mention that is sure, that counts, and that is returned at all.
 constexpr float kSureGene = 2;
-constexpr float kLikelyGene = -0.4F;
+constexpr float kLikelyGene = -0.5F;
 constexpr float kPossibleGene = -4;
 /// A cue is near a mention if at most this many tokens away.
 constexpr std::size_t kNearGene = 6;
@@ -55,6 +56,12 @@ std::string_view likeness_of(std::string_view written, std::string_view listed) 
       return written.size() < listed.size() ? "shorter" : "other";
     has_same_case = has_same_case && written[0] == listed[0];
   }
+}
+
+/// Whether the words end as the names of proteins do, unlike "fission" and "neuronal differentiation".
+bool ends_like_protein(std::string_view words) {
+  if (words.ends_with('s')) words.remove_suffix(1);
+  return std::ranges::any_of(std::array{"in", "ase", "can", "ogen", "kine", "or", "er", "one"}, [&](const char* ending) { return words.ends_with(ending); });
 }
 
 std::size_t alias_count(const GeneNames::Gene& gene) {
@@ -176,6 +183,9 @@ void GeneJudge::describe_uses(Spots uses) {
 
   const std::string_view written = uses[0].written;
   add({"gene: spelled", written});
+  const Token& last = tokens[uses[0].end - 1];
+  if (last.length > 4 && last.capitals < 2 && !spells_greek_letter(spelled(uses[0].end - 1)))
+    add({uses[0].end - uses[0].first > 1 ? "gene: last word" : "gene: only word", ends_like_protein(written) ? "like a protein" : "plain"});
   if (is_full_name(*uses[0].spelling)) {
     add_count("gene: tokens of name", uses[0].end - uses[0].first);
     return;
@@ -185,7 +195,6 @@ void GeneJudge::describe_uses(Spots uses) {
                                                      "gene: 4 letters", "gene: 5 letters", "gene: more letters"};
   add({kLetters[std::min(letters, kLetters.size() - 1)], ""});
   add({kLetters[std::min(letters, kLetters.size() - 1)], shape_of(written)});
-  if (letters > 4 && !is_capital(written.back())) add({"gene: ending", written.substr(written.size() - 2)});
   if (written.find(' ') != kNotFound) add({"gene: has space", ""});
   if (tokens[uses[0].first].word_class != WordClass::kOther && tokens[uses[0].first].length > 1) add({"gene: is English", ""});
   if (is_everyday_acronym(written) || (written.size() > 2 && is_ambiguous_symbol(written))) add({"gene: is listed as ambiguous", ""});
@@ -194,12 +203,8 @@ void GeneJudge::describe_uses(Spots uses) {
 /// Returns the best of the gene's other spellings in the paper, or null.
 const GeneIndex::Spelling* GeneJudge::other_spelling_of(const Spelling& spelling) const {
   const Spelling* best = nullptr;
-  const Spelling* last = nullptr;
-  for (const GeneSpot& spot : spots_) {
-    if (std::exchange(last, spot.spelling) == spot.spelling || spot.spelling->key == spelling.key) continue;
-    for (const Spelling* each = spot.spelling; each != nullptr; each = dictionary_->genes()->after(*each)) {
-      if (each->gene == spelling.gene && (best == nullptr || best->form == GeneForm::kAlias)) best = each;
-    }
+  for (const Spelling* each : spellings_) {
+    if (each->gene == spelling.gene && each != &spelling && (best == nullptr || best->form == GeneForm::kAlias)) best = each;
   }
   return best;
 }
@@ -257,17 +262,34 @@ void GeneJudge::describe_gene(const Spelling& spelling, const GeneSpot& spot, co
   if (cue != cue_places_.end() && *cue < definition->long_end) add({"gene: long form has word of genetics", ""});
 }
 
+/// Whether the words are already part of another term's mention.
+bool GeneJudge::is_settled(const GeneSpot& use) const {
+  const std::uint32_t begin = paper_.tokens[use.first].begin;
+  const auto other = std::ranges::upper_bound(paper_.mentions, begin, {}, &Mention::end);
+  return other != paper_.mentions.end() && other->begin <= begin && other->end >= paper_.tokens[use.end - 1].end &&
+         other->certainty <= Certainty::kOneWord;
+}
+
 void GeneJudge::judge_spelling(Spots uses) {
+  static const auto kNotGenes = data_list("senses/not_genes.txt");
+  const std::string_view written = uses[0].written;
+  const AcronymDefinition* definition = definition_of(uses[0]);
+  // Two letters stand for too many things.
+  const bool is_too_short = written.size() < 3 && definition == nullptr && uses[0].spelling->form == GeneForm::kAlias;
+  if (is_too_short || std::ranges::all_of(uses, [&](const GeneSpot& use) { return is_settled(use); }) || list_has(kNotGenes, written)) return;
+  if (!std::exchange(has_topic_, true)) read_topic();
   features_.clear();
   describe_paper();
   describe_uses(uses);
   const std::size_t shared = features_.size();
-  const AcronymDefinition* definition = definition_of(uses[0]);
   const auto mention_of = [&](std::uint32_t term, const GeneSpot& use, Certainty certainty) {
     return Mention{term, paper_.tokens[use.first].begin, paper_.tokens[use.end - 1].end, certainty};
   };
+  const bool opens_in_greek = find_greek_letter(written) < (is_capital(written[0]) ? 2U : 3U);
   std::pair<float, std::uint32_t> best{kPossibleGene, kNoMeaning};
   for (const Spelling* each = uses[0].spelling; each != nullptr; each = dictionary_->genes()->after(*each)) {
+    // "IFN-gamma" is IFNG, but "epsilon4" is not E4.
+    if (opens_in_greek && !is_full_name(*each) && find_greek_letter(each->text) == kNotFound) continue;
     features_.erase(features_.begin() + static_cast<std::ptrdiff_t>(shared), features_.end());
     describe_gene(*each, uses[0], definition);
     const auto [term, begin, end, certainty] = mention_of(dictionary_->term_of_gene(each->gene), uses[0], {});
@@ -289,12 +311,17 @@ const std::vector<Mention>& GeneJudge::judge(const TaggedPaper& paper) {
   spot_genes(*dictionary_->genes(), paper.text, paper.tokens, spots_);
   if (spots_.empty()) return mentions_;
   add_defined_acronyms();
-  read_topic();
+  has_topic_ = false;
   // "CAT" and "cat" are two spellings, but a name in words is one in any case.
   const auto spelling_of = [](const GeneSpot& spot) {
     return std::pair(spot.spelling, !is_full_name(*spot.spelling) && std::ranges::any_of(spot.written, is_capital));
   };
   std::ranges::sort(spots_, {}, [&](const GeneSpot& spot) { return std::pair(spelling_of(spot), spot.first); });
+  spellings_.clear();
+  for (std::size_t k = 0; k < spots_.size(); ++k) {
+    if (k > 0 && spots_[k].spelling == spots_[k - 1].spelling) continue;
+    for (const Spelling* each = spots_[k].spelling; each != nullptr; each = dictionary_->genes()->after(*each)) spellings_.push_back(each);
+  }
   for (auto begin = spots_.begin(), end = begin; begin != spots_.end(); begin = end) {
     while (end != spots_.end() && spelling_of(*end) == spelling_of(*begin)) ++end;
     judge_spelling(Spots(begin, end));

@@ -28,6 +28,7 @@ class GeneJudge {
   void read_topic();
   [[nodiscard]] const AcronymDefinition* definition_of(const GeneSpot& spot) const;
   [[nodiscard]] const Spelling* other_spelling_of(const Spelling& spelling) const;
+  [[nodiscard]] bool is_settled(const GeneSpot& use) const;
   void judge_spelling(Spots uses);
   void describe_paper();
   void describe_uses(Spots uses);
@@ -39,6 +40,9 @@ class GeneJudge {
   const SenseModel* model_;
   TaggedPaper paper_;
   std::vector<GeneSpot> spots_;
+  /// Every spelling of a gene that some spot may be.
+  std::vector<const Spelling*> spellings_;
+  bool has_topic_ = false;
   /// The paper's words by their hashes, give or take a collision.
   std::bitset<8192> words_;
   /// The places of the words of genetics, and the numbers of different cues of three kinds.

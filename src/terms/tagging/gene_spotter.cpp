@@ -60,7 +60,7 @@ class GeneSpotter {
     const Token& token = tokens_[next];
     if (token.gap == Gap::kNone) return true;
     const std::string_view gap = gap_before(next);
-    if (token.gap == Gap::kHyphen) return gap == "-" || gap.starts_with('\xE2');
+    if (token.gap == Gap::kHyphen) return gap == "-" || gap == "\u2010" || gap == "\u2011" || gap == "\u2013";
     return gap == " " && tokens_[next - 1].capitals > 0 &&
            (token.is_number || token.end - token.begin < token.length || spells_greek_letter(words(next, next + 1)));
   }

@@ -13,7 +13,8 @@ namespace {
 constexpr std::size_t kNearbyTokens = 12;
 /// The lengths of MeSH tree numbers with two and three levels, as in "C10.597" and "C10.597.350".
 constexpr std::array<std::size_t, 2> kBranchLengths{7, 11};
-/// Below these log odds, a mention has another sense.
+/// From the first of these log odds a mention counts, and below the second it has another sense.
+constexpr float kSupportedOdds = -0.3F;
 constexpr float kOtherSenseOdds = -3;
 
 bool is_below_branch(const std::string& number, const std::string& branch) {
@@ -176,7 +177,7 @@ Certainty SenseJudge::certainty_of(const AmbiguousMention& mention, Finding& fin
   describe_words(mention);
   describe_terms(mention, in_text, in_headings);
   const float odds = model_->log_odds({mention.term, paper_.tokens[mention.first].begin, paper_.tokens[mention.end - 1].end, features_});
-  finding.is_supported = odds >= 0;
+  finding.is_supported = odds >= kSupportedOdds;
   if (finding.is_supported) return supported;
   return odds < kOtherSenseOdds ? Certainty::kOtherSense : Certainty::kEveryday;
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/hash.h"
 #include "base/text.h"
 
 namespace forelink {
@@ -13,18 +14,15 @@ namespace forelink {
 /// One sign for or against a mention: "next word" with the word "gene", or "cues nearby" with the value 2.
 struct SenseFeature {
   /// Case does not count in the word.
-  constexpr SenseFeature(std::string_view own_name, std::string_view own_word, float own_value = 1)
-      : name(own_name), word(own_word), value(own_value) {
-    for (const char c : name) key = (key ^ static_cast<unsigned char>(c)) * kPrime;
-    key *= kPrime;
-    for (const char c : word) key = (key ^ static_cast<unsigned char>(lower_case(c))) * kPrime;
+  SenseFeature(std::string_view own_name, std::string_view own_word, float own_value = 1)
+      : name(own_name), word(own_word), value(own_value), key(hash_text(name)) {
+    for (const char c : word) key = (key ^ static_cast<unsigned char>(lower_case(c))) * 0x100000001B3;
   }
 
-  static constexpr std::uint64_t kPrime = 0x100000001B3;
   std::string_view name;
   std::string_view word;
   float value;
-  std::uint64_t key = 0xCBF29CE484222325;
+  std::uint64_t key;
 };
 
 /// The words from `begin` to `end`, in bytes, taken as a mention of a dictionary's term.

@@ -18,6 +18,11 @@ std::size_t capitals_in(std::span<const Token> tokens) {
   return capitals;
 }
 
+/// The letters of "types A-D" stand apart, and do not spell "AD".
+bool are_single_letters(std::span<const Token> tokens) {
+  return tokens.size() > 1 && std::ranges::all_of(tokens, [](const Token& each) { return each.length == 1 && !each.is_number; });
+}
+
 /// If an acronym such as "(ACE)" or "(ACE; 5 mg)" begins at `first`, returns the token after it.
 std::optional<std::size_t> acronym_end(std::string_view text, std::span<const Token> tokens,
                                        std::size_t first) {
@@ -115,8 +120,7 @@ Tagger::Match Tagger::choose(const Dictionary::Entry& entry, std::size_t first, 
       return own.size() > 1 || capitals < 2 || own[0].length > 5 || phrase.capitals != 1 || is_shouted(first);
     }
     if (own.size() == 1 && own[0].word_class != WordClass::kOther && is_shouted(first)) return false;
-    // The letters of "types A-D" and "I/R" stand apart.
-    if (own.size() > 1 && phrase.tokens == 1 && std::ranges::all_of(own, [](const Token& each) { return each.length == 1; })) return false;
+    if (phrase.tokens == 1 && are_single_letters(own)) return false;
     return capitals == phrase.capitals || (phrase.is_numbered && spaces == 0);
   };
   const Dictionary::Phrase* best = nullptr;
@@ -156,7 +160,7 @@ Tagger::Match Tagger::defined(std::size_t first) const {
     for (std::size_t k = 0; capitals > 0 && gap != Gap::kNone && k < definitions_.size(); ++k) {
       const AcronymDefinition& each = definitions_[k];
       // The first holds until the text defines the acronym anew.
-      if (each.key == key && each.capitals == capitals &&
+      if (each.key == key && each.capitals == capitals && (each.tokens > 1 || !are_single_letters(tokens_.subspan(first, end - first))) &&
           (best.end != end || each.begin <= tokens_[first].begin))
         best = {end, each.term};
     }

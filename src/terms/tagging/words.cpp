@@ -36,22 +36,30 @@ std::string in_latin_letters(const std::string& folded) {
   return latin;
 }
 
+/// A bit for each letter of the word, by which most rules are passed over at once.
+std::uint32_t letters_in(std::string_view word) {
+  std::uint32_t letters = 0;
+  for (const char c : word) letters |= 1U << (static_cast<unsigned char>(c) & 31U);
+  return letters;
+}
+
 /// A rule of spelling, which applies to words of at least `shortest` letters.
 struct Rewrite {
   std::string from;
   std::string to;
   std::size_t shortest;
+  std::uint32_t letters;
 };
 
 std::vector<Rewrite> read_rewrites(std::string_view file) {
   std::vector<Rewrite> rules;
-  for (const auto& row : data_rows(file)) rules.push_back({row[0], row[1], std::stoul(row[2])});
+  for (const auto& row : data_rows(file)) rules.push_back({row[0], row[1], std::stoul(row[2]), letters_in(row[0])});
   return rules;
 }
 
 void rewrite_ending(std::string& word, std::span<const Rewrite> rules) {
-  for (const auto& [from, to, shortest] : rules) {
-    if (word.size() < shortest || !word.ends_with(from)) continue;
+  for (const auto& [from, to, shortest, letters] : rules) {
+    if (word.size() < shortest || word.back() != from.back() || !word.ends_with(from)) continue;
     word.replace(word.size() - from.size(), from.size(), to);
     return;
   }
@@ -74,8 +82,9 @@ std::string plain_form(std::string_view word) {
     return std::to_string(numeral - kNumerals.begin() + 1);
   rewrite_ending(form, kPlurals);
   rewrite_ending(form, kBritishEndings);
-  for (const auto& [from, to, shortest] : kBritishParts) {
-    if (form.size() >= shortest && form.find(from) != kNotFound) form = replace_all(form, from, to);
+  const std::uint32_t own_letters = letters_in(form);
+  for (const auto& [from, to, shortest, letters] : kBritishParts) {
+    if (form.size() >= shortest && (letters & ~own_letters) == 0 && form.find(from) != kNotFound) form = replace_all(form, from, to);
   }
   return form;
 }
