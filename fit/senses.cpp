@@ -35,7 +35,7 @@ constexpr std::string_view kHeader =
 # `make fit FIT=senses` writes this file. It fits them to the training sets of BioRED (labeled by Luo et al. 2022),
 # GNormPlus (by its team at NCBI) and BC5CDR (by the BioCreative V CDR team). Papers that reviews of software
 # engineering (Kitchenham et al. 2010) and of language teaching (Hamilton) screened are taken to name no gene.
-# NLM's indexers supply labels too, by the headings that they gave to papers on Alzheimer's disease.
+# NLM's indexers supply labels too, by the headings that they gave to papers on Alzheimer's disease and on drugs.
 feature	word	weight
 )";
 
@@ -52,8 +52,8 @@ bool is_gene_span(const LabeledDocument::Span& span) {
   return span.type.starts_with("Gene");
 }
 
-std::string bare_id(const Term& term) {
-  return term.id.substr(term.id.find(':') + 1);
+std::string bare_id(const std::string& id) {
+  return id.substr(id.find(':') + 1);
 }
 
 /// The labellers of MeSH's terms marked only diseases and chemicals.
@@ -84,7 +84,9 @@ void read_records(const fs::path& path, const std::function<void(const PaperReco
 
 std::vector<LabeledDocument> read_unlabeled(const fs::path& path) {
   std::vector<LabeledDocument> documents;
-  read_records(path, [&](const PaperRecord& paper) { documents.push_back({paper.id, paper.title, paper.abstract, {}, {}}); });
+  read_records(path, [&](const PaperRecord& paper) {
+    documents.push_back({paper.id, paper.title, paper.abstract, {}, {}});
+  });
   return documents;
 }
 
@@ -94,23 +96,28 @@ std::vector<Term> read_terms(const fs::path& path) {
   return with_bare_names(std::move(terms));
 }
 
-/// Takes a paper's headings as marks of the words that name them. A term that the texts often name and the indexers
-/// next to never give is meant in another sense. Any other mention is marked without an id, as one that is in doubt.
+/// Takes a paper's headings as marks of the words that name them. A term that the texts often name and the
+/// indexers next to never give is meant in another sense. Any other mention is marked without an id, as one
+/// that is in doubt.
 std::vector<LabeledDocument> read_indexed(const fs::path& path, const Dictionary& mesh) {
   constexpr std::size_t kMentionsPerHeading = 30;
   constexpr std::size_t kFewestMentions = 5;
   std::vector<LabeledDocument> documents;
   std::map<std::string, WordUsage::Counts> counts;
-  Tagger tagger(mesh);
+  const SenseModel unfitted;
+  Tagger tagger(mesh, unfitted);
   read_records(path, [&](const PaperRecord& paper) {
     if (paper.terms.empty()) return;
-    LabeledDocument& document = documents.emplace_back(LabeledDocument{paper.id, paper.title, paper.abstract, {}, {}});
+    LabeledDocument& document =
+        documents.emplace_back(LabeledDocument{paper.id, paper.title, paper.abstract, {}, {}});
     for (const Mention& mention : tagger.tag(paper_text(paper.title, paper.abstract))) {
+      if (mention.term >= mesh.terms().size()) continue;
       const Term& term = mesh.terms()[mention.term];
-      if (term.tree_numbers.empty()) continue;
       const bool is_indexed = list_has(paper.terms, term.name);
-      const std::string words = fold_case(paper_text(paper.title, paper.abstract).substr(mention.begin, mention.end - mention.begin));
-      document.mentions.push_back({mention.begin, mention.end, words, is_indexed ? std::vector{term.id} : std::vector<std::string>()});
+      const std::string words = fold_case(
+          paper_text(paper.title, paper.abstract).substr(mention.begin, mention.end - mention.begin));
+      document.mentions.push_back({mention.begin, mention.end, words,
+                                   is_indexed ? std::vector{term.id} : std::vector<std::string>()});
       ++counts[words].mentioned;
       counts[words].indexed += is_indexed ? 1 : 0;
     }
@@ -124,19 +131,46 @@ std::vector<LabeledDocument> read_indexed(const fs::path& path, const Dictionary
   return documents;
 }
 
+/// Returns the indexed papers in which neither a heading nor the text has a protein or a gene of MeSH. What
+/// looks like a gene there, such as "BID" or "DBP", is taken to be none.
+std::vector<LabeledDocument> read_clinical(const fs::path& path, const Dictionary& mesh) {
+  std::set<std::string> molecular;
+  for (const Term& term : mesh.terms()) {
+    const auto is_molecular = [](const std::string& number) {
+      return std::ranges::any_of(std::array{"D08", "D12.644", "D12.776", "D23", "G05"},
+                                 [&](const char* branch) { return number.starts_with(branch); });
+    };
+    if (std::ranges::any_of(term.tree_numbers, is_molecular)) molecular.insert(term.name);
+  }
+  std::vector<LabeledDocument> documents;
+  const SenseModel no_genes(std::array{SenseFeature("gene", "", -100)});
+  Tagger tagger(mesh, no_genes);
+  read_records(path, [&](const PaperRecord& paper) {
+    std::vector<std::string> names = paper.terms;
+    for (const Mention& mention : tagger.tag(paper_text(paper.title, paper.abstract)))
+      names.push_back(mesh.spelling_of(mention.term).name);
+    if (!paper.terms.empty() &&
+        std::ranges::none_of(names, [&](const auto& name) { return molecular.contains(name); }))
+      documents.push_back({paper.id, paper.title, paper.abstract, {}, {}});
+  });
+  return documents;
+}
+
 class SenseFit {
  public:
   explicit SenseFit(const fs::path& data)
       : mesh_(read_terms(data / "mesh.tsv.gz"), {}, {}, Dictionary::Genes::kBundled),
         genes_(read_terms("genes"), {}, {}),
         no_vocabulary_({}, {}, {}, Dictionary::Genes::kBundled),
-        sets_{{"BioRED", true, true, read_labeled_documents(data / "tagging/biored-train.pubtator.gz")},
-              {"GNormPlus", true, false, read_labeled_documents(data / "tagging/gnormplus-train.pubtator.gz")},
-              {"BC5CDR", false, true, read_labeled_documents(data / "tagging/bc5cdr-train.pubtator.gz")},
-              {"software", true, true, read_unlabeled(data / "reviews/Kitchenham_2010.csv.gz")},
-              {"language teaching", true, false, read_unlabeled(data / "reviews/Hamilton.csv.gz")},
-{"Alzheimer", false, false, read_indexed(data / "alzheimer.xml.gz", mesh_), true}} {
-    for (const Term& gene : genes_.terms()) human_.insert(bare_id(gene));
+        sets_{
+            {"BioRED", true, true, read_labeled_documents(data / "tagging/biored-train.pubtator.gz")},
+            {"GNormPlus", true, false, read_labeled_documents(data / "tagging/gnormplus-train.pubtator.gz")},
+            {"BC5CDR", false, true, read_labeled_documents(data / "tagging/bc5cdr-train.pubtator.gz")},
+            {"software", true, true, read_unlabeled(data / "reviews/Kitchenham_2010.csv.gz")},
+            {"language teaching", true, false, read_unlabeled(data / "reviews/Hamilton.csv.gz")},
+            {"clinical", true, false, read_clinical(data / "drugs.jsonl.gz", mesh_)},
+            {"Alzheimer", false, false, read_indexed(data / "alzheimer.xml.gz", mesh_), true}} {
+    for (const Term& gene : genes_.terms()) human_.insert(bare_id(gene.id));
     for (const LabeledSet& set : sets_) {
       if (!set.is_indexed) collect(set, no_vocabulary_);
       if (set.marks_mesh || set.is_indexed) collect(set, mesh_);
@@ -171,11 +205,13 @@ class SenseFit {
   };
 
   /// A paper that is in several sets is in one fold.
-  static std::size_t fold_of(const LabeledDocument& document) { return SenseFeature("", document.id).key % kFolds; }
+  static std::size_t fold_of(const LabeledDocument& document) {
+    return SenseFeature("", document.id).key % kFolds;
+  }
 
   /// These two return nothing where the labels do not say.
-  static std::optional<bool> is_word_right(const LabeledSet& set, const LabeledDocument& document, const Term& term,
-                                           const SenseQuestion& question) {
+  static std::optional<bool> is_word_right(const LabeledSet& set, const LabeledDocument& document,
+                                           const Term& term, const SenseQuestion& question) {
     if (!set.is_indexed && !document.mentions.empty() && !is_marked_kind(term)) return std::nullopt;
     const auto* span = span_at(document, question);
     if (span != nullptr && !list_has(span->ids, term.id)) return std::nullopt;
@@ -183,17 +219,28 @@ class SenseFit {
   }
 
   [[nodiscard]] std::optional<bool> is_gene_right(const LabeledSet& set, const LabeledDocument& document,
-                                                  const Term& term, const SenseQuestion& question) const {
+                                                  const std::string& id,
+                                                  const SenseQuestion& question) const {
     const auto* span = span_at(document, question);
     if (!set.marks_genes) {
       // Part of a disease or a chemical is no gene.
       if (span != nullptr && span->begin <= question.begin && question.end <= span->end) return false;
       return std::nullopt;
     }
-    if (has_id(document, bare_id(term))) return span != nullptr ? std::optional(true) : std::nullopt;
+    // A set without marks may name a gene after all, and a name in words or a symbol such as "CYP3A4" then
+    // does.
+    const auto is_plain = [](const SenseFeature& each) {
+      return each.name == "gene: name" || each.name.starts_with("gene: usual") ||
+             (each.name == "gene: symbol" && each.word == "capitals and number");
+    };
+    if (document.mentions.empty() && set.name == "clinical" &&
+        std::ranges::any_of(question.features, is_plain))
+      return std::nullopt;
+    if (has_id(document, bare_id(id))) return span != nullptr ? std::optional(true) : std::nullopt;
     // The labels do not say which human gene is that of a mouse.
-    const auto is_human = [&](const std::string& id) { return human_.contains(id); };
-    if (span != nullptr && is_gene_span(*span) && std::ranges::none_of(span->ids, is_human)) return std::nullopt;
+    const auto is_human = [&](const std::string& each) { return human_.contains(each); };
+    if (span != nullptr && is_gene_span(*span) && std::ranges::none_of(span->ids, is_human))
+      return std::nullopt;
     return false;
   }
 
@@ -220,10 +267,11 @@ class SenseFit {
     SenseModel model(std::array{SenseFeature("word", "", -1)});
     const LabeledDocument* current = nullptr;
     model.on_question = [&](const SenseQuestion& question) {
-      const Term& term = dictionary.terms()[question.term];
-      const bool is_gene = term.tree_numbers.empty();
+      const bool is_gene = question.term >= dictionary.terms().size();
       if (is_gene && &dictionary == &mesh_) return;
-      if (const auto label = is_gene ? is_gene_right(set, *current, term, question) : is_word_right(set, *current, term, question))
+      if (const auto label =
+              is_gene ? is_gene_right(set, *current, dictionary.spelling_of(question.term).id, question)
+                      : is_word_right(set, *current, dictionary.terms()[question.term], question))
         add_row(*current, question, *label);
     };
     Tagger tagger(dictionary, model);
@@ -242,7 +290,8 @@ class SenseFit {
     Targets targets(labels_.size());
     for (std::size_t row = 0; row < labels_.size(); ++row)
       (labels_[row] ? targets.positive : targets.negative)[row] = folds_[row] == fold ? 0 : 1;
-    const Linear linear = fit_linear(*sparse_view(common), targets, {.cost = kCost, .most_steps = 1000, .tolerance = 1e-5});
+    const Linear linear =
+        fit_linear(*sparse_view(common), targets, {.cost = kCost, .most_steps = 1000, .tolerance = 1e-5});
     std::vector<SenseFeature> weights;
     for (std::size_t k = 0; k < columns_.size(); ++k) {
       const Column& column = columns_[k];
@@ -258,9 +307,9 @@ class SenseFit {
   void report_set(const LabeledSet& set, std::string_view kind, const Dictionary& dictionary,
                   std::span<const SenseModel> models) const {
     const bool of_genes = &dictionary != &mesh_;
-    std::set<std::string> known;
+    std::set<std::string> known = of_genes ? human_ : std::set<std::string>();
     for (const Term& term : dictionary.terms()) {
-      if (of_genes || is_marked_kind(term)) known.insert(bare_id(term));
+      if (is_marked_kind(term)) known.insert(term.id);
     }
     std::vector<Tagger> taggers;
     for (const SenseModel& model : models) taggers.emplace_back(dictionary, model);
@@ -272,19 +321,24 @@ class SenseFit {
       for (const auto& span : document.mentions) {
         if (is_gene_span(span) == of_genes) marked.insert(span.ids.begin(), span.ids.end());
       }
-      if (std::erase_if(marked, [&](const auto& id) { return !known.contains(id); }) > 0 && of_genes) continue;
+      if (std::erase_if(marked, [&](const auto& id) { return !known.contains(id); }) > 0 && of_genes)
+        continue;
       std::set<std::string> tagged;
-      for (const Mention& mention : taggers[fold_of(document)].tag(paper_text(document.title, document.abstract))) {
-        const std::string id = bare_id(dictionary.terms()[mention.term]);
+      for (const Mention& mention :
+           taggers[fold_of(document)].tag(paper_text(document.title, document.abstract))) {
+        const std::string id = bare_id(dictionary.spelling_of(mention.term).id);
         if (mention.certainty <= Certainty::kOneWord && known.contains(id)) tagged.insert(id);
       }
-      right += static_cast<double>(std::ranges::count_if(tagged, [&](const auto& id) { return marked.contains(id); }));
+      right += static_cast<double>(
+          std::ranges::count_if(tagged, [&](const auto& id) { return marked.contains(id); }));
       found += static_cast<double>(tagged.size());
       wanted += static_cast<double>(marked.size());
     }
-    fmt::print(stderr, "  {}, {}{}: ", set.name, kind, &dictionary == &no_vocabulary_ ? " with no vocabulary" : "");
+    fmt::print(stderr, "  {}, {}{}: ", set.name, kind,
+               &dictionary == &no_vocabulary_ ? " with no vocabulary" : "");
     if (wanted == 0) return fmt::print(stderr, "{} in {} papers\n", found, set.documents.size());
-    fmt::print(stderr, "F1 {:.3f}, precision {:.3f}, recall {:.3f}\n", 2 * right / (found + wanted), right / found, right / wanted);
+    fmt::print(stderr, "F1 {:.3f}, precision {:.3f}, recall {:.3f}\n", 2 * right / (found + wanted),
+               right / found, right / wanted);
   }
 
   Dictionary mesh_;

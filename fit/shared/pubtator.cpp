@@ -12,7 +12,8 @@ namespace {
 /// Reads "672,675", "D1|D2" and "22059(Tax:10090)". A mention without an id has "-" or "-1".
 std::vector<std::string> bare_ids(std::string_view cell, std::string_view type) {
   // A variant's id has bars of its own: "p|SUB|V|600|E".
-  const std::string listed = replace_all(type == "SequenceVariant" ? cell : replace_all(cell, "|", ","), ";", ",");
+  const std::string listed =
+      replace_all(type == "SequenceVariant" ? cell : replace_all(cell, "|", ","), ";", ",");
   std::vector<std::string> ids = split(listed, ',');
   for (std::string& id : ids) id.resize(std::min(id.size(), id.find('(')));
   std::erase_if(ids, [](const std::string& id) { return id.empty() || id[0] == '-'; });
@@ -53,7 +54,8 @@ std::vector<LabeledDocument> read_labeled_documents(const std::filesystem::path&
     } else if (rest.starts_with("|a|")) {
       documents.back().abstract = rest.substr(3);
     } else if (!rest.starts_with('\t') || !add_annotation(rest.substr(1), documents.back())) {
-      text.fail(text.line() - 1, "this line is no title, abstract, mention or relation in PubTator's format.");
+      text.fail(text.line() - 1,
+                "this line is no title, abstract, mention or relation in PubTator's format.");
     }
   }
   return documents;

@@ -219,7 +219,10 @@ Forecast predict_pairs(const Context& context, const Forecaster& forecaster,
       rows.push_back(forecast.hypotheses.size() - 1);
     }
   }
-  if (!unknown.empty()) { report_unknown(context, texts != nullptr ? forecaster.finder.with_texts(*texts) : forecaster.finder, unknown, unknown.size() == pairs.size()); }
+  if (!unknown.empty()) {
+    report_unknown(context, texts != nullptr ? forecaster.finder.with_texts(*texts) : forecaster.finder,
+                   unknown, unknown.size() == pairs.size());
+  }
   if (candidates.size() < pairs.size()) {
     context.warn(fmt::format("no probability for {} of {}; the note column says why.",
                              grouped(pairs.size() - candidates.size()), counted(pairs.size(), "pair")));

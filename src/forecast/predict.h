@@ -26,6 +26,7 @@ ScoredShard score_shard(const Context& context, const Store& store, const Foreca
                         const PredictOptions& options, Shard shard);
 Forecast predict_pairs(const Context& context, const Forecaster& forecaster,
                        const std::vector<TermPair>& pairs,
-                       const std::optional<std::filesystem::path>& background_path, const Store* texts = nullptr);
+                       const std::optional<std::filesystem::path>& background_path,
+                       const Store* texts = nullptr);
 
 }  // namespace forelink

@@ -48,10 +48,12 @@ Message TermFinder::explain_failure(const std::string& text) const {
         "terms, or place it by its description with <new-term>.",
         names(found), cutoff);
   }
-  const auto texts = store_ != nullptr ? find_in_texts(*store_, *corpus_, std::span(&text, 1))[0] : TextsNaming{0, false};
+  const auto texts =
+      store_ != nullptr ? find_in_texts(*store_, *corpus_, std::span(&text, 1))[0] : TextsNaming{0, false};
   if (texts.papers > 0) return explain_uncounted(*store_, text, texts);
   const auto similar = index().suggestions(text);
-  return message("unknown term '{}': no paper up to {} has it{}. {}", text, cutoff, texts.has_read_all ? "" : " as a term",
+  return message("unknown term '{}': no paper up to {} has it{}. {}", text, cutoff,
+                 texts.has_read_all ? "" : " as a term",
                  similar.empty()
                      ? message("Check the spelling and the cut-off; synonyms need a vocabulary (<vocab>).")
                      : fmt::format("Did you mean {}?", names(similar)));
@@ -82,9 +84,11 @@ std::vector<TermId> TermFinder::find_listed(const Context& context,
                            fmt::join(std::span(unknown).first(std::min(kShown, unknown.size())), "; "),
                            unknown.size() > kShown ? "; ..." : "."));
   std::erase_if(unknown, [&](const std::string& name) { return !matches(name).empty(); });
-  const auto texts = store_ != nullptr ? find_in_texts(*store_, *corpus_, unknown) : std::vector<TextsNaming>();
+  const auto texts =
+      store_ != nullptr ? find_in_texts(*store_, *corpus_, unknown) : std::vector<TextsNaming>();
   for (std::size_t k = 0, shown = 0; k < texts.size(); ++k) {
-    if (texts[k].papers > 0 && shown++ < kShown) context.warn(explain_uncounted(*store_, unknown[k], texts[k]));
+    if (texts[k].papers > 0 && shown++ < kShown)
+      context.warn(explain_uncounted(*store_, unknown[k], texts[k]));
   }
   return ids;
 }

@@ -18,8 +18,8 @@ namespace forelink {
 class TermFinder {
  public:
   explicit TermFinder(const Graph& graph) : corpus_(&graph.corpus()), graph_(&graph) {}
-  /// The same finder, whose failures also say how many of the study's texts name what was typed. The study must
-  /// outlive it.
+  /// The same finder, whose failures also say how many of the study's texts name what was typed. The study
+  /// must outlive it.
   [[nodiscard]] TermFinder with_texts(const Store& store) const;
 
   struct Found {

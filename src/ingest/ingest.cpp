@@ -5,7 +5,9 @@
 #include <chrono>
 
 #include "base/hash.h"
+#include "base/joining_thread.h"
 #include "base/message.h"
+#include "base/parallel.h"
 #include "base/shard_roll.h"
 #include "base/text.h"
 #include "ingest/file_ingest.h"
@@ -15,6 +17,8 @@
 #include "study/record_joins.h"
 #include "study/record_writer.h"
 #include "study/tags.h"
+#include "terms/tagging/gene_index.h"
+#include "terms/tagging/sense_model.h"
 
 namespace forelink {
 namespace {
@@ -64,6 +68,20 @@ std::uint64_t bytes_to_write(const Store& store, const std::vector<InputFile>& f
   return bytes;
 }
 
+/// Reading leaves a core idle, which meanwhile indexes the bundled genes for the tagger.
+JoiningThread prepare_genes(const Context& context, TermsFrom source) {
+  if (source == TermsFrom::kGiven || worker_count(context) < 2) return {};
+  return JoiningThread([] {
+    try {
+      GeneIndex::bundled();
+      SenseModel::built_in();
+    } catch (const std::bad_alloc&) {
+      // The tagger tries again, and reports it.
+      return;
+    }
+  });
+}
+
 }  // namespace
 
 void prepare_lean(const Store& store, const TermSources& sources, StoredVocabulary& vocabulary) {
@@ -98,6 +116,8 @@ IngestSummary ingest_files(const Context& context, const Store& store, const Ing
       writing.emplace(store.database(), bytes);
   };
   let_readers_in();
+  const JoiningThread preparing =
+      prepare_genes(context, options.terms_from.value_or(store.settings().terms_from));
   IngestSummary summary;
   summary.vocabulary_entries = sources.entries();
   StoredVocabulary vocabulary(store);

@@ -55,7 +55,7 @@ void LeanTagger::tag(Item& item, Tagger& tagger) {
 void LeanTagger::pass_on(Item& item) {
   for (auto& packed : item.tags) {
     const auto [term, certainty] = Tag::unpack(packed);
-    const Term& entry = dictionary_.terms()[term];
+    const GivenTerm entry = dictionary_.spelling_of(term);
     packed = Tag{spellings_->id_of(entry.name, entry.id), certainty}.packed();
   }
   keep_surest(item.tags);

@@ -159,7 +159,7 @@ class TermNamer {
     const std::size_t abstract_start = count_characters(record.title) + 1;
     const std::vector<std::string_view> headings(given.begin(), given.end());
     for (const Mention& mention : tagger_->tag(text, headings)) {
-      const Term& term = dictionary_->terms()[mention.term];
+      const GivenTerm term = dictionary_->spelling_of(mention.term);
       const auto place = add(term.name, term.id, mention.certainty, record);
       if (!place) continue;
       const bool in_title = mention.begin < record.title.size();

@@ -42,7 +42,8 @@ std::uint32_t term_meant(const Store& store, const Corpus& corpus, const TermInd
   auto found = index.matches(trim(text));
   if (found.size() == 1) return found[0];
   const bool is_ambiguous = !found.empty();
-  const TextsNaming texts = is_ambiguous ? TextsNaming() : find_in_texts(store, corpus, std::span(&text, 1))[0];
+  const TextsNaming texts =
+      is_ambiguous ? TextsNaming() : find_in_texts(store, corpus, std::span(&text, 1))[0];
   if (texts.papers > 0) throw Error(explain_uncounted(store, text, texts));
   if (!is_ambiguous) found = index.suggestions(text);
   std::vector<std::string> quoted;
@@ -50,7 +51,8 @@ std::uint32_t term_meant(const Store& store, const Corpus& corpus, const TermInd
   const std::string remedy =
       quoted.empty() ? "Check the spelling." : fmt::format("Did you mean {}?", join(quoted, " or "));
   if (is_ambiguous) throw Error(fmt::format("'{}' is ambiguous. {}", text, remedy));
-  throw Error(fmt::format("unknown term '{}': no paper of {} has it{}. {}", text, store.name(), texts.has_read_all ? "" : " as a term", remedy));
+  throw Error(fmt::format("unknown term '{}': no paper of {} has it{}. {}", text, store.name(),
+                          texts.has_read_all ? "" : " as a term", remedy));
 }
 
 std::vector<Concept> list_concepts(const Context& context, const Store& store,

@@ -131,7 +131,8 @@ class SpellingJoiner {
         Term& term = member.term;
         // Only as given can two members have one entry.
         if (each.entry != nullptr) term = as_given_ ? Term(*each.entry) : std::move(*each.entry);
-        const auto* gene = as_given_ || member.has_entry ? nullptr : bundled_gene(each.written, each.source_id);
+        const auto* gene =
+            as_given_ || member.has_entry ? nullptr : bundled_gene(each.written, each.source_id);
         if (gene != nullptr) term = entry_of_gene(*gene);
         if (!term.name.empty() && term.name != each.name) term.synonyms.push_back(term.name);
         term.name = each.name;

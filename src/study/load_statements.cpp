@@ -67,8 +67,8 @@ std::vector<std::uint32_t> papers_of_records(const Corpus& corpus) {
   return papers;
 }
 
-/// Tells the statements that follow from MeSH's qualifiers, but whose subject cannot treat. What a file states
-/// outright is never doubted.
+/// Tells the statements that follow from MeSH's qualifiers, but whose subject cannot treat. What a file
+/// states outright is never doubted.
 class MisplacedRoles {
  public:
   MisplacedRoles(const Store& store, const Corpus& corpus) : corpus_(&corpus), texts_(store.database()) {}
@@ -106,7 +106,8 @@ Statements load_statements(const Store& store, const Corpus& corpus) {
     if (record >= papers.size() || papers[record] == UINT32_MAX) return;
     for (const Pair pair : pairs) {
       const Pair terms{term_of(pair.a), term_of(pair.b)};
-      if (terms.a != kNotInCorpus && terms.b != kNotInCorpus && terms.a != terms.b && !misplaced.has(id, papers[record], relation, terms.a))
+      if (terms.a != kNotInCorpus && terms.b != kNotInCorpus && terms.a != terms.b &&
+          !misplaced.has(id, papers[record], relation, terms.a))
         claims.push_back({papers[record], tally.add(relation, 1), terms.a, terms.b});
     }
   });

@@ -95,7 +95,9 @@ const TermIndex& StoredVocabulary::index() {
 std::optional<std::uint32_t> StoredVocabulary::place_of(std::string_view name, std::string_view id) {
   const auto found = index().resolve(name, id);
   // The gene CAT is not the heading Cats, though that has the synonym "Cat".
-  if (found && !entries_[*found].tree_numbers.empty() && entries_[*found].id != id && bundled_gene(name, id) != nullptr) return std::nullopt;
+  if (found && !entries_[*found].tree_numbers.empty() && entries_[*found].id != id &&
+      bundled_gene(name, id) != nullptr)
+    return std::nullopt;
   return found;
 }
 

@@ -88,8 +88,8 @@ std::optional<std::vector<Term>> learn_terms(const Store& store, Month until, bo
 Dictionary dictionary_with(std::vector<Term> terms, const Store& store, StoredVocabulary& vocabulary) {
   const auto entries = vocabulary.entries(Role::kVocabulary);
   const bool wants_genes = entries.empty() || std::ranges::any_of(entries, [](const Term& entry) {
-    return std::ranges::any_of(entry.tree_numbers, is_mesh_tree_number);
-  });
+                             return std::ranges::any_of(entry.tree_numbers, is_mesh_tree_number);
+                           });
   return {with_bare_names(std::move(terms)), vocabulary.entries(Role::kExtra), stop_list(store),
           wants_genes ? Dictionary::Genes::kBundled : Dictionary::Genes::kNone};
 }
@@ -110,8 +110,8 @@ std::optional<std::string> few_untagged(const Database& database) {
 /// Tags the records that meet a condition, a batch at a time on every core. `spelling_of` is asked once for
 /// each term that is found.
 void tag_records(const Context& context, const Store& store, const Dictionary& dictionary,
-                 const std::string& condition, const std::function<std::uint32_t(const Term&)>& spelling_of,
-                 const TagVisitor& visit) {
+                 const std::string& condition,
+                 const std::function<std::uint32_t(const GivenTerm&)>& spelling_of, const TagVisitor& visit) {
   constexpr std::size_t kBatch = 2048;
   constexpr std::size_t kPerTask = 16;
   struct Item {
@@ -123,7 +123,7 @@ void tag_records(const Context& context, const Store& store, const Dictionary& d
   const auto stored = read_spellings(store);
   std::vector<std::uint32_t> given;
   std::vector<Tagger> taggers(worker_count(context), Tagger(dictionary));
-  std::vector<std::uint32_t> spellings(dictionary.terms().size());
+  std::vector<std::uint32_t> spellings(dictionary.size());
   Progress progress(context, "Tagging titles and abstracts",
                     static_cast<std::uint64_t>(store.database().number("SELECT max(id) FROM records")));
   Statement query(store.database(),
@@ -133,7 +133,7 @@ void tag_records(const Context& context, const Store& store, const Dictionary& d
     for (Item& item : batch) {
       for (auto& packed : item.tags) {
         const auto [term, certainty] = Tag::unpack(packed);
-        if (spellings[term] == 0) spellings[term] = spelling_of(dictionary.terms()[term]);
+        if (spellings[term] == 0) spellings[term] = spelling_of(dictionary.spelling_of(term));
         packed = Tag{spellings[term], certainty}.packed();
       }
       visit(item.record, item.tags);
@@ -208,7 +208,7 @@ void update_tags(const Context& context, const Store& store, StoredVocabulary& v
   Statement add(database, "REPLACE INTO tags VALUES (?, ?, ?)");
   tag_records(
       context, store, dictionary, few.value_or(std::string(is_same ? kUntagged : "TRUE")),
-      [&](const Term& term) { return spellings.id_of(term.name, term.id); },
+      [&](const GivenTerm& term) { return spellings.id_of(term.name, term.id); },
       [&](std::int64_t record, std::span<const std::uint32_t> tags) {
         add.run_sealed(record, std::as_bytes(tags));
       });
@@ -232,7 +232,7 @@ void read_tags(const Context& context, const Store& store, Month until, Month le
     return;
   }
   StoredVocabulary vocabulary(store);
-  const auto append = [&](const Term& term) {
+  const auto append = [&](const GivenTerm& term) {
     spellings.push_back({term.name, term.id, vocabulary.resolve(term.name, term.id).value_or(0)});
     return static_cast<std::uint32_t>(spellings.size() - 1);
   };

@@ -76,11 +76,13 @@ SparsityPattern uncounted_mentions(const Context& context, const Store& store, c
   return terms;
 }
 
-std::vector<TextsNaming> find_in_texts(const Store& store, const Corpus& corpus, std::span<const std::string> names) {
+std::vector<TextsNaming> find_in_texts(const Store& store, const Corpus& corpus,
+                                       std::span<const std::string> names) {
   CitationReader reader(store);
   if (!reader.has_texts()) return std::vector<TextsNaming>(names.size());
   const std::size_t papers = corpus.records.rows();
-  std::vector<TextsNaming> found(names.size(), {0, papers <= kMostRead && !store.settings().is_lean && !store.view()});
+  std::vector<TextsNaming> found(names.size(),
+                                 {0, papers <= kMostRead && !store.settings().is_lean && !store.view()});
   std::vector<Term> wanted(names.size());
   for (std::size_t k = 0; k < names.size(); ++k) wanted[k].name = trim(names[k]);
   const Dictionary dictionary(std::move(wanted), {}, {});
@@ -102,12 +104,14 @@ Message explain_uncounted(const Store& store, const std::string& name, TextsNami
   if (settings.is_lean) {
     remedy = message("To make it one, ingest the papers again, with a file that has it as <extra-terms>.");
   } else if (settings.terms_from == TermsFrom::kGiven) {
-    remedy = message("The study takes only the records' own terms. To tag the texts too, ingest with <terms-from both>.");
+    remedy = message(
+        "The study takes only the records' own terms. To tag the texts too, ingest with <terms-from both>.");
   } else if (StopList(stop_list(store)).names(term)) {
     remedy = message("It is on the study's stop list. Ingest a <stop-list> without it.");
   }
-  return message("unknown term '{}': the title or abstract of {}{} names it, but it is no term of the study. {}", name,
-                 texts.has_read_all ? "" : "at least ", counted(texts.papers, "paper"), remedy);
+  return message(
+      "unknown term '{}': the title or abstract of {}{} names it, but it is no term of the study. {}", name,
+      texts.has_read_all ? "" : "at least ", counted(texts.papers, "paper"), remedy);
 }
 
 }  // namespace forelink

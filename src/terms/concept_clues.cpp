@@ -138,7 +138,8 @@ ConceptClues clues_of(const Term& term, bool has_entry, NameForms& forms) {
     (is_official ? clues.gene_of_synonyms : clues.gene_of_usual_name) = gene;
   }
   // "Genes, p53" may join the heading of its protein.
-  if (clues.kind == ClueKind::kHeading && term.name.starts_with("Genes, ") && clues.any_gene() != nullptr) clues.kind = ClueKind::kHeadingOfGene;
+  if (clues.kind == ClueKind::kHeading && term.name.starts_with("Genes, ") && clues.any_gene() != nullptr)
+    clues.kind = ClueKind::kHeadingOfGene;
   return clues;
 }
 

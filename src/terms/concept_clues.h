@@ -22,7 +22,8 @@ struct ConceptClues {
     kIdentified,
     kWords,
     kSymbol,
-    /// A bundled gene that is in no vocabulary of the study. The papers' own name for it, such as "TDP-43", wins.
+    /// A bundled gene that is in no vocabulary of the study. The papers' own name for it, such as "TDP-43",
+    /// wins.
     kBundledGene,
     /// A name of many words, which reads worse than its symbol.
     kLongName,
@@ -32,7 +33,9 @@ struct ConceptClues {
 
   [[nodiscard]] bool is_record() const { return kind >= Kind::kHumanRecord; }
   [[nodiscard]] bool is_listed_gene() const { return kind == Kind::kGeneEntry || kind == Kind::kBundledGene; }
-  [[nodiscard]] const GeneNames::Gene* any_gene() const { return gene != nullptr ? gene : gene_of_synonyms != nullptr ? gene_of_synonyms : gene_of_usual_name; }
+  [[nodiscard]] const GeneNames::Gene* any_gene() const {
+    return gene != nullptr ? gene : gene_of_synonyms != nullptr ? gene_of_synonyms : gene_of_usual_name;
+  }
   /// Two such terms are different things, whatever their names suggest.
   [[nodiscard]] bool is_authority() const { return kind == Kind::kHeading || kind == Kind::kIdentified; }
 

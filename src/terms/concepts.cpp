@@ -191,8 +191,12 @@ class ConceptJoiner {
 
   /// "Granulin (GRN)" has only part of its gene's full name, which is enough if the texts name that gene.
   bool describes_tagged_gene(const Abbreviations::Meaning& meaning, const GeneNames::Gene* gene) {
-    const auto is_tagged = [&](std::uint32_t k) { return clues_[k].is_listed_gene() && clues_[k].gene == gene && members_[k].use == MemberUse::kByCutoff; };
-    if (gene == nullptr || std::ranges::none_of(std::views::iota(0U, static_cast<std::uint32_t>(clues_.size())), is_tagged)) return false;
+    const auto is_tagged = [&](std::uint32_t k) {
+      return clues_[k].is_listed_gene() && clues_[k].gene == gene && members_[k].use == MemberUse::kByCutoff;
+    };
+    if (gene == nullptr ||
+        std::ranges::none_of(std::views::iota(0U, static_cast<std::uint32_t>(clues_.size())), is_tagged))
+      return false;
     const auto words = forms_.words(gene->full_name);
     return std::ranges::find_first_of(words, meaning.words) != words.end();
   }
@@ -201,7 +205,8 @@ class ConceptJoiner {
     for (std::uint32_t k = 0; k < members_.size(); ++k) {
       const auto* meaning = meaning_of_member(k);
       // A keyword is no alias of a gene if the papers define it as another term.
-      if (meaning != nullptr && meaning->is_single && meaning->named != kNoConcept) clues_[k].gene_of_usual_name = nullptr;
+      if (meaning != nullptr && meaning->is_single && meaning->named != kNoConcept)
+        clues_[k].gene_of_usual_name = nullptr;
       if (meaning == nullptr || (clues_[k].gene != nullptr && !clues_[k].gene_is_by_symbol)) continue;
       if (!describes_tagged_gene(*meaning, clues_[k].gene)) clues_[k].gene = meaning->gene;
     }
@@ -246,7 +251,9 @@ class ConceptJoiner {
     }
     const std::string_view stem = without_head_noun(name);
     const std::uint32_t named = stem.empty() ? kNoConcept : concept_named(stem);
-    return named != kNoConcept && (sets_.of(named).gene != nullptr || forms_.is_named_by_greek_letter(stem)) ? named : kNoConcept;
+    return named != kNoConcept && (sets_.of(named).gene != nullptr || forms_.is_named_by_greek_letter(stem))
+               ? named
+               : kNoConcept;
   }
 
   void apply(std::span<const std::vector<std::uint32_t>> merges) {
@@ -272,8 +279,9 @@ class ConceptJoiner {
     }
     const auto rank = [&](std::uint32_t k) {
       const bool is_respelling = respells_gene(k);
-      return std::tuple(members_[k].use, !was_leader[k], ~last_merge_[k], is_respelling ? ConceptClues::Kind::kBundledGene : clues_[k].kind, is_respelling, ~members_[k].papers,
-                        k);
+      return std::tuple(members_[k].use, !was_leader[k], ~last_merge_[k],
+                        is_respelling ? ConceptClues::Kind::kBundledGene : clues_[k].kind, is_respelling,
+                        ~members_[k].papers, k);
     };
     leaders_.assign(members_.size(), kNoConcept);
     for (std::uint32_t k = 0; k < members_.size(); ++k) {
@@ -282,11 +290,14 @@ class ConceptJoiner {
     }
   }
 
-  /// The keywords "Pink-1" and "PARK9" are worse names than their genes' symbols, but "TDP-43" is the usual one.
+  /// The keywords "Pink-1" and "PARK9" are worse names than their genes' symbols, but "TDP-43" is the usual
+  /// one.
   [[nodiscard]] bool respells_gene(std::uint32_t member) const {
     const auto* gene = clues_[member].any_gene();
     if (clues_[member].kind != ConceptClues::Kind::kSymbol || gene == nullptr) return false;
-    return std::ranges::none_of(usual_names(gene->symbol), [&](const std::string& usual) { return usual == members_[member].term.name; });
+    return std::ranges::none_of(usual_names(gene->symbol), [&](const std::string& usual) {
+      return usual == members_[member].term.name;
+    });
   }
 
   std::uint32_t leader_of(std::uint32_t member) { return leaders_[sets_.root(member)]; }
@@ -361,13 +372,16 @@ class ConceptJoiner {
     std::map<std::uint32_t, std::vector<std::uint32_t>> followers;
     std::unordered_set<std::string> names;
     for (std::uint32_t k = 0; k < members_.size(); ++k) {
-      if (leaders[k] == k && members_[k].use == MemberUse::kByCutoff && clues_[k].kind != ConceptClues::Kind::kBundledGene) names.insert(members_[k].term.name);
+      if (leaders[k] == k && members_[k].use == MemberUse::kByCutoff &&
+          clues_[k].kind != ConceptClues::Kind::kBundledGene)
+        names.insert(members_[k].term.name);
       if (leaders[k] != k && members_[k].use == MemberUse::kByCutoff) followers[leaders[k]].push_back(k);
       if (!clues_[k].stem.empty() && leaders[k] == k) add_new(members_[k].term.synonyms, clues_[k].stem);
     }
     // The gene DDT is not the insecticide.
     for (std::uint32_t k = 0; k < members_.size(); ++k) {
-      if (leaders[k] == k && clues_[k].kind == ConceptClues::Kind::kBundledGene && !names.insert(members_[k].term.name).second)
+      if (leaders[k] == k && clues_[k].kind == ConceptClues::Kind::kBundledGene &&
+          !names.insert(members_[k].term.name).second)
         members_[k].term.name += " gene";
     }
     for (const auto& [leader, others] : followers) {

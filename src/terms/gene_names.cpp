@@ -119,7 +119,8 @@ Term entry_of_gene(const GeneNames::Gene& gene) {
 
 std::span<const std::string> usual_names(std::string_view symbol) {
   static const DataMap kNames = data_map("senses/gene_names.tsv");
-  static const std::unordered_map<std::string_view, std::span<const std::string>> kBySymbol(kNames.begin(), kNames.end());
+  static const std::unordered_map<std::string_view, std::span<const std::string>> kBySymbol(kNames.begin(),
+                                                                                            kNames.end());
   const auto found = kBySymbol.find(symbol);
   return found != kBySymbol.end() ? found->second : std::span<const std::string>();
 }

@@ -5,61 +5,42 @@
 #include <string>
 
 #include "base/embedded.h"
-#include "base/hash.h"
 #include "base/text.h"
-#include "terms/gene_names.h"
+#include "terms/tagging/gene_index.h"
 #include "terms/tagging/words.h"
 
 namespace forelink {
 namespace {
 
-/// Hashes a name's words in any order, without case, a plural's "s" or the word "protein", so that
-/// "Receptors, Dopamine D2" meets "dopamine receptor D2". It is much quicker than `NameWords`, which matters
-/// for the 17,000 names of the list.
-std::uint64_t full_name_key(std::string_view name) {
-  std::uint64_t key = 0;
-  std::string word;
-  for (std::size_t at = 0; at <= name.size(); ++at) {
-    if (at < name.size() && (is_letter(name[at]) || is_digit(name[at]))) {
-      word += lower_case(name[at]);
-      continue;
-    }
-    if (word.size() > 4 && word.back() == 's') word.pop_back();
-    if (!word.empty() && word != "protein") key += hash_text(word);
-    word.clear();
+/// An alias without a number is mostly some other abbreviation too, as ALS and MRI are.
+bool is_symbol_or_numbered_alias(std::string_view text) {
+  const GeneIndex& index = GeneIndex::bundled();
+  const bool is_numbered = std::ranges::any_of(text, is_digit) && std::ranges::count_if(text, is_letter) >= 3;
+  for (const auto* each = index.find(symbol_key(text)); each != nullptr; each = index.after(*each)) {
+    if (each->form == GeneIndex::Form::kSymbol || is_numbered) return true;
   }
-  return key;
+  return false;
 }
 
-/// The hashes of the bundled genes' symbols, aliases with a number, and full names.
-class KnownGenes {
- public:
-  KnownGenes() {
-    for (auto [id, symbol, aliases, full_name] : GeneNames::bundled().all()) {
-      symbols_.push_back(hash_text(letters_and_digits(symbol)));
-      while (!aliases.empty()) {
-        const auto alias = take_field(aliases, '|');
-        // An alias without a number is mostly some other abbreviation too, as ALS and MRI are.
-        if (std::ranges::any_of(alias, is_digit) && std::ranges::count_if(alias, is_letter) >= 3)
-          symbols_.push_back(hash_text(letters_and_digits(alias)));
-      }
-      if (const auto key = full_name_key(full_name); key != 0) full_names_.push_back(key);
+/// The order of the words and the word "protein" do not count, so "Receptors, Dopamine D2" is "dopamine
+/// receptor D2".
+bool is_full_name_of_gene(std::string_view name) {
+  thread_local Tokenizer tokenizer;
+  const auto key_of_name = [](std::string_view words) {
+    std::uint64_t key = 0;
+    for (const Token& word : tokenizer.tokens(words)) key += name_key(word);
+    return key;
+  };
+  static const std::uint64_t kProtein = key_of_name("protein");
+  const GeneIndex& index = GeneIndex::bundled();
+  const std::uint64_t own = key_of_name(name);
+  for (const auto key : {own, own - kProtein, own + kProtein}) {
+    for (const auto* each = index.find(key); each != nullptr; each = index.after(*each)) {
+      if (key == key_of_name(index.genes()[each->gene].full_name)) return true;
     }
-    std::ranges::sort(symbols_);
-    std::ranges::sort(full_names_);
   }
-
-  [[nodiscard]] bool has_symbol(std::string_view text) const {
-    return std::ranges::binary_search(symbols_, hash_text(letters_and_digits(text)));
-  }
-  [[nodiscard]] bool has_full_name(std::string_view text) const {
-    return std::ranges::binary_search(full_names_, full_name_key(text));
-  }
-
- private:
-  std::vector<std::uint64_t> symbols_;
-  std::vector<std::uint64_t> full_names_;
-};
+  return false;
+}
 
 /// Whether the text is written as a symbol is, with a number or several capitals, and is no ordinary word.
 bool has_symbol_shape(std::string_view text) {
@@ -70,12 +51,11 @@ bool has_symbol_shape(std::string_view text) {
 }
 
 bool is_known_gene(std::string_view name) {
-  static const KnownGenes kGenes;
-  if (kGenes.has_full_name(name)) return true;
+  if (is_full_name_of_gene(name)) return true;
   for (const std::string_view tail : {" protein", " Protein", " gene", " Gene"}) {
     if (name.ends_with(tail)) name.remove_suffix(tail.size());
   }
-  return has_symbol_shape(name) && kGenes.has_symbol(name);
+  return has_symbol_shape(name) && is_symbol_or_numbered_alias(name);
 }
 
 }  // namespace

@@ -112,9 +112,11 @@ bool is_medicine(const Term& term, const NameWords& parts) {
 bool is_only_a_target(const Term& term) {
   static const auto kBranches = data_list("mesh/target_branches.txt");
   const auto is_target = [](const std::string& number) {
-    return std::ranges::any_of(kBranches, [&](const std::string& branch) { return number.starts_with(branch); });
+    return std::ranges::any_of(kBranches,
+                               [&](const std::string& branch) { return number.starts_with(branch); });
   };
-  return term.actions.empty() && !list_has(term.kinds, "drug") && std::ranges::any_of(term.tree_numbers, is_target);
+  return term.actions.empty() && !list_has(term.kinds, "drug") &&
+         std::ranges::any_of(term.tree_numbers, is_target);
 }
 
 bool is_reagent(const Term& term, const NameWords& parts) {

@@ -33,7 +33,8 @@ bool is_plural_name(const NameWords& parts);
 /// Whether a patient can be given the substance, by all that its vocabulary says of it.
 bool is_medicine(const Term& term, const NameWords& parts);
 
-/// Whether the term is an enzyme, a receptor or another protein of the cell that nothing shows to be a medicine.
+/// Whether the term is an enzyme, a receptor or another protein of the cell that nothing shows to be a
+/// medicine.
 bool is_only_a_target(const Term& term);
 
 /// Whether the substance is a tool of the laboratory or of diagnosis: a probe, dye, label or reporter.

@@ -36,28 +36,33 @@ std::size_t end_of_word(std::string_view text, std::size_t at) {
   return std::min(at, text.size());
 }
 
-/// Passes over numbers and words such as "rats" and "The", which are most of a text and cannot be symbols.
-std::size_t skip_plain_words(std::string_view text, std::size_t begin) {
-  // The inner loops stop at this character at the latest, so they need no other bound.
-  const std::size_t last = text.find_last_of(" .");
-  while (last != kNotFound && begin <= last) {
-    const bool has_capital = is_capital(text[begin]);
-    std::size_t end = begin + (has_capital ? 1 : 0);
-    while (is_small_letter(text[end])) ++end;
-    if (end == begin) {
-      while (is_digit(text[end])) ++end;
-    }
-    const char next = text[end];
-    if (next != ' ' && (is_letter(next) || is_digit(next) || next == '-' || (next & 0x80) != 0)) break;
-    // These are "tau" and "Abeta".
-    const std::size_t size = end - begin;
-    if (size == 3 && (text[begin + 2] == 'a' || text[begin + 2] == 'i' || text[begin + 2] == 'o' ||
-                      text[begin + 2] == 'u'))
-      break;
-    if (has_capital && size > 4 && spells_greek_letter(text.substr(begin + 1, size - 1))) break;
-    begin = end + 1;
+/// Marks the bytes that plain words such as "rats" lack, and the ends of words such as "tau". Every symbol
+/// has one. The loop has no branch, so that the compiler takes many bytes at a time.
+std::string mark_unusual_bytes(std::string_view text) {
+  constexpr std::size_t kMargin = 3;
+  const std::string padded = std::string(kMargin, ' ').append(text).append(" ");
+  std::string marks(text.size(), '\0');
+  const auto* __restrict bytes = reinterpret_cast<const unsigned char*>(padded.data()) + kMargin;
+  char* __restrict out = marks.data();
+  const auto is_in = [](unsigned char c, unsigned char first, unsigned char count) {
+    return static_cast<unsigned char>(c - first) < count ? 1 : 0;
+  };
+  for (std::ptrdiff_t at = 0, size = std::ssize(text); at < size; ++at) {
+    const unsigned char c = bytes[at];
+    const int is_vowel = is_in(c, 'a', 1) | is_in(c, 'i', 1) | is_in(c, 'o', 1) | is_in(c, 'u', 1);
+    const int ends_short_word = (is_in(bytes[at - 3], 'a', 26) | is_in(bytes[at + 1], 'a', 26)) ^ 1;
+    out[at] = static_cast<char>(is_in(c, 'A', 26) | is_in(c, '0', 10) | is_in(c, 0x80, 0x80) |
+                                (is_vowel & ends_short_word & is_in(bytes[at - 2], 'a', 26)));
   }
-  return begin;
+  return marks;
+}
+
+/// Returns the start of the first word from `begin` on that has a mark, or the end of the text.
+std::size_t next_marked_word(std::string_view text, std::string_view marks, std::size_t begin) {
+  std::size_t at = marks.find('\1', begin);
+  if (at == kNotFound) return text.size();
+  while (at > begin && (is_small_letter(text[at - 1]) || text[at - 1] == '-')) --at;
+  return at;
 }
 
 std::string with_greek_spelled(std::string_view text) {
@@ -153,8 +158,9 @@ std::string_view without_tail(std::string_view word) {
 
 std::vector<TextSymbol> find_symbols(std::string_view text) {
   std::vector<TextSymbol> found;
+  const std::string marks = mark_unusual_bytes(text);
   for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
-    begin = skip_plain_words(text, begin);
+    begin = next_marked_word(text, marks, begin);
     end = end_of_word(text, begin);
     const std::string_view word = without_tail(text.substr(begin, end - begin));
     if (!looks_like_symbol(word) && (word.size() != 3 || !spells_greek_letter(word))) continue;

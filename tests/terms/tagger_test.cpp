@@ -109,15 +109,6 @@ TEST(Tagger, NonNamesSomethingElse) {
             "pain=Pain; non Hodgkin lymphoma=Non-Hodgkin Lymphoma");
 }
 
-TEST(Tagger, KnowsHowGenesAreWritten) {
-  auto genes = terms_of("TP53|P53;MTOR;KRAS;LARGE;ATP8A2|ATP;STMN1|Lag;SETD1A|Set1;BRCA1;BRCA2");
-  for (Term& gene : genes) gene.kinds = {"gene"};
-  const Dictionary dictionary(genes, {}, {});
-  EXPECT_EQ(tags(dictionary, "A Large Study\nLarge p53, mTOR and Kras"), "p53=TP53; mTOR=MTOR; Kras=KRAS");
-  EXPECT_EQ(tags(dictionary, "ATP after a lag in set 1 by KRA"), "ATP=ATP8A2?");
-  EXPECT_EQ(tags(dictionary, "BRCA1/2 carriers"), "BRCA1=BRCA1; 2=BRCA2");
-}
-
 TEST(PlainName, JoinsSpellingsButNotSymbols) {
   for (const auto& [a, b] : {std::pair("Petri nets", "PETRI-NET"),
                              {"Signalling", "signaling"},

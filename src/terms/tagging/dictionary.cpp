@@ -50,7 +50,8 @@ class Dictionary::Builder {
     };
     if (is_users || !has_gene_symbols(term)) {
       add_name(term.name, is_users ? Origin::kUser : Origin::kName);
-      for (const auto& synonym : term.synonyms) add_name(synonym, is_users ? Origin::kUser : Origin::kSynonym);
+      for (const auto& synonym : term.synonyms)
+        add_name(synonym, is_users ? Origin::kUser : Origin::kSynonym);
       for (const auto& word : clinical_shorthand(term.name)) add(word, number, Origin::kShorthand, true);
     } else {
       genes.push_back(number);
@@ -81,8 +82,8 @@ class Dictionary::Builder {
     }
     if (letters == 0 || (letters == 1 && tokens.size() == 1) || tokens.size() > kMostTokens) return;
     phrase.tokens = static_cast<std::uint8_t>(tokens.size());
-    phrase.is_acronym = letters <= kMostAcronymLetters &&
-                        phrase.capitals > 0 && (has_acronym || longest <= 2);
+    phrase.is_acronym =
+        letters <= kMostAcronymLetters && phrase.capitals > 0 && (has_acronym || longest <= 2);
     phrase.opens_with_symbol = tokens.size() == 2 && tokens[1].gap == Gap::kSpace && tokens[0].length >= 3 &&
                                tokens[0].capitals >= tokens[0].length && tokens[1].capitals <= 1 &&
                                !tokens[1].is_number && tokens[1].word_class != WordClass::kOther;
@@ -137,21 +138,16 @@ Dictionary::OwnGenes::OwnGenes(std::span<const Term> terms, std::span<const std:
   for (const auto k : chosen) {
     const Term& term = terms[k];
     genes.push_back({texts.emplace_back(term.id), texts.emplace_back(term.name),
-                     texts.emplace_back(join(term.synonyms, "|")), without_remark(texts.emplace_back(term.description))});
+                     texts.emplace_back(join(term.synonyms, "|")),
+                     without_remark(texts.emplace_back(term.description))});
   }
   index = GeneIndex(genes);
 }
 
-void Dictionary::add_bundled_genes() {
-  adds_genes_ = true;
-  const auto& genes = GeneNames::bundled().all();
-  terms_.reserve(terms_.size() + genes.size());
-  for (const auto& gene : genes) {
-    gene_terms_.push_back(static_cast<std::uint32_t>(terms_.size()));
-    Term& term = terms_.emplace_back();
-    term.name = gene.symbol;
-    term.id = gene.id;
-  }
+GivenTerm Dictionary::spelling_of(std::uint32_t term) const {
+  if (term < terms_.size()) return {terms_[term].name, terms_[term].id};
+  const GeneNames::Gene& gene = genes()->genes()[term - terms_.size()];
+  return {std::string(gene.symbol), std::string(gene.id)};
 }
 
 Dictionary::Dictionary(std::vector<Term> terms, std::span<const Term> extra,
@@ -175,7 +171,7 @@ Dictionary::Dictionary(std::vector<Term> terms, std::span<const Term> extra,
 
   gene_terms_ = std::move(builder.genes);
   if (!gene_terms_.empty()) own_genes_ = std::make_shared<const OwnGenes>(terms_, gene_terms_);
-  if (gene_terms_.empty() && genes == Genes::kBundled) add_bundled_genes();
+  adds_genes_ = gene_terms_.empty() && genes == Genes::kBundled;
   fingerprint_ = builder.hash + (adds_genes_ ? 1 : 0);
   phrases_ = std::move(builder.phrases);
   const auto order = [](const Phrase& each) {

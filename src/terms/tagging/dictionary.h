@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "read/paper.h"
 #include "terms/tagging/gene_index.h"
 #include "terms/tagging/senses.h"
 #include "terms/tagging/tokens.h"
@@ -91,10 +92,19 @@ class Dictionary {
     return std::span(phrases_).subspan(entry.first, entry.count);
   }
   /// The genes have no phrases, but this index. It is null if there are none.
-  [[nodiscard]] const GeneIndex* genes() const { return adds_genes_ ? &GeneIndex::bundled() : own_genes_ ? &own_genes_->index : nullptr; }
-  [[nodiscard]] std::uint32_t term_of_gene(std::uint32_t gene) const { return gene_terms_[gene]; }
-  /// Whether the genes are the bundled ones. They come last among the terms, with only a name and an id.
+  [[nodiscard]] const GeneIndex* genes() const {
+    return adds_genes_ ? &GeneIndex::bundled() : own_genes_ ? &own_genes_->index : nullptr;
+  }
+  [[nodiscard]] std::uint32_t term_of_gene(std::uint32_t gene) const {
+    return adds_genes_ ? static_cast<std::uint32_t>(terms_.size()) + gene : gene_terms_[gene];
+  }
+  /// Whether the genes are the bundled ones. They are numbered after `terms`, which does not hold them.
   [[nodiscard]] bool adds_genes() const { return adds_genes_; }
+  /// These two cover the bundled genes too.
+  [[nodiscard]] std::size_t size() const {
+    return terms_.size() + (adds_genes_ ? genes()->genes().size() : 0);
+  }
+  [[nodiscard]] GivenTerm spelling_of(std::uint32_t term) const;
   /// Changes with anything that could change a paper's tags.
   [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
 
@@ -108,7 +118,6 @@ class Dictionary {
     std::vector<GeneNames::Gene> genes;
     GeneIndex index{{}};
   };
-  void add_bundled_genes();
   static std::uint64_t mixed(std::uint64_t key) { return (key ^ (key >> 29U)) * 0xD6E8FEB86659FD93; }
   [[nodiscard]] std::size_t first_place(std::uint64_t key) const {
     return (mixed(key) >> 32U) & (table_.size() - 1);

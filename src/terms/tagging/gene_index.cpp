@@ -16,7 +16,8 @@ constexpr std::size_t kLongestSymbol = 14;
 inline std::size_t greek_name_at(std::string_view text) {
   static constexpr auto kByInitial = [] {
     std::array<std::string_view, 256> names{};
-    for (const std::string_view name : {"alpha", "beta", "gamma", "delta", "epsilon", "kappa"}) names[name[0]] = name;
+    for (const std::string_view name : {"alpha", "beta", "gamma", "delta", "epsilon", "kappa"})
+      names[name[0]] = name;
     return names;
   }();
   const std::string_view name = kByInitial[static_cast<unsigned char>(lower_case(text[0]))];
@@ -68,7 +69,8 @@ std::size_t find_greek_letter(std::string_view symbol) {
 std::uint64_t name_key(const Token& word) {
   constexpr std::array kFillers{hash_of_word("subunit"), hash_of_word("type"),  hash_of_word("family"),
                                 hash_of_word("member"),  hash_of_word("chain"), hash_of_word("homolog")};
-  if ((word.word_class == WordClass::kFunction && word.length > 1 && word.capitals < 2) || std::ranges::count(kFillers, word.hash) > 0)
+  if ((word.word_class == WordClass::kFunction && word.length > 1 && word.capitals < 2) ||
+      std::ranges::count(kFillers, word.hash) > 0)
     return 0;
   const std::uint64_t mixed = (word.hash ^ (word.hash >> 31U)) * 0xBF58476D1CE4E5B9;
   return mixed ^ (mixed >> 29U);
@@ -83,7 +85,9 @@ GeneIndex::GeneIndex(std::span<const GeneNames::Gene> genes)
       const auto spaces = std::ranges::count(text, ' ');
       if (text.size() <= kLongestSymbol && spaces < 2) add({symbol_key(text), text, gene, 0, form});
       const bool is_one_word = form == Form::kAlias && std::ranges::all_of(text, is_letter);
-      if (spaces > 0 || text.size() > kLongestSymbol || (has_long_word(text) && !is_one_word)) add_name(text, tokenizer.tokens(text), gene, form == Form::kUsualAlias ? Form::kUsualName : Form::kName);
+      if (spaces > 0 || text.size() > kLongestSymbol || (has_long_word(text) && !is_one_word))
+        add_name(text, tokenizer.tokens(text), gene,
+                 form == Form::kUsualAlias ? Form::kUsualName : Form::kName);
     };
     add_spelling(genes[gene].symbol, Form::kSymbol);
     for (const std::string& name : usual_names(genes[gene].symbol)) add_spelling(name, Form::kUsualAlias);
@@ -110,7 +114,7 @@ void GeneIndex::add(const Spelling& spelling) {
   std::uint32_t& head = heads_[place_of(spelling.key) & (heads_.size() - 1)];
   spellings_.emplace_back(spelling).next = head;
   head = static_cast<std::uint32_t>(spellings_.size() - 1);
-  remember(spelling.key);
+  set_bits(spelling.key, bits_of(spelling.key));
 }
 
 void GeneIndex::add_name(std::string_view name, std::span<const Token> words, std::uint32_t gene, Form form) {
@@ -120,8 +124,9 @@ void GeneIndex::add_name(std::string_view name, std::span<const Token> words, st
     key += name_key(word);
     has_own_word = has_own_word || (word.length > 2 && name_key(word) != 0 &&
                                     (word.word_class == WordClass::kOther || words.size() > 1));
-    remember(~word.hash);
+    set_bits(word.hash, name_bits_of(word.hash));
   }
+  if (words.size() == 1) set_bits(words[0].hash, bits_of(words[0].hash));
   if (has_own_word) add({key, name.substr(words[0].begin, words.back().end - words[0].begin), gene, 0, form});
 }
 

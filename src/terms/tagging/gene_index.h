@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -66,17 +67,27 @@ class GeneIndex {
     return first_from(spelling.next, spelling.key);
   }
   /// Returns false if no full name has the word.
-  [[nodiscard]] bool may_be_in_name(const Token& word) const { return may_have(~word.hash); }
+  [[nodiscard]] bool may_be_in_name(const Token& word) const {
+    return has_bits(word.hash, name_bits_of(word.hash));
+  }
+  /// Returns false if the word alone, in lower case, spells no gene.
+  [[nodiscard]] bool may_be_whole(const Token& word) const { return may_have(word.hash); }
 
  private:
-  static std::size_t place_of(std::uint64_t key) { return ((key ^ (key >> 29U)) * 0xD6E8FEB86659FD93) >> 32U; }
+  static std::size_t place_of(std::uint64_t key) {
+    return ((key ^ (key >> 29U)) * 0xD6E8FEB86659FD93) >> 32U;
+  }
   static std::uint64_t bits_of(std::uint64_t key) {
     return (1ULL << (place_of(key) >> 26U)) | (1ULL << ((place_of(key) >> 20U) & 63U));
   }
-  [[nodiscard]] bool may_have(std::uint64_t key) const {
-    return (filter_[place_of(key) & (filter_.size() - 1)] & bits_of(key)) == bits_of(key);
+  static std::uint64_t name_bits_of(std::uint64_t key) { return std::rotl(bits_of(key), 17); }
+  [[nodiscard]] bool has_bits(std::uint64_t key, std::uint64_t bits) const {
+    return (filter_[place_of(key) & (filter_.size() - 1)] & bits) == bits;
   }
-  void remember(std::uint64_t key) { filter_[place_of(key) & (filter_.size() - 1)] |= bits_of(key); }
+  [[nodiscard]] bool may_have(std::uint64_t key) const { return has_bits(key, bits_of(key)); }
+  void set_bits(std::uint64_t key, std::uint64_t bits) {
+    filter_[place_of(key) & (filter_.size() - 1)] |= bits;
+  }
   [[nodiscard]] const Spelling* first_from(std::uint32_t place, std::uint64_t key) const;
   void add(const Spelling& spelling);
   void add_name(std::string_view name, std::span<const Token> words, std::uint32_t gene, Form form);
@@ -86,7 +97,7 @@ class GeneIndex {
   /// Those whose keys fall on one place are chained, from `heads_`. The first stands for the end of a chain.
   std::vector<Spelling> spellings_{1};
   std::vector<std::uint32_t> heads_;
-  /// A Bloom filter of the keys, and of the complements of the names' words.
+  /// A Bloom filter of the keys, and with other bits of the names' words.
   std::vector<std::uint64_t> filter_;
   std::vector<std::uint64_t> words_;
   std::vector<std::uint32_t> word_starts_{0};

@@ -61,7 +61,8 @@ std::string_view likeness_of(std::string_view written, std::string_view listed) 
 /// Whether the words end as the names of proteins do, unlike "fission" and "neuronal differentiation".
 bool ends_like_protein(std::string_view words) {
   if (words.ends_with('s')) words.remove_suffix(1);
-  return std::ranges::any_of(std::array{"in", "ase", "can", "ogen", "kine", "or", "er", "one"}, [&](const char* ending) { return words.ends_with(ending); });
+  return std::ranges::any_of(std::array{"in", "ase", "can", "ogen", "kine", "or", "er", "one"},
+                             [&](const char* ending) { return words.ends_with(ending); });
 }
 
 std::size_t alias_count(const GeneNames::Gene& gene) {
@@ -76,13 +77,15 @@ bool is_full_name(const GeneIndex::Spelling& spelling) {
 
 /// A count tells less with each step, and nothing more from 12 on.
 void GeneJudge::add_count(std::string_view name, std::size_t count) {
-  add(count == 0 ? SenseFeature(name, "none") : SenseFeature(name, "", std::log2(static_cast<float>(std::min<std::size_t>(count, 12)))));
+  add(count == 0 ? SenseFeature(name, "none")
+                 : SenseFeature(name, "", std::log2(static_cast<float>(std::min<std::size_t>(count, 12)))));
 }
 
 const AcronymDefinition* GeneJudge::definition_of(const GeneSpot& spot) const {
   if (paper_.definitions.empty()) return nullptr;
-  const auto found = std::ranges::find(paper_.definitions, key_of(paper_.tokens.subspan(spot.first, spot.end - spot.first)),
-                                       &AcronymDefinition::key);
+  const auto found =
+      std::ranges::find(paper_.definitions, key_of(paper_.tokens.subspan(spot.first, spot.end - spot.first)),
+                        &AcronymDefinition::key);
   return found != paper_.definitions.end() ? &*found : nullptr;
 }
 
@@ -91,7 +94,8 @@ void GeneJudge::add_defined_acronyms() {
   const auto tokens = paper_.tokens;
   for (const AcronymDefinition& definition : paper_.definitions) {
     const auto named = std::ranges::find_if(spots_, [&](const GeneSpot& spot) {
-      return spot.first <= definition.long_first && spot.end == definition.long_end && is_full_name(*spot.spelling);
+      return spot.first <= definition.long_first && spot.end == definition.long_end &&
+             is_full_name(*spot.spelling);
     });
     if (named == spots_.end()) continue;
     const GeneSpot name = *named;
@@ -103,10 +107,11 @@ void GeneJudge::add_defined_acronyms() {
     };
     for (std::size_t first = 0, end = definition.tokens; end <= tokens.size(); ++first, ++end) {
       const auto own = tokens.subspan(first, definition.tokens);
-      if (own[0].gap == Gap::kNone || (own[0].capitals == 0 && own.size() == 1) || key_of(own) != definition.key ||
-          (end < tokens.size() && tokens[end].gap == Gap::kNone))
+      if (own[0].gap == Gap::kNone || (own[0].capitals == 0 && own.size() == 1) ||
+          key_of(own) != definition.key || (end < tokens.size() && tokens[end].gap == Gap::kNone))
         continue;
-      const auto known = std::ranges::find_if(spots_, [&](const GeneSpot& spot) { return spot.first < end && first < spot.end; });
+      const auto known = std::ranges::find_if(
+          spots_, [&](const GeneSpot& spot) { return spot.first < end && first < spot.end; });
       if (known == spots_.end()) {
         spots_.push_back({first, end, name.spelling, name.written});
       } else if (known->first == first && known->end == end && !is_alias(*known)) {
@@ -135,7 +140,9 @@ void GeneJudge::read_topic() {
     ++(is_genetic ? genetic_cues_ : kForeign.has(hash) ? foreign_cues_ : medical_cues_);
   }
   // Whoever brings a list of genes has papers on biology, and so has a record with MeSH's check tags.
-  const auto is_check_tag = [](std::string_view heading) { return heading == "Humans" || heading == "Animals"; };
+  const auto is_check_tag = [](std::string_view heading) {
+    return heading == "Humans" || heading == "Animals";
+  };
   if (!dictionary_->adds_genes() || std::ranges::any_of(paper_.headings, is_check_tag))
     medical_cues_ = std::max(medical_cues_, kManyCues);
 }
@@ -167,15 +174,20 @@ void GeneJudge::describe_uses(Spots uses) {
     if (after <= Gap::kSpace && (tokens[use.end].length <= 2 || spells_greek_letter(spelled(use.end))) &&
         (tokens[use.end].word_class != WordClass::kFunction || tokens[use.end].capitals > 0))
       add({"gene: number or letter after", "", share});
-    if (const auto mark = paper_.text.substr(tokens[use.end - 1].end, 1); mark == "(" || mark == "+" || mark == ":" || mark == "=" || mark == ".")
+    if (const auto mark = paper_.text.substr(tokens[use.end - 1].end, 1);
+        mark == "(" || mark == "+" || mark == ":" || mark == "=" || mark == ".")
       add({"gene: mark after", mark, share});
     const auto first = std::ranges::lower_bound(cue_places_, use.first - std::min(use.first, kNearGene));
-    most_cues = std::max(most_cues, static_cast<std::size_t>(std::ranges::lower_bound(cue_places_, use.end + kNearGene) - first));
+    most_cues = std::max(most_cues, static_cast<std::size_t>(
+                                        std::ranges::lower_bound(cue_places_, use.end + kNearGene) - first));
   }
   add_count("gene: words of genetics nearby", most_cues);
   const auto is_listed_with = [&](const GeneSpot& other) {
-    return other.spelling != uses[0].spelling && other.spelling->form != GeneForm::kAlias && other.spelling->form <= GeneForm::kUsualName &&
-           other.written.size() > 3 && std::ranges::any_of(uses, [&](const GeneSpot& use) { return other.first <= use.end + 1 && use.first <= other.end + 1; });
+    return other.spelling != uses[0].spelling && other.spelling->form != GeneForm::kAlias &&
+           other.spelling->form <= GeneForm::kUsualName && other.written.size() > 3 &&
+           std::ranges::any_of(uses, [&](const GeneSpot& use) {
+             return other.first <= use.end + 1 && use.first <= other.end + 1;
+           });
   };
   if (std::ranges::any_of(spots_, is_listed_with)) add({"gene: beside another", ""});
   add_count("gene: uses", uses.size());
@@ -185,33 +197,41 @@ void GeneJudge::describe_uses(Spots uses) {
   add({"gene: spelled", written});
   const Token& last = tokens[uses[0].end - 1];
   if (last.length > 4 && last.capitals < 2 && !spells_greek_letter(spelled(uses[0].end - 1)))
-    add({uses[0].end - uses[0].first > 1 ? "gene: last word" : "gene: only word", ends_like_protein(written) ? "like a protein" : "plain"});
+    add({uses[0].end - uses[0].first > 1 ? "gene: last word" : "gene: only word",
+         ends_like_protein(written) ? "like a protein" : "plain"});
   if (is_full_name(*uses[0].spelling)) {
     add_count("gene: tokens of name", uses[0].end - uses[0].first);
     return;
   }
   const auto letters = static_cast<std::size_t>(std::ranges::count_if(written, is_letter));
-  constexpr std::array<std::string_view, 7> kLetters{"gene: 1 letter",  "gene: 1 letter",  "gene: 2 letters", "gene: 3 letters",
-                                                     "gene: 4 letters", "gene: 5 letters", "gene: more letters"};
+  constexpr std::array<std::string_view, 7> kLetters{
+      "gene: 1 letter",  "gene: 1 letter",  "gene: 2 letters",   "gene: 3 letters",
+      "gene: 4 letters", "gene: 5 letters", "gene: more letters"};
   add({kLetters[std::min(letters, kLetters.size() - 1)], ""});
   add({kLetters[std::min(letters, kLetters.size() - 1)], shape_of(written)});
   if (written.find(' ') != kNotFound) add({"gene: has space", ""});
-  if (tokens[uses[0].first].word_class != WordClass::kOther && tokens[uses[0].first].length > 1) add({"gene: is English", ""});
-  if (is_everyday_acronym(written) || (written.size() > 2 && is_ambiguous_symbol(written))) add({"gene: is listed as ambiguous", ""});
+  if (tokens[uses[0].first].word_class != WordClass::kOther && tokens[uses[0].first].length > 1)
+    add({"gene: is English", ""});
+  if (is_everyday_acronym(written) || (written.size() > 2 && is_ambiguous_symbol(written)))
+    add({"gene: is listed as ambiguous", ""});
 }
 
 /// Returns the best of the gene's other spellings in the paper, or null.
 const GeneIndex::Spelling* GeneJudge::other_spelling_of(const Spelling& spelling) const {
   const Spelling* best = nullptr;
   for (const Spelling* each : spellings_) {
-    if (each->gene == spelling.gene && each != &spelling && (best == nullptr || best->form == GeneForm::kAlias)) best = each;
+    if (each->gene == spelling.gene && each != &spelling &&
+        (best == nullptr || best->form == GeneForm::kAlias))
+      best = each;
   }
   return best;
 }
 
-void GeneJudge::describe_gene(const Spelling& spelling, const GeneSpot& spot, const AcronymDefinition* definition) {
-  constexpr std::array<std::string_view, 7> kForms{"gene: symbol", "gene: alias", "gene: usual alias", "gene: name", "gene: usual name", "gene: part of name",
-                                                   "gene: name without number"};
+void GeneJudge::describe_gene(const Spelling& spelling, const GeneSpot& spot,
+                              const AcronymDefinition* definition) {
+  constexpr std::array<std::string_view, 7> kForms{
+      "gene: symbol",     "gene: alias",        "gene: usual alias",        "gene: name",
+      "gene: usual name", "gene: part of name", "gene: name without number"};
   const GeneIndex& index = *dictionary_->genes();
   const GeneNames::Gene& gene = index.genes()[spelling.gene];
   const std::string_view form = kForms[static_cast<std::size_t>(spelling.form)];
@@ -223,8 +243,11 @@ void GeneJudge::describe_gene(const Spelling& spelling, const GeneSpot& spot, co
     add({form, "begins as symbol"});
 
   // The genes that were known early have low numbers, and those that are much studied have many aliases.
-  const auto number = parse_whole(gene.id.substr(gene.id.find(':') + 1)).value_or(0);
-  add({"gene: number", number < 8000 ? "lowest" : number < 12'000 ? "low" : number < 60'000 ? "high" : "highest"});
+  const auto number = parse_whole(gene.id.substr(gene.id.find(':') + 1)).value_or(INT64_MAX);
+  add({"gene: number", number < 8000     ? "lowest"
+                       : number < 12'000 ? "low"
+                       : number < 60'000 ? "high"
+                                         : "highest"});
   add_count("gene: aliases", alias_count(gene));
   add({"gene: is", gene.symbol});
 
@@ -232,7 +255,8 @@ void GeneJudge::describe_gene(const Spelling& spelling, const GeneSpot& spot, co
   for (const Spelling* rival = spot.spelling; rival != nullptr; rival = index.after(*rival)) {
     if (rival == &spelling) continue;
     ++rivals;
-    if (rival->form != GeneForm::kAlias) add({"gene: rival has it as", kForms[static_cast<std::size_t>(rival->form)].substr(6)});
+    if (rival->form != GeneForm::kAlias)
+      add({"gene: rival has it as", kForms[static_cast<std::size_t>(rival->form)].substr(6)});
     if (other_spelling_of(*rival) != nullptr) add({"gene: rival is spelled otherwise too", ""});
   }
   add_count(spelling.form == GeneForm::kAlias ? "gene: rivals of alias" : "gene: rivals", rivals);
@@ -242,32 +266,40 @@ void GeneJudge::describe_gene(const Spelling& spelling, const GeneSpot& spot, co
   const auto name = index.name_words(spelling.gene);
   if (is_full_name(spelling) || name.empty()) return;
   if (definition == nullptr) {
-    const auto found = std::ranges::count_if(name, [&](auto hash) { return hash > UINT32_MAX && words_[hash % words_.size()]; });
+    const auto found = std::ranges::count_if(
+        name, [&](auto hash) { return hash > UINT32_MAX && words_[hash % words_.size()]; });
     const auto all = std::ranges::count_if(name, [&](auto hash) { return hash > UINT32_MAX; });
-    add({"gene: words of name in paper", share_bucket(static_cast<std::size_t>(found), static_cast<std::size_t>(all))});
+    add({"gene: words of name in paper",
+         share_bucket(static_cast<std::size_t>(found), static_cast<std::size_t>(all))});
     return;
   }
   std::size_t shared = 0;
   std::size_t all = 0;
-  for (const Token& word : paper_.tokens.subspan(definition->long_first, definition->long_end - definition->long_first)) {
+  for (const Token& word :
+       paper_.tokens.subspan(definition->long_first, definition->long_end - definition->long_first)) {
     if (word.length < 3 || name_key(word) == 0) continue;
     ++all;
     shared += std::ranges::count(name, word.hash) > 0 ? 1 : 0;
   }
   add({"gene: words of long form in name", share_bucket(shared, all)});
-  add({std::ranges::any_of(spot.written, is_digit) ? "gene: defined, with number" : "gene: defined", share_bucket(shared, all)});
+  add({std::ranges::any_of(spot.written, is_digit) ? "gene: defined, with number" : "gene: defined",
+       share_bucket(shared, all)});
   const Token& head = paper_.tokens[definition->long_end - 1];
-  add({"gene: long form's ending", head.is_number ? "0" : paper_.text.substr(head.end - std::min(3U, head.end - head.begin), std::min(3U, head.end - head.begin))});
+  add({"gene: long form's ending", head.is_number
+                                       ? "0"
+                                       : paper_.text.substr(head.end - std::min(3U, head.end - head.begin),
+                                                            std::min(3U, head.end - head.begin))});
   const auto cue = std::ranges::lower_bound(cue_places_, definition->long_first);
-  if (cue != cue_places_.end() && *cue < definition->long_end) add({"gene: long form has word of genetics", ""});
+  if (cue != cue_places_.end() && *cue < definition->long_end)
+    add({"gene: long form has word of genetics", ""});
 }
 
 /// Whether the words are already part of another term's mention.
 bool GeneJudge::is_settled(const GeneSpot& use) const {
   const std::uint32_t begin = paper_.tokens[use.first].begin;
   const auto other = std::ranges::upper_bound(paper_.mentions, begin, {}, &Mention::end);
-  return other != paper_.mentions.end() && other->begin <= begin && other->end >= paper_.tokens[use.end - 1].end &&
-         other->certainty <= Certainty::kOneWord;
+  return other != paper_.mentions.end() && other->begin <= begin &&
+         other->end >= paper_.tokens[use.end - 1].end && other->certainty <= Certainty::kOneWord;
 }
 
 void GeneJudge::judge_spelling(Spots uses) {
@@ -275,9 +307,17 @@ void GeneJudge::judge_spelling(Spots uses) {
   const std::string_view written = uses[0].written;
   const AcronymDefinition* definition = definition_of(uses[0]);
   // Two letters stand for too many things.
-  const bool is_too_short = written.size() < 3 && definition == nullptr && uses[0].spelling->form == GeneForm::kAlias;
-  if (is_too_short || std::ranges::all_of(uses, [&](const GeneSpot& use) { return is_settled(use); }) || list_has(kNotGenes, written)) return;
+  const bool is_too_short =
+      written.size() < 3 && definition == nullptr && uses[0].spelling->form == GeneForm::kAlias;
+  if (is_too_short || std::ranges::all_of(uses, [&](const GeneSpot& use) { return is_settled(use); }) ||
+      list_has(kNotGenes, written))
+    return;
   if (!std::exchange(has_topic_, true)) read_topic();
+  // The labeled texts are of few other fields, so a paper must show its own. A bare title may have no room
+  // for that.
+  const bool is_title = paper_.tokens.size() <= kLongestTitle;
+  const bool shows_field = genetic_cues_ + medical_cues_ >= (is_title ? 1 : 3) + foreign_cues_;
+  if (!shows_field && (!is_title || foreign_cues_ > 0) && dictionary_->adds_genes()) return;
   features_.clear();
   describe_paper();
   describe_uses(uses);
@@ -286,19 +326,23 @@ void GeneJudge::judge_spelling(Spots uses) {
     return Mention{term, paper_.tokens[use.first].begin, paper_.tokens[use.end - 1].end, certainty};
   };
   const bool opens_in_greek = find_greek_letter(written) < (is_capital(written[0]) ? 2U : 3U);
+  // "COX-2" is PTGS2, though COX2 is another gene's symbol.
+  const Spelling* usual = uses[0].spelling;
+  while (usual != nullptr && usual->form != GeneForm::kUsualAlias)
+    usual = dictionary_->genes()->after(*usual);
   std::pair<float, std::uint32_t> best{kPossibleGene, kNoMeaning};
   for (const Spelling* each = uses[0].spelling; each != nullptr; each = dictionary_->genes()->after(*each)) {
+    if (usual != nullptr && each != usual) continue;
     // "IFN-gamma" is IFNG, but "epsilon4" is not E4.
     if (opens_in_greek && !is_full_name(*each) && find_greek_letter(each->text) == kNotFound) continue;
     features_.erase(features_.begin() + static_cast<std::ptrdiff_t>(shared), features_.end());
     describe_gene(*each, uses[0], definition);
     const auto [term, begin, end, certainty] = mention_of(dictionary_->term_of_gene(each->gene), uses[0], {});
-    if (const float odds = model_->log_odds({term, begin, end, features_}); odds >= best.first) best = {odds, term};
+    if (const float odds = model_->log_odds({term, begin, end, features_}); odds >= best.first)
+      best = {odds, term};
   }
   if (best.second == kNoMeaning) return;
-  // The labeled texts are of few other fields, so a paper that hardly shows its field needs a sure mention.
-  const std::size_t fewest_cues = paper_.tokens.size() <= kLongestTitle ? 1 : 3;
-  if (best.first < kSureGene && genetic_cues_ + medical_cues_ < fewest_cues + foreign_cues_) return;
+  if (best.first < kSureGene && !shows_field && dictionary_->adds_genes()) return;
   const Certainty certainty = best.first >= kSureGene     ? Certainty::kSure
                               : best.first >= kLikelyGene ? Certainty::kOneWord
                                                           : Certainty::kEveryday;
@@ -314,13 +358,17 @@ const std::vector<Mention>& GeneJudge::judge(const TaggedPaper& paper) {
   has_topic_ = false;
   // "CAT" and "cat" are two spellings, but a name in words is one in any case.
   const auto spelling_of = [](const GeneSpot& spot) {
-    return std::pair(spot.spelling, !is_full_name(*spot.spelling) && std::ranges::any_of(spot.written, is_capital));
+    return std::pair(spot.spelling,
+                     !is_full_name(*spot.spelling) && std::ranges::any_of(spot.written, is_capital));
   };
-  std::ranges::sort(spots_, {}, [&](const GeneSpot& spot) { return std::pair(spelling_of(spot), spot.first); });
+  std::ranges::sort(spots_, {},
+                    [&](const GeneSpot& spot) { return std::pair(spelling_of(spot), spot.first); });
   spellings_.clear();
   for (std::size_t k = 0; k < spots_.size(); ++k) {
     if (k > 0 && spots_[k].spelling == spots_[k - 1].spelling) continue;
-    for (const Spelling* each = spots_[k].spelling; each != nullptr; each = dictionary_->genes()->after(*each)) spellings_.push_back(each);
+    for (const Spelling* each = spots_[k].spelling; each != nullptr;
+         each = dictionary_->genes()->after(*each))
+      spellings_.push_back(each);
   }
   for (auto begin = spots_.begin(), end = begin; begin != spots_.end(); begin = end) {
     while (end != spots_.end() && spelling_of(*end) == spelling_of(*begin)) ++end;

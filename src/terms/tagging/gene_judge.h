@@ -10,11 +10,12 @@
 
 namespace forelink {
 
-/// Decides which of the words that are spelled as genes mean one, and which one. A spelling has one meaning in
-/// a paper, so all its uses are judged together. Each thread needs its own.
+/// Decides which of the words that are spelled as genes mean one, and which one. A spelling has one meaning
+/// in a paper, so all its uses are judged together. Each thread needs its own.
 class GeneJudge {
  public:
-  GeneJudge(const Dictionary& dictionary, const SenseModel& model) : dictionary_(&dictionary), model_(&model) {}
+  GeneJudge(const Dictionary& dictionary, const SenseModel& model)
+      : dictionary_(&dictionary), model_(&model) {}
 
   /// Returns the mentions of genes in order, without those that are very unlikely. They last until the next
   /// call.

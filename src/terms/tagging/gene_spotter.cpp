@@ -1,6 +1,7 @@
 #include "terms/tagging/gene_spotter.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/text.h"
 #include "terms/name_forms.h"
@@ -17,25 +18,55 @@ class GeneSpotter {
       : index_(&index), text_(text), tokens_(tokens) {}
 
   void run(std::vector<GeneSpot>& spots) const {
-    for (std::size_t first = 0; first < tokens_.size();) {
-      const Token& token = tokens_[first];
-      Match match;
-      if (token.gap != Gap::kNone && !token.is_number) match = symbol_at(first);
-      if (token.gap != Gap::kNone && index_->may_be_in_name(token)) {
-        const Match name = name_at(first);
-        if (name.end > match.end || (name.end == match.end && token.capitals < 2)) match = name;
+    for (std::size_t block = 0; block < tokens_.size(); block += kBlock) {
+      for (auto starts = starts_from(block); starts != 0; starts &= starts - 1) {
+        const std::size_t first = block + static_cast<std::size_t>(std::countr_zero(starts));
+        if (spots.empty() || first >= spots.back().end) spot_at(first, spots);
       }
-      if (match.spelling == nullptr) {
-        ++first;
-        continue;
-      }
-      spots.push_back({first, match.end, match.spelling, words(first, match.end)});
-      add_next_numbers(match, spots);
-      first = spots.back().end;
     }
   }
 
  private:
+  static constexpr std::size_t kBlock = 63;
+
+  /// Has a bit for each token of a block at which a gene may begin. It rules out most without a branch that
+  /// could be mispredicted.
+  [[nodiscard]] std::uint64_t starts_from(std::size_t block) const {
+    std::uint64_t symbols = 0;
+    std::uint64_t in_name = 0;
+    std::uint64_t function_words = 0;
+    std::uint64_t joined = 0;
+    std::uint64_t spaced = 0;
+    for (std::size_t k = std::min(tokens_.size(), block + kBlock + 1); k-- > block;) {
+      const Token& token = tokens_[k];
+      const auto push = [](std::uint64_t& bits, bool bit) { bits = (bits << 1U) + (bit ? 1 : 0); };
+      push(symbols, token.capitals + (index_->may_be_whole(token) ? 2 : 0) +
+                            (token.word_class == WordClass::kOther ? 1 : 0) >
+                        1);
+      push(in_name, index_->may_be_in_name(token));
+      push(function_words,
+           (token.word_class == WordClass::kFunction ? token.length : 0) > token.capitals + 1);
+      push(joined, token.gap <= Gap::kHyphen);
+      push(spaced, token.gap <= Gap::kSpace);
+    }
+    const std::uint64_t names = in_name & ~function_words & ((in_name & spaced) >> 1U);
+    return (symbols | (joined >> 1U) | names) & ~(1ULL << kBlock);
+  }
+
+  void spot_at(std::size_t first, std::vector<GeneSpot>& spots) const {
+    const Token& token = tokens_[first];
+    if (token.gap == Gap::kNone) return;
+    Match match;
+    if (!token.is_number) match = symbol_at(first);
+    if (index_->may_be_in_name(token)) {
+      const Match name = name_at(first);
+      if (name.end > match.end || (name.end == match.end && token.capitals < 2)) match = name;
+    }
+    if (match.spelling == nullptr) return;
+    spots.push_back({first, match.end, match.spelling, words(first, match.end)});
+    add_next_numbers(match, spots);
+  }
+
   struct Match {
     std::size_t end = 0;
     const GeneIndex::Spelling* spelling = nullptr;
@@ -62,7 +93,8 @@ class GeneSpotter {
     const std::string_view gap = gap_before(next);
     if (token.gap == Gap::kHyphen) return gap == "-" || gap == "\u2010" || gap == "\u2011" || gap == "\u2013";
     return gap == " " && tokens_[next - 1].capitals > 0 &&
-           (token.is_number || token.end - token.begin < token.length || spells_greek_letter(words(next, next + 1)));
+           (token.is_number || token.end - token.begin < token.length ||
+            spells_greek_letter(words(next, next + 1)));
   }
 
   [[nodiscard]] Match symbol_from(std::size_t first, std::string_view beginning) const {
@@ -91,7 +123,8 @@ class GeneSpotter {
     const std::string_view word = words(first, first + 1);
     const Match whole = symbol_from(first, word);
     // The species or the phosphate of "hMLH1" and "pAkt".
-    const bool has_prefix = word.size() > 2 && std::string_view("hmp").find(word[0]) != kNotFound && is_capital(word[1]);
+    const bool has_prefix =
+        word.size() > 2 && std::string_view("hmp").find(word[0]) != kNotFound && is_capital(word[1]);
     return whole.spelling == nullptr && has_prefix ? symbol_from(first, word.substr(1)) : whole;
   }
 
@@ -101,9 +134,12 @@ class GeneSpotter {
     for (std::size_t k = first; k < std::min(tokens_.size(), first + kMostNameTokens); ++k) {
       const Token& token = tokens_[k];
       const bool is_article = token.length == 1 && token.gap != Gap::kNone && text_[token.begin] == 'a';
-      if (is_article || (k > first && (token.gap > Gap::kSpace || !index_->may_be_in_name(token) || text_[token.begin - 1] == '/'))) break;
+      if (is_article || (k > first && (token.gap > Gap::kSpace || !index_->may_be_in_name(token) ||
+                                       text_[token.begin - 1] == '/')))
+        break;
       const std::uint64_t own = name_key(token);
-      if (own == 0 && token.word_class == WordClass::kFunction && (key == 0 || words(k, k + 1) != "of")) break;
+      if (own == 0 && token.word_class == WordClass::kFunction && (key == 0 || words(k, k + 1) != "of"))
+        break;
       if (const auto* found = own != 0 && ends_word(k + 1) ? index_->find(key + own) : nullptr)
         best = {k + 1, found, key, true};
       key += own;
@@ -115,7 +151,8 @@ class GeneSpotter {
   void add_next_numbers(const Match& match, std::vector<GeneSpot>& spots) const {
     if (!tokens_[match.end - 1].is_number) return;
     for (std::size_t next = match.end; next < tokens_.size(); ++next) {
-      if (next + 1 < tokens_.size() && (words(next, next + 1) == "and" || words(next, next + 1) == "or")) ++next;
+      if (next + 1 < tokens_.size() && (words(next, next + 1) == "and" || words(next, next + 1) == "or"))
+        ++next;
       const std::string_view gap = gap_before(next);
       if (!tokens_[next].is_number || !ends_word(next + 1) || (gap != "/" && !gap.ends_with(" -"))) return;
       const auto* found = index_->find(match.is_name ? match.stem + name_key(tokens_[next])

@@ -20,8 +20,8 @@ struct GeneSpot {
   std::string_view written;
 };
 
-/// Fills `spots` with the longest spellings in the text, in order and without overlap. Whether they mean genes
-/// is for `GeneJudge` to say.
+/// Fills `spots` with the longest spellings in the text, in order and without overlap. Whether they mean
+/// genes is for `GeneJudge` to say.
 void spot_genes(const GeneIndex& index, std::string_view text, std::span<const Token> tokens,
                 std::vector<GeneSpot>& spots);
 

@@ -41,7 +41,8 @@ std::span<const Token> tokens_around(std::span<const Token> tokens, const Ambigu
 
 }  // namespace
 
-SenseJudge::Relation SenseJudge::relation_to(const AmbiguousMention& mention, std::uint32_t other_term) const {
+SenseJudge::Relation SenseJudge::relation_to(const AmbiguousMention& mention,
+                                             std::uint32_t other_term) const {
   if (other_term == mention.term) return Relation::kSame;
   const Term& term = dictionary_->terms()[mention.term];
   const Term& other = dictionary_->terms()[other_term];
@@ -96,7 +97,8 @@ void SenseJudge::describe_words(const AmbiguousMention& mention) {
   const auto nearby = tokens_around(paper_.tokens, mention, kNearbyTokens);
   const std::uint64_t own = paper_.tokens[mention.first].hash;
   const int signs_for = count_different(nearby, sense.signs_for, own, 2);
-  add("signs for, beside it", count_different(tokens_around(paper_.tokens, mention, 2), sense.signs_for, 0, 1));
+  add("signs for, beside it",
+      count_different(tokens_around(paper_.tokens, mention, 2), sense.signs_for, 0, 1));
   add("signs for, nearby", signs_for);
   add("signs for, farther off", count_different(paper_.tokens, sense.signs_for, own, 2) - signs_for);
   add("signs against, nearby", count_different(nearby, sense.signs_against, own, 2));
@@ -121,12 +123,14 @@ SenseJudge::Relation SenseJudge::closest_heading(const AmbiguousMention& mention
   Relation closest = Relation::kNone;
   for (const auto heading : paper_.headings) {
     const auto& tokens = tokenizer_.tokens(heading);
-    if (count_different(tokens, sense.signs_for, 0, 1) > 0) closest = std::max(closest, Relation::kSameBranch);
+    if (count_different(tokens, sense.signs_for, 0, 1) > 0)
+      closest = std::max(closest, Relation::kSameBranch);
     const Dictionary::Entry* entry = dictionary_->find(key_of(tokens));
     if (entry == nullptr || entry->count == 0) continue;
     const Dictionary::Phrase& phrase = dictionary_->phrases(*entry)[0];
     // The keyword "soma" is as ambiguous as the word.
-    if (phrase.term != kNoMeaning && (phrase.sense == kUnambiguous || phrase.origin <= Dictionary::Origin::kName))
+    if (phrase.term != kNoMeaning &&
+        (phrase.sense == kUnambiguous || phrase.origin <= Dictionary::Origin::kName))
       closest = std::max(closest, relation_to(mention, phrase.term));
   }
   return closest;
@@ -148,13 +152,15 @@ void SenseJudge::describe_terms(const AmbiguousMention& mention, Relation in_tex
     if (!is_of_any_kind(term, sense_by_id(mention.sense).topic->companion_kinds)) continue;
     has_companion = true;
     // A drug is often named as the cause: "cisplatin toxicity", "amphetamine-induced hyperactivity".
-    has_cause = has_cause || (other->end >= closest.front().end &&
-                              other->begin < paper_.tokens[mention.first].begin && is_of_any_kind(term, kCauses));
+    has_cause =
+        has_cause || (other->end >= closest.front().end &&
+                      other->begin < paper_.tokens[mention.first].begin && is_of_any_kind(term, kCauses));
   }
   add("related term nearby", has_relative ? 1 : 0);
   add("companion nearby", has_companion ? 1 : 0);
   add("drug before it", has_cause ? 1 : 0);
-  add("term of its line or class in paper", std::max(in_text, in_headings) == Relation::kSameLineOrClass ? 1 : 0);
+  add("term of its line or class in paper",
+      std::max(in_text, in_headings) == Relation::kSameLineOrClass ? 1 : 0);
 }
 
 Certainty SenseJudge::certainty_of(const AmbiguousMention& mention, Finding& finding) {
@@ -176,7 +182,8 @@ Certainty SenseJudge::certainty_of(const AmbiguousMention& mention, Finding& fin
   add("doubt", doubt);
   describe_words(mention);
   describe_terms(mention, in_text, in_headings);
-  const float odds = model_->log_odds({mention.term, paper_.tokens[mention.first].begin, paper_.tokens[mention.end - 1].end, features_});
+  const float odds = model_->log_odds(
+      {mention.term, paper_.tokens[mention.first].begin, paper_.tokens[mention.end - 1].end, features_});
   finding.is_supported = odds >= kSupportedOdds;
   if (finding.is_supported) return supported;
   return odds < kOtherSenseOdds ? Certainty::kOtherSense : Certainty::kEveryday;

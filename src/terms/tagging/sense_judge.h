@@ -53,7 +53,8 @@ struct TaggedPaper {
 /// Each thread needs its own.
 class SenseJudge {
  public:
-  SenseJudge(const Dictionary& dictionary, const SenseModel& model) : dictionary_(&dictionary), model_(&model) {}
+  SenseJudge(const Dictionary& dictionary, const SenseModel& model)
+      : dictionary_(&dictionary), model_(&model) {}
 
   /// Lowers the certainty of the mentions that lack support.
   void judge(const TaggedPaper& paper, std::span<AmbiguousMention> ambiguous);
@@ -78,7 +79,9 @@ class SenseJudge {
   Relation closest_heading(const AmbiguousMention& mention);
   void describe_words(const AmbiguousMention& mention);
   void describe_terms(const AmbiguousMention& mention, Relation in_text, Relation in_headings);
-  void add(std::string_view name, int value) { features_.emplace_back("word", name, static_cast<float>(value)); }
+  void add(std::string_view name, int value) {
+    features_.emplace_back("word", name, static_cast<float>(value));
+  }
 
   const Dictionary* dictionary_;
   const SenseModel* model_;

@@ -27,16 +27,15 @@ struct SenseTable {
   SenseTable() {
     Tokenizer tokenizer;
     for (const auto& row : data_rows("senses/topics.tsv")) {
-      topics[row[0]] = {row[0], split(row[3], '|'), split(row[4], '|'), cue_words(row[1]),
-                        cue_words(row[2])};
+      topics[row[0]] = {row[0], split(row[3], '|'), split(row[4], '|'), cue_words(row[1]), cue_words(row[2])};
     }
     for (const auto& row : data_rows("senses/words.tsv")) {
       const auto id = static_cast<SenseId>(senses.size());
       const auto doubts = split(row[4], '|');
       const auto doubt = [&](std::size_t k) { return std::stoi(doubts[std::min(k, doubts.size() - 1)]); };
       senses.push_back({&topics.at(row[1]), WordSet(keys_of_words(split(row[2], '|'), tokenizer)),
-                        WordSet(keys_of_words(split(row[3], '|'), tokenizer)), doubt(0), doubt(1),
-                        doubt(2), row[1] == "adjective"});
+                        WordSet(keys_of_words(split(row[3], '|'), tokenizer)), doubt(0), doubt(1), doubt(2),
+                        row[1] == "adjective"});
       if (row[0].starts_with('<')) {
         by_shape[row[0]] = id;
         continue;

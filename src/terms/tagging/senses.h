@@ -48,8 +48,8 @@ struct Sense {
   const SenseTopic* topic = nullptr;
   WordSet signs_for;
   WordSet signs_against;
-  /// How seldom the spelling means the term, from 0 for nearly always to 7: in lower case, with a capital that
-  /// may only open a sentence or a word of a title, and with capitals that mark a name.
+  /// How seldom the spelling means the term, from 0 for nearly always to 7: in lower case, with a capital
+  /// that may only open a sentence or a word of a title, and with capitals that mark a name.
   int doubt_in_lower_case = 0;
   int doubt_with_opening_capital = 0;
   int doubt_as_name = 0;

@@ -20,7 +20,8 @@ std::size_t capitals_in(std::span<const Token> tokens) {
 
 /// The letters of "types A-D" stand apart, and do not spell "AD".
 bool are_single_letters(std::span<const Token> tokens) {
-  return tokens.size() > 1 && std::ranges::all_of(tokens, [](const Token& each) { return each.length == 1 && !each.is_number; });
+  return tokens.size() > 1 &&
+         std::ranges::all_of(tokens, [](const Token& each) { return each.length == 1 && !each.is_number; });
 }
 
 /// If an acronym such as "(ACE)" or "(ACE; 5 mg)" begins at `first`, returns the token after it.
@@ -131,7 +132,9 @@ Tagger::Match Tagger::choose(const Dictionary::Entry& entry, std::size_t first, 
     if (best != nullptr && phrase.origin >= Dictionary::Origin::kSynonym) return {end, kNoMeaning};
     if (best == nullptr || (phrase.capitals == capitals && best->capitals != capitals)) best = &phrase;
   }
-  return best != nullptr ? Match{end, best->term, best->certainty, best->sense, best->origin == Dictionary::Origin::kStopList} : Match{};
+  return best != nullptr ? Match{end, best->term, best->certainty, best->sense,
+                                 best->origin == Dictionary::Origin::kStopList}
+                         : Match{};
 }
 
 Tagger::Match Tagger::longest(std::size_t first, std::size_t limit) const {
@@ -160,7 +163,8 @@ Tagger::Match Tagger::defined(std::size_t first) const {
     for (std::size_t k = 0; capitals > 0 && gap != Gap::kNone && k < definitions_.size(); ++k) {
       const AcronymDefinition& each = definitions_[k];
       // The first holds until the text defines the acronym anew.
-      if (each.key == key && each.capitals == capitals && (each.tokens > 1 || !are_single_letters(tokens_.subspan(first, end - first))) &&
+      if (each.key == key && each.capitals == capitals &&
+          (each.tokens > 1 || !are_single_letters(tokens_.subspan(first, end - first))) &&
           (best.end != end || each.begin <= tokens_[first].begin))
         best = {end, each.term};
     }
@@ -228,8 +232,8 @@ void Tagger::read_definitions() {
     const auto acronym = text_.substr(own[0].begin, own.back().end - own[0].begin);
     const auto long_form = long_form_start(text_, tokens_.first(first), acronym);
     if (!long_form) continue;
-    definitions_.push_back(
-        {key_of(own), own.size(), capitals_in(own), meaning(*long_form, first, first, *end), own[0].begin, *long_form, first});
+    definitions_.push_back({key_of(own), own.size(), capitals_in(own),
+                            meaning(*long_form, first, first, *end), own[0].begin, *long_form, first});
     // In "interleukin (IL)-6" the name goes on after the acronym.
     if (text_.substr(own.back().end).starts_with(")-")) {
       std::shift_left(own.begin(), tokens_.end(), static_cast<std::ptrdiff_t>(own.size()));
@@ -256,11 +260,13 @@ void Tagger::judge_senses(std::span<const std::string_view> headings) {
   }
 }
 
-/// A gene gives way to a term with the same words, such as its protein's heading, and takes the place of terms
-/// that are only parts of its name.
+/// A gene gives way to a term with the same words, such as its protein's heading, and takes the place of
+/// terms that are only parts of its name.
 void Tagger::add_genes(std::span<const std::string_view> headings) {
   for (const Mention& gene : gene_judge_.judge({text_, tokens_, mentions_, headings, definitions_})) {
-    const auto overlaps = [&](const Mention& other) { return other.begin < gene.end && gene.begin < other.end; };
+    const auto overlaps = [&](const Mention& other) {
+      return other.begin < gene.end && gene.begin < other.end;
+    };
     const bool is_likely = gene.certainty <= Certainty::kOneWord;
     if ((!is_likely && dictionary_->adds_genes()) || std::ranges::any_of(stopped_, overlaps)) continue;
     const auto first = std::ranges::upper_bound(mentions_, gene.begin, {}, &Mention::end);

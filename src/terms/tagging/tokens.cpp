@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "base/hash.h"
 #include "base/text.h"
@@ -182,15 +183,22 @@ void Tokenizer::cut(std::string_view text) {
   }
 }
 
+void Tokenizer::grow() {
+  for (const Known& each : std::exchange(known_, std::vector<Known>(4 * known_.size()))) {
+    if (each.spelling != 0) place_of(each.spelling) = each;
+  }
+}
+
 std::vector<Token>& Tokenizer::tokens(std::string_view text) {
   constexpr std::size_t kMostKnown = std::size_t{1} << 16U;
-  seen_ += text.size();
-  if (known_.size() < kMostKnown && seen_ > 16 * known_.size()) known_.assign(4 * known_.size(), {});
+  if (known_.size() < kMostKnown && 2 * misses_ > known_.size()) grow();
   cut(text);
   for (Token& token : tokens_) {
     Known& known = place_of(token.hash);
-    if (known.spelling != token.hash)
+    if (known.spelling != token.hash) {
       known = {token.hash, token_of(text.substr(token.begin, token.end - token.begin))};
+      ++misses_;
+    }
     const Token& word = known.token;
     token = {word.hash,     token.begin,     token.end,      word.length,
              word.capitals, word.word_class, word.is_number, token.gap};

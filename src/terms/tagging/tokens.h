@@ -64,10 +64,11 @@ class Tokenizer {
   };
   void cut(std::string_view text);
   Known& place_of(std::uint64_t spelling) { return known_[spelling & (known_.size() - 1)]; }
+  void grow();
 
-  /// It grows with the text that has been seen, so that a short job stays cheap.
+  /// It grows with the words that it has had to learn, so that a short job stays cheap.
   std::vector<Known> known_{64};
-  std::size_t seen_ = 0;
+  std::size_t misses_ = 0;
   std::vector<Token> tokens_;
 };
 

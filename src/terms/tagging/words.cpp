@@ -53,7 +53,8 @@ struct Rewrite {
 
 std::vector<Rewrite> read_rewrites(std::string_view file) {
   std::vector<Rewrite> rules;
-  for (const auto& row : data_rows(file)) rules.push_back({row[0], row[1], std::stoul(row[2]), letters_in(row[0])});
+  for (const auto& row : data_rows(file))
+    rules.push_back({row[0], row[1], std::stoul(row[2]), letters_in(row[0])});
   return rules;
 }
 
@@ -84,7 +85,8 @@ std::string plain_form(std::string_view word) {
   rewrite_ending(form, kBritishEndings);
   const std::uint32_t own_letters = letters_in(form);
   for (const auto& [from, to, shortest, letters] : kBritishParts) {
-    if (form.size() >= shortest && (letters & ~own_letters) == 0 && form.find(from) != kNotFound) form = replace_all(form, from, to);
+    if (form.size() >= shortest && (letters & ~own_letters) == 0 && form.find(from) != kNotFound)
+      form = replace_all(form, from, to);
   }
   return form;
 }
