@@ -13,6 +13,7 @@
 #include "base/shard_roll.h"
 #include "base/text.h"
 #include "forecast/history.h"
+#include "forecast/named_together.h"
 #include "forecast/pubmed_answers.h"
 #include "forecast/pubmed_filter.h"
 #include "forecast/ranking.h"
@@ -168,6 +169,8 @@ Forecast predict(const Context& context, const Store& store, const Forecaster& f
   Forecast forecast = forecast_of(context, forecaster, query, ranking);
   answers.mark(forecaster, forecast.hypotheses, options.check.asking == Asking::kAlways);
   std::ranges::move(answers.report(is_cut_short), std::back_inserter(forecast.warnings));
+  if (const auto named = describe_named_together(context, store, forecaster, ranking.pairs))
+    context.warn(forecast.warnings.emplace_back(*named));
   for (std::size_t k = 0; query.answers != nullptr && k < ranking.pairs.size(); ++k) {
     const auto [a, b] = ranking.pairs[k].pair;
     forecast.awaits_check =

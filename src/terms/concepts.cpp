@@ -189,7 +189,7 @@ class ConceptJoiner {
     return is_symbol ? abbreviations_->find(clues.signatures[0]) : nullptr;
   }
 
-  /// "Granulin (GRN)" has only part of its gene's full name, which is enough if the texts name that gene.
+  /// "Granulin (GRN)" has only a word of its gene's names, which is enough if the texts name that gene.
   bool describes_tagged_gene(const Abbreviations::Meaning& meaning, const GeneNames::Gene* gene) {
     const auto is_tagged = [&](std::uint32_t k) {
       return clues_[k].is_listed_gene() && clues_[k].gene == gene && members_[k].use == MemberUse::kByCutoff;
@@ -197,7 +197,9 @@ class ConceptJoiner {
     if (gene == nullptr ||
         std::ranges::none_of(std::views::iota(0U, static_cast<std::uint32_t>(clues_.size())), is_tagged))
       return false;
-    const auto words = forms_.words(gene->full_name);
+    std::string names(gene->full_name);
+    for (const std::string& usual : usual_names(gene->symbol)) names.append(", ").append(usual);
+    const auto words = forms_.words(names);
     return std::ranges::find_first_of(words, meaning.words) != words.end();
   }
 

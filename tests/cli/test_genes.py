@@ -2,7 +2,7 @@
 
 import json
 
-from support import WINDOW, Case, make_papers
+from support import WINDOW, Case, make_papers, pair_of
 
 MESH = """id\tname\ttree_numbers\tsynonyms\tactions
 D1\tProgranulins\tD12.644.276.900\t\t
@@ -18,7 +18,7 @@ PAPERS = [
     {"title": "TDP-43 protein in Lewy body disease", "terms": ["Lewy Body Disease"]},
     {"title": "TARDBP mutations in dementia", "terms": ["TDP-43"]},
     {"title": "GPNMB and GRN expression in microglia", "terms": ["GRN"]},
-    {"title": "Loss of the granulin (GRN) gene in neurons", "terms": ["Progranulins"]},
+    {"title": "Some genes, including progranulin (GRN), act in neurons", "terms": ["Progranulins"]},
     {"title": "Catalase and D-dopachrome tautomerase in liver cells", "terms": ["Cats", "DDT"]},
     {"title": "Alzheimer disease (AD) in patients", "terms": ["Alzheimer Disease"]},
     {"title": "Inclusions of four types (A-D) in neurons", "terms": ["Inclusions"]},
@@ -38,6 +38,11 @@ class Genes(Case):
     def concept(self, study, name):
         [found] = self.json("concepts", study, name)
         return found["name"], found["papers"]
+
+    def treating(self, subjects):
+        self.run_program("train", "study", *WINDOW)
+        pages = {name: self.run_program("explain", "study", name, "Alzheimer Disease") for name in subjects}
+        return {name for name, page in pages.items() if "reported to treat" in page.stdout}
 
     def test_genes_are_terms_with_mesh_and_with_no_vocabulary(self):
         mesh = ("--vocab", self.write("mesh.tsv", MESH))
@@ -77,3 +82,28 @@ class Genes(Case):
         listed = self.write("list.txt", "Term002\nghost tangles\n")
         done = self.run_program("predict", "study", "--term", "Term003", "--candidates", listed)
         self.assertIn("unknown term 'ghost tangles': the title or abstract of", done.stderr)
+
+    def test_a_row_whose_terms_one_text_names_is_pointed_out(self):
+        papers = make_papers(400)
+        query = ("discover", "p.jsonl", "--vocab", self.write("mesh.tsv", MESH), *WINDOW, "--top", 1)
+        self.write("p.jsonl", [{**paper, "title": f"Paper {paper['id']}"} for paper in papers])
+        a, b = pair_of(self.json(*query)[0])
+        self.assertNotIn("names both terms", self.run_program(*query).stderr)
+        papers.append({"id": "x", "year": 2001, "title": f"On {a} and {b}", "terms": []})
+        self.write("p.jsonl", [{"title": f"Paper {paper['id']}", **paper} for paper in papers])
+        self.assertIn(f"names both terms of 1 row: {a} ~ {b}", self.run_program(*query).stderr)
+
+    def test_qualifiers_let_only_a_medicine_treat(self):
+        disease = "Alzheimer Disease/drug therapy"
+        subjects = ("Hexokinase", "Asparaginase", "Erythropoietin")
+        medline = "".join(
+            article(k + 1, f"{name}/therapeutic use", disease) for k, name in enumerate(subjects)
+        )
+        self.run_program(
+            "ingest", "study", self.write("a.txt", medline), "--vocab", self.write("mesh.tsv", MESH)
+        )
+        self.run_program("ingest", "study", self.write("p.jsonl", make_papers(400)))
+        self.assertEqual(self.treating(subjects), {"Asparaginase", "Erythropoietin"})
+        stated = "subject,relation,object,year\nHexokinase,treats,Alzheimer Disease,2002\n"
+        self.run_program("ingest", "study", self.write("stated.csv", stated))
+        self.assertEqual(self.treating(subjects), set(subjects))

@@ -60,7 +60,10 @@ class GeneSpotter {
     if (!token.is_number) match = symbol_at(first);
     if (index_->may_be_in_name(token)) {
       const Match name = name_at(first);
-      if (name.end > match.end || (name.end == match.end && token.capitals < 2)) match = name;
+      const bool is_whole_name =
+          name.spelling != nullptr && name.spelling->form <= GeneIndex::Form::kUsualName;
+      if (name.end > match.end || (name.end == match.end && is_whole_name && token.capitals < 2))
+        match = name;
     }
     if (match.spelling == nullptr) return;
     spots.push_back({first, match.end, match.spelling, words(first, match.end)});
@@ -86,13 +89,13 @@ class GeneSpotter {
   }
 
   /// A symbol goes on over a hyphen, and over a space to a number or a letter: "IL 6", "TNF alpha".
-  [[nodiscard]] bool continues_symbol(std::size_t next) const {
+  [[nodiscard]] bool continues_symbol(std::size_t first, std::size_t next) const {
     if (next == tokens_.size() || tokens_[next].gap > Gap::kSpace) return false;
     const Token& token = tokens_[next];
     if (token.gap == Gap::kNone) return true;
     const std::string_view gap = gap_before(next);
     if (token.gap == Gap::kHyphen) return gap == "-" || gap == "\u2010" || gap == "\u2011" || gap == "\u2013";
-    return gap == " " && tokens_[next - 1].capitals > 0 &&
+    return gap == " " && tokens_[first].capitals > 0 &&
            (token.is_number || token.end - token.begin < token.length ||
             spells_greek_letter(words(next, next + 1)));
   }
@@ -103,7 +106,7 @@ class GeneSpotter {
     std::uint64_t key = symbol_key(beginning);
     for (std::size_t end = first + 1;; ++end) {
       if (const auto* found = ends_word(end) ? index_->find(key) : nullptr) best = {end, found, stem};
-      if (end - first == kMostSymbolTokens || !continues_symbol(end)) return best;
+      if (end - first == kMostSymbolTokens || !continues_symbol(first, end)) return best;
       stem = tokens_[end - 1].is_number && tokens_[end].is_number ? (key * kHashPowers[1]) + ',' : key;
       key = symbol_key(words(end, end + 1), stem);
     }

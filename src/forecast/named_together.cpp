@@ -1,0 +1,57 @@
+#include "forecast/named_together.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "base/text.h"
+#include "study/text_mentions.h"
+
+namespace forelink {
+
+std::optional<std::string> describe_named_together(const Context& context, const Store& store,
+                                                   const Forecaster& forecaster,
+                                                   std::span<const ScoredPair> rows) {
+  constexpr std::size_t kShown = 3;
+  const Corpus& corpus = forecaster.corpus;
+  const Graph& graph = forecaster.graph;
+  const auto is_in_tree = [](const Term& term) { return !term.tree_numbers.empty(); };
+  if (!corpus.is_tagged || corpus.is_view() || corpus.min_papers > 1 ||
+      !forecaster.model.info.relation.empty() || std::ranges::none_of(corpus.terms, is_in_tree))
+    return std::nullopt;
+  const auto is_tagged = [&](TermId id) {
+    return is_in_tree(graph.term(id)) || graph.term(id).id.starts_with("NCBIGene:");
+  };
+  std::vector<Pair> doubted;
+  for (const auto [a, b] : rows | std::views::transform(&ScoredPair::pair)) {
+    if (std::max(a, b) < graph.size() && !(is_tagged(a) && is_tagged(b))) doubted.push_back({a, b});
+  }
+  if (doubted.empty()) return std::nullopt;
+
+  const auto& uncounted = *forecaster.uncounted_mentions.made_by([&] {
+    return std::make_unique<SparsityPattern>(
+        graph.cache().get("uncounted", [&] { return uncounted_mentions(context, store, corpus); }));
+  });
+  const SparsityPattern named_in = transpose(uncounted, corpus.terms.size());
+  const auto is_named_with = [&](TermId id, TermId other) {
+    const std::uint32_t term = graph.corpus_term(other);
+    return std::ranges::any_of(named_in.row(graph.corpus_term(id)), [&](std::uint32_t paper) {
+      return std::ranges::binary_search(uncounted.row(paper), term) ||
+             std::ranges::binary_search(corpus.mentions.row(paper), term);
+    });
+  };
+  std::erase_if(doubted,
+                [&](Pair pair) { return !is_named_with(pair.a, pair.b) && !is_named_with(pair.b, pair.a); });
+  if (doubted.empty()) return std::nullopt;
+  std::vector<std::string> shown;
+  for (const auto [a, b] : std::span(doubted).first(std::min(kShown, doubted.size())))
+    shown.push_back(graph.term(a).name + " ~ " + graph.term(b).name);
+  return fmt::format(
+      "a paper already names both terms of {}: {}{} That is no link, since a keyword that the vocabulary "
+      "lacks "
+      "counts only as a paper's own. A pair's explanation quotes the paper.",
+      counted(doubted.size(), "row"), join(shown, "; "), doubted.size() > kShown ? "; ..." : ".");
+}
+
+}  // namespace forelink
