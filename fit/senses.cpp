@@ -26,7 +26,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kFolds = 5;
 constexpr double kCost = 0.5;
-/// A feature gets a weight if so many papers have it, and is printed if that is no smaller than this.
+/// A feature is kept if so many papers have it, and its weight is at least so large.
 constexpr std::size_t kFewestPapers = 2;
 constexpr float kLeastWeight = 0.03F;
 
@@ -39,12 +39,13 @@ constexpr std::string_view kHeader =
 feature	word	weight
 )";
 
-/// What a set's labellers marked. A set from another field has no marks, and so nothing in it is a mention.
+/// Which of a set's labels are trusted. In a set without marks, nothing is a mention.
 struct LabeledSet {
   std::string name;
   bool marks_genes = false;
   bool marks_mesh = false;
   std::vector<LabeledDocument> documents;
+  /// Whether its labels are guessed from its papers' headings.
   bool is_indexed = false;
 };
 
@@ -56,7 +57,7 @@ std::string bare_id(const std::string& id) {
   return id.substr(id.find(':') + 1);
 }
 
-/// The labellers of MeSH's terms marked only diseases and chemicals.
+/// The labelers of MeSH's terms marked only diseases and chemicals.
 bool is_marked_kind(const Term& term) {
   return std::ranges::any_of(term.tree_numbers, [](const std::string& number) {
     return number.starts_with('C') || number.starts_with('D') || number.starts_with("F03");
@@ -168,12 +169,12 @@ class SenseFit {
             {"BC5CDR", false, true, read_labeled_documents(data / "tagging/bc5cdr-train.pubtator.gz")},
             {"software", true, true, read_unlabeled(data / "reviews/Kitchenham_2010.csv.gz")},
             {"language teaching", true, false, read_unlabeled(data / "reviews/Hamilton.csv.gz")},
-            {"clinical", true, false, read_clinical(data / "drugs.jsonl.gz", mesh_)},
-            {"Alzheimer", false, false, read_indexed(data / "alzheimer.xml.gz", mesh_), true}} {
+            {"clinical", true, false, read_clinical(data / "drugs.jsonl.gz", mesh_), true},
+            {"Alzheimer", false, true, read_indexed(data / "alzheimer.xml.gz", mesh_), true}} {
     for (const Term& gene : genes_.terms()) human_.insert(bare_id(gene.id));
     for (const LabeledSet& set : sets_) {
-      if (!set.is_indexed) collect(set, no_vocabulary_);
-      if (set.marks_mesh || set.is_indexed) collect(set, mesh_);
+      if (set.marks_genes || !set.is_indexed) collect(set, no_vocabulary_);
+      if (set.marks_mesh) collect(set, mesh_);
     }
     matrix_.columns = columns_.size();
   }
@@ -186,7 +187,7 @@ class SenseFit {
       const bool is_biomedical = !set.documents[0].mentions.empty();
       if (set.marks_genes) report_set(set, "genes", is_biomedical ? genes_ : no_vocabulary_, models);
       if (set.marks_genes && is_biomedical) report_set(set, "genes", no_vocabulary_, models);
-      if (set.marks_mesh) report_set(set, "diseases and chemicals", mesh_, models);
+      if (set.marks_mesh && !set.is_indexed) report_set(set, "diseases and chemicals", mesh_, models);
     }
   }
 
@@ -227,15 +228,13 @@ class SenseFit {
       if (span != nullptr && span->begin <= question.begin && question.end <= span->end) return false;
       return std::nullopt;
     }
-    // A set without marks may name a gene after all, and a name in words or a symbol such as "CYP3A4" then
+    // An indexed paper may name a gene after all, and a name in words or a symbol such as "CYP3A4" then
     // does.
     const auto is_plain = [](const SenseFeature& each) {
       return each.name == "gene: name" || each.name.starts_with("gene: usual") ||
              (each.name == "gene: symbol" && each.word == "capitals and number");
     };
-    if (document.mentions.empty() && set.name == "clinical" &&
-        std::ranges::any_of(question.features, is_plain))
-      return std::nullopt;
+    if (set.is_indexed && std::ranges::any_of(question.features, is_plain)) return std::nullopt;
     if (has_id(document, bare_id(id))) return span != nullptr ? std::optional(true) : std::nullopt;
     // The labels do not say which human gene is that of a mouse.
     const auto is_human = [&](const std::string& each) { return human_.contains(each); };

@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "base/text.h"
+#include "study/stored_vocabulary.h"
 #include "study/text_mentions.h"
 
 namespace forelink {
@@ -16,12 +17,11 @@ std::optional<std::string> describe_named_together(const Context& context, const
   constexpr std::size_t kShown = 3;
   const Corpus& corpus = forecaster.corpus;
   const Graph& graph = forecaster.graph;
-  const auto is_in_tree = [](const Term& term) { return !term.tree_numbers.empty(); };
   if (!corpus.is_tagged || corpus.is_view() || corpus.min_papers > 1 ||
-      !forecaster.model.info.relation.empty() || std::ranges::none_of(corpus.terms, is_in_tree))
+      !forecaster.model.info.relation.empty() || vocabulary_size(store) == 0)
     return std::nullopt;
   const auto is_tagged = [&](TermId id) {
-    return is_in_tree(graph.term(id)) || graph.term(id).id.starts_with("NCBIGene:");
+    return !graph.term(id).tree_numbers.empty() || graph.term(id).id.starts_with("NCBIGene:");
   };
   std::vector<Pair> doubted;
   for (const auto [a, b] : rows | std::views::transform(&ScoredPair::pair)) {

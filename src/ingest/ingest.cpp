@@ -74,6 +74,7 @@ JoiningThread prepare_genes(const Context& context, TermsFrom source) {
   return JoiningThread([] {
     try {
       GeneIndex::bundled();
+      GeneNames::bundled().prepare();
       SenseModel::built_in();
     } catch (const std::bad_alloc&) {
       // The tagger tries again, and reports it.

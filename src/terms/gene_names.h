@@ -27,6 +27,9 @@ class GeneNames {
   static const GeneNames& bundled();
   [[nodiscard]] const std::vector<Gene>& all() const { return genes_; }
 
+  /// Makes the index of full names now, which otherwise waits for the first that is looked up.
+  void prepare() const { static_cast<void>(with_full_name(1)); }
+
   // Each of these returns null unless exactly one gene fits.
 
   /// Takes a symbol in any case, and with any hyphens: "Trem-2".

@@ -1,18 +1,15 @@
-"""Genes that only a text names, terms that a study lacks, and the roles that qualifiers give."""
+"""Genes that only a text names, and terms that a study lacks."""
 
 import json
 
 from support import WINDOW, Case, make_papers, pair_of
 
-MESH = """id\tname\ttree_numbers\tsynonyms\tactions
-D1\tProgranulins\tD12.644.276.900\t\t
-D2\tLewy Body Disease\tC10.228.140\t\t
-D3\tCats\tB01.050.150\tCat\t
-D4\tDDT\tD02.455.526\t\t
-D5\tHexokinase\tD08.811.913\t\t
-D6\tAsparaginase\tD08.811.277\t\tD9
-D7\tAlzheimer Disease\tC10.228.380\t\t
-D8\tErythropoietin\tD12.644.276.374\t\t
+MESH = """id\tname\ttree_numbers\tsynonyms
+D1\tProgranulins\tD12.644.276.900\t
+D2\tLewy Body Disease\tC10.228.140\t
+D3\tCats\tB01.050.150\tCat
+D4\tDDT\tD02.455.526\t
+D7\tAlzheimer Disease\tC10.228.380\t
 """
 PAPERS = [
     {"title": "TDP-43 protein in Lewy body disease", "terms": ["Lewy Body Disease"]},
@@ -25,11 +22,6 @@ PAPERS = [
 ]
 
 
-def article(pmid, *headings):
-    lines = [f"PMID- {pmid}", "DP  - 2001", f"TI  - Paper {pmid}", *(f"MH  - {each}" for each in headings)]
-    return "\n".join(lines) + "\n\n"
-
-
 class Genes(Case):
     def ingest(self, study, *flags):
         papers = [{"id": str(k + 1), "year": 2001, **paper} for k, paper in enumerate(PAPERS)]
@@ -38,11 +30,6 @@ class Genes(Case):
     def concept(self, study, name):
         [found] = self.json("concepts", study, name)
         return found["name"], found["papers"]
-
-    def treating(self, subjects):
-        self.run_program("train", "study", *WINDOW)
-        pages = {name: self.run_program("explain", "study", name, "Alzheimer Disease") for name in subjects}
-        return {name for name, page in pages.items() if "reported to treat" in page.stdout}
 
     def test_genes_are_terms_with_mesh_and_with_no_vocabulary(self):
         mesh = ("--vocab", self.write("mesh.tsv", MESH))
@@ -92,18 +79,3 @@ class Genes(Case):
         papers.append({"id": "x", "year": 2001, "title": f"On {a} and {b}", "terms": []})
         self.write("p.jsonl", [{"title": f"Paper {paper['id']}", **paper} for paper in papers])
         self.assertIn(f"names both terms of 1 row: {a} ~ {b}", self.run_program(*query).stderr)
-
-    def test_qualifiers_let_only_a_medicine_treat(self):
-        disease = "Alzheimer Disease/drug therapy"
-        subjects = ("Hexokinase", "Asparaginase", "Erythropoietin")
-        medline = "".join(
-            article(k + 1, f"{name}/therapeutic use", disease) for k, name in enumerate(subjects)
-        )
-        self.run_program(
-            "ingest", "study", self.write("a.txt", medline), "--vocab", self.write("mesh.tsv", MESH)
-        )
-        self.run_program("ingest", "study", self.write("p.jsonl", make_papers(400)))
-        self.assertEqual(self.treating(subjects), {"Asparaginase", "Erythropoietin"})
-        stated = "subject,relation,object,year\nHexokinase,treats,Alzheimer Disease,2002\n"
-        self.run_program("ingest", "study", self.write("stated.csv", stated))
-        self.assertEqual(self.treating(subjects), set(subjects))

@@ -22,6 +22,9 @@ constexpr float kPossibleGene = -4;
 constexpr std::size_t kNearGene = 6;
 constexpr std::size_t kLongestTitle = 40;
 constexpr std::size_t kManyCues = 5;
+/// These keep the work on a huge text from growing with the square of its length.
+constexpr std::size_t kMostUsesRead = 32;
+constexpr std::size_t kMostSpotsSearched = 2000;
 
 std::string_view share_bucket(std::size_t part, std::size_t whole) {
   if (part == 0) return "none";
@@ -110,6 +113,7 @@ void GeneJudge::add_defined_acronyms() {
       if (own[0].gap == Gap::kNone || (own[0].capitals == 0 && own.size() == 1) ||
           key_of(own) != definition.key || (end < tokens.size() && tokens[end].gap == Gap::kNone))
         continue;
+      if (spots_.size() > kMostSpotsSearched) return;
       const auto known = std::ranges::find_if(
           spots_, [&](const GeneSpot& spot) { return spot.first < end && first < spot.end; });
       if (known == spots_.end()) {
@@ -266,9 +270,11 @@ void GeneJudge::describe_gene(const Spelling& spelling, const GeneSpot& spot,
   const auto name = index.name_words(spelling.gene);
   if (is_full_name(spelling) || name.empty()) return;
   if (definition == nullptr) {
-    const auto found = std::ranges::count_if(
-        name, [&](auto hash) { return hash > UINT32_MAX && words_[hash % words_.size()]; });
-    const auto all = std::ranges::count_if(name, [&](auto hash) { return hash > UINT32_MAX; });
+    // The hash of a single letter or digit is its code.
+    const auto is_word = [](std::uint64_t hash) { return hash > UINT8_MAX; };
+    const auto found =
+        std::ranges::count_if(name, [&](auto hash) { return is_word(hash) && words_[hash % words_.size()]; });
+    const auto all = std::ranges::count_if(name, is_word);
     add({"gene: words of name in paper",
          share_bucket(static_cast<std::size_t>(found), static_cast<std::size_t>(all))});
     return;
@@ -285,10 +291,9 @@ void GeneJudge::describe_gene(const Spelling& spelling, const GeneSpot& spot,
   add({std::ranges::any_of(spot.written, is_digit) ? "gene: defined, with number" : "gene: defined",
        share_bucket(shared, all)});
   const Token& head = paper_.tokens[definition->long_end - 1];
-  add({"gene: long form's ending", head.is_number
-                                       ? "0"
-                                       : paper_.text.substr(head.end - std::min(3U, head.end - head.begin),
-                                                            std::min(3U, head.end - head.begin))});
+  const std::string_view head_word = paper_.text.substr(head.begin, head.end - head.begin);
+  if (head_word.size() > 2 && std::ranges::all_of(head_word, is_letter))
+    add({"gene: long form's ending", head_word.substr(head_word.size() - 3)});
   const auto cue = std::ranges::lower_bound(cue_places_, definition->long_first);
   if (cue != cue_places_.end() && *cue < definition->long_end)
     add({"gene: long form has word of genetics", ""});
@@ -320,7 +325,7 @@ void GeneJudge::judge_spelling(Spots uses) {
   if (!shows_field && (!is_title || foreign_cues_ > 0) && dictionary_->adds_genes()) return;
   features_.clear();
   describe_paper();
-  describe_uses(uses);
+  describe_uses(uses.first(std::min(uses.size(), kMostUsesRead)));
   const std::size_t shared = features_.size();
   const auto mention_of = [&](std::uint32_t term, const GeneSpot& use, Certainty certainty) {
     return Mention{term, paper_.tokens[use.first].begin, paper_.tokens[use.end - 1].end, certainty};
