@@ -137,8 +137,13 @@ class GeneSpotter {
     for (std::size_t k = first; k < std::min(tokens_.size(), first + kMostNameTokens); ++k) {
       const Token& token = tokens_[k];
       const bool is_article = token.length == 1 && token.gap != Gap::kNone && text_[token.begin] == 'a';
-      if (is_article || (k > first && (token.gap > Gap::kSpace || !index_->may_be_in_name(token) ||
-                                       text_[token.begin - 1] == '/')))
+      // "Protein c-Fos" is not protein C.
+      const bool is_prefix = token.length == 1 && token.capitals == 0 && !token.is_number &&
+                             token.gap == Gap::kSpace && k + 1 < tokens_.size() &&
+                             tokens_[k + 1].gap == Gap::kHyphen;
+      if (is_article || is_prefix ||
+          (k > first &&
+           (token.gap > Gap::kSpace || !index_->may_be_in_name(token) || text_[token.begin - 1] == '/')))
         break;
       const std::uint64_t own = name_key(token);
       if (own == 0 && token.word_class == WordClass::kFunction && (key == 0 || words(k, k + 1) != "of"))
