@@ -83,9 +83,9 @@ std::vector<TermId> TermFinder::find_listed(const Context& context,
                            grouped(unknown.size()), counted(names.size(), "candidate"),
                            fmt::join(std::span(unknown).first(std::min(kShown, unknown.size())), "; "),
                            unknown.size() > kShown ? "; ..." : "."));
+  if (store_ == nullptr) return ids;
   std::erase_if(unknown, [&](const std::string& name) { return !matches(name).empty(); });
-  const auto texts =
-      store_ != nullptr ? find_in_texts(*store_, *corpus_, unknown) : std::vector<TextsNaming>();
+  const auto texts = find_in_texts(*store_, *corpus_, unknown);
   for (std::size_t k = 0, shown = 0; k < texts.size(); ++k) {
     if (texts[k].papers > 0 && shown++ < kShown)
       context.warn(explain_uncounted(*store_, unknown[k], texts[k]));
