@@ -236,10 +236,14 @@ class SenseFit {
     };
     if (set.is_indexed && std::ranges::any_of(question.features, is_plain)) return std::nullopt;
     if (has_id(document, bare_id(id))) return span != nullptr ? std::optional(true) : std::nullopt;
-    // The labels do not say which human gene is that of a mouse.
+    // The labels do not say which human gene is that of a mouse, but the two mostly share their symbol.
     const auto is_human = [&](const std::string& each) { return human_.contains(each); };
-    if (span != nullptr && is_gene_span(*span) && std::ranges::none_of(span->ids, is_human))
-      return std::nullopt;
+    if (span != nullptr && is_gene_span(*span) && std::ranges::none_of(span->ids, is_human)) {
+      const bool is_symbol = std::ranges::count(question.features, "gene: symbol", &SenseFeature::name) > 0;
+      return is_symbol && !span->ids.empty() && span->begin == question.begin && span->end == question.end
+                 ? std::optional(true)
+                 : std::nullopt;
+    }
     return false;
   }
 

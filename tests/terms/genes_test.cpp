@@ -42,6 +42,7 @@ TEST(Genes, AreFoundBySymbolAliasOrName) {
   EXPECT_EQ(genes_in("Cells secrete IFN-\u03B3 and IL-1 beta protein."), "IFN-\u03B3=IFNG; IL-1 beta=IL1B");
   EXPECT_EQ(genes_in("The dopamine D2 receptor gene in rats."), "dopamine D2 receptor=DRD2");
   EXPECT_EQ(genes_in("Phosphorylation of Rab10 in neurons."), "Rab10=RAB10");
+  EXPECT_EQ(genes_in("Risk loci of the disease include GPNMB/7p15."), "GPNMB=GPNMB");
   EXPECT_EQ(genes_in("COX-2 expression in tumors."), "COX-2=PTGS2");
 }
 

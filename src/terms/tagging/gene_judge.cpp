@@ -170,7 +170,9 @@ void GeneJudge::describe_uses(Spots uses) {
   std::size_t most_cues = 0;
   for (const GeneSpot& use : uses) {
     const Gap before = tokens[use.first].gap;
-    const Gap after = use.end < tokens.size() ? tokens[use.end].gap : Gap::kBreak;
+    // What follows a slash is no part of the name: "GPNMB/7p15".
+    const bool is_last = use.end == tokens.size() || paper_.text[tokens[use.end].begin - 1] == '/';
+    const Gap after = is_last ? Gap::kBreak : tokens[use.end].gap;
     if (before <= Gap::kSpace) add({"gene: word before", spelled(use.first - 1), each});
     if (after <= Gap::kSpace) add({"gene: word after", spelled(use.end), each});
     if (before == Gap::kHyphen) add({"gene: hyphen before", shape_of(spelled(use.first - 1)), share});

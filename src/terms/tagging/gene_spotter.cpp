@@ -116,10 +116,11 @@ class GeneSpotter {
     const Token& token = tokens_[first];
     const bool is_alone = first + 1 == tokens_.size() || tokens_[first + 1].gap > Gap::kHyphen;
     if (is_alone && token.capitals < 2) {
-      if (token.word_class != WordClass::kOther || token.length < 2) return {};
+      if (token.word_class != WordClass::kOther || token.length + token.capitals < 3) return {};
       // Most words are such, and their hash is their key.
-      if (token.capitals == 0 && token.length == token.end - token.begin) {
-        const auto* found = token.length > 2 ? index_->find(token.hash) : nullptr;
+      if (token.length > 2 && token.length == token.end - token.begin &&
+          (token.capitals == 0 || is_capital(text_[token.begin]))) {
+        const auto* found = index_->find(token.hash);
         return found != nullptr ? Match{first + 1, found} : Match{};
       }
     }
