@@ -13,6 +13,7 @@
 #include "base/shard_roll.h"
 #include "base/text.h"
 #include "forecast/history.h"
+#include "forecast/named_together.h"
 #include "forecast/pubmed_answers.h"
 #include "forecast/pubmed_filter.h"
 #include "forecast/ranking.h"
@@ -88,7 +89,7 @@ Forecast forecast_of(const Context& context, const Forecaster& forecaster, const
 /// Finds the query's terms, and the pairs that its marks leave out.
 Query marked_query(const Context& context, const Store& store, const Forecaster& forecaster,
                    const PredictOptions& options, std::span<const MarkedPair> marks) {
-  Query query = forecaster.target().query(context, forecaster.finder, options);
+  Query query = forecaster.target().query(context, forecaster.finder.with_texts(store), options);
   if (forecaster.target().size() > forecaster.graph.size()) query.keep.insert(Filter::kField);
   add_fetched_topic(store, forecaster.graph, query);
   for (const MarkedPair& each : marks) {
@@ -168,6 +169,8 @@ Forecast predict(const Context& context, const Store& store, const Forecaster& f
   Forecast forecast = forecast_of(context, forecaster, query, ranking);
   answers.mark(forecaster, forecast.hypotheses, options.check.asking == Asking::kAlways);
   std::ranges::move(answers.report(is_cut_short), std::back_inserter(forecast.warnings));
+  if (const auto named = describe_named_together(context, store, forecaster, ranking.pairs))
+    context.warn(forecast.warnings.emplace_back(*named));
   for (std::size_t k = 0; query.answers != nullptr && k < ranking.pairs.size(); ++k) {
     const auto [a, b] = ranking.pairs[k].pair;
     forecast.awaits_check =
@@ -188,7 +191,7 @@ ScoredShard score_shard(const Context& context, const Store& store, const Foreca
 
 Forecast predict_pairs(const Context& context, const Forecaster& forecaster,
                        const std::vector<TermPair>& pairs,
-                       const std::optional<std::filesystem::path>& background_path) {
+                       const std::optional<std::filesystem::path>& background_path, const Store* texts) {
   const Target& target = forecaster.target();
   const auto background = target.background(context, background_path);
   if (background) background->report_coverage(context);
@@ -219,7 +222,10 @@ Forecast predict_pairs(const Context& context, const Forecaster& forecaster,
       rows.push_back(forecast.hypotheses.size() - 1);
     }
   }
-  if (!unknown.empty()) report_unknown(context, forecaster.finder, unknown, unknown.size() == pairs.size());
+  if (!unknown.empty()) {
+    report_unknown(context, texts != nullptr ? forecaster.finder.with_texts(*texts) : forecaster.finder,
+                   unknown, unknown.size() == pairs.size());
+  }
   if (candidates.size() < pairs.size()) {
     context.warn(fmt::format("no probability for {} of {}; the note column says why.",
                              grouped(pairs.size() - candidates.size()), counted(pairs.size(), "pair")));

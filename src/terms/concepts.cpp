@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <tuple>
 #include <unordered_map>
 #include <unordered_set>
@@ -154,10 +155,12 @@ class ConceptJoiner {
     }
     sets_.join_by(std::move(names));
     sets_.join_by(genes);
-    for (const auto k : members) {
-      if (clues_[k].gene_of_synonyms != nullptr) genes.emplace_back(clues_[k].gene_of_synonyms, k);
+    for (const auto clue : {&ConceptClues::gene_of_synonyms, &ConceptClues::gene_of_usual_name}) {
+      for (const auto k : members) {
+        if (clues_[k].*clue != nullptr) genes.emplace_back(clues_[k].*clue, k);
+      }
+      sets_.join_by(genes);
     }
-    sets_.join_by(genes);
     if (!abbreviations_) return;
     for (const auto& [symbol, meaning] : abbreviations_->all()) {
       if (meaning.gene != nullptr && meaning.is_single && meaning.named != kNoConcept &&
@@ -186,11 +189,28 @@ class ConceptJoiner {
     return is_symbol ? abbreviations_->find(clues.signatures[0]) : nullptr;
   }
 
+  /// "Granulin (GRN)" has only a word of its gene's names, which is enough if the texts name that gene.
+  bool describes_tagged_gene(const Abbreviations::Meaning& meaning, const GeneNames::Gene* gene) {
+    const auto is_tagged = [&](std::uint32_t k) {
+      return clues_[k].is_listed_gene() && clues_[k].gene == gene && members_[k].use == MemberUse::kByCutoff;
+    };
+    if (gene == nullptr ||
+        std::ranges::none_of(std::views::iota(0U, static_cast<std::uint32_t>(clues_.size())), is_tagged))
+      return false;
+    std::string names(gene->full_name);
+    for (const std::string& usual : usual_names(gene->symbol)) names.append(", ").append(usual);
+    const auto words = forms_.words(names);
+    return std::ranges::find_first_of(words, meaning.words) != words.end();
+  }
+
   void apply_definitions_to_symbols() {
     for (std::uint32_t k = 0; k < members_.size(); ++k) {
       const auto* meaning = meaning_of_member(k);
-      if (meaning != nullptr && (clues_[k].gene == nullptr || clues_[k].gene_is_by_symbol))
-        clues_[k].gene = meaning->gene;
+      // A keyword is no alias of a gene if the papers define it as another term.
+      if (meaning != nullptr && meaning->is_single && meaning->named != kNoConcept)
+        clues_[k].gene_of_usual_name = nullptr;
+      if (meaning == nullptr || (clues_[k].gene != nullptr && !clues_[k].gene_is_by_symbol)) continue;
+      if (!describes_tagged_gene(*meaning, clues_[k].gene)) clues_[k].gene = meaning->gene;
     }
   }
 
@@ -232,7 +252,10 @@ class ConceptJoiner {
       return !family.empty() && concept_named(family) == named ? kNoConcept : named;
     }
     const std::string_view stem = without_head_noun(name);
-    return !stem.empty() && forms_.is_named_by_greek_letter(stem) ? concept_named(stem) : kNoConcept;
+    const std::uint32_t named = stem.empty() ? kNoConcept : concept_named(stem);
+    return named != kNoConcept && (sets_.of(named).gene != nullptr || forms_.is_named_by_greek_letter(stem))
+               ? named
+               : kNoConcept;
   }
 
   void apply(std::span<const std::vector<std::uint32_t>> merges) {
@@ -257,14 +280,26 @@ class ConceptJoiner {
       if (leader != kNoConcept) was_leader[leader] = true;
     }
     const auto rank = [&](std::uint32_t k) {
-      return std::tuple(members_[k].use, !was_leader[k], ~last_merge_[k], clues_[k].kind, ~members_[k].papers,
-                        k);
+      const bool is_respelling = respells_gene(k);
+      return std::tuple(members_[k].use, !was_leader[k], ~last_merge_[k],
+                        is_respelling ? ConceptClues::Kind::kBundledGene : clues_[k].kind, is_respelling,
+                        ~members_[k].papers, k);
     };
     leaders_.assign(members_.size(), kNoConcept);
     for (std::uint32_t k = 0; k < members_.size(); ++k) {
       std::uint32_t& leader = leaders_[sets_.root(k)];
       if (leader == kNoConcept || rank(k) < rank(leader)) leader = k;
     }
+  }
+
+  /// The keywords "Pink-1" and "PARK9" are worse names than their genes' symbols, but "TDP-43" is the usual
+  /// one.
+  [[nodiscard]] bool respells_gene(std::uint32_t member) const {
+    const auto* gene = clues_[member].any_gene();
+    if (clues_[member].kind != ConceptClues::Kind::kSymbol || gene == nullptr) return false;
+    return std::ranges::none_of(usual_names(gene->symbol), [&](const std::string& usual) {
+      return usual == members_[member].term.name;
+    });
   }
 
   std::uint32_t leader_of(std::uint32_t member) { return leaders_[sets_.root(member)]; }
@@ -275,9 +310,9 @@ class ConceptJoiner {
     std::map<const GeneNames::Gene*, std::uint32_t> with_gene;
     for (const auto k : joinable(false)) {
       const ConceptClues& clues = clues_[k];
-      // A gene vocabulary's own symbols are left to the tagger.
-      if (members_[k].use != MemberUse::kByCutoff || clues.kind == ConceptClues::Kind::kGeneEntry) continue;
-      if (const auto* gene = clues.gene != nullptr ? clues.gene : clues.gene_of_synonyms) {
+      // A listed gene's own symbols are left to the tagger.
+      if (members_[k].use != MemberUse::kByCutoff || clues.is_listed_gene()) continue;
+      if (const auto* gene = clues.any_gene()) {
         with_gene.try_emplace(gene, k);
         if (!is_ambiguous_symbol(gene->symbol))
           usual.try_emplace(forms_.signature(gene->symbol),
@@ -339,9 +374,17 @@ class ConceptJoiner {
     std::map<std::uint32_t, std::vector<std::uint32_t>> followers;
     std::unordered_set<std::string> names;
     for (std::uint32_t k = 0; k < members_.size(); ++k) {
-      if (leaders[k] == k && members_[k].use == MemberUse::kByCutoff) names.insert(members_[k].term.name);
+      if (leaders[k] == k && members_[k].use == MemberUse::kByCutoff &&
+          clues_[k].kind != ConceptClues::Kind::kBundledGene)
+        names.insert(members_[k].term.name);
       if (leaders[k] != k && members_[k].use == MemberUse::kByCutoff) followers[leaders[k]].push_back(k);
       if (!clues_[k].stem.empty() && leaders[k] == k) add_new(members_[k].term.synonyms, clues_[k].stem);
+    }
+    // The gene DDT is not the insecticide.
+    for (std::uint32_t k = 0; k < members_.size(); ++k) {
+      if (leaders[k] == k && clues_[k].kind == ConceptClues::Kind::kBundledGene &&
+          !names.insert(members_[k].term.name).second)
+        members_[k].term.name += " gene";
     }
     for (const auto& [leader, others] : followers) {
       Term& term = members_[leader].term;
@@ -349,7 +392,10 @@ class ConceptJoiner {
       for (const auto k : others) {
         const Term& other = members_[k].term;
         for (const auto& kind : other.kinds) add_new(term.kinds, kind);
-        for (const auto& synonym : other.synonyms) add_new(term.synonyms, synonym);
+        for (const auto& synonym : other.synonyms) {
+          // "ALS" is an alias of SOD1, but no name for the heading of its protein.
+          if (synonym.size() > 3 || !clues_[k].is_listed_gene()) add_new(term.synonyms, synonym);
+        }
         for (const std::string_view name : {std::string_view(other.name), clues_[k].stem})
           add_new(term.synonyms, name);
         if (term.id.empty()) term.id = other.id;

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "terms/name_forms.h"
+#include "terms/term.h"
 
 namespace forelink {
 
@@ -14,6 +16,7 @@ namespace forelink {
 class GeneNames {
  public:
   struct Gene {
+    std::string_view id;
     std::string_view symbol;
     /// The aliases are joined by "|".
     std::string_view aliases;
@@ -23,6 +26,9 @@ class GeneNames {
   /// The table is read on the first call.
   static const GeneNames& bundled();
   [[nodiscard]] const std::vector<Gene>& all() const { return genes_; }
+
+  /// Makes the index of full names now, which otherwise waits for the first that is looked up.
+  void prepare() const { static_cast<void>(with_full_name(1)); }
 
   // Each of these returns null unless exactly one gene fits.
 
@@ -40,6 +46,17 @@ class GeneNames {
   /// The symbols' hashes with their genes, sorted.
   std::vector<std::pair<std::uint64_t, const Gene*>> symbols_;
 };
+
+/// Returns the bundled gene that has just this symbol and id, as the tagger spells it, or null.
+const GeneNames::Gene* bundled_gene(std::string_view symbol, std::string_view id);
+/// The gene as an entry of a vocabulary.
+Term entry_of_gene(const GeneNames::Gene& gene);
+
+/// What papers call a well-known gene beside its official names: "progranulin" for GRN.
+std::span<const std::string> usual_names(std::string_view symbol);
+
+/// Returns "acetylcholinesterase" for "acetylcholinesterase (Cartwright blood group)".
+std::string_view without_remark(std::string_view full_name);
 
 /// Whether a gene's symbol mostly means something else, as "CAT" and "cAMP" do.
 bool is_ambiguous_symbol(std::string_view symbol);
