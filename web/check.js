@@ -12,7 +12,9 @@ import {html, notice, refill, waiting} from './dom.js';
  */
 export function checkHeading({check, heading}, asked, study, take, isFirst) {
   const offers = check.unchecked > 0 && study.may_ask && !asked.has('relation');
-  const [words, action] = [html('span', {}, offers ? check.summary : heading), html('div')];
+  const step = offers ? '' : ' To check them against PubMed, serve the study without --offline.';
+  const isChecked = check.unchecked === 0 || asked.has('relation');
+  const [words, action] = [html('span', {}, isChecked ? heading : check.summary + step), html('div')];
   /** @param {boolean} sendsAll */
   async function ask(sendsAll) {
     refill(action, waiting('Asking PubMed about each row'));

@@ -48,6 +48,8 @@ struct CitedPaper {
   std::optional<double> confidence = {};
   std::string actor = {};
   std::string outcome = {};
+  /// Whether `sentence` is one sentence that names both terms.
+  bool names_both = false;
 };
 
 /// How many papers report a link's direction, the opposite one, and no effect.

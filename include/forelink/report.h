@@ -27,7 +27,7 @@ struct Exhibit {
   bool is_quoted = false;
 };
 
-/// What a reader needs in order to decide on a pair, in about 150 words.
+/// What a reader needs in order to decide on a pair, in about 130 words.
 struct Brief {
   std::string hypothesis;
   /// Whether the pair is new, and how that was checked.

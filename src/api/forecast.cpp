@@ -75,8 +75,8 @@ ScoredShard Study::score_shard(const Forecaster& forecaster, const PredictOption
 
 Forecast Study::predict_pairs(const Forecaster& forecaster, const std::vector<TermPair>& pairs,
                               const std::optional<std::filesystem::path>& background) const {
-  Forecast forecast =
-      forelink::predict_pairs(context_, forecaster, pairs, choose_background(context_, *store_, background));
+  Forecast forecast = forelink::predict_pairs(context_, forecaster, pairs,
+                                              choose_background(context_, *store_, background), store_.get());
   PubmedAnswers(context_, *store_, forecast.model.until, {}).mark(forecaster, forecast.hypotheses, false);
   return with_likely_relations(*store_, forecaster, std::move(forecast));
 }

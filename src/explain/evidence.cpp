@@ -72,6 +72,7 @@ ReadPaper EvidenceFinder::read(Quoter& quoter, const SharedPaper& shared, const 
   if (paper.study_type.empty() && !citation.abstract.empty())
     paper.study_type = TypeModel::built_in().type_of(passage);
   const int strength = quoter.quote(passage, in_dictionary.a, in_dictionary.b, paper);
+  paper.names_both = strength == kBothInOneSentence;
   return {std::move(paper), strength, corpus_->mentions.row(shared.paper).size()};
 }
 
@@ -130,7 +131,7 @@ Evidence EvidenceFinder::of(std::vector<SharedPaper> papers, std::span<const std
     if (!paper.study_type.empty()) ++evidence.study_types[paper.study_type];
     evidence.with_qualifiers += citations[k].qualified_terms.empty() ? 0 : 1;
     evidence.as_therapy += paper.as_therapy ? 1 : 0;
-    evidence.in_one_sentence += all[k].strength == kBothInOneSentence ? 1 : 0;
+    evidence.in_one_sentence += paper.names_both ? 1 : 0;
     evidence.as_harm += paper.as_harm ? 1 : 0;
   }
   count_votes(all, evidence);

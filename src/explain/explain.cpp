@@ -152,7 +152,7 @@ Explanation explain_pair(const Context& context, const Store& store, const Forec
   const Target& target = forecaster.target();
   const auto find = [&](const std::string& name) {
     const auto added = target.find_new(name);
-    return added ? *added : forecaster.finder.require(context, name);
+    return added ? *added : forecaster.finder.with_texts(store).require(context, name);
   };
   Pair pair{find(names.a), find(names.b)};
   if (pair.a == pair.b)

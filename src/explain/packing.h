@@ -8,7 +8,7 @@
 namespace forelink {
 
 FORELINK_PACK(CitedPaper, year, pmid, doi, url, title, sentence, marks, as_therapy, as_harm, study_type,
-              effect, through, confidence, actor, outcome)
+              effect, through, confidence, actor, outcome, names_both)
 FORELINK_PACK(Votes, supporting, against, no_effect)
 FORELINK_PACK(Evidence, papers, first_year, last_year, with_qualifiers, as_therapy, as_harm, cited,
               independent, study_types, effects, direction, actor, outcome, votes, trial_votes,

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 #include "forelink/report.h"
@@ -9,7 +10,7 @@
 namespace forelink {
 namespace {
 
-constexpr std::size_t kBriefWords = 150;
+constexpr std::size_t kBriefWords = 130;
 constexpr std::size_t kExhibits = 3;
 constexpr std::string_view kUncontradicted = "No contradiction was found.";
 
@@ -25,8 +26,17 @@ Exhibit exhibit_of(const CitedPaper& paper, const std::string& plain) {
 /// Adds the paper that best supports a link, or else the one that best names its terms.
 void add_exhibit(const Evidence& evidence, const std::string& plain, Brief& brief) {
   if (evidence.cited.empty()) return;
-  const CitedPaper* best = evidence.has_majority() ? supporting_paper(evidence) : nullptr;
-  brief.evidence.push_back(exhibit_of(best != nullptr ? *best : evidence.cited[0], plain));
+  const CitedPaper* supporting = evidence.has_majority() ? supporting_paper(evidence) : nullptr;
+  const auto naming = std::ranges::find_if(evidence.cited, &CitedPaper::names_both);
+  const CitedPaper& other = naming != evidence.cited.end() ? *naming : evidence.cited[0];
+  Exhibit& added =
+      brief.evidence.emplace_back(exhibit_of(supporting != nullptr ? *supporting : other, plain));
+  CitedPaper& paper = added.paper;
+  if (paper.names_both || !paper.effect.empty() || paper.title.empty()) return;
+  // Without a sentence on the two, the paper's title says more than a sentence on one.
+  added.claim += ", in no one sentence";
+  paper.sentence.clear();
+  paper.marks.clear();
 }
 
 void add_dissent(const Evidence& evidence, Brief& brief) {
@@ -40,40 +50,31 @@ void add_dissent(const Evidence& evidence, Brief& brief) {
   if (!evidence.cited.empty()) brief.against.push_back(exhibit_of(evidence.cited[0], ""));
 }
 
-void brief_linked(const Explanation& explanation, Brief& brief) {
-  const Evidence& together = explanation.together;
-  const Votes& trials = together.trial_votes;
-  if (together.votes.all() == 0) {
-    brief.hypothesis = "No paper on the two clearly reports an effect.";
-  } else if (together.has_majority()) {
-    brief.hypothesis = fmt::format("{} is reported to {} {}, in {}.", together.actor,
-                                   together.direction == "raises" ? "raise" : "lower", together.outcome,
-                                   trials.supporting > 0 ? counted(trials.supporting, "trial")
-                                                         : counted(together.votes.supporting, "paper"));
+void brief_linked(const Evidence& together, Brief& brief) {
+  const bool by_trials = together.trial_votes.all() > 0;
+  const Votes& deciding = by_trials ? together.trial_votes : together.votes;
+  const auto share = [&](std::size_t count) {
+    return fmt::format("{} of {} with a clear result", count,
+                       counted(deciding.all(), by_trials ? "trial" : "paper"));
+  };
+  const std::string_view verb = together.direction == "raises" ? "raise" : "lower";
+  if (2 * deciding.no_effect > deciding.all()) {
+    brief.hypothesis = fmt::format("No effect of {} on {} was found in {}.", together.actor, together.outcome,
+                                   share(deciding.no_effect));
+    if (const CitedPaper* other = supporting_paper(together)) {
+      brief.objection = fmt::format("Against: {} found an effect.",
+                                    counted(together.votes.all() - together.votes.no_effect, "paper"));
+      brief.against.push_back(exhibit_of(*other, ""));
+    }
+  } else if (deciding.all() > 0) {
+    brief.hypothesis = fmt::format("{} is reported to {} {}, in {}.", together.actor, verb, together.outcome,
+                                   share(deciding.supporting));
+    add_dissent(together, brief);
   } else {
-    brief.hypothesis = describe_votes(together);
+    brief.hypothesis = "No paper on the two clearly reports an effect.";
   }
-  if (together.is_contested()) add_dissent(together, brief);
-  if (brief.objection.empty() && together.has_majority()) brief.objection = kUncontradicted;
-  for (const CitedPaper& paper : std::span(together.cited).subspan(brief.against.size()))
-    brief.evidence.push_back(exhibit_of(paper, "Both terms"));
-}
-
-/// A side without a finding has a claim such as "Aspirin with Pain".
-void add_side(const Bridge& bridge, const Evidence& side, const std::string& end, Brief& brief) {
-  const std::size_t before = brief.evidence.size();
-  add_exhibit(side, fmt::format("{} with {}", end, bridge.term.name), brief);
-  // Without a sentence on the two, the paper's title says more than a sentence on one.
-  if (side.in_one_sentence > 0 || brief.evidence.size() == before ||
-      !brief.evidence.back().paper.effect.empty())
-    return;
-  Exhibit& weak = brief.evidence.back();
-  if (!weak.paper.title.empty()) weak.claim += ", in no one sentence";
-  std::tie(weak.paper.sentence, weak.paper.marks) = std::pair("", decltype(weak.paper.marks)());
-}
-
-bool is_repeated(const Evidence& side) {
-  return side.has_majority() && side.votes.supporting > 1;
+  if (brief.objection.empty() && deciding.all() > 0) brief.objection = kUncontradicted;
+  for (const CitedPaper& paper : together.cited) brief.evidence.push_back(exhibit_of(paper, "Both terms"));
 }
 
 /// Whether a bridge's two sides have the same direction.
@@ -104,11 +105,15 @@ void brief_bridges(const Explanation& explanation, Brief& brief) {
     brief.objection = fmt::format("Against: the opposite follows through {}.", (*opposite)->term.name);
   for (const Evidence* side : {&best.with_a, &best.with_b}) add_dissent(*side, brief);
   if (brief.objection.empty() && !describe_inference(best, row).empty()) brief.objection = kUncontradicted;
+  std::vector<std::pair<const Evidence*, std::string>> sides;
   for (const Bridge* bridge : bridges) {
-    // A further bridge adds only a side with a finding that has been repeated.
-    if (bridge == &best || is_repeated(bridge->with_a)) add_side(*bridge, bridge->with_a, row.term_a, brief);
-    if (bridge == &best || is_repeated(bridge->with_b)) add_side(*bridge, bridge->with_b, row.term_b, brief);
+    sides.emplace_back(&bridge->with_a, fmt::format("{} with {}", row.term_a, bridge->term.name));
+    sides.emplace_back(&bridge->with_b, fmt::format("{} with {}", row.term_b, bridge->term.name));
   }
+  // After the best bridge's two sides come those with a finding.
+  std::ranges::stable_partition(std::span(sides).subspan(2),
+                                [](const auto& side) { return side.first->has_majority(); });
+  for (const auto& [side, plain] : sides) add_exhibit(*side, plain, brief);
 }
 
 void add_stated(const Stated& stated, std::vector<Exhibit>& exhibits) {
@@ -181,7 +186,7 @@ Brief brief_of(const Explanation& explanation) {
   if (!explanation.model.relation.empty()) {
     brief_relation(explanation, brief);
   } else if (!explanation.hypothesis.probability && explanation.together.papers > 0) {
-    brief_linked(explanation, brief);
+    brief_linked(explanation.together, brief);
   } else {
     // A paper that has both terms, or nearly, says more than any bridge.
     add_exhibit(explanation.together, "Both terms", brief);

@@ -56,7 +56,7 @@ void check_hypotheses(Workspace& workspace, const Request& request, Response& re
   const ClientWatch watch(&request);
   const Parameters parameters(request, "", kPredict, kModelChoice | kQuery | kChecking);
   if (workspace.check().asking == Asking::kNever)
-    throw Refusal(403, "the server was started with --offline, so it does not ask PubMed about rows.");
+    throw Refusal(403, "the server was started offline, so it does not ask PubMed about rows.");
   PredictOptions options = parameters.arguments().predict;
   options.background = workspace.background();
   options.check = workspace.check();

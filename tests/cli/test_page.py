@@ -97,6 +97,10 @@ class Page(Case):
 
         page.open(page.call("/url").split("#")[0])
         page.click("a.pair")
+        page.element("#hypothesis", "through")
+        shown = page.run("return document.querySelector('main').innerText")
+        self.assertLessEqual(len(shown.split()), 175)
+        page.click("#bridges > summary")
         page.element(".bridge mark")
         self.assertEqual(len(page.texts("figure > svg")), 2)
         self.assertIn("<graphml", self.downloaded("#export-graphml", "pair.graphml"))
