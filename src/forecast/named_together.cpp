@@ -18,7 +18,7 @@ std::optional<std::string> describe_named_together(const Context& context, const
   const Corpus& corpus = forecaster.corpus;
   const Graph& graph = forecaster.graph;
   if (!corpus.is_tagged || corpus.is_view() || corpus.min_papers > 1 ||
-      !forecaster.model.info.relation.empty() || vocabulary_size(store) == 0)
+      !forecaster.model.info.relation.empty())
     return std::nullopt;
   const auto is_tagged = [&](TermId id) {
     return !graph.term(id).tree_numbers.empty() || graph.term(id).id.starts_with("NCBIGene:");
@@ -27,7 +27,7 @@ std::optional<std::string> describe_named_together(const Context& context, const
   for (const auto [a, b] : rows | std::views::transform(&ScoredPair::pair)) {
     if (std::max(a, b) < graph.size() && !(is_tagged(a) && is_tagged(b))) doubted.push_back({a, b});
   }
-  if (doubted.empty()) return std::nullopt;
+  if (doubted.empty() || vocabulary_size(store) == 0) return std::nullopt;
 
   const auto& uncounted = *forecaster.uncounted_mentions.made_by([&] {
     return std::make_unique<SparsityPattern>(

@@ -36,7 +36,7 @@ class Findings(Case):
 
     def test_answers_each_row_in_order_and_drops_none(self):
         rows, warnings = self.findings(
-            "id,term_a,term_b\n90002,alphamide,zorbin levels\nPMID:90001,alphamide,zorbin\n"
+            "id,term_a,term_b\n90002.0,alphamide,zorbin levels\nPMID:90001,alphamide,zorbin\n"
             "7,alphamide,zorbin\n90001,alphamide,bone density\n"
         )
         self.assertEqual([row["effect"] for row in rows], ["no effect", "lowers", "", ""])
