@@ -3,7 +3,7 @@ import {briefCard} from './brief.js';
 import {bridgeDrawing, timeline} from './charts.js';
 import {citation} from './citations.js';
 import {changer, yearSlider} from './controls.js';
-import {counted, grouped, html, notice, outsideLink, percent, refill, tile, times, waiting} from './dom.js';
+import {counted, html, notice, outsideLink, percent, refill, tile, times, waiting} from './dom.js';
 import {loadMarks, pairActions} from './marks.js';
 import {typedEvidence} from './statements.js';
 

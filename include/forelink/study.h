@@ -121,7 +121,7 @@ class Study {
   /// The revision changes whenever a loaded model becomes out of date.
   [[nodiscard]] std::uint64_t revision() const;
   /// Given all the `shards` of a query, it combines them into the forecast that it would give without them.
-  [[nodiscard]] Forecast predict(const Forecaster& forecaster, const PredictOptions& options,
+  [[nodiscard]] Forecast predict(const Forecaster& forecaster, const PredictOptions& given,
                                  std::span<const ScoredShard> shards = {}) const;
   /// The best pairs in one shard of the rows, for a query over all pairs.
   [[nodiscard]] ScoredShard score_shard(const Forecaster& forecaster, const PredictOptions& options,
@@ -132,7 +132,7 @@ class Study {
   [[nodiscard]] Explanation explain(const Forecaster& forecaster, const TermPair& names,
                                     const ExplainOptions& options) const;
   /// The query needs a term. With `by_model`, the first call trains a model. Throws `ShortHistory`.
-  [[nodiscard]] TermRecord term_record(const Forecaster& forecaster, const PredictOptions& options,
+  [[nodiscard]] TermRecord term_record(const Forecaster& forecaster, const PredictOptions& given,
                                        bool by_model) const;
   /// Fills in `pubmed_papers`. The study keeps each count, and asks again after 30 days.
   void check_pubmed(const Forecaster& forecaster, std::span<Hypothesis> rows,
@@ -193,7 +193,7 @@ class Study {
   [[nodiscard]] PaperBacktest backtest_paper(const PaperBacktestOptions& options = {}) const;
   /// Repeats a query in the last window before the model's cut-off. Throws `ShortHistory` if the papers
   /// before that window are too few to train on, or did not yet link the query's term.
-  [[nodiscard]] TrackRecord track_record(const PredictOptions& options = {}) const;
+  [[nodiscard]] TrackRecord track_record(const PredictOptions& given = {}) const;
 
  private:
   Study(std::unique_ptr<Store> store, Context context);

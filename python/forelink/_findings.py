@@ -37,8 +37,8 @@ def findings(
 
     Args:
         papers: Files or folders, a data frame, or dictionaries.
-        pairs: A file or a data frame with the columns `term_a`, `term_b` and perhaps `id`, or a list of pairs.
-            A pair without an id is put to every paper that names both terms.
+        pairs: A file or a data frame with the columns `term_a`, `term_b` and perhaps `id`, or a list of
+            pairs. A pair without an id is put to every paper that names both terms.
         progress: As for `Study`.
         options: `id_column` and the other flags of `forelink findings`.
     """

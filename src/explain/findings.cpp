@@ -19,7 +19,7 @@ constexpr std::size_t kPapersReadAtOnce = 2048;
 
 /// "PMID: 123" and "https://doi.org/10.1/X" become "123" and "10.1/x".
 std::string plain_id(std::string_view id) {
-  const std::string folded = fold_case(clean_id(trim(id)));
+  std::string folded = fold_case(clean_id(trim(id)));
   for (const std::string_view prefix : {"pmid:", "doi.org/", "doi:"}) {
     if (const auto at = folded.find(prefix); at != kNotFound)
       return std::string(trim(std::string_view(folded).substr(at + prefix.size())));

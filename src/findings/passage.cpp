@@ -10,6 +10,8 @@ namespace forelink {
 namespace {
 
 constexpr std::size_t kLongestHeading = 6;
+/// Reading a sentence takes time in proportion to its length squared.
+constexpr std::size_t kLongestSentence = 300;
 
 bool is_sign(const Word& word, std::string_view signs) {
   return word.cue == Cue::kPunctuation && signs.find(word.initial) != kNotFound;
@@ -60,7 +62,7 @@ void take_heading(const Passage& passage, Sentence& sentence) {
 Passage::Passage(std::string_view paper) : text(paper), words(words_in(paper)) {
   const std::size_t title_end = text.find('\n');
   for (std::size_t first = 0, end = 1; end <= words.size(); ++end) {
-    if (end < words.size() && !ends_sentence(*this, end - 1)) continue;
+    if (end < words.size() && end - first < kLongestSentence && !ends_sentence(*this, end - 1)) continue;
     Sentence sentence{
         {first, end}, sentences.empty() ? 0 : sentences.back().heading, words[first].begin < title_end};
     if (words[end - 1].initial == ';' && end - first > 1) --sentence.end;

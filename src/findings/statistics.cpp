@@ -40,7 +40,7 @@ bool take_negative_power(std::string_view& text) {
 std::optional<float> take_number(std::string_view& text) {
   const bool is_negative = text.starts_with('-');
   std::size_t at = is_negative ? 1 : 0;
-  if (!has_digit_at(text, at) && !(has_digit_at(text, at + 1) && text[at] == '.')) return std::nullopt;
+  if (!has_digit_at(text, at) && (!has_digit_at(text, at + 1) || text[at] != '.')) return std::nullopt;
   double value = 0;
   const auto parts_thousands = [&] {
     return value > 0 && has_digit_at(text, at + 3) && text[at] == ',' && is_digit(text[at + 1]) &&

@@ -233,9 +233,10 @@ float TermPlaces::share_in(WordRange range) const {
 }
 
 bool is_trial_of(const Passage& passage, const TermPlaces& a, const TermPlaces& b) {
-  return passage.compares_groups && std::ranges::any_of(passage.sentences, [&](const Sentence& each) {
-           return each.is_title && a.share_in(each) > 0 && b.share_in(each) > 0;
-         });
+  const auto abstract = std::ranges::find(passage.sentences, false, &Sentence::is_title);
+  return passage.compares_groups &&
+         std::any_of(passage.sentences.begin(), abstract,
+                     [&](const Sentence& each) { return a.share_in(each) > 0 && b.share_in(each) > 0; });
 }
 
 }  // namespace forelink

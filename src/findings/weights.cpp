@@ -16,11 +16,12 @@ Weights Weights::built_in(std::string_view file, std::string_view model) {
     if (take_field(rest, '\t') != model) continue;
     Weights weights;
     while (!rest.empty()) {
-      const std::string_view cell = take_field(rest, '\t');
-      const char* end = cell.data() + cell.size();
+      const std::string_view name = take_field(rest, ' ');
+      const std::string_view value = take_field(rest, '\t');
       std::uint32_t key = 0;
       int thousandths = 0;
-      std::from_chars(std::from_chars(cell.data(), end, key, 16).ptr + 1, end, thousandths);
+      std::from_chars(name.data(), name.data() + name.size(), key, 16);
+      std::from_chars(value.data(), value.data() + value.size(), thousandths);
       weights.by_key[key] = static_cast<float>(thousandths) / 1000;
     }
     return weights;

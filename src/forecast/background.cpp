@@ -49,7 +49,7 @@ std::optional<std::filesystem::path> choose_background(const Context& context, c
     store.database().try_writing([&] { save_background(store, *given); });
     return given == kNoBackground ? std::nullopt : given;
   }
-  const std::filesystem::path remembered = read_note(store, "background");
+  std::filesystem::path remembered = read_note(store, "background");
   if (remembered.empty()) return std::nullopt;
   try {
     check_background(remembered, store.path());

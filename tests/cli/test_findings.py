@@ -14,7 +14,7 @@ def trial(pmid, result, year=2003):
         "year": year,
         "terms": ["Alphamide", "Zorbin", "Double-Blind Method"],
         "title": f"Alphamide and zorbin in trial {pmid}",
-        "abstract": f"We asked whether alphamide lowers zorbin. Adults were randomized to it or placebo. {result}",
+        "abstract": f"We asked whether alphamide lowers zorbin. Adults were randomized to placebo. {result}",
     }
 
 

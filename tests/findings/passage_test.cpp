@@ -1,7 +1,6 @@
 #include "findings/passage.h"
 
-#include <random>
-
+#include "base/random.h"
 #include "findings/reader.h"
 #include "support.h"
 
@@ -21,6 +20,12 @@ TEST(Passage, CutsSentencesAndDropsTheirHeadings) {
                    "p53 rose in the U.S. We saw it.; It fell.The end"),
       (std::vector<std::string>{"A title: on it", "The U.S. Food Agency agreed (3.5 vs. 4, Lee et al. 2001).",
                                 "p53 rose in the U.S.", "We saw it.", "It fell.", "The end"}));
+}
+
+TEST(Passage, CutsATextWithoutPeriodsIntoPieces) {
+  std::string text = "Title\n";
+  for (int k = 0; k < 1000; ++k) text += "word ";
+  EXPECT_EQ(sentences_in(text).size(), 5);
 }
 
 TEST(Passage, ReadsStatisticsAsPapersWriteThem) {
@@ -52,10 +57,10 @@ TEST(Passage, AnyTextGivesWordsInOrderAndAFindingWithinIt) {
                                         ";",       ":",   "\n",      "Xa",   "Yb",     "group",  " A",
                                         "reduced", "not", "than",    "%",    "\u00B1", "\u03B2", "\u4E2D",
                                         "'s",      "vs",  "RESULTS", "up",   "e-",     "with",   "patients"};
-  std::mt19937 random(1);
+  Random random(1);
   for (int round = 0; round < 1500; ++round) {
     std::string text;
-    for (auto count = random() % 40; count > 0; --count) text += pieces[random() % pieces.size()];
+    for (auto count = random.below(40); count > 0; --count) text += pieces[random.below(pieces.size())];
     const Passage passage(text);
     std::size_t last = 0;
     for (const Word& word : passage.words) {
@@ -63,7 +68,7 @@ TEST(Passage, AnyTextGivesWordsInOrderAndAFindingWithinIt) {
       last = word.end;
     }
     const Finding finding = FindingReader::built_in().read(
-        passage, {passage, free_text("Xa")}, {passage, free_text(pieces[random() % pieces.size()])}, 1);
+        passage, {passage, free_text("Xa")}, {passage, free_text(pieces[random.below(pieces.size())])}, 1);
     ASSERT_TRUE(finding.confidence >= 0 && finding.confidence <= 1) << text;
     ASSERT_TRUE(!finding.sentence || *finding.sentence < passage.sentences.size()) << text;
   }
