@@ -80,7 +80,7 @@ int main(int count, char** values) try {
       "# The model of study types, as `make fit` writes it. It was fitted to the tags that the indexers of "
       "the National\n"
       "# Library of Medicine gave to papers on Alzheimer's disease, and to those of 14 drug reviews (Cohen "
-      "et al. 2006).\n");
+      "et al. 2006).\nmodel\tweights\n");
   const TypeModel model = fit_without(examples, kFolds);
   for (std::size_t type = 0; type < kStudyTypes.size(); ++type)
     print_weights(kStudyTypes[type], model.weights[type]);

@@ -9,11 +9,11 @@
 namespace forelink {
 
 Profile Study::profile(const Forecaster& forecaster, const PredictOptions& options) const {
-  const TermId term = forecaster.finder.with_texts(*store_).require({}, options.term.value_or(""));
-  Profile profile = profile_of(context_, forecaster, options);
+  Profile profile = profile_of(context_, *store_, forecaster, options);
   PredictOptions query = options;
   query.term = profile.term.name;
   profile.leads = predict(forecaster, query);
+  const TermId term = forecaster.finder.require({}, *options.term);
   profile.statements = statements_on(*store_, forecaster.graph, term, options.top);
   return profile;
 }

@@ -17,7 +17,7 @@ Weights Weights::built_in(std::string_view file, std::string_view model) {
     Weights weights;
     while (!rest.empty()) {
       const std::string_view name = take_field(rest, ' ');
-      const std::string_view value = take_field(rest, '\t');
+      const std::string_view value = take_field(rest, '|');
       std::uint32_t key = 0;
       int thousandths = 0;
       std::from_chars(name.data(), name.data() + name.size(), key, 16);

@@ -75,10 +75,11 @@ std::vector<SimilarTerm> similar_to(const Context& context, const Forecaster& fo
 
 }  // namespace
 
-Profile profile_of(const Context& context, const Forecaster& forecaster, const PredictOptions& options) {
+Profile profile_of(const Context& context, const Store& store, const Forecaster& forecaster,
+                   const PredictOptions& options) {
   if (!options.term || !options.group.empty()) throw UsageError("a profile is of one term. Name it.");
   const Graph& graph = forecaster.graph;
-  const TermId term = forecaster.finder.require(context, *options.term);
+  const TermId term = forecaster.finder.with_texts(store).require(context, *options.term);
   auto ties = ties_of(graph, term);
   if (options.rank == Rank::kUseful)
     std::erase_if(ties,

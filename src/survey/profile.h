@@ -6,7 +6,8 @@
 namespace forelink {
 
 /// Returns the profile of the query's term, without its leads.
-Profile profile_of(const Context& context, const Forecaster& forecaster, const PredictOptions& options);
+Profile profile_of(const Context& context, const Store& store, const Forecaster& forecaster,
+                   const PredictOptions& options);
 
 /// Whether the term is a check tag or a generic term, which goes with nearly any subject.
 inline bool says_little(const TermFlaws& flaws, TermId term) {

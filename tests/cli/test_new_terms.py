@@ -122,5 +122,5 @@ class Page(Placed):
         page.click("#place")
         page.element("p", f"{HOSTILE} borrows the links")
         page.click("td a.lender")
-        page.element("h2", "Their papers together")
+        page.element("#together > summary", "shared paper")
         self.assertEqual(page.errors(), [])

@@ -33,10 +33,9 @@ TEST(Sentences, HindsightTellsLateLinksAndOpenWindowsApart) {
 
 TEST(Sentences, EvidenceNamesItsYearsAndSources) {
   EXPECT_EQ(describe_evidence({1, 1984, 1984, 0, 0, 0, {}, 1}), "1 paper, 1984");
-  EXPECT_EQ(
-      describe_evidence({12, 1981, 1987, 5, 3, 1, {}, 9, {{"animal", 1}, {"review", 3}}, {{"lowers", 2}}}),
-      "12 papers, 1981-1987, 9 independent; 3 reviews, 1 animal study; 2 say \"lowers\"; "
-      "of 5 with qualifiers, 3 indexed as therapy and 1 as harm");
+  EXPECT_EQ(describe_evidence({12, 1981, 1987, 5, 3, 1, {}, 9, {{"animal", 1}, {"review", 3}}}),
+            "12 papers, 1981-1987, 9 independent; 3 reviews, 1 animal study; "
+            "of 5 with qualifiers, 3 indexed as therapy and 1 as harm");
   EXPECT_EQ(describe_paper({.year = 1984, .pmid = "123", .url = "u", .as_harm = true}),
             "1984, PMID 123, indexed as harm");
   EXPECT_EQ(describe_driver({"shared neighbors", 0.25}), "shared neighbors: odds divided by 4.0");
