@@ -9,10 +9,10 @@
 #include "explain/packing.h"
 #include "explain/typed_paths.h"
 #include "forecast/history.h"
+#include "forecast/named_together.h"
 #include "forecast/targets/new_terms.h"
 #include "forelink/error.h"
 #include "study/abstracts.h"
-#include "study/text_mentions.h"
 
 namespace forelink {
 namespace {
@@ -105,16 +105,12 @@ void add_bridges(const Context& context, const Store& store, const Forecaster& f
   auto found = forecaster.target().bridge_finder(context).find(pair, SIZE_MAX);
   out.all_bridges = found.size();
   // This reads the study too, so it comes before the finder begins its transaction.
-  const auto find_uncounted = [&] {
-    return std::make_unique<SparsityPattern>(graph.cache().get(
-        "uncounted", [&] { return uncounted_mentions(context, store, forecaster.corpus); }));
-  };
-  const auto uncounted =
-      out.hypothesis.probability ? forecaster.uncounted_mentions.made_by(find_uncounted) : nullptr;
+  const SparsityPattern* uncounted =
+      out.hypothesis.probability ? &uncounted_mentions_of(context, store, forecaster) : nullptr;
   EvidenceFinder finder(context, store, forecaster.corpus, options.papers);
   out.together = finder.of(graph, pair);
   out.bridges = best_bridges(forecaster.target(), pair, std::move(found), options.bridges, finder);
-  if (uncounted)
+  if (uncounted != nullptr)
     out.near_misses = find_near_misses(forecaster.corpus, *uncounted, graph.corpus_term(pair.a),
                                        graph.corpus_term(pair.b), finder);
 }

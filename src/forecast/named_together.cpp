@@ -11,6 +11,14 @@
 
 namespace forelink {
 
+const SparsityPattern& uncounted_mentions_of(const Context& context, const Store& store,
+                                             const Forecaster& forecaster) {
+  return *forecaster.uncounted_mentions.made_by([&] {
+    return std::make_unique<SparsityPattern>(forecaster.graph.cache().get(
+        "uncounted", [&] { return uncounted_mentions(context, store, forecaster.corpus); }));
+  });
+}
+
 std::optional<std::string> describe_named_together(const Context& context, const Store& store,
                                                    const Forecaster& forecaster,
                                                    std::span<const ScoredPair> rows) {
@@ -29,10 +37,7 @@ std::optional<std::string> describe_named_together(const Context& context, const
   }
   if (doubted.empty() || vocabulary_size(store) == 0) return std::nullopt;
 
-  const auto& uncounted = *forecaster.uncounted_mentions.made_by([&] {
-    return std::make_unique<SparsityPattern>(
-        graph.cache().get("uncounted", [&] { return uncounted_mentions(context, store, corpus); }));
-  });
+  const SparsityPattern& uncounted = uncounted_mentions_of(context, store, forecaster);
   const SparsityPattern named_in = transpose(uncounted, corpus.terms.size());
   const auto is_named_with = [&](TermId id, TermId other) {
     const std::uint32_t term = graph.corpus_term(other);
